@@ -1,0 +1,26 @@
+"""The study file: its keys, their defaults, and reading it."""
+
+from crowdclean.settings.crowd import Crowd, QuizQuestion, Simulate, SurveyQuestion
+from crowdclean.settings.design import Arm, Data, Gold, Lime, Model
+from crowdclean.settings.file import find_study_file, parse_settings, read_settings
+from crowdclean.settings.recruitment import Recruitment
+from crowdclean.settings.study import Settings
+from crowdclean.settings.wording import Wording
+
+__all__ = [
+    "Arm",
+    "Crowd",
+    "Data",
+    "Gold",
+    "Lime",
+    "Model",
+    "QuizQuestion",
+    "Recruitment",
+    "Settings",
+    "Simulate",
+    "SurveyQuestion",
+    "Wording",
+    "find_study_file",
+    "parse_settings",
+    "read_settings",
+]

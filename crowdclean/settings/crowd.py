@@ -1,0 +1,72 @@
+"""The sections about workers, real and simulated."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from crowdclean.errors import suggest
+from crowdclean.settings.section import Count, Positive, Section, Share
+
+
+class Crowd(Section):
+    """Scheduling and quality checks."""
+
+    tasks: Count = 1
+    """The most tasks that one person may do."""
+    same_path: bool = False
+    """Let a person clean a model that descends from their own work, as one expert alone must."""
+    lease_minutes: Positive = 10
+    """How long an idle worker holds a slot. Any activity renews it."""
+    wait_minutes: float = Field(12, ge=0)
+    """How long an arrival waits for a free slot before the `full` exit."""
+    attention_checks: int = Field(0, ge=0, le=5)
+    """The number of "please choose ..." questions in each task. Failing any reopens the slot."""
+    min_seconds: float = Field(0, ge=0)
+    """Work sent faster than this is stored but not used."""
+    joins_per_minute: Count = 300
+    """The most new workers from one address in a minute."""
+
+
+class QuizQuestion(Section):
+    """A comprehension question. A worker has two tries at the whole quiz."""
+
+    question: str
+    """What is asked."""
+    options: tuple[str, ...] = Field(min_length=2)
+    """The answers on offer."""
+    answer: str
+    """The right one among `options`."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.answer not in self.options:
+            raise ValueError(
+                f"the answer {self.answer!r} is not an option. {suggest(self.answer, self.options)}"
+            )
+        return self
+
+
+class SurveyQuestion(Section):
+    """An optional question after the task."""
+
+    question: str
+    """What is asked."""
+    options: tuple[str, ...] = ()
+    """The answers on offer. Without any, the answer is free text."""
+
+
+class Simulate(Section):
+    """How simulated workers behave."""
+
+    relevant: str | None = None
+    """A word list. A simulated worker keeps these words and vetoes the rest."""
+    error: Share = 0.1
+    """The chance that one vote is flipped."""
+    skill_spread: Share = 0.0
+    """Each worker's own error is drawn evenly from `error` × (1 ± this)."""
+    spammers: Share = 0.0
+    """The share of workers who vote at random."""
+    dropouts: float = Field(0.0, ge=0, le=0.95)
+    """The share of workers who take a task and leave."""
+    misjudged: Share = 0.0
+    """The share of words that nearly everyone gets wrong."""

@@ -1,0 +1,78 @@
+"""The section about where workers come from and where they are sent afterwards."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from crowdclean.records import Outcome
+from crowdclean.settings.section import Name, Positive, Section, require_distinct
+
+Address = Annotated[str, Field(pattern=r"^https?://\S+$")]
+
+# The query parameters that carry the person, their session and the study.
+_PRESETS: dict[str, dict[str, str]] = {
+    "prolific": {
+        "id_parameter": "PROLIFIC_PID",
+        "session_parameter": "SESSION_ID",
+        "study_parameter": "STUDY_ID",
+    },
+    "connect": {
+        "id_parameter": "participantId",
+        "session_parameter": "assignmentId",
+        "study_parameter": "projectId",
+    },
+    "sona": {"id_parameter": "survey_code"},
+}
+
+
+class Recruitment(Section):
+    """Links, exits and money. Amounts are in the account's currency, such as 1.50."""
+
+    platform: Literal["link", "prolific", "sona", "connect"] = "link"
+    """A preset for the parameters and return addresses below."""
+    id_parameter: str | None = None
+    """The query parameter with the participant's id. When set, a link without it is refused."""
+    session_parameter: str | None = None
+    """A parameter that only the participant knows. It lets them go on in another browser."""
+    study_parameter: str | None = None
+    """The parameter with the platform's id for the study."""
+    study_id: str | None = None
+    """The value that `study_parameter` must have."""
+    participants: str | None = None
+    """A file with one name a line. Each gets a personal link, and nobody else can join."""
+    codes: dict[Outcome, Name] = {}
+    """The code shown for `done`, `declined`, `quiz_failed` and `full`. Missing ones are generated."""
+    return_urls: dict[Outcome, Address] = {}
+    """Where each outcome's button leads. `{id}` and `{code}` are filled in."""
+    minutes: Positive = 6
+    """How long taking part is expected to last."""
+    reward: Positive | None = None
+    """The pay for each person."""
+    budget: Positive | None = None
+    """Prolific: the most that may be spent, fees included. Setting it turns on recruiting through the API."""
+    public_url: Address | None = None
+    """The address at which workers reach the server, such as `https://study.example.org`."""
+    project: str | None = None
+    """Prolific: the id of the project that holds the study."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _apply_preset(cls, given: object) -> object:
+        return {**_PRESETS.get(str(given.get("platform")), {}), **given} if isinstance(given, dict) else given
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        require_distinct("code", self.codes.values())
+        if self.budget and not (self.platform == "prolific" and self.reward and self.public_url):
+            raise ValueError('a budget needs platform = "prolific", a reward and a public_url. Add them.')
+        if self.platform == "sona" and "{id}" not in self.return_urls.get(Outcome.DONE, ""):
+            raise ValueError(
+                "SONA needs return_urls.done: its completion address, with {id} as the survey_code."
+            )
+        if self.participants and self.id_parameter:
+            raise ValueError(
+                "participants is for personal links. Remove it, or the platform and id_parameter."
+            )
+        if self.study_id and not self.study_parameter:
+            raise ValueError("study_id needs study_parameter, the name under which the link carries it.")
+        return self
