@@ -1,0 +1,1 @@
+"""Reading documents and word lists as people have them."""

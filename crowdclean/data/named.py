@@ -1,0 +1,11 @@
+"""The data sets that a study file can ask for by name."""
+
+from crowdclean.data import demo, religion, tumours
+from crowdclean.data.table import Table
+
+_LOADERS = {"religion": religion.load, "demo": demo.generate, "leaky-tumours": tumours.generate}
+
+
+def load_named(name: str) -> dict[str, Table]:
+    """The tables "train", "test" and "ood"."""
+    return _LOADERS[name]()
