@@ -1,0 +1,86 @@
+"""Bag-of-words models: tokenise once, then work on sparse matrices."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
+
+from crowdclean.errors import DataError
+from crowdclean.learning.learner import Classifier, Learner
+from crowdclean.records import TRAIN, Array, Split
+from crowdclean.settings import Settings
+from crowdclean.words import split_words
+
+MAX_TERMS = 5_000_000
+
+
+class BagLearner(Learner):
+    """A vetoed word loses its column before any normalising, and takes its n-grams with it."""
+
+    def __init__(self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]) -> None:
+        super().__init__(settings, folder, train, held_out)
+        self.terms, counts = self._count_training_terms()
+        counter = self._make_counter(vocabulary=self.terms)
+        self.counts = {TRAIN: counts} | {
+            name: counter.transform(split.contents) for name, split in held_out.items()
+        }
+        self.features = [term for term in self.terms if " " not in term]
+        self.term_words = index_words(self.terms, self.features)
+        self.idf = TfidfTransformer().fit(counts).idf_ if settings.model.features == "tfidf" else 1.0
+
+    def _count_training_terms(self) -> tuple[Array, Any]:
+        counter = self._make_counter()
+        analyse, seen = counter.build_analyzer(), set[str]()
+
+        def analyse_within_limit(text: str) -> list[str]:
+            terms: list[str] = analyse(text)
+            seen.update(terms)
+            if len(seen) > MAX_TERMS:
+                raise DataError(
+                    f"The training data has over {MAX_TERMS:,} terms, the limit. Lower model.ngrams or use less."
+                )
+            return terms
+
+        if not any(map(analyse, self.splits[TRAIN].contents)):
+            raise DataError(
+                "The training documents hold no words. Check that text under [data] names the right column."
+            )
+        counts = counter.set_params(
+            analyzer=analyse_within_limit, tokenizer=None, ngram_range=(1, 1)
+        ).fit_transform(self.splits[TRAIN].contents)
+        counts.sort_indices()
+        return counter.get_feature_names_out(), counts
+
+    def _make_counter(self, vocabulary: Array | None = None) -> CountVectorizer:
+        return CountVectorizer(
+            tokenizer=split_words,
+            token_pattern=None,
+            lowercase=False,
+            ngram_range=(1, self.settings.model.ngrams),
+            binary=self.settings.model.features == "presence",
+            vocabulary=vocabulary,
+            dtype=np.float64,
+        )
+
+    def _prepare(self, weights: Array, closed: bool) -> Classifier:
+        term_weights = weights[self.term_words].min(axis=1)
+        kept = np.flatnonzero(term_weights)
+        tfidf = self.settings.model.features == "tfidf"
+        weigher = TfidfTransformer(sublinear_tf=tfidf, norm="l2" if tfidf else None)
+        weigher.idf_ = (self.idf * term_weights)[kept]
+        counter = self._make_counter(vocabulary=self.terms[kept]).fit([""])
+        steps = [("read", counter), ("weigh", FrozenEstimator(weigher)), ("classify", self.build_estimator())]
+        return Classifier(Pipeline(steps), lambda split, rows: self.counts[split][rows][:, kept])
+
+
+def index_words(terms: Any, words: list[str]) -> Array:
+    """For each term, the positions of its words; a shorter term repeats its first word."""
+    position = {word: number for number, word in enumerate(words)}
+    parts = [[position[word] for word in term.split(" ")] for term in terms]
+    longest = max(map(len, parts), default=1)
+    return np.array([each + each[:1] * (longest - len(each)) for each in parts], dtype=np.intp).reshape(
+        -1, longest
+    )

@@ -1,0 +1,72 @@
+"""Models of tables, in which a feature is a column."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from sklearn.compose import ColumnTransformer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, SplineTransformer, StandardScaler
+
+from crowdclean.data.columns import find_numeric, parse_number
+from crowdclean.data.table import from_frame
+from crowdclean.errors import DataError
+from crowdclean.learning.learner import Classifier, Learner
+from crowdclean.records import Array, Split
+from crowdclean.settings import Settings
+
+
+class ColumnLearner(Learner):
+    """Numbers are filled in and standardised, categories are one-hot, and a vetoed column is never read."""
+
+    def __init__(self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]) -> None:
+        super().__init__(settings, folder, train, held_out)
+        self.features = list(train.contents[0])
+        self.numeric = find_numeric(train.contents, settings.data)
+        reader = self._make_reader(self.features)
+        self.frames = {name: reader.transform(split.contents) for name, split in self.splits.items()}
+
+    def _make_reader(self, columns: list[str]) -> FunctionTransformer:
+        options = {"columns": columns, "numeric": self.numeric, "decimal": self.settings.data.decimal}
+        return FunctionTransformer(type_columns, kw_args=options)
+
+    def _prepare(self, weights: Array, closed: bool) -> Classifier:
+        kept = [column for column, weight in zip(self.features, weights, strict=True) if weight]
+        # Naive Bayes counts, so it gets numbers as bins: splines of degree 0.
+        bins = SplineTransformer(n_knots=8, degree=0, extrapolation="constant")
+        scale = bins if self.settings.model.kind == "naive-bayes" else StandardScaler()
+        numbers = make_pipeline(
+            SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True), scale
+        )
+        categories = OneHotEncoder(handle_unknown="infrequent_if_exist", min_frequency=2, max_categories=100)
+        encoder = ColumnTransformer(
+            [
+                ("numbers", numbers, [column for column in kept if column in self.numeric]),
+                ("categories", categories, [column for column in kept if column not in self.numeric]),
+            ],
+            sparse_threshold=0,
+        )
+        steps = [("read", self._make_reader(kept)), ("encode", encoder), ("classify", self.build_estimator())]
+        return Classifier(Pipeline(steps), lambda split, rows: self.frames[split].iloc[rows][kept])
+
+
+def type_columns(
+    records: Any, *, columns: Sequence[str], numeric: Sequence[str], decimal: str
+) -> pd.DataFrame:
+    """These columns of a DataFrame or a list of rows: numbers as floats, and categories as text."""
+    frame = records if isinstance(records, pd.DataFrame) else pd.DataFrame(list(records))
+    table, typed = from_frame("the records", frame), dict[str, Any]()
+    for column in columns:
+        cells = table.cells(column)
+        if column not in numeric:
+            typed[column] = pd.Series([cell.strip() for cell in cells], dtype=object)
+            continue
+        as_text = not pd.api.types.is_numeric_dtype(frame.iloc[:, table.find(column)])
+        numbers = [parse_number(cell, decimal if as_text else ".") for cell in cells]
+        if None in numbers:
+            row = numbers.index(None)
+            raise DataError(f"{table.locate(row)}: {cells[row]!r} in {column!r} is not a number. Correct it.")
+        typed[column] = pd.Series(numbers, dtype=float)
+    return pd.DataFrame(typed)
