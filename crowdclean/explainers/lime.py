@@ -1,0 +1,96 @@
+"""LIME (Ribeiro, Singh and Guestrin 2016, algorithm 1): perturb, weigh, fit."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from crowdclean.explainers import lime_table
+from crowdclean.explainers.explanation import Explanation, Options, make_explanation
+from crowdclean.explainers.masks import MOST_SWITCHES, SHORT, Masks, draw_masks
+from crowdclean.explainers.surrogate import Surrogate
+from crowdclean.records import Array
+from crowdclean.subjects import Subject, TableSubject
+
+_BATCH_ANSWERS = 250_000
+
+
+def explain(subject: Subject, options: Options) -> list[Explanation]:
+    if isinstance(subject, TableSubject):
+        return lime_table.explain(subject, options)
+    masks, k = _draw(options, options.lime.samples), options.words
+    n_own = masks.n_switches * 7 // 8
+    sizes = np.diff(subject.present.indptr)
+    candidates = {row: np.arange(size) for row, size in enumerate(sizes.tolist())}
+    candidates |= shortlist(subject, np.flatnonzero(sizes > masks.n_switches).tolist(), n_own, options)
+    switches = {
+        row: _wire(sizes[row], own, np.arange(len(own)), masks.n_switches)
+        for row, own in candidates.items()
+        if len(own)
+    }
+    explanations = {
+        row: make_explanation(subject, row, np.array([], int), np.array([]), k, fidelity=1.0)
+        for row in np.flatnonzero(sizes == 0).tolist()
+    }
+    for row, surrogate, moments, squares in _question(subject, switches, masks):
+        chosen, weights, fidelity = surrogate.fit(
+            moments, squares, len(candidates[row]), k, options.lime.selection
+        )
+        features = subject.list_features(row)[candidates[row][chosen]]
+        explanations[row] = make_explanation(subject, row, features, weights, k, fidelity=fidelity)
+    return [explanations[row] for row in range(len(subject))]
+
+
+def shortlist(subject: Subject, rows: Sequence[int], n_wanted: int, options: Options) -> dict[int, Array]:
+    """For each long document, the positions of at most `n_wanted` words among which its strongest are.
+
+    Words share switches, a smaller LIME run finds the strongest switches, and their words go on to the next pass.
+    """
+    candidates = {row: np.arange(len(subject.list_features(row))) for row in rows}
+    while long := [row for row in rows if len(candidates[row]) > n_wanted]:
+        masks = _draw(options, options.lime.samples // 4)
+        n_groups, switches = masks.n_switches * 7 // 8, {}
+        for row in long:
+            groups = np.arange(len(candidates[row])) % n_groups
+            switches[row] = _wire(len(subject.list_features(row)), candidates[row], groups, masks.n_switches)
+        for row, surrogate, moments, _ in _question(subject, switches, masks):
+            strengths = np.abs(surrogate.solve(moments))[switches[row][candidates[row]]]
+            n_kept = max(n_wanted, len(candidates[row]) // 4)
+            candidates[row] = np.sort(candidates[row][np.argsort(-strengths, kind="stable")[:n_kept]])
+    return candidates
+
+
+def _draw(options: Options, n_copies: int) -> Masks:
+    """Masks with enough copies for each switch to be told from the others."""
+    lime, n_copies = options.lime, max(n_copies, min(options.lime.samples, 400))
+    n_switches = min(MOST_SWITCHES, max(SHORT + 8, n_copies // 4))
+    return draw_masks(
+        options.seed, n_copies, n_switches, lime.distance or "cosine", lime.kernel_width or 25.0
+    )
+
+
+def _wire(n_words: int, candidates: Array, their_switches: Array, n_switches: int) -> Array:
+    """A switch for each word. Words that are not candidates share the last eighth of the switches."""
+    if len(candidates) == n_words:
+        return their_switches
+    first_shared = n_switches * 7 // 8
+    switches = first_shared + np.arange(n_words) % (n_switches - first_shared)
+    switches[candidates] = their_switches
+    return switches
+
+
+def _question(
+    subject: Subject, switches: dict[int, Array], masks: Masks
+) -> Iterator[tuple[int, Surrogate, Array, float]]:
+    """Ask the model about every document's copies, in batches of similar length, and sum up its answers."""
+    widths = {row: int(each.max()) + 1 for row, each in switches.items()}
+    for surrogate, group in groupby(
+        sorted(widths, key=widths.__getitem__), lambda row: masks.find_surrogate(widths[row])
+    ):
+        rows = list(group)
+        step = max(1, _BATCH_ANSWERS // (len(surrogate.weights) * (len(subject.classes) - 1)))
+        for batch in (rows[start : start + step] for start in range(0, len(rows), step)):
+            widest = widths[batch[-1]]
+            answers = subject.ask(batch, [switches[row] for row in batch], surrogate.masks[:widest])
+            for row, moments, squares in zip(batch, *surrogate.summarise(answers, widest), strict=True):
+                yield row, surrogate, moments[: widths[row]], squares

@@ -1,0 +1,103 @@
+"""A black box's predictions as short rules, found by sequential covering."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from crowdclean.explainers.explanation import Explanation, Options, Rule, make_explanation
+from crowdclean.records import Array, Predicate
+from crowdclean.seeds import stream
+from crowdclean.subjects import Subject
+
+UNCOVERED = "No rule covers this prediction."
+_LONGEST = 3  # Predicates in a rule.
+_BEAM = 30
+_HELD_OUT = 0.3
+_MOST_DOCUMENTS = 10_000
+
+
+def explain(subject: Subject, options: Options) -> list[Explanation]:
+    """Each prediction's explanation is the first rule for its class that it meets; its features weigh the same."""
+    rules = learn_rules(options.find_background(), options)
+    meets = [subject.test(rule.predicates).all(axis=1) for rule in rules]
+    explanations = []
+    for row, label in enumerate(subject.labels):
+        rule = next(
+            (
+                r
+                for r, met in zip(rules, meets, strict=True)
+                if met[row] and r.prediction == subject.classes[label]
+            ),
+            None,
+        )
+        conditions: dict[str, tuple[Predicate, ...]] = {}
+        for each in rule.predicates if rule else ():
+            conditions[each.feature] = (*conditions.get(each.feature, ()), each)
+        bare = make_explanation(subject, row, np.array([], int), np.array([]), None, conditions=conditions)
+        weights = dict.fromkeys(conditions, 1 / max(1, len(conditions)))
+        explanations.append(
+            replace(
+                bare,
+                weights=weights,
+                rule=rule,
+                fidelity=rule and rule.precision,
+                remark="" if rule else UNCOVERED,
+            )
+        )
+    return explanations
+
+
+def learn_rules(background: Subject, options: Options) -> list[Rule]:
+    """Rules learnt on seven tenths of the documents and measured on the rest."""
+    predicates = background.propose_predicates()
+    rows = stream(options.seed, "rules").permutation(len(background))[:_MOST_DOCUMENTS]
+    meets, labels = background.test(predicates)[rows], background.labels[rows]
+    n_held_out, rules = int(len(rows) * _HELD_OUT), []
+    longest = min(_LONGEST, options.words or _LONGEST)
+    for label, name in enumerate(background.classes):
+        target = labels[:n_held_out] == label
+        for members in _cover(meets[n_held_out:], labels[n_held_out:] == label, options.min_recall, longest):
+            met = meets[:n_held_out, members].all(axis=1)
+            precision = float(target[met].mean()) if met.any() else None
+            coverage = float(met[target].mean()) if target.any() else 0.0
+            chosen = tuple(predicates[member] for member in members)
+            rules.append(Rule(name, 1 / len(background.classes), chosen, precision, coverage))
+    return rules
+
+
+def _cover(meets: Array, target: Array, min_recall: float, longest: int) -> Iterator[list[int]]:
+    """Take the best conjunction, set aside the predictions that it covers, and repeat while one can be found."""
+    least = max(1.0, min_recall * target.sum())
+    usable = np.flatnonzero(meets[target].sum(axis=0) >= least)
+    uncovered, others = (meets[rows][:, usable].astype(np.float32) for rows in (target, ~target))
+    while members := _find_conjunction(uncovered, others, least, longest):
+        yield usable[members].tolist()
+        uncovered = uncovered[uncovered[:, members].min(axis=1) == 0]
+
+
+def _find_conjunction(positives: Array, negatives: Array, least: float, longest: int) -> list[int]:
+    """Beam search for the most precise conjunction that covers `least` positives and is right more often than not.
+
+    Precision is smoothed by one error, so of two perfect rules the wider wins. In a tie, the shorter does.
+    """
+    beam: list[list[int]] = [[]]
+    best, best_precision = list[int](), 0.5
+    for _ in range(longest):
+        hits, misses = (
+            np.array([side[:, members].prod(axis=1) for members in beam]) @ side
+            for side in (positives, negatives)
+        )
+        precision = np.where(hits >= least, hits / (hits + misses + 1), 0)
+        for number, members in enumerate(beam):
+            precision[number, members] = 0
+        ranked = np.argsort(-precision, axis=None, kind="stable")[: min(_BEAM, np.count_nonzero(precision))]
+        beam = [
+            [*beam[parent], int(added)]
+            for parent, added in zip(*np.unravel_index(ranked, precision.shape), strict=True)
+        ]
+        if not beam:
+            break
+        if precision.max() > best_precision:
+            best, best_precision = beam[0], precision.max()
+    return best
