@@ -1,0 +1,10 @@
+"""What an effect returns."""
+
+from typing import NamedTuple
+
+from crowdclean.records import Array
+
+
+class Weighting(NamedTuple):
+    weights: Array  # One for each feature.
+    doubted: frozenset[str] = frozenset()  # Kept features that the other votes speak against.

@@ -1,0 +1,58 @@
+"""What analysts see of a model. It is drawn while the model is at hand, because no request may train."""
+
+import numpy as np
+
+from crowdclean.growing.workbench import Trained, Workbench
+from crowdclean.picking.submodular import measure_importance
+from crowdclean.records import TRAIN, Array, Card, Example, Job, Portrait
+from crowdclean.settings import Arm
+
+_SKETCH = Arm(name="portrait", samples=400)  # Quick LIME whatever the arm's explainer, so that arms compare.
+_N_TOP = 15
+_N_EXAMPLES = 2
+
+
+def sketch(model: Trained, n_documents: int) -> list[Card]:
+    """Quick explanations of some training documents; of no more than any arm's pool, since a model may be slow."""
+    rows = model.learner.sample_rows(
+        TRAIN, min(n_documents, *(arm.pool for arm in model.learner.settings.arm))
+    )
+    return model.explain(TRAIN, rows.tolist(), _SKETCH, 10)
+
+
+def rank_features(model: Trained, n_documents: int) -> dict[str, float]:
+    """The features that the model leans on, with their importance, strongest first."""
+    return dict(
+        sorted(measure_importance(sketch(model, n_documents)).items(), key=lambda item: (-item[1], item[0]))
+    )
+
+
+def draw_portrait(bench: Workbench, model: Trained, job: Job, probabilities: dict[str, Array]) -> Portrait:
+    weights, features = model.weighting.weights, model.learner.features
+    inferred = np.flatnonzero((weights > 0) & (weights < 1))
+    return Portrait(
+        top_features=dict(list(rank_features(model, 30).items())[:_N_TOP]),
+        inferred={
+            features[i]: float(weights[i])
+            for i in inferred[np.argsort(-weights[inferred], kind="stable")[:30]]
+        },
+        examples=_find_examples(bench, model, job.baseline, probabilities[bench.settings.main_split]),
+    )
+
+
+def _find_examples(
+    bench: Workbench, model: Trained, before: Array | None, after: Array
+) -> tuple[Example, ...]:
+    """The documents fixed and broken since round 0 whose true class's probability moved most."""
+    if before is None:
+        return ()
+    split = bench.settings.main_split
+    truth, documents = bench.truth[split], bench.dataset.held_out[split]
+    change = (after.argmax(axis=1) == truth).astype(int) - (before.argmax(axis=1) == truth)
+    order = np.argsort(-np.abs(after - before)[np.arange(len(truth)), truth], kind="stable")
+    rows = [row for sign in (1, -1) for row in order[change[order] == sign][:_N_EXAMPLES].tolist()]
+    cards = model.explain(split, rows, _SKETCH, 5)
+    return tuple(
+        Example(bool(change[row] > 0), documents.labels[row], card)
+        for row, card in zip(rows, cards, strict=True)
+    )

@@ -1,0 +1,61 @@
+"""What a model's children will be shown. Only training documents are ever explained for workers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from crowdclean.growing.workbench import Trained, Workbench
+from crowdclean.picking import PICKS, Request
+from crowdclean.records import TRAIN, UNCLEANED, Card, Job, Judgements, Sheet
+from crowdclean.seeds import stream
+from crowdclean.settings import Arm
+
+_CLOSE_CALL = 0.65  # A word that was kept with less belief than this is in doubt.
+
+
+def make_sheets(model: Trained, arm: Arm, job: Job) -> list[Sheet]:
+    judgements = model.judgements
+    doubted = model.weighting.doubted | {
+        word for word in judgements.kept if judgements.belief[word] < _CLOSE_CALL
+    }
+    request = Request(
+        pool=model.learner.sample_rows(TRAIN, arm.pool, job.round).tolist(),
+        explain=lambda rows, n_words: model.explain(TRAIN, rows, arm, n_words),
+        n_documents=arm.documents,
+        n_words=arm.words,
+        settled=judgements.belief.keys() - doubted.difference(judgements.asked_again),
+        whole_cards=arm.explainer in ("rules", "greedy"),
+    )
+    return _pick(request, arm, job, model.learner.settings.seed)
+
+
+def make_trust_sheets(bench: Workbench, arm: Arm, job: Job) -> list[Sheet]:
+    """Two models' cards for the same documents, which are picked on both explanations together."""
+    assert arm.compare
+    models = {
+        name: bench.train(arm, Judgements()) if name == UNCLEANED else bench.train_gold(name)
+        for name in arm.compare
+    }
+    pairs: dict[str, list[Card]] = {}
+
+    def explain_both(rows: Sequence[int], n_words: int) -> list[Card]:
+        sides = [
+            [replace(card, model=name) for card in model.explain(model.original, rows, arm, n_words)]
+            for name, model in models.items()
+        ]
+        pairs.update({first.document: [first, second] for first, second in zip(*sides, strict=True)})
+        return [
+            replace(a, reasons=a.reasons + b.reasons if a.reasons and b.reasons else ())
+            for a, b in zip(*sides, strict=True)
+        ]
+
+    pool = bench.learner.sample_rows(TRAIN, arm.pool).tolist()
+    sheets = _pick(
+        Request(pool, explain_both, arm.documents, arm.words, whole_cards=True), arm, job, bench.settings.seed
+    )
+    return [Sheet(tuple(card for both in sheet.cards for card in pairs[both.document])) for sheet in sheets]
+
+
+def _pick(request: Request, arm: Arm, job: Job, seed: int) -> list[Sheet]:
+    return PICKS[arm.pick](
+        request, [stream(seed, arm.name, job.path, child) for child in range(arm.branches[job.round])]
+    )

@@ -1,0 +1,19 @@
+"""Documents at random, and other ones for each child."""
+
+from collections.abc import Sequence
+
+from numpy.random import Generator
+
+from crowdclean.picking.request import Request
+from crowdclean.records import Card, Sheet
+
+
+def pick(request: Request, streams: Sequence[Generator]) -> list[Sheet]:
+    sheets = []
+    for rng in streams:
+        waiting, cards = rng.permutation(request.pool).tolist(), list[Card]()
+        while waiting and (n_lacking := request.n_documents - len(cards)):
+            cards += [card for card in request.explain(waiting[:n_lacking], request.n_words) if card.reasons]
+            del waiting[:n_lacking]
+        sheets.append(Sheet(tuple(cards)))
+    return sheets
