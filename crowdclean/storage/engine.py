@@ -1,0 +1,112 @@
+"""Connecting to a database, and bringing its schema up to date."""
+
+import os
+import sqlite3
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, Engine, StaticPool, create_engine, event, inspect, make_url, text
+from sqlalchemy.exc import SQLAlchemyError
+
+from crowdclean.errors import StorageError
+from crowdclean.migrations import HEAD
+
+IN_MEMORY = "sqlite://"
+_MIGRATION_LOCK = 0x63726F77
+
+
+def resolve_url(database: str | Path | None) -> str:
+    """A full URL from a URL, a file's path, or nothing for `CROWDCLEAN_DB` and then `crowdclean.db`."""
+    given = str(database or os.environ.get("CROWDCLEAN_DB") or "crowdclean.db")
+    if "://" not in given:
+        return f"sqlite:///{Path(given).resolve()}"
+    scheme, rest = given.split("://", 1)
+    return f"postgresql+psycopg://{rest}" if scheme in ("postgres", "postgresql") else given
+
+
+def connect(url: str, *, create: bool) -> Engine:
+    """An engine on an up-to-date schema. Unless `create`, a missing SQLite file is an error."""
+    place = "The database"
+    try:
+        parsed = make_url(url)
+        place = (
+            parsed.database or place if parsed.get_backend_name() == "sqlite" else parsed.render_as_string()
+        )
+        if parsed.get_backend_name() == "postgresql":
+            engine = create_engine(url, pool_pre_ping=True, hide_parameters=True)
+        elif parsed.get_backend_name() != "sqlite":
+            raise StorageError(
+                f"{place}: only SQLite and PostgreSQL are supported. Give --db a path or a postgresql:// URL."
+            )
+        elif parsed.database in (None, "", ":memory:"):
+            engine = _connect_sqlite(url, poolclass=StaticPool)
+        elif create or Path(place).exists():
+            if not Path(place).exists():
+                Path(place).parent.mkdir(parents=True, exist_ok=True)
+                Path(place).touch(0o600)  # It will hold secrets and participants' ids.
+            engine = _connect_sqlite(url)
+        else:
+            raise StorageError(
+                f"{place}: there is no such database. Run a study first, or point --db at its database."
+            )
+        with engine.connect() as connection:
+            current = _read_version(connection)
+        if current != HEAD:
+            _migrate(engine, place)
+    except ImportError:
+        raise StorageError(
+            'PostgreSQL needs an extra. In the crowdclean folder, run: pip install ".[postgres]"'
+        ) from None
+    except (SQLAlchemyError, sqlite3.Error, OSError, ValueError) as error:
+        reason = str(getattr(error, "orig", error)).splitlines()[0]
+        raise StorageError(f"{place} cannot be opened ({reason}). Check --db.") from None
+    return engine
+
+
+def _connect_sqlite(url: str, **options: Any) -> Engine:
+    # Without an isolation level the driver begins nothing, which leaves the choice of BEGIN to `begin`.
+    arguments = {"timeout": 60, "isolation_level": None, "check_same_thread": False}
+    engine = create_engine(url, connect_args=arguments, hide_parameters=True, **options)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+
+    return engine
+
+
+def begin(connection: Connection, *, write: bool) -> None:
+    """Start a transaction. A reader sees one moment; an SQLite writer takes its lock at once, or it could fail later."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+    elif not write:
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+
+
+def _read_version(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.scalar(text("SELECT version_num FROM alembic_version"))  # type: ignore[no-any-return]
+
+
+def _migrate(engine: Engine, place: str) -> None:
+    from alembic import command
+    from alembic.config import Config
+    from alembic.util import CommandError
+
+    config = Config()
+    config.set_main_option(
+        "script_location", str(resources.files("crowdclean.migrations")).replace("%", "%%")
+    )
+    with engine.begin() as connection:
+        begin(connection, write=True)
+        if connection.dialect.name == "postgresql":
+            connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+        config.attributes["connection"] = connection
+        try:
+            command.upgrade(config, "head")
+        except CommandError:
+            raise StorageError(
+                f"{place} was made by a later crowdclean or another program. Upgrade, or check --db."
+            ) from None

@@ -1,0 +1,159 @@
+"""The tables as queries see them. Migrations make them, and a test holds the two together."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+from sqlalchemy import UniqueConstraint as Unique
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def _required(name: str, *kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, *kind, nullable=False, **options)
+
+
+def _id() -> Column[Any]:
+    return _required("id", Integer, primary_key=True)
+
+
+secrets = Table("secrets", metadata, _required("name", Text, primary_key=True), _required("value", Text))
+
+studies = Table(
+    "studies",
+    metadata,
+    _id(),
+    _required("name", Text, unique=True),
+    _required("simulated", Boolean),
+    _required("state", Text),
+    _required("settings", JSON),
+    _required("folder", Text),
+    _required("classes", JSON),
+    _required("hashes", JSON),
+    _required("n_leaked", JSON),
+    _required("lists", JSON),
+    _required("versions", JSON),
+    _required("secret", Text),
+    _required("started_at", Double),
+    _required("listing", JSON),  # What is known of the study's counterpart on a recruitment platform.
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    _required("study_id", ForeignKey("studies.id"), primary_key=True),
+    _required("gold", Boolean, primary_key=True),  # If true, the split is a gold standard's training file.
+    _required("split", Text, primary_key=True),
+    _required("name", Text, primary_key=True),
+    _required("position", Integer),
+    _required("label", Text),
+    _required("content", JSON),
+)
+
+models = Table(
+    "models",
+    metadata,
+    _id(),
+    _required("study_id", ForeignKey("studies.id")),
+    _required("arm", Text),
+    _required("path", Text),
+    _required("edition", Integer),  # How many discarded models had this path before.
+    _required("round", Integer),
+    Column("parent_id", ForeignKey("models.id")),
+    _required("state", Text),
+    _required("version", Integer),  # Raised whenever its votes change, so that a stale result is not saved.
+    _required("claimed_until", Double),
+    Column("error", Text),
+    Column("scores", JSON),
+    Column("judgements", JSON),
+    Column("basis", JSON),  # The tasks from which workers' reliability was learnt.
+    Column("portrait", JSON),
+    _required("sheet", JSON),
+    Unique("study_id", "arm", "path", "edition"),
+    Index(None, "state", "study_id"),
+)
+
+predictions = Table(
+    "predictions",
+    metadata,
+    _required("model_id", ForeignKey("models.id"), primary_key=True),
+    _required("split", Text, primary_key=True),
+    _required("probabilities", LargeBinary),  # Little-endian doubles, documents by classes.
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    _id(),
+    _required("study_id", ForeignKey("studies.id")),
+    _required("number", Integer),
+    _required("key", Text),  # What the worker's cookie must hold.
+    Column("participant", Text),
+    Column("session", Text),
+    _required("stage", Text),
+    Column("outcome", Text),
+    _required("n_quiz_tries", Integer),
+    _required("survey", JSON),
+    Column("exclusion", Text),
+    _required("joined_at", Double),
+    Column("waiting_since", Double),
+    Column("platform_status", Text),
+    Column("approved_at", Double),
+    Unique("study_id", "number"),
+    Unique("study_id", "participant"),
+)
+
+tasks = Table(
+    "tasks",
+    metadata,
+    _id(),
+    _required("study_id", ForeignKey("studies.id")),
+    _required("model_id", ForeignKey("models.id"), index=True),
+    _required("worker_id", ForeignKey("workers.id")),
+    _required("number", Integer),
+    _required("state", Text),
+    _required("leased_at", Double),
+    _required("expires_at", Double),
+    Column("submitted_at", Double),
+    _required("draft", JSON),
+    Column("remark", Text),  # Why it is not used.
+    Unique("worker_id", "number"),
+    Unique("worker_id", "model_id"),
+    Index(None, "study_id", "state"),
+)
+
+# A model has as many of these as it needs workers, so it cannot be overfilled.
+slots = Table(
+    "slots",
+    metadata,
+    _required("model_id", ForeignKey("models.id"), primary_key=True),
+    _required("number", Integer, primary_key=True),
+    Column("task_id", ForeignKey("tasks.id"), unique=True),
+    Index(None, "task_id", "model_id"),
+)
+
+votes = Table(
+    "votes",
+    metadata,
+    _required("task_id", ForeignKey("tasks.id"), primary_key=True),
+    _required("feature", Text, primary_key=True),
+    _required("verdict", Text),
+)
