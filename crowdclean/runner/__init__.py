@@ -1,0 +1,31 @@
+"""A study's life: start it, lead workers along their path, take votes, grow models.
+
+Each function is one transaction and is safe to repeat, so any process can die and another go on.
+"""
+
+from crowdclean.runner.control import exclude_worker, free_slot, retry_failed, set_state
+from crowdclean.runner.leases import Place, find_place, save_draft, stop_working
+from crowdclean.runner.path import answer_consent, answer_quiz, answer_survey, join, read_instructions
+from crowdclean.runner.progress import Progress, measure_progress
+from crowdclean.runner.submissions import list_checks, read_sheet, submit
+
+__all__ = [
+    "Place",
+    "Progress",
+    "answer_consent",
+    "answer_quiz",
+    "answer_survey",
+    "exclude_worker",
+    "find_place",
+    "free_slot",
+    "join",
+    "list_checks",
+    "measure_progress",
+    "read_instructions",
+    "read_sheet",
+    "retry_failed",
+    "save_draft",
+    "set_state",
+    "stop_working",
+    "submit",
+]

@@ -1,0 +1,153 @@
+"""Who gets which slot, and for how long."""
+
+from dataclasses import dataclass
+
+from crowdclean.records import ModelState, Outcome, Stage, StudyState, TaskState
+from crowdclean.seeds import derive_seed
+from crowdclean.storage import GOLD, ModelRecord, StoredStudy, TaskRecord, Transaction, WorkerRecord
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a worker stands. At the task stage without a task, they are waiting."""
+
+    worker: WorkerRecord
+    task: TaskRecord | None = None
+    wait_left_seconds: float = 0
+
+
+def find_place(study: StoredStudy, worker_id: int) -> Place:
+    """What the worker should see now. At the task stage, it renews their lease or gives them a slot."""
+    with study.write() as transaction:
+        worker = transaction.workers.get(worker_id)
+        if worker.stage is not Stage.TASK:
+            return Place(worker)
+        expire_overdue(transaction)
+        latest = transaction.tasks.find_of_worker(worker_id)
+        if latest and not latest.is_submitted:
+            return Place(worker, renew(study, transaction, latest))
+
+        prospects = list_prospects(study, transaction, worker)
+        if transaction.state is StudyState.RUNNING and (
+            model := _choose_model(study, transaction, worker, prospects)
+        ):
+            if worker.waiting_since is not None:
+                worker = transaction.workers.update(worker, waiting_since=None)
+            return Place(
+                worker, _lease(study, transaction, worker, model, number=latest.number + 1 if latest else 1)
+            )
+
+        if worker.waiting_since is None:
+            worker = transaction.workers.update(worker, waiting_since=transaction.now)
+        left = (worker.waiting_since or 0) + 60 * study.settings.crowd.wait_minutes - transaction.now
+        if prospects and left > 0:
+            return Place(worker, wait_left_seconds=left)
+        return Place(finish(study, transaction, worker, worked=latest is not None))
+
+
+def save_draft(study: StoredStudy, worker_id: int, number: int, draft: dict[str, list[str]]) -> None:
+    """Keep the ticks of an unfinished task, and renew its lease."""
+    with study.write() as transaction:
+        task = transaction.tasks.find_of_worker(worker_id, number)
+        if task and not task.is_submitted:
+            transaction.tasks.update(renew(study, transaction, task), draft=draft)
+
+
+def stop_working(study: StoredStudy, worker_id: int) -> None:
+    """End the turn of someone who has done a task and wants no more."""
+    with study.write() as transaction:
+        worker, latest = transaction.workers.get(worker_id), transaction.tasks.find_of_worker(worker_id)
+        if worker.stage is Stage.TASK and latest and (latest.is_submitted or latest.number > 1):
+            if latest.state is TaskState.LEASED:
+                release(transaction, latest, TaskState.EXPIRED)
+            finish(study, transaction, worker, worked=True)
+
+
+def finish(
+    study: StoredStudy, transaction: Transaction, worker: WorkerRecord, *, worked: bool
+) -> WorkerRecord:
+    stage = Stage.SURVEY if worked and study.settings.survey else Stage.EXIT
+    return transaction.workers.update(worker, stage=stage, outcome=Outcome.DONE if worked else Outcome.FULL)
+
+
+def renew(study: StoredStudy, transaction: Transaction, task: TaskRecord) -> TaskRecord:
+    """Extend a lease. An expired one comes back if a slot of its model is free; either way, its worker may go on."""
+    if task.state is TaskState.LEASED or (
+        task.state is TaskState.EXPIRED and transaction.slots.take(task.model_id, task.id)
+    ):
+        return transaction.tasks.update(
+            task, state=TaskState.LEASED, expires_at=_expiry(study, transaction), remark=None
+        )
+    return task
+
+
+def release(
+    transaction: Transaction, task: TaskRecord, state: TaskState, remark: str | None = None
+) -> TaskRecord:
+    transaction.slots.release(task.id)
+    return transaction.tasks.update(task, state=state, remark=remark)
+
+
+def expire_overdue(transaction: Transaction) -> None:
+    for task in transaction.tasks.list_overdue(transaction.now):
+        release(transaction, task, TaskState.EXPIRED)
+
+
+def list_unfinished(study: StoredStudy, transaction: Transaction) -> list[ModelRecord]:
+    """The models that need workers now, or whose children will."""
+    return [
+        model
+        for model in transaction.models.find(ModelState.COLLECTING, ModelState.READY, ModelState.FAILED)
+        if model.arm != GOLD
+        and (
+            model.state is ModelState.COLLECTING
+            or model.round < len(study.settings.get_arm(model.arm).branches)
+        )
+    ]
+
+
+def list_prospects(study: StoredStudy, transaction: Transaction, worker: WorkerRecord) -> list[ModelRecord]:
+    """The unfinished models that could still give this worker a task."""
+    if transaction.state is StudyState.CLOSED or worker.exclusion:
+        return []
+    unfinished, done = list_unfinished(study, transaction), transaction.tasks.list_models(worker.id)
+    if study.settings.crowd.same_path:
+        return [
+            model for model in unfinished if model.id not in done or model.state is not ModelState.COLLECTING
+        ]
+    own = [transaction.models.get(model_id) for model_id in done]
+    return [
+        model
+        for model in unfinished
+        if not any(model.descends_from(each) or each.descends_from(model) for each in own)
+    ]
+
+
+def _choose_model(
+    study: StoredStudy, transaction: Transaction, worker: WorkerRecord, prospects: list[ModelRecord]
+) -> ModelRecord | None:
+    """The first open model of the arm with the least finished and live work; between equal arms, by lot."""
+    is_open = transaction.slots.list_open_models()
+    first = {model.arm: model for model in reversed(prospects) if model.id in is_open}
+    taken = transaction.slots.count_taken() if len(first) > 1 else {}
+
+    def rank(model: ModelRecord) -> tuple[int, int]:
+        return taken.get(model.arm, 0), derive_seed(
+            study.settings.seed, worker.number, sum(taken.values()), model.arm
+        )
+
+    return min(first.values(), key=rank, default=None)
+
+
+def _lease(
+    study: StoredStudy, transaction: Transaction, worker: WorkerRecord, model: ModelRecord, *, number: int
+) -> TaskRecord:
+    times = {"leased_at": transaction.now, "expires_at": _expiry(study, transaction)}
+    task = transaction.tasks.add(model_id=model.id, worker_id=worker.id, number=number, **times)
+    taken = transaction.slots.take(model.id, task.id)
+    assert taken
+    return task
+
+
+def _expiry(study: StoredStudy, transaction: Transaction) -> float:
+    return transaction.now + 60 * study.settings.crowd.lease_minutes

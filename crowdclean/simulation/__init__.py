@@ -1,0 +1,1 @@
+"""Running a study with simulated workers, once or over many settings."""

@@ -1,0 +1,101 @@
+"""One simulated study, through the same runner calls as people make."""
+
+import time
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+from crowdclean import runner
+from crowdclean.errors import ModelError, SettingsError
+from crowdclean.executors import Executor
+from crowdclean.growing import Workbench
+from crowdclean.growing.portrait import rank_features
+from crowdclean.records import Judgements, TaskState
+from crowdclean.runner.leases import expire_overdue
+from crowdclean.runner.start import start_simulation
+from crowdclean.runner.trainer import Trainer
+from crowdclean.simulation.workers import SimulatedWorker
+from crowdclean.storage import Store, StoredStudy
+from crowdclean.study import Study
+
+_MOST_FAILURES = 1000  # Workers in a row whose work was of no use.
+
+
+class Clock:
+    """Time that passes only when simulated workers spend it."""
+
+    def __init__(self) -> None:
+        self.now = time.time()
+
+    def __call__(self) -> float:
+        return self.now
+
+
+def find_relevant(bench: Workbench) -> set[str]:
+    """The features that simulated workers keep: the study's list or, to rehearse without one, the model's own favourites."""
+    if path := bench.settings.simulate.relevant:
+        return bench.find_listed(path)
+    ranked = list(rank_features(bench.train(bench.settings.arm[0], Judgements()), 200))
+    return set(ranked[: (len(ranked) + 1) // 2])
+
+
+def run_simulation(
+    study: Study,
+    bench: Workbench,
+    database: str | Path | None,
+    executor: Executor,
+    on_grown: Callable[[], object] = lambda: None,
+) -> StoredStudy:
+    """Fill every open slot, grow every waiting model, and repeat. Rounds in step make any executor give the same."""
+    relevant, clock = find_relevant(bench), Clock()
+    stored = start_simulation(Store(database, clock=clock), study)
+    trainer = Trainer(executor, on_grown)
+    trainer.adopt(stored, bench)
+    while True:
+        trainer.drain(stored)
+        progress = runner.measure_progress(stored)
+        for model, message in progress.failures.items():
+            raise ModelError(f"The model {model} failed to train. {message}")
+        if progress.is_finished:
+            return stored
+        _fill_slots(stored, relevant, clock)
+
+
+def _fill_slots(study: StoredStudy, relevant: Collection[str], clock: Clock) -> None:
+    n_failures = 0
+    while _has_free_slot(study):
+        n_failures = 0 if _send_worker(study, relevant, clock) else n_failures + 1
+        if n_failures >= _MOST_FAILURES:
+            raise SettingsError(
+                "No simulated worker passes the checks. Lower simulate.spammers or crowd.min_seconds."
+            )
+
+
+def _has_free_slot(study: StoredStudy) -> bool:
+    with study.write() as transaction:
+        expire_overdue(transaction)
+        return bool(transaction.slots.list_open_models())
+
+
+def _send_worker(study: StoredStudy, relevant: Collection[str], clock: Clock) -> bool:
+    """Lead one worker along the whole path. True if any of their work is used."""
+    record = runner.join(study)
+    worker, useful = SimulatedWorker(study.settings, relevant, record.number), False
+    runner.answer_consent(study, record.id, agreed=True)
+    runner.read_instructions(study, record.id)
+    if study.settings.quiz:
+        runner.answer_quiz(study, record.id, [question.answer for question in study.settings.quiz], attempt=1)
+    while task := runner.find_place(study, record.id).task:
+        if worker.drops_out:
+            clock.now = task.expires_at
+            return False
+        sheet = runner.read_sheet(study, task.model_id)
+        clock.now += worker.measure_seconds(sheet)
+        checks = worker.answer_checks(runner.list_checks(study, task))
+        useful |= (
+            runner.submit(study, record.id, task.number, worker.choose_vetoes(sheet), checks)
+            is TaskState.ACCEPTED
+        )
+    runner.stop_working(study, record.id)
+    if study.settings.survey:
+        runner.answer_survey(study, record.id, {})
+    return useful

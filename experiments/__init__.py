@@ -1,0 +1,1 @@
+"""Shipped study files, their word lists, and an example of a model of your own."""
