@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from sqlalchemy import Connection, select
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import IntegrityError, OperationalError
 
-from crowdclean.errors import NotFoundError, StudyError, suggest
+from crowdclean.errors import NotFoundError, StorageError, StudyError, suggest
 from crowdclean.records import Dataset, ModelState, StudyState
 from crowdclean.settings import Settings
 from crowdclean.storage import schema
@@ -106,9 +106,14 @@ class Store:
 
     @contextmanager
     def begin(self, *, write: bool) -> Iterator[Connection]:
-        with self._turn if write else nullcontext(), self.engine.begin() as connection:
-            begin(connection, write=write)
-            yield connection
+        try:
+            with self._turn if write else nullcontext(), self.engine.begin() as connection:
+                begin(connection, write=write)
+                yield connection
+        except OperationalError as error:
+            raise StorageError(
+                f"The database did not take a query ({error.orig}). Check its server and disk space."
+            ) from error
 
     def get_secret(self, name: str) -> str:
         """A random value that is made on first use and then survives restarts."""
@@ -146,6 +151,12 @@ class Store:
                 tuple(row.classes), row.hashes, row.n_leaked, row.versions, row.secret, row.started_at,
             )  # fmt: skip
         return self._studies[name]
+
+    def find_study(self, name: str) -> StoredStudy:
+        """The study of this name or, if there is none, its latest simulation."""
+        names = self.list_names()
+        simulations = [each for each in names if each.startswith(f"{name}.")]
+        return self.get_study(simulations[-1] if simulations and name not in names else name)
 
     @contextmanager
     def add_study(

@@ -1,0 +1,76 @@
+"""Growing every model again from the stored votes, under the same settings or other ones."""
+
+from collections import defaultdict
+from itertools import chain, groupby
+from typing import Any
+
+from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.executors import Executor
+from crowdclean.growing import Workbench, grow
+from crowdclean.records import Job, Vote
+from crowdclean.settings import Settings, parse_settings
+from crowdclean.storage import GOLD, ModelRecord, StoredStudy
+from crowdclean.study import require_suitable
+
+
+def change_arms(study: StoredStudy, changes: dict[str, Any]) -> Settings:
+    """The study's settings with these keys changed in every arm."""
+    implied = {"embeddings": None} if changes.get("effect") == "remove" else {}
+    given = study.settings.dump()
+    settings = parse_settings(
+        Settings, given | {"arm": [arm | implied | changes for arm in given["arm"]]}, place="replay"
+    )
+    require_suitable(settings, study.folder, "replay")
+    return settings
+
+
+def replay(study: StoredStudy, bench: Workbench, executor: Executor) -> Snapshot:
+    """The results that the stored votes give under the bench's settings. The database is left as it is."""
+    snapshot, shared = Snapshot(study), executor.share(bench.prepare())
+    changes = {
+        f"{key.split('.')[-1]} = {new!r}"
+        for key, (_, new) in study.settings.list_changes(bench.settings).items()
+    }
+    snapshot.settings, snapshot.reanalysis = bench.settings, ", ".join(sorted(changes)) or None
+    snapshot.probabilities = {split: {} for split in bench.settings.splits}
+    with study.read() as transaction:
+        bases = transaction.models.read_bases(snapshot.scores)
+    for _, models in groupby(snapshot.scored, lambda model: model.round):
+        futures = {
+            model.id: executor.submit(grow, shared, _make_job(snapshot, model, bases[model.id]))
+            for model in models
+        }
+        for key, future in futures.items():
+            growth = future.result()
+            assert growth.portrait
+            snapshot.scores[key], snapshot.judgements[key], snapshot.portraits[key] = (
+                growth.scores,
+                growth.judgements,
+                growth.portrait,
+            )
+            for split, probabilities in growth.probabilities.items():
+                snapshot.probabilities[split][key] = probabilities
+    return snapshot
+
+
+def _make_job(snapshot: Snapshot, model: ModelRecord, basis: list[int]) -> Job:
+    if model.parent_id is None:
+        return Job(None if model.arm == GOLD else model.arm, model.path, make_sheets=False)
+    votes: dict[int, list[Vote]] = defaultdict(list)
+    for task in snapshot.used_tasks:
+        if (owner := snapshot.models[task.model_id]).arm == model.arm and owner.round <= model.round:
+            votes[owner.id] += snapshot.votes[task.id]
+    # A model that learnt reliability did so from the tasks that were in at the time; any other gets all up to its round.
+    learns = snapshot.settings.get_arm(model.arm).aggregate != "majority"
+    evidence = [snapshot.votes[task] for task in basis] or votes.values()
+    root = snapshot.groups[model.arm, 0][0][0]
+    return Job(
+        model.arm,
+        model.path,
+        model.round,
+        inherited=snapshot.judgements[model.parent_id],
+        votes=tuple(votes[model.id]),
+        arm_votes=tuple(chain(*evidence)) if learns else (),
+        baseline=snapshot.probabilities[snapshot.settings.main_split][root.id],
+        make_sheets=False,
+    )
