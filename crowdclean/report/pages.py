@@ -1,0 +1,156 @@
+"""What each section of the report and the dashboard shows, ready for its template."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import jinja2
+import pandas as pd
+from markupsafe import Markup
+
+from crowdclean.analysis import curves, tables, words, workers
+from crowdclean.analysis.answer import name_split, write_answer, write_p
+from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.analysis.trust import tabulate_trust
+from crowdclean.display import load_templates, view_card
+from crowdclean.records import Portrait
+from crowdclean.report.charts import Chart, draw_curves, draw_shares, name_metric
+from crowdclean.settings import Wording
+from crowdclean.storage import GOLD, ModelRecord
+
+
+def describe_overview(snapshot: Snapshot) -> dict[str, Any]:
+    return {
+        "answer": write_answer(snapshot),
+        "trust": _rows(tabulate_trust(snapshot)),
+        "shares": draw_shares(snapshot),
+    }
+
+
+def describe_curves(
+    snapshot: Snapshot, metric: str, x: str = "round", others: Sequence[Snapshot] = ()
+) -> dict[str, Any]:
+    """One metric: its chart, and the same figures as tables."""
+    chart, gold = draw_curves([snapshot, *others], metric, x), curves.tabulate_gold(snapshot)
+    splits = [
+        split for split in [*snapshot.settings.splits[1:], "test"] if metric in snapshot.list_metrics(split)
+    ]
+    by_round: dict[tuple[str, int], dict[str, Any]] = defaultdict(dict)
+    for row in _rows(curves.tabulate_curves(snapshot, [metric])):
+        by_round[row["arm"], row["round"]][row["split"]] = row
+    by_gold: dict[str, dict[str, float]] = defaultdict(dict)
+    for row in _rows(gold[gold["metric"] == metric]):
+        by_gold[row["name"]][row["split"]] = row["value"]
+    comparisons = {split: _rows(curves.tabulate_comparisons(snapshot, split, metric)) for split in splits}
+    return {
+        "metric": metric,
+        "chart": chart,
+        "splits": splits,
+        "rounds": by_round,
+        "gold": by_gold,
+        "comparisons": comparisons,
+    }
+
+
+def describe_tree(snapshot: Snapshot) -> dict[str, Any]:
+    children: dict[int | None, list[ModelRecord]] = defaultdict(list)
+    for model in snapshot.models.values():
+        children[model.parent_id].append(model)
+    roots = sorted(children[None], key=lambda model: (model.arm == GOLD, model.id))
+    return {"roots": roots, "children": children}
+
+
+def describe_models(snapshot: Snapshot, models: Sequence[ModelRecord]) -> list[dict[str, Any]]:
+    split, wording = snapshot.settings.main_split, Wording()
+    root = (
+        snapshot.find_model("uncleaned")
+        if any(model.arm and not model.round for model in snapshot.scored)
+        else None
+    )
+    portraits: dict[int, Portrait] = snapshot.read_portraits([model.id for model in (*models, root) if model])
+    with snapshot.study.read() as transaction:
+        contents = transaction.documents.read_contents(
+            split, (e.card.document for m in models for e in portraits[m.id].examples)
+        )
+    described = []
+    for model in models:
+        path, portrait = [model], portraits[model.id]
+        while path[0].parent_id:
+            path.insert(0, snapshot.models[path[0].parent_id])
+        judgements = snapshot.judgements[model.id]
+        old = snapshot.judgements[model.parent_id].vetoed if model.parent_id else []
+        views = [
+            view_card(each.card, contents[each.card.document], snapshot.classes, wording, whole=False)
+            for each in portrait.examples
+        ]
+        described.append(
+            {
+                "model": model,
+                "path": path,
+                "judgements": judgements,
+                "old": old,
+                "new": set(judgements.vetoed).difference(old),
+                "confusion": tables.count_confusion(snapshot, model, split),
+                "before": list(portraits[root.id].top_features) if root else [],
+                "portrait": portrait,
+                "examples": list(zip(portrait.examples, views, strict=True)),
+            }
+        )
+    return described
+
+
+def describe_words(snapshot: Snapshot) -> dict[str, Any]:
+    table = words.tabulate_words(snapshot)
+    arms = {}
+    for arm, own in table.groupby("arm", sort=False):
+        ranked = own.dropna(subset="effect").sort_values("effect", ascending=False, kind="stable")
+        helped, hurt = ranked[ranked["effect"] >= 0.0005], ranked[ranked["effect"] <= -0.0005][::-1]
+        arms[arm] = {
+            "shown": _rows(own.head(10)),
+            "helped": _rows(helped.head(10)),
+            "hurt": _rows(hurt.head(10)),
+        }
+    agreement, match = words.tabulate_agreement(snapshot, table), words.tabulate_gold_match(snapshot, table)
+    return {"agreement": _rows(agreement), "match": _rows(match), "arms": arms}
+
+
+def describe_workers(snapshot: Snapshot) -> dict[str, Any]:
+    table = workers.tabulate_workers(snapshot)
+    minutes = table[table["n_tasks"] > 0]["minutes"].median()
+    return {"funnel": workers.count_funnel(snapshot), "minutes": minutes, "rows": _rows(table)}
+
+
+def _rows(table: pd.DataFrame) -> list[dict[str, Any]]:
+    return list(table.to_dict("records"))
+
+
+def render(template: str, snapshot: Snapshot, **context: Any) -> str:
+    return (
+        _load_templates()
+        .get_template(template)
+        .render(snapshot=snapshot, settings=snapshot.settings, **context)
+    )
+
+
+@cache
+def _load_templates() -> jinja2.Environment:
+    environment = load_templates()
+    environment.filters |= {
+        "figure": _write_figure,
+        "split": name_split,
+        "metric": name_metric,
+        "p": write_p,
+        "svg": _embed_chart,
+    }
+    return environment
+
+
+def _write_figure(value: Any, form: str = ".1%") -> str:
+    if pd.isna(value):
+        return "–"
+    return f"{100 * value:+.1f}".replace("-", "−") if form == "points" else format(value, form)
+
+
+def _embed_chart(chart: Chart) -> Markup:
+    return Markup(chart.render("svg").decode())  # Vega has escaped every text in it.
