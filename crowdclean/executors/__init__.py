@@ -12,8 +12,13 @@ __all__ = ["Executor", "InlineExecutor", "LocalExecutor", "open_executor"]
 
 
 @contextmanager
-def open_executor(jobs: int | None = None, scheduler: str | None = None) -> Iterator[Executor]:
-    """A Dask cluster if there is a scheduler, or else `jobs` processes: one a core by default, and for 1 this one."""
+def open_executor(
+    jobs: int | None = None, scheduler: str | None = None, *, inline: bool = True
+) -> Iterator[Executor]:
+    """A Dask cluster if there is a scheduler, or else `jobs` processes: one a core by default.
+
+    With `inline`, a single process is this one.
+    """
     executor: Executor
     if jobs is not None and jobs < 1:
         raise SettingsError(f"jobs is {jobs}. Give 1 or more, or leave it out to use every core.")
@@ -26,6 +31,6 @@ def open_executor(jobs: int | None = None, scheduler: str | None = None) -> Iter
             ) from None
         executor = ClusterExecutor(scheduler)
     else:
-        executor = InlineExecutor() if jobs == 1 else LocalExecutor(jobs)
+        executor = InlineExecutor() if inline and jobs == 1 else LocalExecutor(jobs)
     with closing(executor):
         yield executor

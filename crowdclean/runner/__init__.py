@@ -7,7 +7,7 @@ from crowdclean.runner.control import exclude_worker, free_slot, retry_failed, s
 from crowdclean.runner.leases import Place, find_place, save_draft, stop_working
 from crowdclean.runner.path import answer_consent, answer_quiz, answer_survey, join, read_instructions
 from crowdclean.runner.progress import Progress, measure_progress
-from crowdclean.runner.submissions import list_checks, read_sheet, submit
+from crowdclean.runner.submissions import list_checks, order_sides, read_sheet, read_trust_choice, submit
 
 __all__ = [
     "Place",
@@ -21,8 +21,10 @@ __all__ = [
     "join",
     "list_checks",
     "measure_progress",
+    "order_sides",
     "read_instructions",
     "read_sheet",
+    "read_trust_choice",
     "retry_failed",
     "save_draft",
     "set_state",

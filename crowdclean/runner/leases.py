@@ -14,6 +14,7 @@ class Place:
     worker: WorkerRecord
     task: TaskRecord | None = None
     wait_left_seconds: float = 0
+    has_worked: bool = False
 
 
 def find_place(study: StoredStudy, worker_id: int) -> Place:
@@ -41,7 +42,7 @@ def find_place(study: StoredStudy, worker_id: int) -> Place:
             worker = transaction.workers.update(worker, waiting_since=transaction.now)
         left = (worker.waiting_since or 0) + 60 * study.settings.crowd.wait_minutes - transaction.now
         if prospects and left > 0:
-            return Place(worker, wait_left_seconds=left)
+            return Place(worker, wait_left_seconds=left, has_worked=latest is not None)
         return Place(finish(study, transaction, worker, worked=latest is not None))
 
 

@@ -23,6 +23,23 @@ def list_checks(study: StoredStudy, task: TaskRecord) -> list[str]:
     return [options[derive_seed(study.secret, task.id, number) % len(options)] for number in range(n_checks)]
 
 
+def order_sides(study: StoredStudy, task: TaskRecord) -> list[str]:
+    """A trust task's two models, left then right, by lot."""
+    return sorted(
+        read_sheet(study, task.model_id).features,
+        key=lambda model: derive_seed(study.settings.seed, task.id, model),
+    )
+
+
+def read_trust_choice(study: StoredStudy, worker_id: int, number: int, side: int) -> list[str]:
+    """The vetoes that choosing a side amounts to: the model on the other one."""
+    with study.read() as transaction:
+        task = transaction.tasks.find_of_worker(worker_id, number)
+    return (
+        [model for position, model in enumerate(order_sides(study, task)) if position != side] if task else []
+    )
+
+
 def submit(
     study: StoredStudy, worker_id: int, number: int, vetoes: Collection[str], checks: Sequence[str] = ()
 ) -> TaskState:

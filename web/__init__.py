@@ -1,0 +1,49 @@
+"""The worker pages and the researcher's dashboard."""
+
+import hashlib
+
+from flask import Flask, request
+from flask.sessions import SecureCookieSessionInterface
+from flask_wtf.csrf import CSRFProtect
+
+from crowdclean.storage import Store
+from crowdclean.web import dashboard, safety, workers
+from crowdclean.web.analysis_process import AnalysisProcess
+
+__all__ = ["create_app"]
+
+
+class _Cookies(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+
+def create_app(store: Store, *, trust_proxy: bool = False, analyse_apart: bool = False) -> Flask:
+    """The app for all the studies in a database.
+
+    Args:
+        trust_proxy: Believe `X-Forwarded-*` headers from any address, not only from this machine.
+        analyse_apart: Compute the dashboard in a process of its own.
+    """
+    app, secret = Flask(__name__), store.get_secret("cookies")
+    app.config.update(
+        SECRET_KEY=secret,
+        # Browsers share cookies between ports, so two servers on one host must not share the name.
+        SESSION_COOKIE_NAME=f"crowdclean-{hashlib.sha256(secret.encode()).hexdigest()[:8]}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        MAX_CONTENT_LENGTH=1_000_000,
+        MAX_FORM_MEMORY_SIZE=1_000_000,
+        WTF_CSRF_TIME_LIMIT=None,  # A slow worker must not lose their votes.
+        WTF_CSRF_SSL_STRICT=False,  # Nor one whose browser sends no referrer; the token is the defence.
+        STORE=store,
+        RESEARCHER_TOKEN=store.get_secret("researcher"),
+    )
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.session_interface = _Cookies()
+    app.extensions["analysis"] = AnalysisProcess(store, separate=analyse_apart)
+    CSRFProtect(app)
+    safety.protect(app, trust_proxy=trust_proxy)
+    app.register_blueprint(workers.blueprint)
+    app.register_blueprint(dashboard.blueprint)
+    return app
