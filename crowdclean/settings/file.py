@@ -17,13 +17,15 @@ from crowdclean.settings.study import Settings
 S = TypeVar("S", bound=Section)
 
 
+def list_shipped() -> dict[str, Path]:
+    return {path.stem: path for path in Path(str(resources.files("crowdclean.experiments"))).glob("*.toml")}
+
+
 def find_study_file(study: str | Path) -> Path:
     """The path of a study file, given as a path or as the name of a shipped study."""
     if Path(study).is_file():
         return Path(study)
-    shipped = {
-        path.stem: path for path in Path(str(resources.files("crowdclean.experiments"))).glob("*.toml")
-    }
+    shipped = list_shipped()
     if study not in shipped:
         names = ", ".join(sorted(shipped))
         raise SettingsError(

@@ -1,0 +1,61 @@
+"""The command line: parse, call, print. Commands import what they need, so that `--help` is quick."""
+
+import logging
+import sys
+
+import typer
+
+from crowdclean.cli import analysing, managing, preparing, recruiting, running, using
+from crowdclean.errors import CrowdcleanError
+
+app = typer.Typer(
+    help="Experiments in which a crowd cleans a classifier's features. Start with: crowdclean demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+_PANELS = {
+    "Prepare and run": [
+        running.demo,
+        preparing.init,
+        preparing.check,
+        preparing.schema,
+        running.simulate,
+        running.sweep,
+        running.serve,
+    ],
+    "Manage a live study": [
+        managing.status,
+        managing.pause,
+        managing.resume,
+        managing.close,
+        managing.exclude,
+        managing.free,
+        managing.retry,
+    ],
+    "Recruit and pay": [
+        recruiting.links,
+        recruiting.draft,
+        recruiting.publish,
+        recruiting.owed,
+        recruiting.approve,
+    ],
+    "Analyse": [analysing.report, analysing.export, analysing.chart, analysing.replay],
+    "Use the cleaned model": [using.model, using.predict, using.explain],
+}
+for _panel, _commands in _PANELS.items():
+    for _command in _commands:
+        app.command(rich_help_panel=_panel)(_command)
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s")
+    try:
+        app(prog_name="crowdclean")
+    except CrowdcleanError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(
+            f"Error: {error.filename or 'a file or connection'}: {error.strerror or error}. Check the path and your rights to it."
+        )

@@ -1,0 +1,35 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from crowdclean.storage import StoredStudy
+
+StudyFile = Annotated[str, Argument(metavar="STUDY", help="A study file, or the name of a shipped study.")]
+Name = Annotated[
+    str, Argument(help="The study's name. Without a live study of that name, its latest simulation.")
+]
+Database = Annotated[
+    str | None,
+    Option(
+        "--db",
+        envvar="CROWDCLEAN_DB",
+        metavar="URL",
+        help="A database URL or an SQLite file.",
+        show_default="crowdclean.db",
+    ),
+]
+Folder = Annotated[Path, Option(metavar="DIR", help="The folder to write to.")]
+Jobs = Annotated[int | None, Option(min=1, help="Processes that train.", show_default="one a core")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Train on this Dask cluster instead.")]
+Port = Annotated[int, Option(min=1, max=65535, help="The port to listen on.")]
+Yes = Annotated[bool, Option("--yes", help="Confirm without being asked.")]
+
+
+def find_study(name: str, db: str | None) -> "StoredStudy":
+    from crowdclean.storage import Store
+
+    return Store(db, create=False).find_study(name)

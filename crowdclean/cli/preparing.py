@@ -1,0 +1,43 @@
+"""Commands that come before a study runs."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import crowdclean
+from crowdclean.cli.options import StudyFile
+from crowdclean.cli.printing import say
+
+
+def init(
+    file: Annotated[
+        Path, Argument(help="Your labelled documents: a table, or a folder with one folder a class.")
+    ],
+    out: Annotated[Path, Option(help="The study file to write.")] = Path("study.toml"),
+    text: Annotated[str | None, Option(help="The text column.", show_default="proposed")] = None,
+    label: Annotated[str | None, Option(help="The class column.", show_default="proposed")] = None,
+    sheet: Annotated[str | None, Option(help="The sheet of a workbook.")] = None,
+) -> None:
+    """Write a commented study file for your data."""
+    from crowdclean.starter import write_study_file
+
+    say(f"Wrote {out}: {write_study_file(file, out, text=text, label=label, sheet=sheet)}.")
+    say(f"Read it through, then run: crowdclean check {out}")
+
+
+def check(study: StudyFile) -> None:
+    """Say whether a study and its data are ready, and what it will take."""
+    readiness = crowdclean.check(study)
+    for number, (step, findings) in enumerate(readiness.steps.items(), 1):
+        say(f"{number}. {step}")
+        for finding in findings:
+            say(f"   {'!' if finding.is_warning else '-'} {finding.text}")
+    say("Ready to run, but weigh the lines marked ! first." if readiness.warnings else "Ready to run.")
+
+
+def schema() -> None:
+    """Print the study file's JSON Schema."""
+    from crowdclean.starter import write_schema
+
+    say(write_schema())

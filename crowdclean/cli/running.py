@@ -1,0 +1,140 @@
+"""Commands that run a study."""
+
+import signal
+import tomllib
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+import crowdclean
+from crowdclean.cli.analysing import write_results
+from crowdclean.cli.options import Database, Folder, Jobs, Port, Scheduler, StudyFile
+from crowdclean.cli.printing import print_table, say, show_progress
+from crowdclean.errors import SettingsError
+
+if TYPE_CHECKING:
+    from crowdclean.serving import Links
+
+
+def demo(
+    out: Folder = Path("crowdclean-demo"),
+    live: Annotated[bool, Option("--serve", help="Then serve it, so that you can be a worker.")] = False,
+    port: Port = 8000,
+    db: Database = None,
+) -> None:
+    """Run the whole job offline, on synthetic posts with simulated workers."""
+    from crowdclean.settings.file import list_shipped
+
+    study = str(list_shipped()["demo"])
+    simulate(study, out=out, db=db, jobs=1)
+    if live:
+        serve([study], port=port, db=db, jobs=1)
+
+
+def simulate(
+    study: StudyFile,
+    out: Folder = Path("results"),
+    db: Database = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Run a study with simulated workers, and write its tables and report."""
+    _require_folder(out)
+    with show_progress("Growing models") as on_progress:
+        results = crowdclean.simulate(study, db=db, jobs=jobs, scheduler=scheduler, on_progress=on_progress)
+    write_results(results, out)
+
+
+def sweep(
+    study: StudyFile,
+    vary: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=A,B", help="Values to try, such as workers=1,3 or error=0.1,0.3."),
+    ] = None,
+    seeds: Annotated[int, Option(min=1, help="Simulations of each combination.")] = 10,
+    out: Folder = Path("results"),
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Simulate a study over settings and seeds: how many workers, how much noise, what power."""
+    from crowdclean.report.export import write_csv
+
+    _require_folder(out)
+    values = dict(map(_parse_values, vary or ()))
+    with show_progress("Simulating") as on_progress:
+        swept = crowdclean.sweep(
+            study, values, seeds=seeds, jobs=jobs, scheduler=scheduler, on_progress=on_progress
+        )
+    for title, table in (
+        ("Accuracy over seeds", swept.summary),
+        ("Chance of a clear difference", swept.power),
+    ):
+        shown = table.drop(columns="origin")
+        print_table(
+            f"{title} (simulated)",
+            list(shown),
+            shown.round(3).astype(object).fillna("no test").itertuples(index=False),
+        )
+    out.mkdir(parents=True, exist_ok=True)
+    for name, table in vars(swept).items():
+        write_csv(table, out / f"sweep_{name}.csv")
+    say(f"Tables: {out}")
+
+
+def serve(
+    studies: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="STUDY...", help="Study files or shipped studies. Without any, those in the database."
+        ),
+    ] = None,
+    port: Port = 8000,
+    host: Annotated[
+        str, Option(help="The address to listen on. 0.0.0.0 opens the server to the network.")
+    ] = "127.0.0.1",
+    db: Database = None,
+    web_processes: Annotated[int, Option(min=1, help="Processes that answer requests.")] = 1,
+    trust_proxy: Annotated[
+        bool, Option("--trust-proxy", help="Believe X-Forwarded-* from a proxy on another machine.")
+    ] = False,
+    train: Annotated[
+        bool, Option(help="Grow models and recruit here. Turn it off on further web servers.")
+    ] = True,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Start or resume live studies, and print the workers' link and the researcher's."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        crowdclean.serve(
+            *studies or (), db=db, host=host, port=port, web_processes=web_processes, trust_proxy=trust_proxy,
+            train=train, jobs=jobs, scheduler=scheduler, on_ready=_print_links,
+        )  # fmt: skip
+    except KeyboardInterrupt:
+        say("Stopped. Serve again to go on where the study is.")
+
+
+def _print_links(links: "Links") -> None:
+    for link in links.workers.values():
+        say(f"Workers:    {link}")
+    say(f"Researcher: {links.researcher}")
+    say("Keep the researcher's link to yourself. Ctrl+C stops the server and loses nothing.")
+
+
+def _require_folder(out: Path) -> None:
+    """Refuse before a long run, not after it."""
+    if not next(path for path in (out, *out.absolute().parents) if path.exists()).is_dir():
+        raise SettingsError(
+            f"{out} cannot be a folder, since a file is in the way. Choose another with --out."
+        )
+
+
+def _parse_values(option: str) -> tuple[str, list[Any]]:
+    key, _, values = option.partition("=")
+    if not values:
+        raise SettingsError(f"--vary {option}: it has no values. Write it like workers=1,3.")
+    try:
+        return key.strip(), tomllib.loads(f"values = [{values}]")["values"]
+    except tomllib.TOMLDecodeError:  # Words without quotes.
+        return key.strip(), [value.strip() for value in values.split(",")]
