@@ -57,7 +57,7 @@ def view_card(
     if not isinstance(document, str):
         return View(card.label, own, clues, [], [], {str(name): str(cell) for name, cell in document.items()})
     passages = excerpt(document, clues)
-    is_whole = sum(len(piece.text) for passage in passages for piece in passage) == len(document)
+    is_whole = "".join(piece.text for piece in passages[0]) == document
     return View(
         card.label, own, clues, passages, [] if is_whole or not whole else highlight(document, clues), {}
     )

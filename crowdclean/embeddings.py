@@ -94,6 +94,5 @@ def _load(model: str) -> tuple[Any, Any]:
     import tokenizers
 
     tokeniser = tokenizers.Tokenizer.from_file(str(tokeniser_file))
-    tokeniser.no_padding()
-    tokeniser.enable_truncation(_LONGEST)
-    return tokeniser, onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
+    tokeniser.padding, tokeniser.truncation = None, tokenizers.Truncation(_LONGEST)
+    return tokeniser.compile(), onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])

@@ -34,7 +34,10 @@ def excerpt(
             windows[-1][1] = end
         else:
             windows.append([start, end])
-    return [_cut(text, spans, start, end) for start, end in windows]
+    return [
+        [Piece("… ")] * (start > 0) + _cut(text, spans, start, end) + [Piece(" …")] * (end < len(text))
+        for start, end in windows
+    ]
 
 
 def _locate(text: str, words: Collection[str]) -> list[Span]:

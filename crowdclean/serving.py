@@ -127,7 +127,7 @@ def _make_links(store: Store, studies: list[StoredStudy], host: str, port: int) 
 def _run_web_server(options: dict[str, Any]) -> Iterator["subprocess.Popen[str]"]:
     # The options go through a pipe, since other users can read a command line and the URL may hold a password.
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", "crowdclean.web"], stdin=subprocess.PIPE, text=True
+        [sys.executable, "-P", "-m", "crowdclean.web.server"], stdin=subprocess.PIPE, text=True
     ) as server:
         try:
             assert server.stdin

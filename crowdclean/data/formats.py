@@ -130,7 +130,8 @@ def _read_workbook(path: Path, wanted: Sequence[str], sheet: str | None) -> Tabl
             raise DataError(f"{path}: there is no sheet {sheet!r}. {suggest(sheet, book.sheet_names)}")
         grids = {
             name: [
-                [write_cell(cell) for cell in row] for row in book.get_sheet_by_name(name).to_python(False)
+                [write_cell(cell) for cell in row]
+                for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
             ]
             for name in ([sheet] if sheet else book.sheet_names)
         }

@@ -1,6 +1,5 @@
 """A study's data, read once, from which any of its models can be trained."""
 
-import re
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -8,12 +7,13 @@ from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
+import regex
 
 from crowdclean.data.lists import find_listed
 from crowdclean.effects import EFFECTS, Weighting
 from crowdclean.effects.descriptions import describe_behaviour, describe_spelling
 from crowdclean.embeddings import embed_words
-from crowdclean.errors import DataError
+from crowdclean.errors import DataError, SettingsError
 from crowdclean.explainers import EXPLAINERS, Explanation, Options
 from crowdclean.learning import Classifier, Learner, make_learner
 from crowdclean.learning.bag import BagLearner
@@ -25,6 +25,7 @@ from crowdclean.study import Study
 from crowdclean.subjects import Predictor, Subject, make_subject
 
 _MOST_BACKGROUND = 10_000
+_PATTERN_SECONDS = 5
 _ORIGINAL = ""  # No study file can give a split this name.
 
 
@@ -113,10 +114,7 @@ class Workbench:
         gold, learner, train = self.settings.get_gold(name), self.learner, self.dataset.train
         for pattern in gold.patterns or ():
             train = replace(
-                train,
-                contents=tuple(
-                    re.sub(pattern, " ", str(text), flags=re.MULTILINE) for text in train.contents
-                ),
+                train, contents=tuple(_cut_matches(pattern, str(text)) for text in train.contents)
             )
         if gold.patterns or gold.train:
             others = {_ORIGINAL: self.dataset.train, **self.dataset.held_out}
@@ -150,3 +148,13 @@ class Workbench:
                 blocks = [*self.describe_words(None), embed_words(words, model=model)]
             self._descriptions[embeddings] = blocks
         return self._descriptions[embeddings]
+
+
+def _cut_matches(pattern: str, text: str) -> str:
+    try:
+        return regex.sub(pattern, " ", text, flags=regex.MULTILINE, timeout=_PATTERN_SECONDS)
+    except TimeoutError:
+        raise SettingsError(
+            f"The gold pattern {pattern!r} took over {_PATTERN_SECONDS} seconds on one document. "
+            "Rewrite it so that no repeated part can match the same text in several ways."
+        ) from None

@@ -22,7 +22,7 @@ class BagLearner(Learner):
 
     def __init__(self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]) -> None:
         super().__init__(settings, folder, train, held_out)
-        self.terms, counts = self._count_training_terms()
+        counts, self.terms = self._count_training_terms()
         counter = self._make_counter(vocabulary=self.terms)
         self.counts = {TRAIN: counts} | {
             name: counter.transform(split.contents) for name, split in held_out.items()
@@ -31,28 +31,25 @@ class BagLearner(Learner):
         self.term_words = index_words(self.terms, self.features)
         self.idf = TfidfTransformer().fit(counts).idf_ if settings.model.features == "tfidf" else 1.0
 
-    def _count_training_terms(self) -> tuple[Array, Any]:
-        counter = self._make_counter()
-        analyse, seen = counter.build_analyzer(), set[str]()
+    def _count_training_terms(self) -> tuple[Any, Array]:
+        texts, analyse, seen = self.splits[TRAIN].contents, self._make_counter().build_analyzer(), set[str]()
 
         def analyse_within_limit(text: str) -> list[str]:
             terms: list[str] = analyse(text)
             seen.update(terms)
             if len(seen) > MAX_TERMS:
                 raise DataError(
-                    f"The training data has over {MAX_TERMS:,} terms, the limit. Lower model.ngrams or use less."
+                    f"The training data has over {MAX_TERMS:,} terms, the limit. Lower model.ngrams."
                 )
             return terms
 
-        if not any(map(analyse, self.splits[TRAIN].contents)):
+        if not any(map(analyse, texts)):
             raise DataError(
-                "The training documents hold no words. Check that text under [data] names the right column."
+                "The training documents hold no words. Check the column named as text under [data]."
             )
-        counts = counter.set_params(
-            analyzer=analyse_within_limit, tokenizer=None, ngram_range=(1, 1)
-        ).fit_transform(self.splits[TRAIN].contents)
-        counts.sort_indices()
-        return counter.get_feature_names_out(), counts
+        binary = self.settings.model.features == "presence"
+        counter = CountVectorizer(analyzer=analyse_within_limit, binary=binary, dtype=np.float64)
+        return counter.fit_transform(texts).sorted_indices(), counter.get_feature_names_out()
 
     def _make_counter(self, vocabulary: Array | None = None) -> CountVectorizer:
         return CountVectorizer(
@@ -69,11 +66,17 @@ class BagLearner(Learner):
         term_weights = weights[self.term_words].min(axis=1)
         kept = np.flatnonzero(term_weights)
         tfidf = self.settings.model.features == "tfidf"
-        weigher = TfidfTransformer(sublinear_tf=tfidf, norm="l2" if tfidf else None)
-        weigher.idf_ = (self.idf * term_weights)[kept]
+        weigher = make_weigher((self.idf * term_weights)[kept], sublinear=tfidf, norm="l2" if tfidf else None)
         counter = self._make_counter(vocabulary=self.terms[kept]).fit([""])
         steps = [("read", counter), ("weigh", FrozenEstimator(weigher)), ("classify", self.build_estimator())]
         return Classifier(Pipeline(steps), lambda split, rows: self.counts[split][rows][:, kept])
+
+
+def make_weigher(scales: Array, *, sublinear: bool, norm: str | None) -> TfidfTransformer:
+    """A fitted transformer that multiplies each term's count by its scale, and then normalises."""
+    weigher = TfidfTransformer(sublinear_tf=sublinear, norm=norm)
+    weigher.idf_, weigher.n_features_in_ = scales, len(scales)
+    return weigher
 
 
 def index_words(terms: Any, words: list[str]) -> Array:

@@ -1,9 +1,9 @@
 """Calls to Prolific's REST API. The token is read from the environment and goes nowhere but into the header."""
 
 import os
-import time
 from functools import cache
 from itertools import count
+from time import sleep
 from typing import Any, Self
 
 import httpx
@@ -67,7 +67,7 @@ class Prolific:
                 problem = type(error).__name__
             if attempt + 1 == self.n_tries or (kind is UnknownResultError and not repeatable):
                 break
-            time.sleep(min(wait_seconds, _LONGEST_WAIT_SECONDS))
+            sleep(min(wait_seconds, _LONGEST_WAIT_SECONDS))
         raise kind(f"Prolific did not answer {method} {path} ({problem}). It is safe to try again.")
 
     def list_all(self, path: str, **query: str) -> list[dict[str, Any]]:

@@ -132,7 +132,7 @@ def _draw_panel(
         "axis": {"grid": False, **ticks},
         "scale": {"nice": False, "padding": 10},
     }
-    colour = arms | {"scale": {"range": _COLOURS}}
+    colour = arms | {"scale": {"range": _COLOURS}, "legend": {"symbolOpacity": 1, "symbolSize": 90}}
 
     def up(field: str) -> dict[str, Any]:
         axis = {"format": ".2f" if metric == "auc" else ".0%", "tickCount": 6}
@@ -148,8 +148,7 @@ def _draw_panel(
         return {"data": _values(table), "mark": mark, "encoding": encoding}
 
     line = {"x": across, "y": up("mean"), "color": colour}
-    unlisted = line | {"color": colour | {"legend": None}}
-    point, shape = {"type": "point", "size": 70, "opacity": 1}, arms | {"legend": {"symbolSize": 90}}
+    point, shape = {"type": "point", "size": 70, "opacity": 1}, arms
     dashes = {
         "field": "name",
         "title": "Gold standard",
@@ -160,13 +159,11 @@ def _draw_panel(
         layer(
             curves[curves["banded"]],
             {"type": "area", "opacity": 0.14},
-            **unlisted | {"y": up("low"), "y2": {"field": "high"}},
+            **line | {"y": up("low"), "y2": {"field": "high"}},
         ),
-        layer(
-            paths, {"type": "line", "strokeWidth": 0.7, "opacity": 0.3}, **unlisted, detail={"field": "path"}
-        ),
+        layer(paths, {"type": "line", "strokeWidth": 0.7, "opacity": 0.3}, **line, detail={"field": "path"}),
         layer(gold, {"type": "rule", "color": "#333", "strokeWidth": 1.3}, y=up("value"), strokeDash=dashes),
-        layer(curves, {"type": "line", "strokeWidth": 2.5}, **unlisted),
+        layer(curves, {"type": "line", "strokeWidth": 2.5}, **line),
         layer(curves, point | {"filled": True}, **line, shape=shape),
         layer(
             curves[~curves["finished"].astype(bool)],
@@ -215,7 +212,14 @@ def draw_shares(snapshot: Snapshot) -> Chart:
     ]
     spec = {
         "data": {"values": rows},
-        "facet": {"column": {"field": "arm", "title": None, "sort": None, "header": {"labelFontSize": 12}}},
+        "facet": {
+            "column": {
+                "field": "arm",
+                "title": None,
+                "sort": list(dict.fromkeys(row["arm"] for row in rows)),
+                "header": {"labelFontSize": 12},
+            }
+        },
         "spec": {"layer": cells, "encoding": place, "width": {"step": 42}, "height": {"step": 24}},
         "resolve": {"scale": {"x": "independent"}},
     }

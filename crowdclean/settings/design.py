@@ -1,10 +1,10 @@
 """The sections that make the experiment: data, model, gold standards and arms."""
 
-import re
 from itertools import accumulate
 from operator import mul
 from typing import Annotated, Literal, Self
 
+import regex
 from pydantic import Field, JsonValue, field_validator, model_validator
 
 from crowdclean.errors import suggest
@@ -81,7 +81,7 @@ class Model(Section):
     @field_validator("kind")
     @classmethod
     def _check_kind(cls, kind: str) -> str:
-        if kind not in KINDS and not re.fullmatch(r"\w[\w.]*:\w+", kind):
+        if kind not in KINDS and not regex.fullmatch(r"\w[\w.]*:\w+", kind):
             raise ValueError(f"unknown kind {kind!r}. {suggest(kind, [*KINDS, 'module:function'])}")
         return kind
 
@@ -116,8 +116,8 @@ class Gold(Section):
             raise ValueError("give exactly one of keep, remove, patterns, train and accuracy.")
         for pattern in self.patterns or ():
             try:
-                re.compile(pattern)
-            except re.error as error:
+                regex.compile(pattern)
+            except regex.error as error:
                 raise ValueError(f"{pattern!r} is not a regular expression ({error}). Correct it.") from None
         return self
 

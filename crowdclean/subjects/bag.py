@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from crowdclean.errors import ModelError
-from crowdclean.learning.bag import index_words
+from crowdclean.learning.bag import index_words, make_weigher
 from crowdclean.learning.estimators import transform
 from crowdclean.records import Array
 from crowdclean.subjects.closed_forms import ClosedForm, Terms, find_closed_form
@@ -28,8 +28,8 @@ def split_off_counter(model: Predictor) -> tuple[CountVectorizer, Predictor] | N
     if type(counter).transform is CountVectorizer.transform:
         return counter, replace(model, steps=model.steps[1:])
     if type(counter).transform is TfidfVectorizer.transform:
-        weigher = TfidfTransformer(norm=counter.norm, sublinear_tf=counter.sublinear_tf)
-        weigher.idf_ = counter.idf_ if counter.use_idf else np.ones(len(counter.vocabulary_))
+        idf = counter.idf_ if counter.use_idf else np.ones(len(counter.vocabulary_))
+        weigher = make_weigher(idf, sublinear=counter.sublinear_tf, norm=counter.norm)
         return counter, replace(model, steps=[weigher, *model.steps[1:]])
     return None
 

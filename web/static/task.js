@@ -123,6 +123,8 @@ form.addEventListener("submit", (event) => {
 });
 back.addEventListener("click", () => goTo(current - 1));
 next.addEventListener("click", () => goTo(current + 1));
+// The second half of a double click on "review" would land here.
+send.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
 undo.addEventListener("click", takeBack);
 
 document.addEventListener("keydown", (event) => {

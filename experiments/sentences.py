@@ -1,0 +1,16 @@
+"""A model of your own, as `kind = "module:function"`: logistic regression on sentence embeddings.
+
+It has no weight for any word, so only an explainer that treats it as a black box will do.
+"""
+
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+from crowdclean.embeddings import embed_texts
+
+
+def build(embeddings: str) -> Pipeline:
+    return make_pipeline(
+        FunctionTransformer(embed_texts, kw_args={"model": embeddings}), LogisticRegression(C=10)
+    )

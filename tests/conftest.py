@@ -1,0 +1,76 @@
+import os
+import shutil
+import uuid
+
+import pytest
+from sqlalchemy import create_engine, make_url, text
+
+from crowdclean.storage import Store
+from crowdclean.storage.engine import resolve_url
+from tests.support.studies import Clock
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--no-skips", action="store_true", help="Fail a test that lacks PostgreSQL, Chromium or nginx."
+    )
+
+
+@pytest.fixture(scope="session")
+def require(pytestconfig):
+    def require(found, what):
+        if not found:
+            (pytest.fail if pytestconfig.getoption("--no-skips") else pytest.skip)(f"needs {what}")
+        return found
+
+    return require
+
+
+@pytest.fixture(autouse=True)
+def isolate(tmp_path, monkeypatch):
+    """No test reads the user's data or database, or can reach a real platform."""
+    for name in ("CROWDCLEAN_DB", "CROWDCLEAN_DATA", "PROLIFIC_TOKEN", "PROLIFIC_URL"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("CROWDCLEAN_CACHE", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, tmp_path, require):
+    """The URL of an empty database, of each kind in turn."""
+    if request.param == "sqlite":
+        yield f"sqlite:///{tmp_path / 'test.db'}"
+        return
+    url = resolve_url(require(os.environ.get("CROWDCLEAN_TEST_POSTGRES"), "CROWDCLEAN_TEST_POSTGRES"))
+    engine, name = create_engine(url, isolation_level="AUTOCOMMIT"), f"test_{uuid.uuid4().hex}"
+    with engine.connect() as connection:
+        connection.execute(text(f"CREATE DATABASE {name}"))
+        yield make_url(url).set(database=name).render_as_string(hide_password=False)
+        connection.execute(text(f"DROP DATABASE {name} WITH (FORCE)"))
+    engine.dispose()
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def store(database, clock):
+    with Store(database, clock=clock) as store:
+        yield store
+
+
+@pytest.fixture
+def sqlite_store(tmp_path, clock):
+    with Store(tmp_path / "test.db", clock=clock) as store:
+        yield store
+
+
+@pytest.fixture(scope="module")
+def browser(require):
+    from playwright.sync_api import sync_playwright
+
+    path = require(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

@@ -1,0 +1,191 @@
+import pandas as pd
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+import crowdclean
+from crowdclean.runner.start import start_study
+from crowdclean.web import create_app
+from tests.support.servers import serve_in_thread
+from tests.support.studies import describe_study, grow_all, make_posts, start
+
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture
+def url(sqlite_store):
+    with serve_in_thread(create_app(sqlite_store)) as url:
+        yield url
+
+
+@pytest.fixture
+def visit(browser, url):
+    """Opens the study in a new browser. Any error in its console, such as a blocked resource, fails the test."""
+    contexts, errors = [], []
+
+    def visit(name="tiny", *, to_task=True, **options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda message: "Content Security" in message.text and errors.append(message.text))
+        page.goto(f"{url}/join/{name}")
+        for _ in range(2 * to_task):
+            go_on(page)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+def go_on(page, selector="button.primary:visible"):
+    with page.expect_navigation():
+        page.click(selector)
+
+
+def list_words(page, selector=""):
+    return [box.get_attribute("value") for box in page.locator(f"input[name=veto]{selector}").all()]
+
+
+def assert_accessible(page):
+    assert [(each["id"], each["nodes"][0]["html"]) for each in Axe().run(page).response["violations"]] == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_worker_finishes_a_task_and_the_next_round_lacks_the_vetoed_words(sqlite_store, visit):
+    study = start(sqlite_store, {"branches": [1, 1]})
+    page = visit()
+    vetoes = list_words(page)[:2]
+    page.locator(f"mark[data-word={vetoes[0]}]").first.click()
+    page.locator(".clue").nth(1).click()
+    assert page.locator(f"mark[data-word={vetoes[0]}]:not(.vetoed)").count() == 0
+    for _ in range(3):
+        expect(page.locator("#send")).to_be_hidden()
+        expect(page.locator(".step:visible")).to_have_count(1)
+        page.click("#next")
+    assert page.locator("#vetoed button").all_inner_texts() == vetoes
+    go_on(page, "#send")
+    expect(page.locator("#code")).to_be_visible()
+    grow_all(study)
+    assert (words := list_words(visit()))
+    assert not set(words) & set(vetoes)
+
+
+def test_keys_undo_and_a_reload_that_keeps_the_ticks_and_the_place(sqlite_store, visit):
+    start(sqlite_store)
+    page = visit()
+    words = list_words(page)
+    for key in ("1", "3", "2", "u", "ArrowRight"):
+        page.keyboard.press(key)
+    page.locator(".step:visible input").first.press("Enter")  # It moves on, and must not send.
+    page.wait_for_function("() => localStorage.length === 0")  # The server has it all.
+    page.reload()
+    assert set(list_words(page, ":checked")) == {words[0], words[2]}
+    expect(page.locator("h2:visible")).to_have_text("Text 3 of 3")
+
+
+def test_ticks_made_while_the_server_is_away_are_not_lost(sqlite_store, visit):
+    start(sqlite_store)
+    page = visit()
+    page.route("**/task/1", lambda route: route.abort())
+    page.keyboard.press("1")
+    expect(page.locator("#offline")).to_be_visible()
+    page.unroute("**/task/1")
+    page.reload()
+    assert set(list_words(page, ":checked")) == {list_words(page)[0]}
+
+
+def test_without_javascript_every_word_is_shown_and_the_task_can_be_sent(sqlite_store, visit):
+    start(sqlite_store)
+    page = visit(java_script_enabled=False)
+    assert page.locator("input[name=veto]:visible").count() == len(list_words(page)) == 12
+    page.locator(".clue").first.click()
+    go_on(page, "#save")
+    vetoed = page.locator("#vetoed li").all_inner_texts()
+    go_on(page, "#send")
+    assert (
+        crowdclean.open_results("tiny", db=sqlite_store.url).votes.query("vote == 'veto'")["feature"].tolist()
+        == vetoed
+        != []
+    )
+
+
+@pytest.mark.parametrize("options", [{}, {"viewport": PHONE}], ids=["desk", "phone"])
+def test_axe_finds_nothing_on_any_worker_page(sqlite_store, visit, url, options):
+    long = make_posts(40, 1).assign(text=lambda frame: frame["text"] + " padding" * 200)
+    extras = {
+        "quiz": [{"question": "Which?", "options": ["Yes", "No"], "answer": "Yes"}],
+        "survey": [{"question": "Comments?"}, {"question": "Hard?", "options": ["Yes", "No"]}],
+        "recruitment": {"return_urls": {"done": "https://example.org/"}},
+    }
+    start(
+        sqlite_store,
+        {"branches": [1], "documents": 2},
+        data={"train": long},
+        crowd={"attention_checks": 1},
+        **extras,
+    )
+    page, waiter = visit(to_task=False, **options), visit(**options)
+    for answer in (None, None, "No", "Yes"):  # Consent, instructions, and the quiz twice.
+        assert_accessible(page)
+        if answer:
+            page.check(f"input[value={answer}]")
+        go_on(page)
+    waiter.check("input[value=Yes]")
+    go_on(waiter)
+    waiter.route("**/study/tiny", lambda route: route.fulfill(status=204))  # Hold the page still.
+    expect(waiter.locator("h1")).to_have_text("Your task is being prepared")
+    assert_accessible(waiter)
+    page.keyboard.press("1")
+    page.click("summary:visible")
+    for _ in range(3):
+        assert_accessible(page)
+        if page.locator(".check").is_visible():
+            page.check("input[value=star]")
+        page.click("#next")
+    for _ in range(2):  # The review and the survey.
+        assert_accessible(page)
+        go_on(page)
+    assert_accessible(page)
+    page.goto(f"{url}/join/missing")
+    assert_accessible(page)
+
+
+def test_tables_and_trust_tasks_are_accessible_too(sqlite_store, visit):
+    grow_all(start_study(sqlite_store, crowdclean.load_study("leaky-tumours")))
+    start(
+        sqlite_store,
+        {"task": "trust", "compare": ["uncleaned", "g"], "branches": [1]},
+        gold=[{"name": "g", "keep": "relevant.txt"}],
+    )
+    table, trust = visit("leaky-tumours", viewport=PHONE), visit(viewport=PHONE)
+    expect(table.locator(".word").first).to_contain_text("file number is")
+    expect(trust.locator("input[name=trust]")).to_have_count(2)
+    assert_accessible(table)
+    assert_accessible(trust)
+
+
+def test_right_to_left_text_runs_from_the_right(sqlite_store, visit):
+    start(
+        sqlite_store,
+        data={
+            "train": pd.DataFrame(
+                {"text": ["صاروخ إلى القمر", "كرة على الجليد"], "label": ["astro", "sport"]}
+            )
+        },
+    )
+    expect(visit().locator(".text").first).to_have_css("direction", "rtl")
+
+
+def test_the_report_works_offline_and_the_dashboard_under_its_policy(sqlite_store, visit, url, tmp_path):
+    start(sqlite_store)
+    crowdclean.simulate(describe_study(), db=sqlite_store.url, jobs=1).report("report.html")
+    page = visit()
+    page.goto(f"{url}/researcher/tiny.simulated/?token={sqlite_store.get_secret('researcher')}")
+    expect(page.locator("figure svg").first).to_be_in_viewport()
+    page.context.set_offline(True)
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.locator("figure svg").first).to_be_in_viewport()
+    page.click(".tree a:text-is('crowd/1')")
+    expect(page.locator(".sheet:visible h2")).to_contain_text("crowd/1")

@@ -1,0 +1,131 @@
+"""Any order of joining, submitting, expiring, excluding and growing keeps the invariants."""
+
+from collections import Counter
+from itertools import count, permutations
+
+import numpy as np
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from crowdclean import load_study, runner
+from crowdclean.records import Card, Growth, Judgements, ModelState, Reason, Sheet, TaskState
+from crowdclean.runner import jobs
+from crowdclean.runner.start import start_study
+from tests.support.studies import arrive, describe_study, send
+
+SHEET = Sheet((Card("1", "astro", (Reason("moon", 1), Reason("alpha", 1))),))
+N_WORKERS = 2
+ANY = st.integers(0, 50)
+
+
+class Machine(RuleBasedStateMachine):
+    def __init__(self, study, clock):
+        super().__init__()
+        self.study, self.clock = study, clock
+        self.places, self.acknowledged, self.claims = [], set(), []
+        self.grow_everything()
+
+    def choose(self, number):
+        return self.places[-1 - number % len(self.places)]
+
+    @rule(and_submit=st.booleans())
+    def join(self, and_submit):
+        self.places.append(arrive(self.study))
+        if and_submit:
+            self.submit(0, attentive=True)
+
+    @precondition(lambda self: self.places)
+    @rule(number=ANY)
+    def reload(self, number):
+        self.places.append(runner.find_place(self.study, self.choose(number).worker.id))
+
+    @precondition(lambda self: self.places)
+    @rule(number=ANY, attentive=st.booleans())
+    def submit(self, number, attentive):
+        if (place := self.choose(number)).task:
+            send(self.study, place, checks=None if attentive else ["wrong"])
+            self.acknowledged.add(place.task.id)
+
+    @rule(minutes=st.sampled_from([1, 11]))
+    def expire(self, minutes):
+        self.clock.pass_minutes(minutes)
+
+    @precondition(lambda self: self.acknowledged)
+    @rule(number=ANY, regrow=st.booleans())
+    def exclude(self, number, regrow):
+        runner.exclude_worker(self.study, self.choose(number).worker.name, regrow=regrow)
+
+    @rule()
+    def claim(self):
+        self.claims += jobs.claim_jobs(self.study, 10)
+
+    @rule()
+    def grow_everything(self):
+        self.claim()
+        for claim in self.claims:
+            probabilities = {"ood": np.full((1, 2), 0.5)}
+            sheets = (SHEET,) * (claim.job.round < 2)
+            # The judgements record whose votes went in.
+            voters = Judgements({vote.worker: 1.0 for vote in claim.job.votes})
+            jobs.save_growth(self.study, claim, Growth(voters, {"ood": {}}, probabilities, sheets=sheets))
+        self.claims.clear()
+
+    @invariant()
+    def all_holds(self):
+        with self.study.read() as transaction:
+            models = {model.id: model for model in transaction.models.find()}
+            workers = {worker.id: worker for worker in transaction.workers.find()}
+            tasks, votes, n_free = (
+                transaction.tasks.find(),
+                transaction.tasks.read_votes(),
+                transaction.slots.count_free(),
+            )
+            judgements = transaction.models.read_judgements(models)
+        assert {task: len(each) for task, each in votes.items()} == dict.fromkeys(self.acknowledged, 2)
+        holding = Counter(
+            task.model_id for task in tasks if task.state in (TaskState.LEASED, TaskState.ACCEPTED)
+        )
+        standing = [
+            model for model in models.values() if model.round and model.state is not ModelState.DISCARDED
+        ]
+        assert max(holding.values(), default=0) <= N_WORKERS
+        assert n_free == sum(N_WORKERS - holding[model.id] for model in standing)
+        for model in standing:
+            used = [
+                workers[task.worker_id]
+                for task in tasks
+                if task.model_id == model.id and task.state is TaskState.ACCEPTED
+            ]
+            assert (len(used) == N_WORKERS) == (model.state is not ModelState.COLLECTING)
+            assert not any(worker.exclusion for worker in used)
+            assert models[model.parent_id].state is ModelState.GROWN
+            if model.state is ModelState.GROWN:
+                assert judgements[model.id].kept == sorted(worker.name for worker in used)
+        for first, second in permutations(tasks, 2):
+            assert first.worker_id != second.worker_id or not models[first.model_id].descends_from(
+                models[second.model_id]
+            )
+
+
+def test_no_order_of_events_breaks_the_invariants(store, clock):
+    arms = [{"name": name, "branches": [1, 1], "workers": N_WORKERS} for name in "ab"]
+    given, numbers = describe_study(arms, crowd={"tasks": 2, "attention_checks": 1}), count()
+
+    def begin():
+        return Machine(start_study(store, load_study(given | {"name": f"run{next(numbers)}"})), clock)
+
+    options = settings(
+        max_examples=30,
+        stateful_step_count=50,
+        derandomize=True,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(begin, settings=options)

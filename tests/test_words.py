@@ -1,0 +1,62 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from crowdclean.passages import excerpt, highlight
+from crowdclean.words import cut_words, find_words, split_words
+
+TEXTS = st.text("abT'’ \n\r-_1é\u0301İß火箭ก🚀<&", max_size=40) | st.text(max_size=40)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Rocket rocket ROCKET puck", ["rocket"] * 3 + ["puck"]),
+        ("It doesn’t; God's x-ray", ["it", "doesn't", "god", "ray"]),
+        ("caf\u00e9 cafe\u0301 किताब", ["café", "café", "किताब"]),
+        ("l'ouest de la mer Égée", ["ouest", "de", "la", "mer", "égée"]),
+        ("火箭飞向月球", ["火箭", "飞", "向", "月球"]),
+        ("?! a", []),
+        ("x" * 5000 + " moon", ["moon"]),
+    ],
+)
+def test_words_are_what_a_reader_calls_words(text, words):
+    assert split_words(text) == words
+
+
+@given(TEXTS)
+@settings(derandomize=True, max_examples=400)
+def test_the_quick_split_agrees_with_the_one_that_gives_places(text):
+    assert split_words(text) == [span.word for span in find_words(text)]
+
+
+@given(TEXTS)
+@settings(derandomize=True)
+def test_highlighting_loses_no_character(text):
+    assert "".join(piece.text for piece in highlight(text, set(split_words(text)))) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "marked"),
+    [
+        ("Rocket rocket ROCKET puck", "rocket", ["Rocket", "rocket", "ROCKET"]),
+        ("<b>rocket</b> &amp; moon", "moon", ["moon"]),
+        ("🚀 moon", "moon", ["moon"]),
+        ("ice\r\nrink", "rink", ["rink"]),
+        ("𠀀的cafe\u0301", "café", ["cafe\u0301"]),
+        ("An X-ray, not a ray", "x-ray", ["X-ray"]),
+    ],
+)
+def test_every_place_of_a_word_is_highlighted(text, word, marked):
+    assert [piece.text for piece in highlight(text, {word}) if piece.word] == marked
+
+
+def test_a_long_text_is_cut_to_the_passages_round_its_words():
+    passages = excerpt("filler " * 500 + "rocket " + "filler " * 500 + "moon", {"rocket", "moon"})
+    assert [[piece.word for piece in passage if piece.word] for passage in passages] == [["rocket"], ["moon"]]
+    assert sum(len(piece.text) for passage in passages for piece in passage) < 300
+
+
+def test_cutting_removes_every_spelling():
+    assert cut_words(["Rocket to the ROCKET moon"], {"rocket"}) == ["to the moon"]
+    assert cut_words(["Rocket to the moon"], {"rocket"}, invert=True) == ["Rocket"]
