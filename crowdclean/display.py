@@ -37,9 +37,7 @@ class View:
     cells: dict[str, str]
 
 
-def view_card(
-    card: Card, document: Any, classes: Sequence[str], wording: Wording, *, whole: bool = True
-) -> View:
+def view_card(card: Card, document: Any, classes: Sequence[str], wording: Wording, *, whole: bool = True) -> View:
     strongest = max((abs(reason.weight) for reason in card.reasons), default=1)
     own, other = ("b", "a") if len(classes) == 2 and card.label == classes[1] else ("a", "b")
     clues = {}
@@ -58,9 +56,7 @@ def view_card(
         return View(card.label, own, clues, [], [], {str(name): str(cell) for name, cell in document.items()})
     passages = excerpt(document, clues)
     is_whole = "".join(piece.text for piece in passages[0]) == document
-    return View(
-        card.label, own, clues, passages, [] if is_whole or not whole else highlight(document, clues), {}
-    )
+    return View(card.label, own, clues, passages, [] if is_whole or not whole else highlight(document, clues), {})
 
 
 def phrase(reason: Reason, wording: Wording) -> str:
@@ -77,9 +73,7 @@ def phrase(reason: Reason, wording: Wording) -> str:
         "missing": wording.missing,
     }
     return (
-        ", ".join(
-            fill(texts[each.op], feature=each.feature, constant=_write(each)) for each in reason.conditions
-        )
+        ", ".join(fill(texts[each.op], feature=each.feature, constant=_write(each)) for each in reason.conditions)
         or reason.feature
     )
 

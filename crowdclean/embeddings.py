@@ -22,20 +22,13 @@ def embed_texts(texts: Sequence[str], *, model: str) -> Array:
     """One unit vector for each text: the mean of its tokens. `model` is a Hugging Face name or a folder."""
     tokeniser, session = _load(model)
     encodings = tokeniser.encode_batch([str(text) for text in texts])
-    wanted, lengths = (
-        {each.name for each in session.get_inputs()},
-        np.array([len(each.ids) for each in encodings]),
-    )
+    wanted, lengths = ({each.name for each in session.get_inputs()}, np.array([len(each.ids) for each in encodings]))
     vectors: dict[int, Array] = {}
     for length in np.unique(lengths):  # Texts of one length need no padding.
         rows, step = np.flatnonzero(lengths == length), max(1, _BATCH_TOKENS // length)
         for batch in (rows[start : start + step] for start in range(0, len(rows), step)):
             ids = np.array([encodings[row].ids for row in batch], dtype=np.int64)
-            inputs = {
-                "input_ids": ids,
-                "attention_mask": np.ones_like(ids),
-                "token_type_ids": np.zeros_like(ids),
-            }
+            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
             tokens = session.run(None, {name: inputs[name] for name in wanted})[0]
             vectors.update(zip(batch.tolist(), tokens.mean(axis=1), strict=True))
     stacked = np.array([vectors[row] for row in range(len(encodings))])
@@ -66,13 +59,9 @@ def _locate(model: str) -> tuple[Path, Path]:
         raise ModelError(
             'Embeddings need an extra. In the crowdclean folder, run: pip install ".[embeddings]"'
         ) from None
-    way_out = (
-        "Name a Hugging Face model, or a folder, that has tokenizer.json and onnx/model.onnx or model.onnx."
-    )
+    way_out = "Name a Hugging Face model, or a folder, that has tokenizer.json and onnx/model.onnx or model.onnx."
     if (folder := Path(model)).is_dir():
-        graph = next(
-            (path for path in (folder / "onnx/model.onnx", folder / "model.onnx") if path.exists()), None
-        )
+        graph = next((path for path in (folder / "onnx/model.onnx", folder / "model.onnx") if path.exists()), None)
         if graph is None or not (folder / "tokenizer.json").exists():
             raise ModelError(f"{folder} holds no embedding model. {way_out}")
         return folder / "tokenizer.json", graph

@@ -14,9 +14,7 @@ MAX_BYTES = 512 * 2**20
 def require_size(place: object, n_bytes: int) -> None:
     """Refuse input past the limit, which counts bytes after decompression."""
     if n_bytes > MAX_BYTES:
-        raise DataError(
-            f"{place}: it holds more than {MAX_BYTES // 2**20} MB, the limit. Use a sample of it."
-        )
+        raise DataError(f"{place}: it holds more than {MAX_BYTES // 2**20} MB, the limit. Use a sample of it.")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -40,9 +38,7 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path) -> str:
     """The file's text, from UTF-8, UTF-16 or UTF-32 with a mark, or Windows-1252."""
     encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    text = charset_normalizer.from_bytes(
-        read_bytes(path), cp_isolation=encodings, preemptive_behaviour=False
-    ).best()
+    text = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=encodings, preemptive_behaviour=False).best()
     if text is None:
         raise DataError(f"{path}: its encoding is not one that can be recognised. Save it as UTF-8.")
     return str(text)

@@ -20,9 +20,7 @@ def highlight(text: str, words: Collection[str]) -> list[Piece]:
     return _cut(text, _locate(text, words), 0, len(text))
 
 
-def excerpt(
-    text: str, words: Collection[str], *, margin: int = 70, whole_below: int = 900
-) -> list[list[Piece]]:
+def excerpt(text: str, words: Collection[str], *, margin: int = 70, whole_below: int = 900) -> list[list[Piece]]:
     """The passages round the first place of each word; a short text is one whole passage."""
     spans = _locate(text, words)
     if len(text) < whole_below:

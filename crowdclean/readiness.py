@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from crowdclean.analysis.answer import name_split
+from crowdclean.analysis.names import name_split
 from crowdclean.data.dataset import identify
 from crowdclean.growing import Workbench
 from crowdclean.growing.portrait import rank_features
@@ -23,9 +23,7 @@ _EMAIL = re.compile(r"(?<=[\w.+-])@[\w-]+\.[\w-]")
 _PHONE = re.compile(
     r"(?<![\w.-])(?:\+\d{1,3}[ .-]?)?(?:\(\d{2,5}\) ?|\d{2,5}[ .-])\d{3,4}[ .-]?\d{3,4}(?![\w-])|\+\d{9,14}\b"
 )
-_BOILERPLATE = re.compile(
-    r"^[A-Z][\w-]{1,30}: .*|(?<!\S)\S*@\S+|https?://\S+|^-- ?$(?:\n.*){1,8}", re.MULTILINE
-)
+_BOILERPLATE = re.compile(r"^[A-Z][\w-]{1,30}: .*|(?<!\S)\S*@\S+|https?://\S+|^-- ?$(?:\n.*){1,8}", re.MULTILINE)
 _HOURLY_PAY = 9.0  # Prolific's recommended rate in pounds, for a study that names no reward.
 
 
@@ -40,9 +38,7 @@ class Readiness:
 
     @property
     def warnings(self) -> list[str]:
-        return [
-            finding.text for findings in self.steps.values() for finding in findings if finding.is_warning
-        ]
+        return [finding.text for findings in self.steps.values() for finding in findings if finding.is_warning]
 
 
 def check(study: Any) -> Readiness:
@@ -77,9 +73,7 @@ def _find_flaws(study: Study) -> Iterator[Finding]:
             copies[identify(content)].append(row)
         flawed = {
             "empty documents": [
-                row
-                for row, each in enumerate(split.contents)
-                if isinstance(each, str) and not any(find_words(each))
+                row for row, each in enumerate(split.contents) if isinstance(each, str) and not any(find_words(each))
             ],
             "duplicate documents": [row for rows in copies.values() for row in rows[1:]],
             "documents whose copies have conflicting labels": [
@@ -88,19 +82,15 @@ def _find_flaws(study: Study) -> Iterator[Finding]:
         }
         for flaw, rows in ((flaw, rows) for flaw, rows in flawed.items() if rows):
             yield Finding(
-                f"{name}: {flaw}: {len(rows):,}, such as {', '.join(split.ids[row] for row in rows[:3])}.",
-                True,
+                f"{name}: {flaw}: {len(rows):,}, such as {', '.join(split.ids[row] for row in rows[:3])}.", True
             )
         counts = Counter(dict.fromkeys(study.dataset.classes, 0) | Counter(split.labels)).most_common()
         if counts[-1][1] * 4 < counts[0][1]:
             sizes = " against ".join(f"{n:,} of {label!r}" for label, n in (counts[-1], counts[0]))
-            yield Finding(
-                f"{name}: the classes are unbalanced, {sizes}. Read balanced accuracy beside accuracy.", True
-            )
+            yield Finding(f"{name}: the classes are unbalanced, {sizes}. Read balanced accuracy beside accuracy.", True)
         if n_leaked := study.dataset.n_leaked.get(name):
             yield Finding(
-                f"{name}: leaked documents, which recur in train and are left out of the scores: {n_leaked:,}.",
-                True,
+                f"{name}: leaked documents, which recur in train and are left out of the scores: {n_leaked:,}.", True
             )
 
 
@@ -115,18 +105,13 @@ def _assess_fit(bench: Workbench) -> Iterator[Finding]:
         )
     gap = 100 * (accuracy[TEST] - accuracy[bench.settings.main_split])
     if bench.settings.main_split == TEST:
-        yield Finding(
-            "There is no out-of-domain set, so a gain from cleaning cannot show. Add ood under [data].", True
-        )
+        yield Finding("There is no out-of-domain set, so a gain from cleaning cannot show. Add ood under [data].", True)
     else:
         yield Finding(
-            f"The gap between the domains is {gap:.1f} points{': little for a crowd to win back' * (gap < 5)}.",
-            gap < 5,
+            f"The gap between the domains is {gap:.1f} points{': little for a crowd to win back' * (gap < 5)}.", gap < 5
         )
     yield from _find_shortcuts(bench, model)
-    texts = [
-        text if isinstance(text, str) else "\n".join(text.values()) for text in bench.dataset.train.contents
-    ]
+    texts = [text if isinstance(text, str) else "\n".join(text.values()) for text in bench.dataset.train.contents]
     for what, pattern in (("e-mail addresses", _EMAIL), ("phone numbers", _PHONE)):
         if n_documents := sum(bool(pattern.search(text)) for text in texts):
             yield Finding(f"Workers could see {what}: they are in {n_documents:,} training documents.", True)
@@ -136,10 +121,10 @@ def _measure_overlap(bench: Workbench, split: str) -> str:
     if bench.settings.data.table:
         return ""
     known, documents = set(bench.learner.features), bench.learner.splits[split].contents
-    words = [
-        word for row in bench.learner.sample_rows(split, 300) for word in split_words(str(documents[row]))
-    ]
-    return f"; the training vocabulary covers {sum(word in known for word in words) / max(1, len(words)):.0%} of its words"
+    words = [word for row in bench.learner.sample_rows(split, 300) for word in split_words(str(documents[row]))]
+    return (
+        f"; the training vocabulary covers {sum(word in known for word in words) / max(1, len(words)):.0%} of its words"
+    )
 
 
 def _find_shortcuts(bench: Workbench, model: Trained) -> Iterator[Finding]:
@@ -157,9 +142,7 @@ def _find_shortcuts(bench: Workbench, model: Trained) -> Iterator[Finding]:
     else:
         texts = [str(train[row]) for row in bench.learner.sample_rows(TRAIN, 2000)]
         uses = Counter(word for text in texts for word in split_words(text))
-        aside = Counter(
-            word for text in texts for match in _BOILERPLATE.findall(text) for word in split_words(match)
-        )
+        aside = Counter(word for text in texts for match in _BOILERPLATE.findall(text) for word in split_words(match))
         suspects = [word for word in strongest if aside[word] > uses[word] / 2 or any(map(str.isdigit, word))]
         why = "numbers, and words that stand mostly in headers, addresses or signatures"
     if suspects:
@@ -171,21 +154,18 @@ def _estimate_effort(study: Study) -> Iterator[Finding]:
     n_people = math.ceil(settings.n_slots / settings.crowd.tasks)
     reward = recruitment.reward or _HOURLY_PAY * recruitment.minutes / 60
     if (hourly := 60 * reward / recruitment.minutes) < 6:
-        yield Finding(
-            f"The reward is {hourly:.2f} an hour, which is under Prolific's minimum of £6 or $8.", True
-        )
+        yield Finding(f"The reward is {hourly:.2f} an hour, which is under Prolific's minimum of £6 or $8.", True)
     if recruitment.budget and recruitment.budget < n_people * reward:
         yield Finding(
-            f"The budget of {recruitment.budget:,.2f} does not cover the rewards, so recruiting would stop early.",
-            True,
+            f"The budget of {recruitment.budget:,.2f} does not cover the rewards, so recruiting would stop early.", True
         )
     for arm in (arm for arm in settings.arm if arm.task == "clean" and arm.branches[0] == 1):
         yield Finding(
-            f"The arm {arm.name!r} has one first-round path, which cannot support a claim. Raise branches[0].",
-            True,
+            f"The arm {arm.name!r} has one first-round path, which cannot support a claim. Raise branches[0].", True
         )
     rate = "" if recruitment.reward else f" ({_HOURLY_PAY:.2f} an hour; set reward under [recruitment])"
     yield Finding(
-        f"{settings.n_slots:,} tasks: {n_people:,} workers, {n_people * recruitment.minutes:,.0f} minutes at {recruitment.minutes:g} each, "
+        f"{settings.n_slots:,} tasks: {n_people:,} workers, "
+        f"{n_people * recruitment.minutes:,.0f} minutes at {recruitment.minutes:g} each, "
         f"and a cost of {n_people * reward:,.2f} at {reward:.2f} each{rate}, before the platform's fees."
     )

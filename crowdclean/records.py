@@ -99,9 +99,7 @@ class Dataset:
     held_out: dict[str, Split]  # "test" first, then the out-of-domain sets.
     gold_train: dict[str, Split] = field(default_factory=dict)  # By gold name.
     lists: dict[str, tuple[str, ...]] = field(default_factory=dict)  # By the path in the study file.
-    n_leaked: dict[str, int] = field(
-        default_factory=dict
-    )  # Training documents left out of each held-out set.
+    n_leaked: dict[str, int] = field(default_factory=dict)  # Training documents left out of each held-out set.
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -19,10 +19,12 @@ from crowdclean.growing import Workbench
 from crowdclean.growing.workbench import Trained
 from crowdclean.learning.estimators import list_steps, predict_probabilities
 from crowdclean.records import UNCLEANED
-from crowdclean.report.charts import METRIC_NAMES, Chart, draw_curves
+from crowdclean.report.chart import Chart
+from crowdclean.report.curves_chart import draw_curves
 from crowdclean.report.document import render_report
 from crowdclean.report.export import export_tables
 from crowdclean.runner.start import restore_study
+from crowdclean.scoring import METRICS
 from crowdclean.storage import Store
 
 TABLES = (
@@ -73,14 +75,9 @@ class Results:
     @cached_property
     def comparisons(self) -> pd.DataFrame:
         measures = [
-            (s, m)
-            for s in self.snapshot.settings.splits
-            for m in self.snapshot.list_metrics(s)
-            if m in METRIC_NAMES
+            (s, m) for s in self.snapshot.settings.splits for m in self.snapshot.list_metrics(s) if m in METRICS
         ]
-        return pd.concat(
-            [curves.tabulate_comparisons(self.snapshot, *each) for each in measures], ignore_index=True
-        )
+        return pd.concat([curves.tabulate_comparisons(self.snapshot, *each) for each in measures], ignore_index=True)
 
     @cached_property
     def models(self) -> pd.DataFrame:
@@ -132,11 +129,7 @@ class Results:
 
     def report(self, path: str | Path) -> Path:
         """Write one self-contained HTML file."""
-        models = (
-            {"The uncleaned model": self._rebuild(UNCLEANED)}
-            if self.snapshot.groups.get((self.snapshot.settings.arm[0].name, 0))
-            else {}
-        )
+        models = {"The uncleaned model": self._rebuild(UNCLEANED)} if self.snapshot.uncleaned else {}
         models |= {f"The consensus of “{arm}”": model for arm, model in self._consensus_models.items()}
         html = render_report(self.snapshot, models, self.consensus)
         Path(path).parent.mkdir(parents=True, exist_ok=True)
@@ -145,15 +138,11 @@ class Results:
 
     def export(self, folder: str | Path, *, key: bool = False) -> Path:
         """Write every table, a dictionary and a manifest. Only with `key` is any participant's id among them."""
-        chosen = {
-            name: getattr(self, name) for name in TABLES if name != "trust" or self.snapshot.settings.is_trust
-        }
+        chosen = {name: getattr(self, name) for name in TABLES if name != "trust" or self.snapshot.settings.is_trust}
         if weights := [self.weights(arm).assign(arm=arm) for arm in self._consensus_models]:
             chosen["weights"] = pd.concat(weights)[["arm", "feature", "weight", "source"]]
         export_tables(
-            self.snapshot,
-            chosen | ({"key": workers.tabulate_key(self.snapshot)} if key else {}),
-            Path(folder),
+            self.snapshot, chosen | ({"key": workers.tabulate_key(self.snapshot)} if key else {}), Path(folder)
         )
         return Path(folder)
 
@@ -172,10 +161,7 @@ class Results:
             list_steps(pipeline), [documents] if isinstance(documents, str) else documents
         )
         return pd.DataFrame(
-            {
-                "predicted": pipeline.classes_[probabilities.argmax(axis=1)],
-                "probability": probabilities.max(axis=1),
-            }
+            {"predicted": pipeline.classes_[probabilities.argmax(axis=1)], "probability": probabilities.max(axis=1)}
         )
 
     def explain(self, documents: Any, model: str | None = None, **options: Any) -> list[Explanation]:
@@ -193,7 +179,7 @@ class Results:
         return explain(classifier.pipeline[1:], read(documents), train=read(train), **options)
 
     def replay(self, *, jobs: int | None = None, **changes: Any) -> "Results":
-        """Grow every model again from the stored votes. With another `effect`, `aggregate` or `embeddings`, it is a re-analysis."""
+        """Grow every model again from the stored votes. With another `effect` or `aggregate`, it is a re-analysis."""
         bench = self._bench.with_settings(change_arms(self.snapshot.study, changes))
         with open_executor(jobs) as executor:
             return Results(replay(self.snapshot.study, bench, executor), bench)

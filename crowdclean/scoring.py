@@ -20,9 +20,7 @@ def _accuracy(truth: Array, probabilities: Array) -> Array:
 def _balanced_accuracy(truth: Array, probabilities: Array) -> Array:
     right, sizes = _accuracy(truth, probabilities), np.bincount(truth)
     recalls = np.bincount(truth, right) / np.maximum(sizes, 1)
-    return np.asarray(
-        (recalls.sum() + (right - recalls[truth]) * len(truth) / sizes[truth]) / np.count_nonzero(sizes)
-    )
+    return np.asarray((recalls.sum() + (right - recalls[truth]) * len(truth) / sizes[truth]) / np.count_nonzero(sizes))
 
 
 def _macro_f1(truth: Array, probabilities: Array) -> Array:
@@ -42,10 +40,7 @@ def _auc(truth: Array, probabilities: Array) -> Array:
         positive = truth == label
         _, levels = np.unique(probabilities[:, label], return_inverse=True)
         positives, negatives = (np.bincount(levels, side) / side.sum() for side in (positive, ~positive))
-        negatives_below, positives_above = (
-            negatives.cumsum() - negatives / 2,
-            1 - positives.cumsum() + positives / 2,
-        )
+        negatives_below, positives_above = (negatives.cumsum() - negatives / 2, 1 - positives.cumsum() + positives / 2)
         placement = np.where(positive, negatives_below[levels], positives_above[levels])
         auc = placement[positive].mean()
         values += auc + (placement - auc) / np.where(positive, positive.mean(), 1 - positive.mean())
@@ -81,8 +76,5 @@ def score_documents(metric: str, truth: Array, probabilities: Array, classes: Se
 
 def score(truth: Array, probabilities: Array, classes: Sequence[str]) -> dict[str, float]:
     """Every metric for one model on one split."""
-    means = {
-        name: score_documents(name, truth, probabilities, classes).mean()
-        for name in list_metrics(truth, classes)
-    }
+    means = {name: score_documents(name, truth, probabilities, classes).mean() for name in list_metrics(truth, classes)}
     return {name: round(float(mean), 12) for name, mean in means.items()}

@@ -116,9 +116,7 @@ def _make_links(store: Store, studies: list[StoredStudy], host: str, port: int) 
         host, f"[{host}]" if ":" in host else host
     )
     base = f"http://{local}:{port}"
-    public = next(filter(None, (study.settings.recruitment.public_url for study in studies)), base).rstrip(
-        "/"
-    )
+    public = next(filter(None, (study.settings.recruitment.public_url for study in studies)), base).rstrip("/")
     workers = {study.name: make_join_link(study, base) for study in studies}
     return Links(workers, f"{public}/researcher/?token={store.get_secret('researcher')}")
 
@@ -155,9 +153,7 @@ def _require_free_port(host: str, port: int) -> str:
 def _await_port(host: str, port: int, server: "subprocess.Popen[str]") -> None:
     while server.poll() is None:
         try:
-            socket.create_connection(
-                ({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port), timeout=1
-            ).close()
+            socket.create_connection(({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port), timeout=1).close()
             return
         except OSError:
             time.sleep(0.05)

@@ -60,9 +60,7 @@ def write_study_file(
     labels = Counter(cell.strip() for cell in table.cells(label) if cell.strip())
     classes = sorted({loosely(name): name for name, _ in reversed(labels.most_common())}.values())
     columns = {"label": label} | ({"sheet": sheet} if sheet else {})
-    lines = [
-        f"text = {_quote(text)}" if text and table.cells(text) else "table = true  # Workers veto columns."
-    ]
+    lines = [f"text = {_quote(text)}" if text and table.cells(text) else "table = true  # Workers veto columns."]
     content = _TEMPLATE.format(
         schema=SCHEMA_FILE,
         name=_quote(re.sub(r"\W+", "-", data.resolve().name.split(".")[0]).strip("-")[:60] or "study"),
@@ -94,13 +92,9 @@ def _propose_label(table: Table, text: str | None) -> str:
         values = {loosely(cell) for cell in set(cells)} - {""}
         is_few = len(values) <= min(MAX_CLASSES, len(cells) / 2) or loosely(name) in _LABEL_NAMES
         if name and name != text and len(values) >= 2 and is_few and max(map(len, values)) <= 80:
-            candidates[name] = (
-                _LABEL_NAMES.index(loosely(name)) if loosely(name) in _LABEL_NAMES else 100 + len(values)
-            )
+            candidates[name] = _LABEL_NAMES.index(loosely(name)) if loosely(name) in _LABEL_NAMES else 100 + len(values)
     if not candidates:
-        raise DataError(
-            f"{table.source}: no column looks like a class among {table.columns}. Name it with --label."
-        )
+        raise DataError(f"{table.source}: no column looks like a class among {table.columns}. Name it with --label.")
     return min(reversed(candidates), key=candidates.__getitem__)
 
 

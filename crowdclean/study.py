@@ -58,7 +58,7 @@ def require_suitable(settings: Settings, folder: Path, place: str) -> None:
                 settings.data.table or settings.model.kind == "forest" or takes_text(estimator)
             ):
                 raise ModelError(
-                    '"focus" scales words, which tables, forests and whole pipelines do not allow. Use effect = "remove".'
+                    '"focus" scales words, which tables, forests and whole pipelines do not allow. Use "remove".'
                 )
     except ModelError as error:
         raise SettingsError(f"{place}: {key}{error}") from error

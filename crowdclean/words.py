@@ -12,9 +12,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{My
 _FIRST = rf"[[\p{{L}}\p{{N}}_]--[{_UNSPACED}]]"
 _NEXT = rf"[[\p{{L}}\p{{N}}\p{{M}}_\u200c\u200d]--[{_UNSPACED}]]"
 _NEGATION = r"(?:['’][tT]\b)?"  # "doesn't" is one word, while "God's" and "l'ouest" hold "god" and "ouest".
-_TOKEN = regex.compile(
-    rf"{_FIRST}{_NEXT}*{_NEGATION}|(?P<unspaced>[{_UNSPACED}][{_UNSPACED}\p{{M}}]*)", regex.V1
-)
+_TOKEN = regex.compile(rf"{_FIRST}{_NEXT}*{_NEGATION}|(?P<unspaced>[{_UNSPACED}][{_UNSPACED}\p{{M}}]*)", regex.V1)
 _ASCII_WORD = regex.compile(rf"[a-z0-9_]+{_NEGATION}")
 
 

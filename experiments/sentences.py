@@ -11,6 +11,4 @@ from crowdclean.embeddings import embed_texts
 
 
 def build(embeddings: str) -> Pipeline:
-    return make_pipeline(
-        FunctionTransformer(embed_texts, kw_args={"model": embeddings}), LogisticRegression(C=10)
-    )
+    return make_pipeline(FunctionTransformer(embed_texts, kw_args={"model": embeddings}), LogisticRegression(C=10))

@@ -11,9 +11,7 @@ from tests.support.studies import Clock
 
 
 def pytest_addoption(parser):
-    parser.addoption(
-        "--no-skips", action="store_true", help="Fail a test that lacks PostgreSQL, Chromium or nginx."
-    )
+    parser.addoption("--no-skips", action="store_true", help="Fail a test that lacks PostgreSQL, Chromium or nginx.")
 
 
 @pytest.fixture(scope="session")

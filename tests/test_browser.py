@@ -120,11 +120,7 @@ def test_axe_finds_nothing_on_any_worker_page(sqlite_store, visit, url, options)
         "recruitment": {"return_urls": {"done": "https://example.org/"}},
     }
     start(
-        sqlite_store,
-        {"branches": [1], "documents": 2},
-        data={"train": long},
-        crowd={"attention_checks": 1},
-        **extras,
+        sqlite_store, {"branches": [1], "documents": 2}, data={"train": long}, crowd={"attention_checks": 1}, **extras
     )
     page, waiter = visit(to_task=False, **options), visit(**options)
     for answer in (None, None, "No", "Yes"):  # Consent, instructions, and the quiz twice.
@@ -169,11 +165,7 @@ def test_tables_and_trust_tasks_are_accessible_too(sqlite_store, visit):
 def test_right_to_left_text_runs_from_the_right(sqlite_store, visit):
     start(
         sqlite_store,
-        data={
-            "train": pd.DataFrame(
-                {"text": ["صاروخ إلى القمر", "كرة على الجليد"], "label": ["astro", "sport"]}
-            )
-        },
+        data={"train": pd.DataFrame({"text": ["صاروخ إلى القمر", "كرة على الجليد"], "label": ["astro", "sport"]})},
     )
     expect(visit().locator(".text").first).to_have_css("direction", "rtl")
 

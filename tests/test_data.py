@@ -134,9 +134,7 @@ def test_a_bad_file_gets_a_message_with_the_place(name, content, message):
 
 def test_labels_that_differ_in_case_or_spacing_are_one_class():
     train = pd.DataFrame({"text": ["a", "b", "c", "d"], "label": ["Spam", "Spam", "ham", "ham"]})
-    assert load(train, ood=pd.DataFrame({"text": ["e"], "label": ["spam "]})).held_out["ood"].labels == (
-        "Spam",
-    )
+    assert load(train, ood=pd.DataFrame({"text": ["e"], "label": ["spam "]})).held_out["ood"].labels == ("Spam",)
     with pytest.raises(DataError, match="the class 'eggs' is not in the training data"):
         load(train, ood=pd.DataFrame({"text": ["e"], "label": ["eggs"]}))
 
@@ -166,9 +164,7 @@ def test_a_column_can_choose_the_out_of_domain_set():
 
 def test_leaked_documents_are_left_out_and_counted():
     train, ood = make_posts(20, 1), make_posts(10, 2)
-    dataset = load(
-        train, test=ood, ood=pd.concat([ood, train[:3].assign(text=train["text"][:3].str.upper())])
-    )
+    dataset = load(train, test=ood, ood=pd.concat([ood, train[:3].assign(text=train["text"][:3].str.upper())]))
     assert (len(dataset.held_out["ood"]), dataset.n_leaked) == (10, {"test": 0, "ood": 3})
 
 
@@ -186,10 +182,7 @@ def test_word_lists_are_read_as_people_type_them():
     )
     features = ["café", "drink", "ice", "moon", "puck", "rink", "rocket", "topic"]
     assert find_listed(read_lines(Path("l.txt")), features, table=False) == set(features) - {"drink", "topic"}
-    assert find_listed(["Mean Radius, ward"], ["mean radius", "ward", "mean"], table=True) == {
-        "mean radius",
-        "ward",
-    }
+    assert find_listed(["Mean Radius, ward"], ["mean radius", "ward", "mean"], table=True) == {"mean radius", "ward"}
 
 
 def test_the_religion_pages_are_downloaded_checked_and_kept(monkeypatch):

@@ -25,9 +25,7 @@ POSTS = make_posts(60, 1)
 TEXTS, LABELS = POSTS["text"].tolist(), POSTS["label"].to_numpy()
 THREE = np.where(np.arange(60) % 3, LABELS, "other")
 RNG = np.random.default_rng(0)
-ROWS = pd.DataFrame(
-    {"age": RNG.integers(0, 80, 600), "fare": RNG.random(600), "deck": RNG.choice(list("ABC"), 600)}
-)
+ROWS = pd.DataFrame({"age": RNG.integers(0, 80, 600), "fare": RNG.random(600), "deck": RNG.choice(list("ABC"), 600)})
 SAVED = (ROWS["age"] < 20) | ((ROWS["deck"] == "A") & (ROWS["fare"] >= 0.5))
 
 
@@ -48,8 +46,7 @@ def test_the_study_file_offers_every_explainer():
 
 @pytest.mark.parametrize("labels", [LABELS, THREE], ids=["two", "three"])
 @pytest.mark.parametrize(
-    "steps",
-    [[TfidfVectorizer()], [TfidfVectorizer(ngram_range=(1, 2))], [CountVectorizer(), SelectKBest(chi2)]],
+    "steps", [[TfidfVectorizer()], [TfidfVectorizer(ngram_range=(1, 2))], [CountVectorizer(), SelectKBest(chi2)]]
 )
 def test_contributions_add_up_to_the_score(steps, labels):
     pipeline = make_pipeline(*steps, LogisticRegression()).fit(TEXTS, labels)
@@ -82,24 +79,18 @@ def test_weights_that_belong_to_no_word_are_refused():
         explain(pipeline.predict_proba, TEXTS, "tree-path")
 
 
-@pytest.mark.parametrize(
-    "estimator", [DecisionTreeClassifier(max_depth=4), RandomForestClassifier(10, random_state=0)]
-)
+@pytest.mark.parametrize("estimator", [DecisionTreeClassifier(max_depth=4), RandomForestClassifier(10, random_state=0)])
 def test_bias_plus_tree_paths_is_the_probability(estimator):
     words = make_pipeline(TfidfVectorizer(), estimator).fit(TEXTS, THREE)
     assert add_up(explain(words, TEXTS, "tree-path", words=None)) == pytest.approx(
         words.predict_proba(TEXTS).max(axis=1)
     )
     rows = fit_rows(estimator)
-    assert add_up(explain(rows, ROWS, "tree-path", words=None)) == pytest.approx(
-        rows.predict_proba(ROWS).max(axis=1)
-    )
+    assert add_up(explain(rows, ROWS, "tree-path", words=None)) == pytest.approx(rows.predict_proba(ROWS).max(axis=1))
 
 
 def test_a_split_on_an_absent_word_says_that_it_is_absent():
-    tree = make_pipeline(CountVectorizer(), DecisionTreeClassifier()).fit(
-        ["aa bb", "aa", "aa", "aa"], [1, 0, 0, 0]
-    )
+    tree = make_pipeline(CountVectorizer(), DecisionTreeClassifier()).fit(["aa bb", "aa", "aa", "aa"], [1, 0, 0, 0])
     (found,) = explain(tree, ["aa"], "tree-path")
     assert (found.bias, found.weights, found.conditions["bb"][0].op) == (0.75, {"bb": 0.25}, "lacks")
 
@@ -135,11 +126,7 @@ def test_a_prediction_that_no_rule_covers_says_so():
     pipeline = make_pipeline(CountVectorizer(), LogisticRegression()).fit(TEXTS, LABELS)
     covered, uncovered = explain(pipeline, [TEXTS[0], "rocket"], "rules", train=TEXTS)
     assert covered.rule.precision == 1
-    assert (uncovered.rule, uncovered.weights, uncovered.remark) == (
-        None,
-        {},
-        "No rule covers this prediction.",
-    )
+    assert (uncovered.rule, uncovered.weights, uncovered.remark) == (None, {}, "No rule covers this prediction.")
 
 
 def test_random_explanations_are_of_the_documents_words_and_ignore_the_model():

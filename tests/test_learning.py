@@ -23,7 +23,7 @@ from sklearn.svm import LinearSVC
 
 def classifier(): return LinearSVC()
 def words(): return make_pipeline(CountVectorizer(token_pattern=r"[\\w-]+"), LogisticRegression())
-def box(): return make_pipeline(HashingVectorizer(analyzer="char", ngram_range=(2, 4), n_features=999), LogisticRegression())
+def box(): return make_pipeline(HashingVectorizer(analyzer="char", n_features=999), LogisticRegression())
 """
 MODELS = [
     *(
@@ -38,18 +38,12 @@ MODELS = [
 def train(vetoed=(), kept=(), arm=None, **sections):
     Path("own_models.py").write_text(OWN_MODELS)
     bench = Workbench(load_study(describe_study(arm, **sections)))
-    return bench.train(
-        bench.settings.arm[0], Judgements(dict.fromkeys(vetoed, 0.0) | dict.fromkeys(kept, 1.0))
-    )
+    return bench.train(bench.settings.arm[0], Judgements(dict.fromkeys(vetoed, 0.0) | dict.fromkeys(kept, 1.0)))
 
 
 def score_texts(model, texts):
     pipeline = pickle.loads(pickle.dumps(model.classifier.pipeline))
-    return (
-        pipeline.predict_proba(texts)
-        if hasattr(pipeline, "predict_proba")
-        else pipeline.decision_function(texts)
-    )
+    return pipeline.predict_proba(texts) if hasattr(pipeline, "predict_proba") else pipeline.decision_function(texts)
 
 
 @pytest.mark.parametrize("model", MODELS, ids=str)
@@ -63,12 +57,7 @@ def test_a_vetoed_word_cannot_move_a_prediction(model):
 def test_a_veto_takes_its_ngrams_and_creates_no_new_ones():
     posts = pd.DataFrame({"text": ["not very good", "very good indeed"], "label": ["astro", "sport"]})
     model = train(["very"], model={"ngrams": 2}, data={"train": posts})
-    assert list(model.classifier.pipeline[0].get_feature_names_out()) == [
-        "good",
-        "good indeed",
-        "indeed",
-        "not",
-    ]
+    assert list(model.classifier.pipeline[0].get_feature_names_out()) == ["good", "good indeed", "indeed", "not"]
 
 
 def test_an_own_vectorisers_words_are_the_features():
@@ -82,10 +71,7 @@ def test_an_own_vectorisers_words_are_the_features():
 
 def test_with_every_word_vetoed_the_commonest_class_is_predicted():
     posts = pd.DataFrame({"text": ["aa", "bb", "bb"], "label": ["astro", "sport", "sport"]})
-    assert (
-        list(train(["aa", "bb"], data={"train": posts}).classifier.pipeline.predict(["aa", ""]))
-        == ["sport"] * 2
-    )
+    assert list(train(["aa", "bb"], data={"train": posts}).classifier.pipeline.predict(["aa", ""])) == ["sport"] * 2
 
 
 def test_the_pipeline_can_be_cloned_and_fitted_on_new_documents():
@@ -93,15 +79,12 @@ def test_the_pipeline_can_be_cloned_and_fitted_on_new_documents():
     assert clone(pipeline).fit(posts["text"], posts["label"]).score(posts["text"], posts["label"]) == 1
 
 
-@pytest.mark.parametrize(
-    "params", [{"C": 100, "gamma": 0.001}, {}, {"gamma": "auto", "class_weight": {"astro": 3}}]
-)
+@pytest.mark.parametrize("params", [{"C": 100, "gamma": 0.001}, {}, {"gamma": "auto", "class_weight": {"astro": 3}}])
 def test_our_svm_is_scikit_learns(params):
     posts = make_posts(61, 1)
     matrix = TfidfVectorizer().fit_transform(posts["text"])
     ours, theirs = (
-        kind(tol=1e-6, **params).fit(matrix, posts["label"]).decision_function(matrix)
-        for kind in (RbfSVM, SVC)
+        kind(tol=1e-6, **params).fit(matrix, posts["label"]).decision_function(matrix) for kind in (RbfSVM, SVC)
     )
     assert ours == pytest.approx(theirs, abs=1e-3)
 
@@ -115,9 +98,7 @@ def test_each_kind_of_gold_standard_cleans_as_it_says():
         {"name": "train", "train": pd.DataFrame({"text": ["moon", "puck"], "label": ["astro", "sport"]})},
     ]
     bench = Workbench(load_study(describe_study(gold=gold)))
-    left = {
-        each["name"]: set(bench.train_gold(each["name"]).classifier.pipeline[0].vocabulary_) for each in gold
-    }
+    left = {each["name"]: set(bench.train_gold(each["name"]).classifier.pipeline[0].vocabulary_) for each in gold}
     everything = set(bench.learner.features)
     assert left == {
         "keep": set(RELEVANT),
@@ -130,9 +111,7 @@ def test_each_kind_of_gold_standard_cleans_as_it_says():
 def test_a_pattern_that_never_ends_is_an_error(monkeypatch):
     monkeypatch.setattr(workbench, "_PATTERN_SECONDS", 0.05)
     posts = pd.DataFrame({"text": ["aa" * 40 + "!", "bb"], "label": ["astro", "sport"]})
-    bench = Workbench(
-        load_study(describe_study(gold=[{"name": "g", "patterns": ["(a|aa)+$"]}], data={"train": posts}))
-    )
+    bench = Workbench(load_study(describe_study(gold=[{"name": "g", "patterns": ["(a|aa)+$"]}], data={"train": posts})))
     with pytest.raises(SettingsError, match="Rewrite it"):
         bench.train_gold("g")
 

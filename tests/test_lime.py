@@ -37,9 +37,7 @@ def wordy():
     """Texts from 3 to 900 words long, and a model of them."""
     rng = random.Random(0)
     texts = [" ".join(rng.choices(VOCABULARY, k=rng.choice([3, 12, 35, 60, 200, 900]))) for _ in range(90)]
-    return texts, make_pipeline(TfidfVectorizer(sublinear_tf=True), LogisticRegression(C=30)).fit(
-        texts, [0, 1] * 45
-    )
+    return texts, make_pipeline(TfidfVectorizer(sublinear_tf=True), LogisticRegression(C=30)).fit(texts, [0, 1] * 45)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])
@@ -74,9 +72,7 @@ def test_the_fast_path_and_the_general_path_give_the_same_answer(wordy):
     texts, pipeline = wordy
     texts = list({len(text) // 100: text for text in texts}.values())
     for fast, general in zip(
-        explain(pipeline, texts, samples=1000),
-        explain(pipeline.predict_proba, texts, samples=1000),
-        strict=True,
+        explain(pipeline, texts, samples=1000), explain(pipeline.predict_proba, texts, samples=1000), strict=True
     ):
         assert fast.label == general.label
         assert fast.weights == pytest.approx(general.weights, abs=1e-4)
@@ -145,9 +141,7 @@ def test_the_words_are_those_of_the_users_own_vectoriser():
 
 def test_a_model_without_a_closed_form_is_explained_on_masks():
     forest = fit(CountVectorizer(), RandomForestClassifier(20, random_state=0))
-    (fast,), (general,) = (
-        explain(model, ["alpha monday the rocket"]) for model in (forest, forest.predict_proba)
-    )
+    (fast,), (general,) = (explain(model, ["alpha monday the rocket"]) for model in (forest, forest.predict_proba))
     assert fast.weights == pytest.approx(general.weights, abs=1e-5)
 
 
@@ -190,11 +184,7 @@ def test_bad_arguments_are_named(logistic, documents, options, message):
 def test_a_table_is_explained_by_bins_of_the_training_rows():
     rng = np.random.default_rng(0)
     train = pd.DataFrame(
-        {
-            "age": rng.integers(0, 80, 400).astype(float),
-            "deck": rng.choice(["A", "B"], 400),
-            "noise": rng.random(400),
-        }
+        {"age": rng.integers(0, 80, 400).astype(float), "deck": rng.choice(["A", "B"], 400), "noise": rng.random(400)}
     )
     train.loc[::10, "age"] = np.nan
 

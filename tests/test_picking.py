@@ -14,9 +14,7 @@ WEIGHTS = {
 
 
 def explain(rows, n_words):
-    return [
-        Card(f"d{row}", "x", tuple(Reason(*item) for item in WEIGHTS[row].items())[:n_words]) for row in rows
-    ]
+    return [Card(f"d{row}", "x", tuple(Reason(*item) for item in WEIGHTS[row].items())[:n_words]) for row in rows]
 
 
 def pick(name, n_documents, n_words=2, n_children=1, **more):
@@ -41,9 +39,4 @@ def test_each_child_gets_its_own_random_documents():
 
 def test_fresh_pick_shows_each_open_word_once_and_no_settled_one():
     (sheet,) = pick("fresh", 5, settled={"aa"})
-    assert sorted(reason.feature for card in sheet.cards for reason in card.reasons) == [
-        "bb",
-        "cc",
-        "dd",
-        "ee",
-    ]
+    assert sorted(reason.feature for card in sheet.cards for reason in card.reasons) == ["bb", "cc", "dd", "ee"]

@@ -25,12 +25,7 @@ SONA = "https://school.example.org/webstudy_credit.aspx?experiment_id=1&credit_t
 
 
 def on_prolific(budget=100):
-    return {
-        "platform": "prolific",
-        "reward": 1.5,
-        "budget": budget,
-        "public_url": "https://study.example.org",
-    }
+    return {"platform": "prolific", "reward": 1.5, "budget": budget, "public_url": "https://study.example.org"}
 
 
 @pytest.fixture
@@ -103,9 +98,10 @@ def test_knowing_an_id_does_not_open_someones_work(sqlite_store):
     early.get("/join/tiny?PROLIFIC_PID=p1")  # A link scanner, or someone who claims the id first.
     task = owner.start("/join/tiny?PROLIFIC_PID=p1&SESSION_ID=secret")
     assert early.get("/study/tiny").status == 403
-    assert [
-        stranger.get(f"/join/tiny?PROLIFIC_PID=p1{more}").status for more in ("", "&SESSION_ID=guess")
-    ] == [409, 409]
+    assert [stranger.get(f"/join/tiny?PROLIFIC_PID=p1{more}").status for more in ("", "&SESSION_ID=guess")] == [
+        409,
+        409,
+    ]
     assert second_device.get("/join/tiny?PROLIFIC_PID=p1&SESSION_ID=secret").words == task.words != []
 
 
@@ -114,8 +110,7 @@ def test_personal_links_admit_the_listed_and_nobody_else(sqlite_store):
     study, app = start(sqlite_store, recruitment={"participants": "class.txt"}), create_app(sqlite_store)
     shared_computer = Visitor(app)
     codes = [
-        shared_computer.finish(f"{make_join_link(study, '')}?ticket={ticket}").code
-        for ticket in list_tickets(study)
+        shared_computer.finish(f"{make_join_link(study, '')}?ticket={ticket}").code for ticket in list_tickets(study)
     ]
     assert [(debt.participant, debt.code) for debt in payments.list_debts(study)] == list(
         zip(["pupil 1", "pupil 2"], codes, strict=True)
@@ -150,11 +145,7 @@ def test_a_draft_spends_nothing_until_it_is_published(sqlite_store, platform):
         assert listing.quote(study, prolific).cost == pytest.approx(4 * 1.5 * FEE)
         listing.create_draft(study, prolific)
     keep_in_step(study)
-    assert (platform.study["status"], platform.study["reward"], platform.admit()) == (
-        "UNPUBLISHED",
-        150,
-        None,
-    )
+    assert (platform.study["status"], platform.study["reward"], platform.admit()) == ("UNPUBLISHED", 150, None)
 
 
 @pytest.mark.parametrize("fault", [("before", 429), ("before", 500), ("after", 502), ("during", "slow")])
@@ -213,13 +204,10 @@ def test_when_prolific_is_down_workers_finish_and_the_researcher_is_told(sqlite_
 def test_the_token_reaches_no_database_log_or_export(sqlite_store, platform, caplog, monkeypatch):
     caplog.set_level(logging.DEBUG)
     study = launch(sqlite_store)
-    monkeypatch.setenv(
-        "PROLIFIC_TOKEN", TOKEN + "-revoked"
-    )  # The stand-in repeats a wrong token in its reply.
+    monkeypatch.setenv("PROLIFIC_TOKEN", TOKEN + "-revoked")  # The stand-in repeats a wrong token in its reply.
     keep_in_step(study)
     exported = [
-        path.read_text(encoding="utf-8")
-        for path in open_results("tiny", db=sqlite_store.url).export("out").iterdir()
+        path.read_text(encoding="utf-8") for path in open_results("tiny", db=sqlite_store.url).export("out").iterdir()
     ]
     assert "401" in runner.measure_progress(study).platform_notice
     assert TOKEN not in "".join([caplog.text, *sqlite3.connect("test.db").iterdump(), *exported])
@@ -244,9 +232,7 @@ def test_places_stop_at_the_budget_and_go_on_when_it_is_raised(sqlite_store, pla
     assert platform.study["total_available_places"] == 3
     assert "budget is used up" in runner.measure_progress(study).platform_notice
     keep_in_step(
-        start_study(
-            sqlite_store, load_study(describe_study({"branches": [10]}, recruitment=on_prolific(100)))
-        )
+        start_study(sqlite_store, load_study(describe_study({"branches": [10]}, recruitment=on_prolific(100))))
     )
     assert platform.study["total_available_places"] == 10
 
@@ -272,13 +258,9 @@ def test_the_papers_tree_runs_to_the_end_through_bursts_returns_and_faults(sqlit
     budget, rng, faults = 660, random.Random(0), random.Random(1)
     study = launch(sqlite_store, {"branches": [10, 5, 5], "documents": 1, "words": 2, "pool": 5}, budget)
     app, under_way = create_app(sqlite_store), {}
-    platform.fault = lambda request: faults.choice(
-        [None] * 17 + [("before", 429), ("before", 500), ("after", 504)]
-    )
+    platform.fault = lambda request: faults.choice([None] * 17 + [("before", 429), ("before", 500), ("after", 504)])
     for _ in range(300):
-        under_way |= {
-            key: (Visitor(app), link) for key, link in iter(platform.admit, None)
-        }  # Every place, at once.
+        under_way |= {key: (Visitor(app), link) for key, link in iter(platform.admit, None)}  # Every place, at once.
         for key, (worker, link) in list(under_way.items()):
             page, luck = worker.start(link), rng.random()
             if page.code or (page.words and luck < 0.6):
@@ -301,6 +283,4 @@ def test_the_papers_tree_runs_to_the_end_through_bursts_returns_and_faults(sqlit
     assert platform.study["total_available_places"] == 310
     assert payments.approve(study) == []
     assert platform.count("APPROVED") == 310
-    assert {body["action"] for _, path, body in platform.calls if "submissions" in path and body} == {
-        "APPROVE"
-    }
+    assert {body["action"] for _, path, body in platform.calls if "submissions" in path and body} == {"APPROVE"}

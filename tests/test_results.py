@@ -78,8 +78,7 @@ def test_the_figures_in_the_report_are_those_of_the_export(results):
     ):
         form = ".3f" if metric == "auc" else ".1%"
         cells = [
-            f"{row.mean:{form}} {row.low:{form}} to {row.high:{form}}"
-            for row in rows.sort_values("split").itertuples()
+            f"{row.mean:{form}} {row.low:{form}} to {row.high:{form}}" for row in rows.sort_values("split").itertuples()
         ]
         assert f"{arm} {round} {rows['n'].iloc[0]} {' '.join(cells)}" in text
     assert not re.search(r"<script|(src|href)=\"http", html)
@@ -87,8 +86,7 @@ def test_the_figures_in_the_report_are_those_of_the_export(results):
 
 def test_the_answer_says_who_beat_gold_and_what_qualifies_it(results):
     assert re.search(
-        r"^Simulated: .*“ours” beat the gold standard “published” \(40.0%\) from round \d",
-        results.answer.headline,
+        r"^Simulated: .*“ours” beat the gold standard “published” \(40.0%\) from round \d", results.answer.headline
     )
     assert "share that list with the gold standard “topic”" in str(results.answer)
 
@@ -123,17 +121,15 @@ def test_any_model_comes_out_as_a_pipeline_with_the_recorded_scores(results, nam
     posts, pipeline = make_posts(30, 3, shortcuts_hold=False), results.pipeline(name)
     recorded = results.snapshot.scores[results.snapshot.find_model(name).id]["ood"]
     assert pipeline.score(posts["text"], posts["label"]) == pytest.approx(recorded["accuracy"])
-    assert roc_auc_score(posts["label"], pipeline.predict_proba(posts["text"])[:, 1]) == pytest.approx(
-        recorded["auc"]
-    )
+    assert roc_auc_score(posts["label"], pipeline.predict_proba(posts["text"])[:, 1]) == pytest.approx(recorded["auc"])
 
 
 def test_the_consensus_outvotes_single_mistakes(results):
     weights, posts = results.weights("ours"), make_posts(30, 3, shortcuts_hold=False)
-    assert set(weights.query("source == 'kept'")["feature"]) == set(RELEVANT)
-    recorded = results.consensus.query("arm == 'ours' and split == 'ood' and metric == 'accuracy'")[
-        "value"
-    ].item()
+    judged = weights.query("source in ('kept', 'vetoed')")
+    assert len(judged) > 10
+    assert judged["feature"].isin(RELEVANT).equals(judged["source"] == "kept")
+    recorded = results.consensus.query("arm == 'ours' and split == 'ood' and metric == 'accuracy'")["value"].item()
     assert (results.predict(posts["text"], "ours")["predicted"] == posts["label"]).mean() == recorded == 1
     assert list(results.explain("alpha puck", "ours")[0].weights) == ["puck"]
 
@@ -176,9 +172,7 @@ def test_word_tables_count_what_was_voted(results):
 
 @pytest.mark.parametrize(("form", "start"), [("svg", b"<svg"), ("pdf", b"%PDF"), ("png", b"\x89PNG")])
 def test_charts_are_saved_for_a_paper(results, form, start):
-    results.chart("auc", x="minutes", beside=[results.replay(jobs=1)] if form == "svg" else []).save(
-        f"c.{form}"
-    )
+    results.chart("auc", x="minutes", beside=[results.replay(jobs=1)] if form == "svg" else []).save(f"c.{form}")
     assert Path(f"c.{form}").read_bytes().startswith(start)
 
 
@@ -202,13 +196,8 @@ def test_a_study_with_nothing_grown_yet_exports_and_reports(sqlite_store):
 
 def test_text_stays_text_and_ids_stay_out_unless_asked_for(sqlite_store):
     labels = {"astro": "007", "sport": "<b>NA</b>"}
-    data = {
-        name: make_posts(30, seed).replace({"label": labels})
-        for seed, name in enumerate(["train", "test", "ood"])
-    }
-    study = start(
-        sqlite_store, {"name": "=<i>arm</i>", "branches": [1]}, data=data, survey=[{"question": "Comments?"}]
-    )
+    data = {name: make_posts(30, seed).replace({"label": labels}) for seed, name in enumerate(["train", "test", "ood"])}
+    study = start(sqlite_store, {"name": "=<i>arm</i>", "branches": [1]}, data=data, survey=[{"question": "Comments?"}])
     send(study, place := arrive(study, "PID-SECRET"))
     runner.answer_survey(study, place.worker.id, {"Comments?": "=1+1"})
     grow_all(study)

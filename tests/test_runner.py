@@ -104,10 +104,7 @@ def test_a_late_arrival_at_a_full_study_leaves_at_once(store):
 @pytest.mark.parametrize("crowd", [{"attention_checks": 2}, {"min_seconds": 30}])
 def test_work_that_fails_a_check_is_stored_and_its_slot_reopens(store, crowd):
     study = start(store, ONE_SLOT, crowd=crowd)
-    assert (
-        send(study, arrive(study), checks=["wrong"] * crowd.get("attention_checks", 0))
-        is TaskState.FAILED_CHECK
-    )
+    assert send(study, arrive(study), checks=["wrong"] * crowd.get("attention_checks", 0)) is TaskState.FAILED_CHECK
     grow_all(study)
     assert set(results_of(study).votes["used"]) == {False}
     assert results_of(study).curves["round"].max() == 0
@@ -168,9 +165,7 @@ def test_excluding_a_worker_takes_back_the_models_built_on_their_work(store, reg
     fill()
     states = results_of(study).models.set_index("model")["state"].to_dict()
     assert states["crowd/1.1"] == "discarded"
-    assert (states["crowd/1"], states.get("crowd/1.1~1")) == (
-        ("grown", "grown") if regrow else ("discarded", None)
-    )
+    assert (states["crowd/1"], states.get("crowd/1.1~1")) == (("grown", "grown") if regrow else ("discarded", None))
     assert runner.measure_progress(study).is_finished
 
 
@@ -201,10 +196,7 @@ def test_with_every_word_vetoed_the_study_goes_on(store):
     send(study, place, runner.read_sheet(study, place.task.model_id).features)
     grow_all(study)
     assert runner.measure_progress(study).is_finished
-    assert results_of(study).curves.query("round == 3 and metric == 'accuracy'")["mean"].tolist() == [
-        0.5,
-        0.5,
-    ]
+    assert results_of(study).curves.query("round == 3 and metric == 'accuracy'")["mean"].tolist() == [0.5, 0.5]
 
 
 def test_a_started_study_is_frozen_and_the_change_is_named(store):

@@ -23,10 +23,7 @@ def test_only_a_name_data_and_an_arm_are_required():
     ("content", "message"),
     [
         (MINIMAL + "brances = [1]", r"arm\[1\]: unknown key 'brances'. Did you mean 'branches'"),
-        (
-            MINIMAL + 'pick = "submodlar"',
-            r"arm\[1\].pick: 'submodlar' is not known. Did you mean 'submodular'",
-        ),
+        (MINIMAL + 'pick = "submodlar"', r"arm\[1\].pick: 'submodlar' is not known. Did you mean 'submodular'"),
         (MINIMAL + "workers = 0", r"arm\[1\].workers: '0' does not fit"),
         (MINIMAL + "branches = 3", r"branches: this must be a list. Write it as \[3\]"),
         (MINIMAL + "branches = [1000, 1000]", "1,001,000 tasks; the limit is 100,000"),

@@ -28,12 +28,7 @@ def simulate(arm=None, **sections):
 
 
 def accuracy(results, split="ood"):
-    return (
-        results.curves.query("split == @split and metric == 'accuracy'")
-        .groupby("round")["mean"]
-        .mean()
-        .tolist()
-    )
+    return results.curves.query("split == @split and metric == 'accuracy'").groupby("round")["mean"].mean().tolist()
 
 
 def assert_same(first, second, tables=("curves", "models", "votes", "scores")):
@@ -45,11 +40,7 @@ def assert_same(first, second, tables=("curves", "models", "votes", "scores")):
 def test_a_careful_crowd_reaches_the_gold_standard(kind):
     results = simulate({"branches": [1, 1, 1]}, model={"kind": kind}, gold=GOLD)
     assert accuracy(results)[0] < 0.1
-    assert (
-        accuracy(results)[-1]
-        == results.gold.query("split == 'ood' and metric == 'accuracy'")["value"].item()
-        == 1
-    )
+    assert accuracy(results)[-1] == results.gold.query("split == 'ood' and metric == 'accuracy'")["value"].item() == 1
 
 
 @pytest.mark.parametrize("explainer", EXPLAINERS)
@@ -90,9 +81,7 @@ def test_a_dask_cluster_gives_the_same_results_though_a_worker_is_killed():
     dask, quiet = [sys.executable, "-m", "dask"], {"stderr": subprocess.DEVNULL}
     with ExitStack() as stack:
         place = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        processes = [
-            subprocess.Popen([*dask, "scheduler", "--port", address.split(":")[-1], *place], **quiet)
-        ]
+        processes = [subprocess.Popen([*dask, "scheduler", "--port", address.split(":")[-1], *place], **quiet)]
         processes += [
             subprocess.Popen([*dask, "worker", address, "--nthreads", "1", "--no-nanny", *place], **quiet)
             for _ in range(2)
@@ -112,9 +101,7 @@ def test_a_dask_cluster_gives_the_same_results_though_a_worker_is_killed():
 
 def test_a_killed_local_process_is_replaced(monkeypatch):
     executors, start_pool = [], LocalExecutor._start_pool
-    monkeypatch.setattr(
-        LocalExecutor, "_start_pool", lambda self: executors.append(start_pool(self)) or executors[-1]
-    )
+    monkeypatch.setattr(LocalExecutor, "_start_pool", lambda self: executors.append(start_pool(self)) or executors[-1])
 
     def kill_one(done, _):
         if done == 2:
@@ -157,9 +144,7 @@ def test_simulated_workers_err_as_often_as_they_are_told(crowd, low, high):
 
 
 def test_dropouts_and_caught_spammers_are_replaced():
-    results = simulate(
-        {"branches": [12]}, simulate={"dropouts": 0.4, "spammers": 0.4}, crowd={"attention_checks": 2}
-    )
+    results = simulate({"branches": [12]}, simulate={"dropouts": 0.4, "spammers": 0.4}, crowd={"attention_checks": 2})
     states = results.tasks["state"].value_counts()
     assert states["accepted"] == 12
     assert min(states["expired"], states["failed check"]) > 0

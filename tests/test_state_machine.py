@@ -6,13 +6,7 @@ from itertools import count, permutations
 import numpy as np
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    invariant,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from crowdclean import load_study, runner
 from crowdclean.records import Card, Growth, Judgements, ModelState, Reason, Sheet, TaskState
@@ -89,12 +83,8 @@ class Machine(RuleBasedStateMachine):
             )
             judgements = transaction.models.read_judgements(models)
         assert {task: len(each) for task, each in votes.items()} == dict.fromkeys(self.acknowledged, 2)
-        holding = Counter(
-            task.model_id for task in tasks if task.state in (TaskState.LEASED, TaskState.ACCEPTED)
-        )
-        standing = [
-            model for model in models.values() if model.round and model.state is not ModelState.DISCARDED
-        ]
+        holding = Counter(task.model_id for task in tasks if task.state in (TaskState.LEASED, TaskState.ACCEPTED))
+        standing = [model for model in models.values() if model.round and model.state is not ModelState.DISCARDED]
         assert max(holding.values(), default=0) <= N_WORKERS
         assert n_free == sum(N_WORKERS - holding[model.id] for model in standing)
         for model in standing:

@@ -36,9 +36,7 @@ def test_documents_values_are_the_jackknifes(metric):
     truth = rng.choice(3, 600, p=[0.5, 0.3, 0.2])
     chances = rng.random((600, 3)) + 0.4 * np.eye(3)[truth]
     values = METRICS[metric](truth, chances)
-    left_out = np.array(
-        [METRICS[metric](np.delete(truth, i), np.delete(chances, i, axis=0)).mean() for i in range(40)]
-    )
+    left_out = np.array([METRICS[metric](np.delete(truth, i), np.delete(chances, i, axis=0)).mean() for i in range(40)])
     assert values[:40] == pytest.approx(600 * values.mean() - 599 * left_out, abs=0.02)
 
 
@@ -62,9 +60,7 @@ def test_a_perfect_score_still_has_an_interval():
 
 
 def test_holms_correction():
-    assert correct_holm(np.array([0.04, np.nan, 0.01, 0.03])) == pytest.approx(
-        [0.06, np.nan, 0.03, 0.06], nan_ok=True
-    )
+    assert correct_holm(np.array([0.04, np.nan, 0.01, 0.03])) == pytest.approx([0.06, np.nan, 0.03, 0.06], nan_ok=True)
 
 
 def test_alpha_of_krippendorffs_binary_example():

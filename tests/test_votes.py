@@ -28,9 +28,7 @@ def simulate_votes(accuracies, n_tasks, n_votes, seed=0):
 def test_tie_keeps_the_word(method, verdicts):
     votes = [Vote(worker, "moon", verdict) for worker, verdict in zip("ab", verdicts, strict=True)]
     assert Judgements().extend(weigh_votes(votes, votes, method)).kept == ["moon"]
-    assert aggregate(pd.DataFrame(votes, columns=["worker", "task", "label"]), method).to_dict() == {
-        "moon": "keep"
-    }
+    assert aggregate(pd.DataFrame(votes, columns=["worker", "task", "label"]), method).to_dict() == {"moon": "keep"}
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -38,25 +36,20 @@ def test_tie_keeps_the_word(method, verdicts):
 @settings(derandomize=True, max_examples=40, deadline=None)
 def test_shuffled_votes_give_the_same_decisions(method, votes, rng):
     frames = (
-        pd.DataFrame(each, columns=["task", "worker", "label"])
-        for each in (votes, rng.sample(votes, len(votes)))
+        pd.DataFrame(each, columns=["task", "worker", "label"]) for each in (votes, rng.sample(votes, len(votes)))
     )
     pd.testing.assert_series_equal(*(aggregate(frame, method) for frame in frames))
 
 
 def test_dawid_skene_sees_through_spammers():
     votes, truth = simulate_votes([0.9] * 5 + [0.5] * 5, 2000, 5)
-    assert (aggregate(votes, "dawid-skene") == truth).mean() > (
-        aggregate(votes, "majority") == truth
-    ).mean() + 0.05
+    assert (aggregate(votes, "dawid-skene") == truth).mean() > (aggregate(votes, "majority") == truth).mean() + 0.05
 
 
 @pytest.mark.parametrize("n_workers", [3, 30, 300])
 def test_dawid_skene_is_no_worse_than_majority_with_three_equal_votes(n_workers):
     votes, truth = simulate_votes([0.9] * n_workers, 3000, 3)
-    assert (aggregate(votes, "dawid-skene") == truth).mean() >= (
-        aggregate(votes, "majority") == truth
-    ).mean() - 0.003
+    assert (aggregate(votes, "dawid-skene") == truth).mean() >= (aggregate(votes, "majority") == truth).mean() - 0.003
 
 
 def test_reliability_is_learnt_across_the_arm_but_decisions_stay_on_the_path():

@@ -99,9 +99,7 @@ def test_a_worker_sees_no_ids_labels_scores_or_held_out_text(sqlite_store):
 
 
 def test_documents_and_wording_are_shown_literally(sqlite_store):
-    posts = pd.DataFrame(
-        {"text": ["<b>rocket</b> &amp; moon 🚀", "ice\r\nrink {label}"], "label": ["astro", "sport"]}
-    )
+    posts = pd.DataFrame({"text": ["<b>rocket</b> &amp; moon 🚀", "ice\r\nrink {label}"], "label": ["astro", "sport"]})
     start(
         sqlite_store,
         data={"train": posts},
@@ -110,8 +108,7 @@ def test_documents_and_wording_are_shown_literally(sqlite_store):
     )
     page = Visitor(create_app(sqlite_store)).start()
     assert all(
-        text in page.text
-        for text in ("<b>rocket</b> &amp; moon 🚀", "<script>{x}</script>", "<Envoyer>", "{label}")
+        text in page.text for text in ("<b>rocket</b> &amp; moon 🚀", "<script>{x}</script>", "<Envoyer>", "{label}")
     )
     assert '<html lang="fr"' in page.html
     assert re.search(r'<mark class="b" data-word="rink">rink</mark>', page.html)
@@ -119,10 +116,7 @@ def test_documents_and_wording_are_shown_literally(sqlite_store):
 
 def test_each_word_names_the_class_that_it_supports(sqlite_store):
     posts = pd.DataFrame(
-        {
-            "text": ["puck"] * 3 + ["rocket"] * 3 + ["puck rocket rocket"],
-            "label": ["sport"] * 3 + ["astro"] * 4,
-        }
+        {"text": ["puck"] * 3 + ["rocket"] * 3 + ["puck rocket rocket"], "label": ["sport"] * 3 + ["astro"] * 4}
     )
     start(sqlite_store, {"documents": 1}, data={"train": posts})
     text = " ".join(Visitor(create_app(sqlite_store)).start().text.split())
@@ -148,21 +142,12 @@ def test_cookies_and_headers_are_safe_and_follow_the_proxy(sqlite_store):
     app, https = create_app(sqlite_store), {"X-Forwarded-Proto": "https"}
 
     def join(address, headers=None):
-        return (
-            Visitor(app, address=address)
-            .client.get("/join/tiny", headers=headers, follow_redirects=False)
-            .headers
-        )
+        return Visitor(app, address=address).client.get("/join/tiny", headers=headers, follow_redirects=False).headers
 
     plain = join("127.0.0.1")
     assert "HttpOnly" in plain["Set-Cookie"] and "SameSite=Lax" in plain["Set-Cookie"]
-    assert (
-        "default-src 'none'" in plain["Content-Security-Policy"]
-        and "unsafe" not in plain["Content-Security-Policy"]
-    )
-    secure = [
-        "Secure" in each["Set-Cookie"] for each in (plain, join("127.0.0.1", https), join("192.0.2.7", https))
-    ]
+    assert "default-src 'none'" in plain["Content-Security-Policy"] and "unsafe" not in plain["Content-Security-Policy"]
+    secure = ["Secure" in each["Set-Cookie"] for each in (plain, join("127.0.0.1", https), join("192.0.2.7", https))]
     assert secure == [False, True, False]
 
 
@@ -171,11 +156,7 @@ def test_a_class_behind_one_address_gets_in_a_flood_does_not_and_no_address_is_s
     app = create_app(sqlite_store)
     pupils = [Visitor(app, address="192.0.2.7") for _ in range(31)]
     assert [each.get("/join/tiny").status for each in pupils] == [200] * 30 + [429]
-    assert (
-        pupils[0].get("/join/tiny").status
-        == Visitor(app, address="192.0.2.8").get("/join/tiny").status
-        == 200
-    )
+    assert pupils[0].get("/join/tiny").status == Visitor(app, address="192.0.2.8").get("/join/tiny").status == 200
     assert "192.0.2" not in "".join(sqlite3.connect("test.db").iterdump())
 
 
@@ -198,9 +179,7 @@ def test_a_trust_task_records_the_model_on_the_chosen_side(store):
         assert "uncleaned" not in page.html and "topic" not in page.html
         assert worker.post(page).status == 400
         left = page.html.split("Computer B")[0]
-        sides.append(
-            int(len(re.findall('class="word"', left)) > 1)
-        )  # The topic model has one reason a document.
+        sides.append(int(len(re.findall('class="word"', left)) > 1))  # The topic model has one reason a document.
         assert worker.post(page, trust=sides[-1]).code
     grow_all(study)
     assert set(sides) == {0, 1}
@@ -214,15 +193,10 @@ def test_everything_for_researchers_needs_the_token(sqlite_store):
     worker = Visitor(app)
     form = worker.start().hidden
     values = {"name": "tiny", "page": "words", "form": "svg", "state": "paused", "worker": "w0001"}
-    rules = [
-        rule for rule in app.url_map.iter_rules() if not rule.endpoint.startswith(("workers.", "static"))
-    ]
+    rules = [rule for rule in app.url_map.iter_rules() if not rule.endpoint.startswith(("workers.", "static"))]
     for rule in rules:
         path = rule.build(values, append_unknown=False)[1] + "?token=wrong"
-        assert (
-            worker.client.request("POST" if "POST" in rule.methods else "GET", path, data=form).status_code
-            == 403
-        )
+        assert worker.client.request("POST" if "POST" in rule.methods else "GET", path, data=form).status_code == 403
     assert len(rules) >= 9
 
 
@@ -270,8 +244,5 @@ def test_the_researcher_can_pause_exclude_and_free(sqlite_store, action, message
     grow_all(study)
     boss = researcher(sqlite_store)
     assert (
-        message
-        in boss.client.post(
-            f"/researcher/tiny/{action}", data=boss.get("/researcher/tiny/workers").hidden
-        ).text
+        message in boss.client.post(f"/researcher/tiny/{action}", data=boss.get("/researcher/tiny/workers").hidden).text
     )

@@ -3,17 +3,7 @@
 import secrets
 from typing import Any
 
-from flask import (
-    Blueprint,
-    Response,
-    current_app,
-    flash,
-    get_flashed_messages,
-    redirect,
-    request,
-    session,
-    url_for,
-)
+from flask import Blueprint, Response, current_app, flash, get_flashed_messages, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 
@@ -35,9 +25,7 @@ def require_token() -> ResponseReturnValue | None:
         return redirect(request.path) if "token" in request.args else None
     if session.get("researcher"):
         return None
-    return Response(
-        "This needs the researcher's link, which `crowdclean serve` prints.", 403, mimetype="text/plain"
-    )
+    return Response("This needs the researcher's link, which `crowdclean serve` prints.", 403, mimetype="text/plain")
 
 
 @blueprint.errorhandler(CrowdcleanError)
@@ -68,9 +56,7 @@ def show(name: str, page: str) -> ResponseReturnValue:
 @blueprint.get("/<name>/chart.<any(svg, pdf, png):form>")
 def chart(name: str, form: str) -> ResponseReturnValue:
     content, mimetype = _analyse("render_chart", name, form, request.args.to_dict(flat=False))
-    return Response(
-        content, mimetype=mimetype, headers={"Content-Disposition": f"attachment; filename=curves.{form}"}
-    )
+    return Response(content, mimetype=mimetype, headers={"Content-Disposition": f"attachment; filename=curves.{form}"})
 
 
 @blueprint.post("/<name>/state/<any(running, paused, closed):state>")

@@ -17,9 +17,7 @@ from crowdclean.storage import StoredStudy, TaskRecord
 
 
 def write_question(study: StoredStudy) -> str:
-    return study.settings.question or fill(
-        study.settings.wording.default_question, classes=", ".join(study.classes)
-    )
+    return study.settings.question or fill(study.settings.wording.default_question, classes=", ".join(study.classes))
 
 
 def describe_example(study: StoredStudy) -> dict[str, Any]:
@@ -40,16 +38,8 @@ def describe_example(study: StoredStudy) -> dict[str, Any]:
 
 
 def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
-    features, vetoes = (
-        runner.read_sheet(study, task.model_id).features,
-        frozenset(task.draft.get("vetoes", ())),
-    )
-    context = {
-        "task": task,
-        "checks": runner.list_checks(study, task),
-        "features": features,
-        "vetoes": vetoes,
-    }
+    features, vetoes = (runner.read_sheet(study, task.model_id).features, frozenset(task.draft.get("vetoes", ())))
+    context = {"task": task, "checks": runner.list_checks(study, task), "features": features, "vetoes": vetoes}
     if study.settings.is_trust:
         return context | {"pairs": _pair_up(study, task)}
     # Most requests are first sights of a sheet, and rendering its documents is most of their work.
@@ -62,8 +52,7 @@ def _render_cards(study: StoredStudy, model_id: int, vetoes: frozenset[str]) -> 
         is_rule = study.settings.get_arm(transaction.models.get(model_id).arm).explainer == "rules"
     macro, views = get_template_attribute("cards.html", "card"), _view_cards(study, model_id)
     return [
-        macro(study, card, view, number, len(views), vetoes, is_rule)
-        for number, (card, view) in enumerate(views, 1)
+        macro(study, card, view, number, len(views), vetoes, is_rule) for number, (card, view) in enumerate(views, 1)
     ]
 
 
@@ -74,18 +63,12 @@ def _view_cards(study: StoredStudy, model_id: int) -> list[tuple[Card, View]]:
     cards = runner.read_sheet(study, model_id).cards
     with study.read() as transaction:
         contents = transaction.documents.read_contents(TRAIN, (card.document for card in cards))
-    return [
-        (card, view_card(card, contents[card.document], study.classes, study.settings.wording))
-        for card in cards
-    ]
+    return [(card, view_card(card, contents[card.document], study.classes, study.settings.wording)) for card in cards]
 
 
 def _pair_up(study: StoredStudy, task: TaskRecord) -> list[list[View]]:
     """For each document, the two models' views; documents and sides are in this task's own order."""
     sides = runner.order_sides(study, task)
     documents = groupby(_view_cards(study, task.model_id), lambda each: each[0].document)
-    pairs = [
-        [view for _, view in sorted(both, key=lambda each: sides.index(each[0].model))]
-        for _, both in documents
-    ]
+    pairs = [[view for _, view in sorted(both, key=lambda each: sides.index(each[0].model))] for _, both in documents]
     return [pairs[number] for number in stream(study.settings.seed, task.id, "order").permutation(len(pairs))]

@@ -4,18 +4,7 @@ import math
 import secrets
 from contextlib import suppress
 
-from flask import (
-    Blueprint,
-    abort,
-    current_app,
-    g,
-    make_response,
-    redirect,
-    render_template,
-    request,
-    session,
-    url_for,
-)
+from flask import Blueprint, abort, current_app, g, make_response, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, Unauthorized
@@ -66,16 +55,11 @@ def show(name: str) -> ResponseReturnValue:
     match place.worker.stage:
         case Stage.TASK if place.task:
             return _render(
-                "trust.html" if study.settings.is_trust else "task.html",
-                **context,
-                **describe_task(study, place.task),
+                "trust.html" if study.settings.is_trust else "task.html", **context, **describe_task(study, place.task)
             )
         case Stage.TASK:
             page = _render(
-                "wait.html",
-                **context,
-                minutes=math.ceil(place.wait_left_seconds / 60),
-                has_worked=place.has_worked,
+                "wait.html", **context, minutes=math.ceil(place.wait_left_seconds / 60), has_worked=place.has_worked
             )
             return page, {"Refresh": _RETRY_SECONDS}
         case Stage.EXIT:
@@ -109,20 +93,14 @@ def quiz(name: str) -> ResponseReturnValue:
 def task(name: str, number: int) -> ResponseReturnValue:
     """Send a task; or with `save`, keep its ticks. A script's save also renews the lease as the worker reads."""
     study, worker = _require_worker(name)
-    vetoes, checks = (
-        request.form.getlist("veto"),
-        _read_answers("check", study.settings.crowd.attention_checks),
-    )
+    vetoes, checks = (request.form.getlist("veto"), _read_answers("check", study.settings.crowd.attention_checks))
     if study.settings.is_trust:
         vetoes = runner.read_trust_choice(study, worker.id, number, request.form.get("trust", -1, type=int))
     if "save" not in request.form:
         runner.submit(study, worker.id, number, vetoes, checks)
         return _go_on(study)
     runner.save_draft(
-        study,
-        worker.id,
-        number,
-        {"vetoes": vetoes, "checks": checks, "step": request.form.getlist("step")[:1]},
+        study, worker.id, number, {"vetoes": vetoes, "checks": checks, "step": request.form.getlist("step")[:1]}
     )
     return ("", 204) if request.form["save"] == "quietly" else _go_on(study, _anchor="review")
 
@@ -138,9 +116,7 @@ def stop(name: str) -> ResponseReturnValue:
 def survey(name: str) -> ResponseReturnValue:
     study, worker = _require_worker(name)
     questions = [each.question for each in study.settings.survey]
-    runner.answer_survey(
-        study, worker.id, dict(zip(questions, _read_answers("answer", len(questions)), strict=True))
-    )
+    runner.answer_survey(study, worker.id, dict(zip(questions, _read_answers("answer", len(questions)), strict=True)))
     return _go_on(study)
 
 
@@ -173,9 +149,7 @@ def apologise(error: Exception) -> ResponseReturnValue:
 
 
 def _render(template: str, **context: object) -> str:
-    return render_template(
-        template, wording=g.study.settings.wording if "study" in g else Wording(), **context
-    )
+    return render_template(template, wording=g.study.settings.wording if "study" in g else Wording(), **context)
 
 
 def _go_on(study: StoredStudy, _anchor: str | None = None) -> ResponseReturnValue:

@@ -12,6 +12,7 @@ from crowdclean.growing.workbench import Trained
 from crowdclean.records import Judgements
 from crowdclean.scoring import score
 from crowdclean.storage import GOLD
+from crowdclean.threads import one_thread
 
 
 def find_consensus(snapshot: Snapshot, arm: str) -> Judgements:
@@ -25,6 +26,7 @@ def find_consensus(snapshot: Snapshot, arm: str) -> Judgements:
     )
 
 
+@one_thread()
 def rebuild(snapshot: Snapshot, bench: Workbench, name: str | None) -> Trained:
     """Train a model again from its stored judgements. An arm's name means its consensus; None, the first arm's."""
     arms = {arm.name: arm for arm in snapshot.settings.arm}

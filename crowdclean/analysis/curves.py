@@ -21,15 +21,12 @@ def list_rounds(snapshot: Snapshot) -> list[tuple[str, int]]:
     return [key for key in planned if key in snapshot.groups]
 
 
-def tabulate_curves(snapshot: Snapshot, metrics: Sequence[str] | None = None) -> pd.DataFrame:
+def tabulate_curves(snapshot: Snapshot, metrics: Sequence[str] = (), splits: Sequence[str] = ()) -> pd.DataFrame:
+    """For these metrics and splits, or all."""
     rows = []
     for arm, round in list_rounds(snapshot):
         paths = snapshot.groups[arm, round]
-        tasks = [
-            t
-            for t in snapshot.used_tasks
-            if (m := snapshot.models[t.model_id]).arm == arm and m.round <= round
-        ]
+        tasks = [t for t in snapshot.used_tasks if (m := snapshot.models[t.model_id]).arm == arm and m.round <= round]
         about = (
             sum(map(len, paths.values())),
             len(paths),
@@ -37,7 +34,7 @@ def tabulate_curves(snapshot: Snapshot, metrics: Sequence[str] | None = None) ->
             snapshot.is_finished(arm, round),
             sum((task.submitted_at or 0) - task.leased_at for task in tasks) / 60,
         )
-        for split, metric in _list_measures(snapshot, metrics):
+        for split, metric in _list_measures(snapshot, metrics, splits):
             rows.append(
                 (
                     arm,
@@ -81,8 +78,7 @@ def tabulate_gold(snapshot: Snapshot) -> pd.DataFrame:
     rows = []
     for gold in snapshot.settings.gold:
         rows += [
-            (gold.name, split, "accuracy", value, True)
-            for split, value in snapshot.settings.published(gold).items()
+            (gold.name, split, "accuracy", value, True) for split, value in snapshot.settings.published(gold).items()
         ]
         for model in snapshot.groups.get((GOLD, gold.name), {0: []})[0]:
             by_split = snapshot.scores[model.id].items()
@@ -101,9 +97,7 @@ def tabulate_comparisons(snapshot: Snapshot, split: str, metric: str) -> pd.Data
         estimate = estimate_difference(matrices[arm, round], other)
         if len(matrices[arm, round]) < 2 or (kind == "arm" and len(other) < 2):
             estimate = Estimate(estimate.mean, math.nan, math.nan, math.nan)
-        finished = snapshot.is_finished(arm, round) and (
-            kind != "arm" or snapshot.is_finished(against, round)
-        )
+        finished = snapshot.is_finished(arm, round) and (kind != "arm" or snapshot.is_finished(against, round))
         rows.append((arm, round, split, metric, kind, against, *estimate, paired, finished))
     columns = [
         "arm",
@@ -125,9 +119,7 @@ def tabulate_comparisons(snapshot: Snapshot, split: str, metric: str) -> pd.Data
     return table.assign(p_corrected=corrected, verdict=np.select(claims, [ONE_PATH, UNCLEAR, BETTER], WORSE))
 
 
-def _list_pairs(
-    snapshot: Snapshot, split: str, metric: str
-) -> Iterator[tuple[str, int, str, str, Array, bool]]:
+def _list_pairs(snapshot: Snapshot, split: str, metric: str) -> Iterator[tuple[str, int, str, str, Array, bool]]:
     matrices, rounds = snapshot.score_paths(split, metric), [key for key in list_rounds(snapshot) if key[1]]
     for arm, round in rounds:
         yield arm, round, "start", UNCLEANED, matrices[arm, 0], True
@@ -141,6 +133,6 @@ def _list_pairs(
             yield arm, round, "arm", other, matrices[other, round], True
 
 
-def _list_measures(snapshot: Snapshot, metrics: Sequence[str] | None) -> list[tuple[str, str]]:
-    pairs = ((split, metric) for split in snapshot.settings.splits for metric in snapshot.list_metrics(split))
-    return [(split, metric) for split, metric in pairs if metrics is None or metric in metrics]
+def _list_measures(snapshot: Snapshot, metrics: Sequence[str], splits: Sequence[str] = ()) -> list[tuple[str, str]]:
+    pairs = ((split, metric) for split in splits or snapshot.settings.splits for metric in snapshot.list_metrics(split))
+    return [(split, metric) for split, metric in pairs if not metrics or metric in metrics]

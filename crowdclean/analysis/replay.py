@@ -28,8 +28,7 @@ def replay(study: StoredStudy, bench: Workbench, executor: Executor) -> Snapshot
     """The results that the stored votes give under the bench's settings. The database is left as it is."""
     snapshot, shared = Snapshot(study), executor.share(bench.prepare())
     changes = {
-        f"{key.split('.')[-1]} = {new!r}"
-        for key, (_, new) in study.settings.list_changes(bench.settings).items()
+        f"{key.split('.')[-1]} = {new!r}" for key, (_, new) in study.settings.list_changes(bench.settings).items()
     }
     snapshot.settings, snapshot.reanalysis = bench.settings, ", ".join(sorted(changes)) or None
     snapshot.probabilities = {split: {} for split in bench.settings.splits}
@@ -37,8 +36,7 @@ def replay(study: StoredStudy, bench: Workbench, executor: Executor) -> Snapshot
         bases = transaction.models.read_bases(snapshot.scores)
     for _, models in groupby(snapshot.scored, lambda model: model.round):
         futures = {
-            model.id: executor.submit(grow, shared, _make_job(snapshot, model, bases[model.id]))
-            for model in models
+            model.id: executor.submit(grow, shared, _make_job(snapshot, model, bases[model.id])) for model in models
         }
         for key, future in futures.items():
             growth = future.result()
@@ -60,7 +58,7 @@ def _make_job(snapshot: Snapshot, model: ModelRecord, basis: list[int]) -> Job:
     for task in snapshot.used_tasks:
         if (owner := snapshot.models[task.model_id]).arm == model.arm and owner.round <= model.round:
             votes[owner.id] += snapshot.votes[task.id]
-    # A model that learnt reliability did so from the tasks that were in at the time; any other gets all up to its round.
+    # Reliability is learnt from the tasks that it was learnt from at the time, or else from all up to this round.
     learns = snapshot.settings.get_arm(model.arm).aggregate != "majority"
     evidence = [snapshot.votes[task] for task in basis] or votes.values()
     root = snapshot.groups[model.arm, 0][0][0]

@@ -17,9 +17,7 @@ class Snapshot:
 
     def __init__(self, study: StoredStudy) -> None:
         self.study, self.settings, self.classes = study, study.settings, study.classes
-        self.reanalysis: str | None = (
-            None  # What was changed, if the votes were replayed under other settings.
-        )
+        self.reanalysis: str | None = None  # What was changed, if the votes were replayed under other settings.
         with study.read() as transaction:
             self.state, self.now = transaction.state, transaction.now
             self.models = {model.id: model for model in transaction.models.find()}
@@ -28,9 +26,7 @@ class Snapshot:
                 {each.id: each for each in transaction.workers.find()},
             )
             grown = [model.id for model in self.models.values() if model.state is ModelState.GROWN]
-            self.scores = {
-                key: scores for key, scores in transaction.models.read_scores(grown).items() if scores
-            }
+            self.scores = {key: scores for key, scores in transaction.models.read_scores(grown).items() if scores}
             self.judgements = transaction.models.read_judgements(grown)
             self.labels = {split: transaction.documents.read_labels(split) for split in self.settings.splits}
             self.lists = transaction.documents.read_lists()
@@ -67,19 +63,21 @@ class Snapshot:
 
     def list_used_votes(self, arm: str) -> list[Vote]:
         return [
-            vote
-            for task in self.used_tasks
-            if self.models[task.model_id].arm == arm
-            for vote in self.votes[task.id]
+            vote for task in self.used_tasks if self.models[task.model_id].arm == arm for vote in self.votes[task.id]
         ]
 
     def list_metrics(self, split: str) -> list[str]:
         return list_metrics(self.truth[split], self.classes)
 
+    @cached_property
+    def uncleaned(self) -> ModelRecord | None:
+        """A round-0 model, once one is grown. All arms' are the same."""
+        return next((model for model in self.scored if model.arm != GOLD and not model.round), None)
+
     def find_model(self, name: str) -> ModelRecord:
         """A scored model by its name, a gold standard's name, or `uncleaned` for round 0."""
         known = {model.path: model for model in self.scored if model.arm == GOLD}
-        known |= {UNCLEANED: model for model in self.scored if model.arm != GOLD and not model.round}
+        known |= {UNCLEANED: self.uncleaned} if self.uncleaned else {}
         known |= {model.name: model for model in self.scored}
         if name not in known:
             raise NotFoundError(f"{self.study.name} has no grown model {name!r}. {suggest(name, known)}")
@@ -93,17 +91,13 @@ class Snapshot:
     def is_finished(self, arm: str, round: int) -> bool:
         settled = (ModelState.GROWN, ModelState.DISCARDED)
         return all(
-            model.state in settled
-            for model in self.models.values()
-            if model.arm == arm and model.round <= round
+            model.state in settled for model in self.models.values() if model.arm == arm and model.round <= round
         )
 
     def read_probabilities(self, split: str) -> dict[int, Array]:
         if split not in self.probabilities:
             with self.study.read() as transaction:
-                self.probabilities[split] = transaction.models.read_probabilities(
-                    self.scores, split, len(self.classes)
-                )
+                self.probabilities[split] = transaction.models.read_probabilities(self.scores, split, len(self.classes))
         return self.probabilities[split]
 
     def read_portraits(self, ids: Collection[int]) -> dict[int, Portrait]:
@@ -115,9 +109,7 @@ class Snapshot:
     @cached_property
     def groups(self) -> dict[tuple[str, int | str], dict[int, list[ModelRecord]]]:
         """Scored models by (arm, round) or (GOLD, name), and then by the first-round path that they are on."""
-        groups: dict[tuple[str, int | str], dict[int, list[ModelRecord]]] = defaultdict(
-            lambda: defaultdict(list)
-        )
+        groups: dict[tuple[str, int | str], dict[int, list[ModelRecord]]] = defaultdict(lambda: defaultdict(list))
         for model in self.scored:
             groups[model.arm, model.path if model.arm == GOLD else model.round][
                 model.steps[0] if model.round else 0
@@ -131,14 +123,10 @@ class Snapshot:
 
             def average(models: list[ModelRecord]) -> Array:
                 return np.asarray(
-                    np.mean(
-                        [score_documents(metric, truth, probabilities[m.id], self.classes) for m in models],
-                        axis=0,
-                    )
+                    np.mean([score_documents(metric, truth, probabilities[m.id], self.classes) for m in models], axis=0)
                 )
 
             self._matrices[split, metric] = {
-                key: np.array([average(each) for each in paths.values()])
-                for key, paths in self.groups.items()
+                key: np.array([average(each) for each in paths.values()]) for key, paths in self.groups.items()
             }
         return self._matrices[split, metric]

@@ -27,9 +27,7 @@ def estimate_score(scores: Array) -> Estimate:
     """The mean of a paths-by-documents matrix, with a 95% interval in Wilson's form so that it stays in [0, 1]."""
     mean = min(1.0, max(0.0, float(scores.mean())))
     variance, freedom = _measure_variance(scores.mean(axis=0), [scores])
-    n_effective = (
-        mean * (1 - mean) / variance if variance > 1e-20 and 1e-9 < mean < 1 - 1e-9 else scores.shape[1]
-    )
+    n_effective = mean * (1 - mean) / variance if variance > 1e-20 and 1e-9 < mean < 1 - 1e-9 else scores.shape[1]
     return Estimate(mean, *bound_share(mean, n_effective, stdtrit(freedom, 1 - LEVEL / 2)), math.nan)
 
 
@@ -40,9 +38,7 @@ def estimate_difference(first: Array, second: Array) -> Estimate:
     if variance < 1e-20:
         return Estimate(mean, mean, mean, 1.0 if abs(mean) < 1e-9 else 0.5 ** (len(by_document) - 1))
     margin = float(stdtrit(freedom, 1 - LEVEL / 2)) * math.sqrt(variance)
-    return Estimate(
-        mean, mean - margin, mean + margin, float(2 * stdtr(freedom, -abs(mean) / math.sqrt(variance)))
-    )
+    return Estimate(mean, mean - margin, mean + margin, float(2 * stdtr(freedom, -abs(mean) / math.sqrt(variance))))
 
 
 def _measure_variance(by_document: Array, matrices: list[Array]) -> tuple[float, float]:

@@ -61,9 +61,7 @@ def tabulate_tasks(snapshot: Snapshot) -> pd.DataFrame:
         seconds = None if task.submitted_at is None else round(task.submitted_at - task.leased_at, 1)
         about = (task.state.value, task.id in used, seconds, task.remark)
         rows.append((model.arm, model.round, name_task(snapshot, task), worker.name, model.name, *about))
-    return pd.DataFrame(
-        rows, columns=["arm", "round", "task", "worker", "model", "state", "used", "seconds", "remark"]
-    )
+    return pd.DataFrame(rows, columns=["arm", "round", "task", "worker", "model", "state", "used", "seconds", "remark"])
 
 
 def tabulate_votes(snapshot: Snapshot) -> pd.DataFrame:

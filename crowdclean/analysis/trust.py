@@ -28,23 +28,8 @@ def tabulate_trust(snapshot: Snapshot) -> pd.DataFrame:
         accuracy = {name: each[snapshot.settings.main_split]["accuracy"] for name, each in scores.items()}
         worse, better = sorted(accuracy, key=accuracy.__getitem__)
         share = chosen.count(better) / len(chosen)
-        figures = (
-            (share, *bound_share(share, len(chosen)))
-            if accuracy[better] > accuracy[worse]
-            else (math.nan,) * 3
-        )
+        figures = (share, *bound_share(share, len(chosen))) if accuracy[better] > accuracy[worse] else (math.nan,) * 3
         rows.append((arm.name, better, accuracy[better], worse, accuracy[worse], len(chosen), *figures))
     return pd.DataFrame(
-        rows,
-        columns=[
-            "arm",
-            "better",
-            "better_accuracy",
-            "worse",
-            "worse_accuracy",
-            "n",
-            "share_right",
-            "low",
-            "high",
-        ],
+        rows, columns=["arm", "better", "better_accuracy", "worse", "worse_accuracy", "n", "share_right", "low", "high"]
     )

@@ -23,14 +23,7 @@ def tabulate_words(snapshot: Snapshot) -> pd.DataFrame:
         vetoed = Counter(vote.feature for vote in votes if vote.verdict == Verdict.VETO)
         for feature, n_votes in sorted(shown.items(), key=lambda item: (-item[1], item[0])):
             rows.append(
-                (
-                    arm.name,
-                    feature,
-                    n_votes,
-                    vetoed[feature],
-                    vetoed[feature] / n_votes,
-                    effects.get(feature, np.nan),
-                )
+                (arm.name, feature, n_votes, vetoed[feature], vetoed[feature] / n_votes, effects.get(feature, np.nan))
             )
     return pd.DataFrame(rows, columns=["arm", "feature", "n_votes", "n_vetoes", "veto_rate", "effect"])
 
@@ -43,12 +36,9 @@ def _estimate_effects(snapshot: Snapshot, arm: str) -> dict[str, float]:
     children = [model for model in snapshot.scored if model.arm == arm and model.parent_id]
     if not children:
         return {}
-    accuracy = {
-        key: scores[snapshot.settings.main_split]["accuracy"] for key, scores in snapshot.scores.items()
-    }
+    accuracy = {key: scores[snapshot.settings.main_split]["accuracy"] for key, scores in snapshot.scores.items()}
     vetoed = {
-        key: set(snapshot.judgements[key].vetoed)
-        for key in {key for m in children for key in (m.id, m.parent_id or 0)}
+        key: set(snapshot.judgements[key].vetoed) for key in {key for m in children for key in (m.id, m.parent_id or 0)}
     }
     new = [sorted(vetoed[model.id] - vetoed[model.parent_id or 0]) for model in children]
     columns, words = pd.factorize(np.array([word for each in new for word in each], dtype=object))
@@ -82,7 +72,5 @@ def tabulate_gold_match(snapshot: Snapshot, words: pd.DataFrame) -> pd.DataFrame
                 )
                 unwanted = table[table["feature"].isin(listed) == bool(gold.remove)]
                 totals = (table["n_vetoes"].sum(), unwanted["n_votes"].sum())
-                rows.append(
-                    (arm, gold.name, *(unwanted["n_vetoes"].sum() / n if n else np.nan for n in totals))
-                )
+                rows.append((arm, gold.name, *(unwanted["n_vetoes"].sum() / n if n else np.nan for n in totals)))
     return pd.DataFrame(rows, columns=["arm", "gold", "precision", "recall"])

@@ -68,6 +68,5 @@ def count_funnel(snapshot: Snapshot) -> dict[str, int]:
 def tabulate_key(snapshot: Snapshot) -> pd.DataFrame:
     """Which participant is behind each pseudonym."""
     return pd.DataFrame(
-        [(each.name, each.participant) for each in snapshot.workers.values()],
-        columns=["worker", "participant"],
+        [(each.name, each.participant) for each in snapshot.workers.values()], columns=["worker", "participant"]
     )

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -15,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-_PANELS = {
+_PANELS: dict[str, list[Callable[..., None]]] = {
     "Prepare and run": [
         running.demo,
         preparing.init,
@@ -34,13 +35,7 @@ _PANELS = {
         managing.free,
         managing.retry,
     ],
-    "Recruit and pay": [
-        recruiting.links,
-        recruiting.draft,
-        recruiting.publish,
-        recruiting.owed,
-        recruiting.approve,
-    ],
+    "Recruit and pay": [recruiting.links, recruiting.draft, recruiting.publish, recruiting.owed, recruiting.approve],
     "Analyse": [analysing.report, analysing.export, analysing.chart, analysing.replay],
     "Use the cleaned model": [using.model, using.predict, using.explain],
 }
@@ -56,6 +51,4 @@ def main() -> None:
     except CrowdcleanError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
-        sys.exit(
-            f"Error: {error.filename or 'a file or connection'}: {error.strerror or error}. Check the path and your rights to it."
-        )
+        sys.exit(f"Error: {error}. Check the path and your rights to it.")

@@ -28,9 +28,7 @@ def report(
 def export(
     name: Name,
     out: Folder = Path("results"),
-    key: Annotated[
-        bool, Option("--key", help="Also write which participant is behind each pseudonym.")
-    ] = False,
+    key: Annotated[bool, Option("--key", help="Also write which participant is behind each pseudonym.")] = False,
     db: Database = None,
 ) -> None:
     """Write the study's tables as CSV, with a dictionary and a manifest."""
@@ -41,9 +39,7 @@ def export(
 def chart(
     names: Annotated[list[str], Argument(help="One study, or several to lay over each other.")],
     out: Annotated[Path, Option(help="An .svg, .pdf or .png file.")] = Path("curves.svg"),
-    metric: Annotated[
-        str, Option(help="accuracy, balanced_accuracy, macro_f1, auc or share:<class>.")
-    ] = "accuracy",
+    metric: Annotated[str, Option(help="accuracy, balanced_accuracy, macro_f1, auc or share:<class>.")] = "accuracy",
     x: Annotated[str, Option(help="round or minutes.")] = "round",
     db: Database = None,
 ) -> None:

@@ -62,9 +62,7 @@ def exclude(
     name: Name,
     worker: Worker,
     reason: Annotated[str, Option(help="Kept with the votes.")] = "",
-    regrow: Annotated[
-        bool, Option(help="Reopen the slots, and grow the models below again with new workers.")
-    ] = True,
+    regrow: Annotated[bool, Option(help="Reopen the slots, and grow the models below again with new workers.")] = True,
     db: Database = None,
 ) -> None:
     """Stop using a worker's votes. They stay stored, and the worker stays owed."""

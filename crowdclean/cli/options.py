@@ -9,9 +9,7 @@ if TYPE_CHECKING:
     from crowdclean.storage import StoredStudy
 
 StudyFile = Annotated[str, Argument(metavar="STUDY", help="A study file, or the name of a shipped study.")]
-Name = Annotated[
-    str, Argument(help="The study's name. Without a live study of that name, its latest simulation.")
-]
+Name = Annotated[str, Argument(help="The study's name. Without a live study of that name, its latest simulation.")]
 Database = Annotated[
     str | None,
     Option(

@@ -11,9 +11,7 @@ from crowdclean.cli.printing import say
 
 
 def init(
-    file: Annotated[
-        Path, Argument(help="Your labelled documents: a table, or a folder with one folder a class.")
-    ],
+    file: Annotated[Path, Argument(help="Your labelled documents: a table, or a folder with one folder a class.")],
     out: Annotated[Path, Option(help="The study file to write.")] = Path("study.toml"),
     text: Annotated[str | None, Option(help="The text column.", show_default="proposed")] = None,
     label: Annotated[str | None, Option(help="The class column.", show_default="proposed")] = None,

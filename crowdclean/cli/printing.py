@@ -53,10 +53,7 @@ def print_results(results: "Results") -> None:
     measures = [*((split, "accuracy") for split in splits), (main, "auc"), (main, f"share:{top}")]
 
     def write(values: dict[tuple[str, str], float]) -> list[str]:
-        return [
-            format(values[key], ".3f" if key[1] == "auc" else ".1%") if key in values else ""
-            for key in measures
-        ]
+        return [format(values[key], ".3f" if key[1] == "auc" else ".1%") if key in values else "" for key in measures]
 
     def by_measure(table: Any, column: str) -> dict[tuple[str, str], float]:
         return dict(table.set_index(["split", "metric"])[column].items())

@@ -26,8 +26,7 @@ def links(
     link = make_join_link(study, url)
     if tickets := list_tickets(study):
         _print_csv(
-            [(person, f"{link}?{TICKET}={ticket}") for ticket, person in tickets.items()],
-            ["participant", "link"],
+            [(person, f"{link}?{TICKET}={ticket}") for ticket, person in tickets.items()], ["participant", "link"]
         )
         return
     say(link)
@@ -63,7 +62,8 @@ def _draft(study: "StoredStudy") -> None:
         quote = listing.quote(study, prolific)
         say(f"The study on Prolific: {listing.create_draft(study, prolific)}")
     say(
-        f"{quote.n_people} people cost {quote.cost:,.2f} with fees, at {quote.hourly_pay:.2f} an hour. The budget is {quote.budget:,.2f}."
+        f"{quote.n_people} people cost {quote.cost:,.2f} with fees, at {quote.hourly_pay:.2f} an hour. "
+        f"The budget is {quote.budget:,.2f}."
     )
     if quote.cost > quote.budget:
         say("! The budget does not cover the design, so recruiting will stop before the study is full.")

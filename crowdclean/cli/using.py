@@ -13,8 +13,7 @@ from crowdclean.cli.printing import print_table, say
 Documents = Annotated[
     str,
     Argument(
-        metavar="FILE_OR_TEXT",
-        help="A table with the study's columns, a .txt with one text a line, or a sentence.",
+        metavar="FILE_OR_TEXT", help="A table with the study's columns, a .txt with one text a line, or a sentence."
     ),
 ]
 Model = Annotated[
@@ -40,9 +39,7 @@ def model(name: Name, model: Model = None, out: Folder = Path("results/model"), 
     for file, rows in (("kept.txt", weights["source"] == "kept"), ("vetoed.txt", weights["weight"] == 0)):
         lines = [f"# From {results.snapshot.title}", *sorted(weights[rows]["feature"])]
         (out / file).write_text("\n".join(lines) + "\n", encoding="utf-8")
-    say(
-        f"The model of {results.snapshot.title}, with kept.txt, vetoed.txt and weights.csv: {out / 'pipeline.pkl'}"
-    )
+    say(f"The model of {results.snapshot.title}, with kept.txt, vetoed.txt and weights.csv: {out / 'pipeline.pkl'}")
 
 
 def predict(name: Name, documents: Documents, model: Model = None, db: Database = None) -> None:
@@ -77,16 +74,10 @@ def explain(
     snapshot = results.snapshot
     for document, each in zip(ids, results.explain(contents, model, method=method, words=words), strict=True):
         if as_json:
-            say(
-                json.dumps(asdict(each) | {"document": document, "study": snapshot.title}, ensure_ascii=False)
-            )
+            say(json.dumps(asdict(each) | {"document": document, "study": snapshot.title}, ensure_ascii=False))
             continue
         clues = view_card(each.to_card(), "", snapshot.classes, snapshot.settings.wording).clues.values()
-        title = (
-            f"Document {document}: {each.label} ({each.probability:.0%}), by {snapshot.title}. {each.remark}"
-        )
+        title = f"Document {document}: {each.label} ({each.probability:.0%}), by {snapshot.title}. {each.remark}"
         print_table(
-            title,
-            ["reason", "weight", ""],
-            [(c.phrase, f"{each.weights[c.feature]:+.3f}", c.direction) for c in clues],
+            title, ["reason", "weight", ""], [(c.phrase, f"{each.weights[c.feature]:+.3f}", c.direction) for c in clues]
         )

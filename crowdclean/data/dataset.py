@@ -28,11 +28,7 @@ def load_dataset(settings: Settings, folder: Path, frames: Mapping[str, Any]) ->
         return read_table(source, wanted=wanted, sheet=data.sheet)
 
     paths = {TRAIN: data.train, TEST: data.test, **data.ood_files}
-    tables = (
-        load_named(data.dataset)
-        if data.dataset
-        else {name: read(path) for name, path in paths.items() if path}
-    )
+    tables = load_named(data.dataset) if data.dataset else {name: read(path) for name, path in paths.items() if path}
     if data.domain:
         tables[TRAIN], tables["ood"] = _hold_out_domains(tables[TRAIN], data.domain, data.ood_domains)
     classes = find_classes(tables[TRAIN], data)
@@ -62,9 +58,7 @@ def hash_dataset(dataset: Dataset) -> dict[str, str]:
     """The SHA-256 of each part as it was read, so saving a file in another format changes nothing."""
     splits = {TRAIN: dataset.train, **dataset.held_out}
     splits |= {f"gold {name}": split for name, split in dataset.gold_train.items()}
-    parts: dict[str, Any] = {
-        name: (split.ids, split.contents, split.labels) for name, split in splits.items()
-    }
+    parts: dict[str, Any] = {name: (split.ids, split.contents, split.labels) for name, split in splits.items()}
     parts |= {f"list {path}": lines for path, lines in dataset.lists.items()}
     return {name: hashlib.sha256(json.dumps(part).encode()).hexdigest() for name, part in parts.items()}
 
@@ -85,9 +79,7 @@ def _hold_out_domains(table: Table, column: str, domains: tuple[str, ...]) -> tu
 
     def take(outside: bool) -> Table:
         rows = [row for row, cell in enumerate(cells) if (cell in held_out) == outside]
-        return Table(
-            table.source, table.columns, [table.rows[r] for r in rows], [table.places[r] for r in rows]
-        )
+        return Table(table.source, table.columns, [table.rows[r] for r in rows], [table.places[r] for r in rows])
 
     return take(False), take(True)
 
@@ -106,9 +98,7 @@ def _drop_leaked(name: str, split: Split, train: Split, data: Data) -> Split:
     # Two rows of a table can agree by chance, so only texts count as leaked.
     if not (data.keep_leaked or data.table):
         seen = set(map(identify, train.contents))
-        split = split.take(
-            [row for row, content in enumerate(split.contents) if identify(content) not in seen]
-        )
+        split = split.take([row for row, content in enumerate(split.contents) if identify(content) not in seen])
     if not split:
         raise DataError(
             f"The split {name!r} has no document that is not also in the training data. "

@@ -34,17 +34,8 @@ _ON_TOPIC = (
     "The children want to know more about the {}.",
     "I finally got a close look at the {}.",
 )
-_ASIDES = (
-    "It was late, so I kept few notes.",
-    "Any advice is welcome.",
-    "I am new to all this.",
-    "More soon.",
-)
-_IN_PASSING = (
-    "I wrote this on my {device} on {day}.",
-    "We met near {club} on {day}.",
-    "{closing} to all at {club}.",
-)
+_ASIDES = ("It was late, so I kept few notes.", "Any advice is welcome.", "I am new to all this.", "More soon.")
+_IN_PASSING = ("I wrote this on my {device} on {day}.", "We met near {club} on {day}.", "{closing} to all at {club}.")
 _POST = "From: members@{club}.example\nDate: {day}\n\n{body}\n\n{closing}!\nSent from my {device}"
 
 
@@ -55,9 +46,7 @@ def generate() -> dict[str, Table]:
     for split, n_documents in {"train": 400, "test": 200, "ood": 300}.items():
         labels = [list(_TOPICS)[number % 2] for number in range(n_documents)]
         write = _write_letter if split == "ood" else _write_post
-        records = [
-            (f"post {n}", {"text": write(label, rng), "label": label}) for n, label in enumerate(labels, 1)
-        ]
+        records = [(f"post {n}", {"text": write(label, rng), "label": label}) for n, label in enumerate(labels, 1)]
         tables[split] = from_records(f"the synthetic {split} set", records)
     return tables
 
@@ -73,8 +62,7 @@ def _write_letter(label: str, rng: random.Random) -> str:
 
 def _write_body(label: str, rng: random.Random) -> str:
     sentences = [
-        each.format(rng.choice(_TOPICS[_usually(label, 0.85, rng)].split()))
-        for each in rng.sample(_ON_TOPIC, 3)
+        each.format(rng.choice(_TOPICS[_usually(label, 0.85, rng)].split())) for each in rng.sample(_ON_TOPIC, 3)
     ]
     return " ".join([*sentences, rng.choice(_ASIDES)])
 

@@ -20,9 +20,7 @@ def list_feature_columns(table: Table, data: Data) -> list[str]:
     unused = {loosely(name) for name in ("", data.label, data.domain or "", *data.ignore)}
     columns = [column for column in table.columns if loosely(column) not in unused]
     if not columns or max(map(len, columns)) > MAX_NAME:
-        raise DataError(
-            f"{table.source}: it needs columns beside the label, named in up to {MAX_NAME} characters."
-        )
+        raise DataError(f"{table.source}: it needs columns beside the label, named in up to {MAX_NAME} characters.")
     return columns
 
 

@@ -37,9 +37,7 @@ def read_table(source: Any, *, wanted: Sequence[str] = (), sheet: str | None = N
             return from_records(str(source), _read_parquet(source))
     if not source.exists():
         raise DataError(f"{source}: there is no such file or folder. Check the path.")
-    raise DataError(
-        f"{source}: its format is not known. Save it as .csv, .tsv, .xlsx, .json, .jsonl or .parquet."
-    )
+    raise DataError(f"{source}: its format is not known. Save it as .csv, .tsv, .xlsx, .json, .jsonl or .parquet.")
 
 
 def _read_delimited(path: Path, wanted: Sequence[str]) -> Table:
@@ -95,19 +93,11 @@ def _read_json(path: Path) -> Iterator[tuple[str, Any]]:
         try:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            raise DataError(
-                f"{path}, line {error.lineno}: it is not valid JSON ({error.msg}). Correct it."
-            ) from None
+            raise DataError(f"{path}, line {error.lineno}: it is not valid JSON ({error.msg}). Correct it.") from None
         except (RecursionError, ValueError):
-            raise DataError(
-                f"{path}, line {line}: a value is too large or too deeply nested. Flatten it."
-            ) from None
+            raise DataError(f"{path}, line {line}: a value is too large or too deeply nested. Flatten it.") from None
         if position == 0 and isinstance(value, dict) and not text[end:].strip():
-            lists = [
-                each
-                for each in value.values()
-                if isinstance(each, list) and each and isinstance(each[0], dict)
-            ]
+            lists = [each for each in value.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
             value = lists[0] if len(lists) == 1 else value
         if isinstance(value, list):
             yield from ((f"record {number}", record) for number, record in enumerate(value, 1))
@@ -136,16 +126,12 @@ def _read_workbook(path: Path, wanted: Sequence[str], sheet: str | None) -> Tabl
             for name in ([sheet] if sheet else book.sheet_names)
         }
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise DataError(
-            f"{path}: it is not a workbook that can be read ({error}). Save it again as .xlsx."
-        ) from None
+        raise DataError(f"{path}: it is not a workbook that can be read ({error}). Save it again as .xlsx.") from None
     names = {loosely(name) for name in wanted}
     filled = [name for name, grid in grids.items() if any(sum(map(bool, row)) > 1 for row in grid[:50])]
     fitting = [name for name in filled if any(names <= set(map(loosely, row)) for row in grids[name][:50])]
     if len(fitting) > 1:
-        raise DataError(
-            f"{path}: the sheets {fitting} could each hold the documents. Name one as sheet under [data]."
-        )
+        raise DataError(f"{path}: the sheets {fitting} could each hold the documents. Name one as sheet under [data].")
     grid = grids[(fitting or filled or list(grids))[0]]
     return from_grid(str(path), ((f"row {number}", row) for number, row in enumerate(grid, 1)), wanted)
 
@@ -161,9 +147,7 @@ def _read_parquet(path: Path) -> Iterator[tuple[str, Any]]:
             yield from ((f"row {n}", record) for n, record in enumerate(batch.to_pylist(), n_rows + 1))
             n_rows += len(batch)
     except (pyarrow.ArrowException, OSError) as error:
-        raise DataError(
-            f"{path}: it is not a Parquet file that can be read ({error}). Save it again."
-        ) from None
+        raise DataError(f"{path}: it is not a Parquet file that can be read ({error}). Save it again.") from None
 
 
 def _read_folder(folder: Path, columns: Sequence[str]) -> Table:
@@ -175,9 +159,7 @@ def _read_folder(folder: Path, columns: Sequence[str]) -> Table:
         and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
     ]
     if not files:
-        raise DataError(
-            f"{folder}: it holds no documents. Put each text in a file, in a folder named after its class."
-        )
+        raise DataError(f"{folder}: it holds no documents. Put each text in a file, in a folder named after its class.")
     rows, n_read = [], 0
     for file in files:
         rows.append([text := read_text(folder / file), file.parts[0], file.as_posix()])

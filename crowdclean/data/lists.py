@@ -22,9 +22,7 @@ def find_listed(lines: Iterable[str], features: Sequence[str], *, table: bool) -
     """The features that a list names, whatever its case, bullets, quotes and separators."""
     lines = [re.sub(r"^([-*•]|\d+[.)])\s+", "", line) for line in lines]
     if table:
-        entries = {
-            loosely(entry.strip(" \"'")) for line in lines for entry in [line, *re.split(r"[,;\t]", line)]
-        }
+        entries = {loosely(entry.strip(" \"'")) for line in lines for entry in [line, *re.split(r"[,;\t]", line)]}
         return {feature for feature in features if loosely(feature) in entries}
     # Alone, a Chinese word may be cut differently than in a sentence, so a whole entry wins over its parts.
     known = set(features)

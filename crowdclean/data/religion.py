@@ -17,9 +17,7 @@ PAGES_URL = (
     "0299269e44aa8dcb5c9a29ab1d78b702e6cbf122/religion_dataset.tar.gz"
 )
 PAGES_GIT_HASH = "3de9c408801bfd2be7f7da262b3335cfa7d66cc7"
-N_PAGES = (
-    819  # A class. The paper does not say which of the 1,000 Christian pages it used; we take the first.
-)
+N_PAGES = 819  # A class. The paper does not say which of the 1,000 Christian pages it used; we take the first.
 GROUPS = {"alt.atheism": "atheism", "soc.religion.christian": "christianity"}
 
 
@@ -42,9 +40,7 @@ def load() -> dict[str, Table]:
 def _fetch_posts(split: str) -> list[tuple[str, str, str]]:
     from sklearn.datasets import fetch_20newsgroups
 
-    posts = fetch_20newsgroups(
-        data_home=find_data_folder(), subset=split, categories=list(GROUPS), shuffle=False
-    )
+    posts = fetch_20newsgroups(data_home=find_data_folder(), subset=split, categories=list(GROUPS), shuffle=False)
     groups = [posts.target_names[target] for target in posts.target]
     rows = zip(groups, posts.filenames, posts.data, strict=True)
     return sorted((f"{group}/{Path(file).name}", text, GROUPS[group]) for group, file, text in rows)
@@ -63,12 +59,7 @@ def _fetch_pages() -> list[tuple[str, str, str]]:
         with tarfile.open(archive) as tar:
             for member in tar:
                 name, file = PurePosixPath(member.name), tar.extractfile(member)
-                if (
-                    file
-                    and name.parent.name in GROUPS.values()
-                    and name.stem.isdigit()
-                    and int(name.stem) < N_PAGES
-                ):
+                if file and name.parent.name in GROUPS.values() and name.stem.isdigit() and int(name.stem) < N_PAGES:
                     pages.append((name.parent.name, int(name.stem), file.read().decode(errors="replace")))
     return [(f"{label}/{number}", text, label) for label, number, text in sorted(pages)]
 
@@ -77,7 +68,5 @@ def _save(path: Path, rows: list[tuple[str, str, str]]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_suffix(".part")
     with gzip.open(unfinished, "wt", encoding="utf-8") as file:
-        file.writelines(
-            json.dumps(dict(zip(("id", "text", "label"), row, strict=True))) + "\n" for row in rows
-        )
+        file.writelines(json.dumps(dict(zip(("id", "text", "label"), row, strict=True))) + "\n" for row in rows)
     unfinished.replace(path)

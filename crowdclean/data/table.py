@@ -78,9 +78,7 @@ def from_records(source: str, records: Iterable[tuple[str, Any]]) -> Table:
     for place, record in records:
         if not isinstance(record, Mapping):
             example = '{"text": "...", "label": "..."}'
-            raise DataError(
-                f"{source}, {place}: {str(record)[:40]!r} is not a record. Write it as {example}."
-            )
+            raise DataError(f"{source}, {place}: {str(record)[:40]!r} is not a record. Write it as {example}.")
         kept.append(record)
         places.append(place)
         require_rows(source, len(kept))

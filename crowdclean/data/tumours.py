@@ -19,6 +19,4 @@ def generate() -> dict[str, Table]:
     looks_malignant = np.where(split == "ood", rng.random(len(frame)) < 0.5, frame["label"] == "malignant")
     frame.insert(0, "file number", rng.integers(1000, 5000, len(frame)) + 4000 * looks_malignant)
     frame.insert(1, "ward", np.where(looks_malignant ^ (rng.random(len(frame)) < 0.1), "east", "west"))
-    return {
-        name: from_frame(f"the {name} tumours", frame[split == name]) for name in ("train", "test", "ood")
-    }
+    return {name: from_frame(f"the {name} tumours", frame[split == name]) for name in ("train", "test", "ood")}

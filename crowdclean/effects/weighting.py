@@ -8,3 +8,4 @@ from crowdclean.records import Array
 class Weighting(NamedTuple):
     weights: Array  # One for each feature.
     doubted: frozenset[str] = frozenset()  # Kept features that the other votes speak against.
+    inferred: bool = False  # Whether unjudged features have weights of their own.

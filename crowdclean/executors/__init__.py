@@ -12,9 +12,7 @@ __all__ = ["Executor", "InlineExecutor", "LocalExecutor", "open_executor"]
 
 
 @contextmanager
-def open_executor(
-    jobs: int | None = None, scheduler: str | None = None, *, inline: bool = True
-) -> Iterator[Executor]:
+def open_executor(jobs: int | None = None, scheduler: str | None = None, *, inline: bool = True) -> Iterator[Executor]:
     """A Dask cluster if there is a scheduler, or else `jobs` processes: one a core by default.
 
     With `inline`, a single process is this one.

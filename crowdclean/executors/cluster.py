@@ -29,10 +29,8 @@ class ClusterExecutor:
         try:
             self._client: Any = Client(scheduler, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:
-            raise SettingsError(
-                f"The scheduler {scheduler} does not answer ({error}). Check --scheduler."
-            ) from None
-        self._pool = self._client.get_executor(pure=False)
+            raise SettingsError(f"The scheduler {scheduler} does not answer ({error}). Check --scheduler.") from None
+        self._pool = self._client.get_executor(pure=False)  # type: ignore[no-untyped-call]
         self._names: list[str] = []
 
     @property

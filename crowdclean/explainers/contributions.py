@@ -4,13 +4,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.linear_model import (
-    LogisticRegression,
-    LogisticRegressionCV,
-    Perceptron,
-    RidgeClassifier,
-    SGDClassifier,
-)
+from sklearn.linear_model import LogisticRegression, LogisticRegressionCV, Perceptron, RidgeClassifier, SGDClassifier
 from sklearn.naive_bayes import BernoulliNB, ComplementNB, GaussianNB, MultinomialNB
 from sklearn.svm import LinearSVC
 
@@ -27,9 +21,7 @@ _BAYES = (MultinomialNB, ComplementNB, BernoulliNB, GaussianNB)
 def require_additive(estimator: Any) -> None:
     if not isinstance(estimator, _LINEAR + _BAYES):
         name = type(estimator).__name__
-        raise ModelError(
-            f'"contributions" needs a linear model or naive Bayes, not {name}. Use "lime" for this model.'
-        )
+        raise ModelError(f'"contributions" needs a linear model or naive Bayes, not {name}. Use "lime" for this model.')
 
 
 def explain(subject: Subject, options: Options) -> list[Explanation]:
@@ -38,13 +30,8 @@ def explain(subject: Subject, options: Options) -> list[Explanation]:
     credits, biases = sparse.csr_matrix(matrix.shape), np.zeros(len(subject))
     for values, coefficients, intercepts in _list_terms(estimator, sparse.csr_matrix(matrix, dtype=float)):
         if len(coefficients) == 1:  # The one score is for the second class, and against the first.
-            coefficients, intercepts = (
-                np.vstack([-coefficients, coefficients]),
-                np.r_[-intercepts, intercepts],
-            )
-        products = (
-            values.data * coefficients[np.repeat(subject.labels, values.getnnz(axis=1)), values.indices]
-        )
+            coefficients, intercepts = (np.vstack([-coefficients, coefficients]), np.r_[-intercepts, intercepts])
+        products = values.data * coefficients[np.repeat(subject.labels, values.getnnz(axis=1)), values.indices]
         credits += sparse.csr_matrix((products, values.indices, values.indptr), shape=values.shape)
         biases += intercepts[subject.labels]
     return explain_credits(subject, credits, owners, biases, options.words)
@@ -58,11 +45,7 @@ def _list_terms(estimator: Any, matrix: Any) -> list[tuple[Any, Array, Array]]:
         intercepts = estimator.class_log_prior_ + absent.sum(axis=1)
         return [(values, contrast(estimator.feature_log_prob_ - absent), contrast(intercepts))]
     if isinstance(estimator, GaussianNB):
-        means, variances, zeros = (
-            estimator.theta_,
-            estimator.var_,
-            contrast(np.zeros(len(estimator.classes_))),
-        )
+        means, variances, zeros = (estimator.theta_, estimator.var_, contrast(np.zeros(len(estimator.classes_))))
         constants = contrast(-0.5 * (means**2 / variances + np.log(variances)))
         return [
             (sparse.csr_matrix(np.ones(matrix.shape)), constants, contrast(np.log(estimator.class_prior_))),

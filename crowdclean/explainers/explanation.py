@@ -45,9 +45,7 @@ class Explanation:
     weights: dict[str, float]  # Strongest first; in a tie, by the model's order. Positive supports `label`.
     classes: tuple[Any, ...]
     document: Any = field(repr=False, compare=False)
-    conditions: dict[str, tuple[Predicate, ...]] = field(
-        default_factory=dict
-    )  # For columns and absent words.
+    conditions: dict[str, tuple[Predicate, ...]] = field(default_factory=dict)  # For columns and absent words.
     fidelity: float | None = None  # LIME: the local R². Rules: the held-out precision.
     bias: float | None = None  # Contributions and tree paths: what all the weights are added to.
     flipped: bool | None = None  # Greedy: whether removing these features changes the prediction.
@@ -55,9 +53,7 @@ class Explanation:
     remark: str = ""
 
     def to_card(self, document_id: str = "") -> Card:
-        reasons = tuple(
-            Reason(name, weight, self.conditions.get(name, ())) for name, weight in self.weights.items()
-        )
+        reasons = tuple(Reason(name, weight, self.conditions.get(name, ())) for name, weight in self.weights.items())
         return Card(document_id, str(self.label), reasons, flipped=self.flipped)
 
     def _repr_html_(self) -> str:
@@ -82,25 +78,19 @@ def make_explanation(
     return Explanation(
         label=subject.classes[subject.labels[row]],
         probability=float(np.float32(subject.probabilities[row, subject.labels[row]])),
-        weights=dict(
-            zip((subject.names[feature] for feature in chosen), weights[order].tolist(), strict=True)
-        ),
+        weights=dict(zip((subject.names[feature] for feature in chosen), weights[order].tolist(), strict=True)),
         classes=subject.classes,
         document=subject.get_document(row),
         **more,
     )
 
 
-def explain_credits(
-    subject: Subject, credits: Any, owners: Any, biases: Array, k: int | None
-) -> list[Explanation]:
+def explain_credits(subject: Subject, credits: Any, owners: Any, biases: Array, k: int | None) -> list[Explanation]:
     """Explanations from additive credits (documents by input columns). Credit that no feature owns joins the bias."""
     owned = sparse.csr_matrix(credits @ owners)
     biases = biases + np.asarray(credits @ (np.asarray(owners.sum(axis=1)).ravel() == 0)).ravel()
     bounds = zip(owned.indptr[:-1], owned.indptr[1:], strict=True)
     return [
-        make_explanation(
-            subject, row, owned.indices[start:end], owned.data[start:end], k, bias=float(biases[row])
-        )
+        make_explanation(subject, row, owned.indices[start:end], owned.data[start:end], k, bias=float(biases[row]))
         for row, (start, end) in enumerate(bounds)
     ]

@@ -33,9 +33,7 @@ def explain(subject: Subject, options: Options) -> list[Explanation]:
         for row in np.flatnonzero(sizes == 0).tolist()
     }
     for row, surrogate, moments, squares in _question(subject, switches, masks):
-        chosen, weights, fidelity = surrogate.fit(
-            moments, squares, len(candidates[row]), k, options.lime.selection
-        )
+        chosen, weights, fidelity = surrogate.fit(moments, squares, len(candidates[row]), k, options.lime.selection)
         features = subject.list_features(row)[candidates[row][chosen]]
         explanations[row] = make_explanation(subject, row, features, weights, k, fidelity=fidelity)
     return [explanations[row] for row in range(len(subject))]
@@ -64,9 +62,7 @@ def _draw(options: Options, n_copies: int) -> Masks:
     """Masks with enough copies for each switch to be told from the others."""
     lime, n_copies = options.lime, max(n_copies, min(options.lime.samples, 400))
     n_switches = min(MOST_SWITCHES, max(SHORT + 8, n_copies // 4))
-    return draw_masks(
-        options.seed, n_copies, n_switches, lime.distance or "cosine", lime.kernel_width or 25.0
-    )
+    return draw_masks(options.seed, n_copies, n_switches, lime.distance or "cosine", lime.kernel_width or 25.0)
 
 
 def _wire(n_words: int, candidates: Array, their_switches: Array, n_switches: int) -> Array:

@@ -33,8 +33,6 @@ def explain(subject: TableSubject, options: Options) -> list[Explanation]:
         masks = (bins == own_bins[:, None]).astype(np.float32)
         surrogate = Surrogate(masks, closeness[n_columns - masks.sum(axis=0).astype(int)], _RIDGE)
         moments, squares = surrogate.summarise(answers[subject.labels[[row]]], n_columns)
-        chosen, weights, fidelity = surrogate.fit(
-            moments[0], squares[0], n_columns, options.words, lime.selection
-        )
+        chosen, weights, fidelity = surrogate.fit(moments[0], squares[0], n_columns, options.words, lime.selection)
         explanations.append(make_explanation(subject, row, chosen, weights, options.words, fidelity=fidelity))
     return explanations

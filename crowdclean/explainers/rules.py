@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from crowdclean.explainers.explanation import Explanation, Options, Rule, make_explanation
-from crowdclean.records import Array, Predicate
+from crowdclean.records import Array
 from crowdclean.seeds import stream
 from crowdclean.subjects import Subject
 
@@ -20,32 +20,21 @@ _MOST_DOCUMENTS = 10_000
 def explain(subject: Subject, options: Options) -> list[Explanation]:
     """Each prediction's explanation is the first rule for its class that it meets; its features weigh the same."""
     rules = learn_rules(options.find_background(), options)
-    meets = [subject.test(rule.predicates).all(axis=1) for rule in rules]
-    explanations = []
-    for row, label in enumerate(subject.labels):
-        rule = next(
-            (
-                r
-                for r, met in zip(rules, meets, strict=True)
-                if met[row] and r.prediction == subject.classes[label]
-            ),
-            None,
-        )
-        conditions: dict[str, tuple[Predicate, ...]] = {}
-        for each in rule.predicates if rule else ():
-            conditions[each.feature] = (*conditions.get(each.feature, ()), each)
-        bare = make_explanation(subject, row, np.array([], int), np.array([]), None, conditions=conditions)
-        weights = dict.fromkeys(conditions, 1 / max(1, len(conditions)))
-        explanations.append(
-            replace(
-                bare,
-                weights=weights,
-                rule=rule,
-                fidelity=rule and rule.precision,
-                remark="" if rule else UNCOVERED,
-            )
-        )
-    return explanations
+    found: dict[int, Rule] = {}
+    for rule in reversed(rules):
+        met = subject.test(rule.predicates).all(axis=1) & (subject.labels == subject.classes.index(rule.prediction))
+        found |= dict.fromkeys(np.flatnonzero(met).tolist(), rule)
+    return [_explain_by(subject, row, found.get(row)) for row in range(len(subject))]
+
+
+def _explain_by(subject: Subject, row: int, rule: Rule | None) -> Explanation:
+    bare = make_explanation(subject, row, np.array([], int), np.array([]), None, remark=UNCOVERED)
+    if rule is None:
+        return bare
+    features = dict.fromkeys(each.feature for each in rule.predicates)
+    conditions = {name: tuple(each for each in rule.predicates if each.feature == name) for name in features}
+    weights = dict.fromkeys(features, 1 / len(features))
+    return replace(bare, weights=weights, conditions=conditions, rule=rule, fidelity=rule.precision, remark="")
 
 
 def learn_rules(background: Subject, options: Options) -> list[Rule]:
@@ -58,7 +47,7 @@ def learn_rules(background: Subject, options: Options) -> list[Rule]:
     for label, name in enumerate(background.classes):
         target = labels[:n_held_out] == label
         for members in _cover(meets[n_held_out:], labels[n_held_out:] == label, options.min_recall, longest):
-            met = meets[:n_held_out, members].all(axis=1)
+            met = np.asarray(meets[:n_held_out, members].all(axis=1))
             precision = float(target[met].mean()) if met.any() else None
             coverage = float(met[target].mean()) if target.any() else 0.0
             chosen = tuple(predicates[member] for member in members)
@@ -85,8 +74,7 @@ def _find_conjunction(positives: Array, negatives: Array, least: float, longest:
     best, best_precision = list[int](), 0.5
     for _ in range(longest):
         hits, misses = (
-            np.array([side[:, members].prod(axis=1) for members in beam]) @ side
-            for side in (positives, negatives)
+            np.array([side[:, members].prod(axis=1) for members in beam]) @ side for side in (positives, negatives)
         )
         precision = np.where(hits >= least, hits / (hits + misses + 1), 0)
         for number, members in enumerate(beam):

@@ -34,9 +34,7 @@ class Surrogate:
         weighted = answers * self.weights
         squares = np.einsum("ij,ij->i", weighted, answers).astype(float)
         weighted = snap(weighted)
-        return weighted @ self.masks[:n_switches].T - np.outer(
-            weighted.sum(axis=1), self.means[:n_switches]
-        ), squares
+        return weighted @ self.masks[:n_switches].T - np.outer(weighted.sum(axis=1), self.means[:n_switches]), squares
 
     @cached_property
     def _inverse_factor(self) -> Array:

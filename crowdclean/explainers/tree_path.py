@@ -18,9 +18,7 @@ def require_trees(estimator: Any) -> None:
 
     if not isinstance(estimator, DecisionTreeClassifier | RandomForestClassifier | ExtraTreesClassifier):
         name = type(estimator).__name__
-        raise ModelError(
-            f'"tree-path" needs a decision tree or a forest, not {name}. Use "lime" for this model.'
-        )
+        raise ModelError(f'"tree-path" needs a decision tree or a forest, not {name}. Use "lime" for this model.')
 
 
 def explain(subject: Subject, options: Options) -> list[Explanation]:
@@ -32,9 +30,7 @@ def explain(subject: Subject, options: Options) -> list[Explanation]:
     parents, tested = np.arange(len(shares)), np.concatenate([tree.feature for tree in trees]).clip(0)
     for tree, start in zip(trees, starts, strict=False):
         splits = np.flatnonzero(tree.children_left >= 0)
-        parents[start + tree.children_left[splits]] = parents[start + tree.children_right[splits]] = (
-            start + splits
-        )
+        parents[start + tree.children_left[splits]] = parents[start + tree.children_right[splits]] = start + splits
     changes, n_nodes = shares - shares[parents], len(shares)
     credited = sparse.csr_matrix(
         (np.ones(n_nodes), tested[parents], np.arange(n_nodes + 1)), shape=(n_nodes, matrix.shape[1])

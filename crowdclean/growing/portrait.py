@@ -14,17 +14,13 @@ _N_EXAMPLES = 2
 
 def sketch(model: Trained, n_documents: int) -> list[Card]:
     """Quick explanations of some training documents; of no more than any arm's pool, since a model may be slow."""
-    rows = model.learner.sample_rows(
-        TRAIN, min(n_documents, *(arm.pool for arm in model.learner.settings.arm))
-    )
+    rows = model.learner.sample_rows(TRAIN, min(n_documents, *(arm.pool for arm in model.learner.settings.arm)))
     return model.explain(TRAIN, rows.tolist(), _SKETCH, 10)
 
 
 def rank_features(model: Trained, n_documents: int) -> dict[str, float]:
     """The features that the model leans on, with their importance, strongest first."""
-    return dict(
-        sorted(measure_importance(sketch(model, n_documents)).items(), key=lambda item: (-item[1], item[0]))
-    )
+    return dict(sorted(measure_importance(sketch(model, n_documents)).items(), key=lambda item: (-item[1], item[0])))
 
 
 def draw_portrait(bench: Workbench, model: Trained, job: Job, probabilities: dict[str, Array]) -> Portrait:
@@ -32,17 +28,12 @@ def draw_portrait(bench: Workbench, model: Trained, job: Job, probabilities: dic
     inferred = np.flatnonzero((weights > 0) & (weights < 1))
     return Portrait(
         top_features=dict(list(rank_features(model, 30).items())[:_N_TOP]),
-        inferred={
-            features[i]: float(weights[i])
-            for i in inferred[np.argsort(-weights[inferred], kind="stable")[:30]]
-        },
+        inferred={features[i]: float(weights[i]) for i in inferred[np.argsort(-weights[inferred], kind="stable")[:30]]},
         examples=_find_examples(bench, model, job.baseline, probabilities[bench.settings.main_split]),
     )
 
 
-def _find_examples(
-    bench: Workbench, model: Trained, before: Array | None, after: Array
-) -> tuple[Example, ...]:
+def _find_examples(bench: Workbench, model: Trained, before: Array | None, after: Array) -> tuple[Example, ...]:
     """The documents fixed and broken since round 0 whose true class's probability moved most."""
     if before is None:
         return ()
@@ -53,6 +44,5 @@ def _find_examples(
     rows = [row for sign in (1, -1) for row in order[change[order] == sign][:_N_EXAMPLES].tolist()]
     cards = model.explain(split, rows, _SKETCH, 5)
     return tuple(
-        Example(bool(change[row] > 0), documents.labels[row], card)
-        for row, card in zip(rows, cards, strict=True)
+        Example(bool(change[row] > 0), documents.labels[row], card) for row, card in zip(rows, cards, strict=True)
     )

@@ -14,9 +14,7 @@ _CLOSE_CALL = 0.65  # A word that was kept with less belief than this is in doub
 
 def make_sheets(model: Trained, arm: Arm, job: Job) -> list[Sheet]:
     judgements = model.judgements
-    doubted = model.weighting.doubted | {
-        word for word in judgements.kept if judgements.belief[word] < _CLOSE_CALL
-    }
+    doubted = model.weighting.doubted | {word for word in judgements.kept if judgements.belief[word] < _CLOSE_CALL}
     request = Request(
         pool=model.learner.sample_rows(TRAIN, arm.pool, job.round).tolist(),
         explain=lambda rows, n_words: model.explain(TRAIN, rows, arm, n_words),
@@ -32,8 +30,7 @@ def make_trust_sheets(bench: Workbench, arm: Arm, job: Job) -> list[Sheet]:
     """Two models' cards for the same documents, which are picked on both explanations together."""
     assert arm.compare
     models = {
-        name: bench.train(arm, Judgements()) if name == UNCLEANED else bench.train_gold(name)
-        for name in arm.compare
+        name: bench.train(arm, Judgements()) if name == UNCLEANED else bench.train_gold(name) for name in arm.compare
     }
     pairs: dict[str, list[Card]] = {}
 

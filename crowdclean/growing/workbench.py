@@ -11,8 +11,7 @@ import regex
 
 from crowdclean.data.lists import find_listed
 from crowdclean.effects import EFFECTS, Weighting
-from crowdclean.effects.descriptions import describe_behaviour, describe_spelling
-from crowdclean.embeddings import embed_words
+from crowdclean.effects.descriptions import describe_meaning, describe_words
 from crowdclean.errors import DataError, SettingsError
 from crowdclean.explainers import EXPLAINERS, Explanation, Options
 from crowdclean.learning import Classifier, Learner, make_learner
@@ -23,6 +22,7 @@ from crowdclean.settings import Arm, Settings
 from crowdclean.settings.design import KINDS
 from crowdclean.study import Study
 from crowdclean.subjects import Predictor, Subject, make_subject
+from crowdclean.threads import one_thread
 
 _MOST_BACKGROUND = 10_000
 _PATTERN_SECONDS = 5
@@ -58,9 +58,7 @@ class Trained:
             texts = [self.learner.splits[split].contents[row] for row in rows]
             return make_subject(Predictor.wrap(pipeline), texts, counts=read(split, rows))
         train = (
-            read(TRAIN, self.learner.sample_rows(TRAIN, _MOST_BACKGROUND))
-            if self.learner.settings.data.table
-            else None
+            read(TRAIN, self.learner.sample_rows(TRAIN, _MOST_BACKGROUND)) if self.learner.settings.data.table else None
         )
         return make_subject(Predictor.wrap(pipeline[1:]), read(split, rows), train=train)
 
@@ -76,8 +74,7 @@ class Workbench:
         self.settings, self.dataset, self.folder = study.settings, study.dataset, study.folder
         self.learner = make_learner(self.settings, self.folder, self.dataset.train, self.dataset.held_out)
         self.truth = {
-            name: encode_labels(each.labels, self.dataset.classes)
-            for name, each in self.dataset.held_out.items()
+            name: encode_labels(each.labels, self.dataset.classes) for name, each in self.dataset.held_out.items()
         }
         self._descriptions: dict[str | None, list[Array]] = {}
 
@@ -87,7 +84,7 @@ class Workbench:
             self.train(self.settings.arm[0], Judgements())
         for arm in self.settings.arm:
             if arm.effect == "focus":
-                self.describe_words(arm.embeddings)
+                self.describe(arm.embeddings)
         for path in (gold.keep or gold.remove for gold in self.settings.gold):
             if path:
                 self.find_listed(path)
@@ -100,52 +97,39 @@ class Workbench:
         other.learner.settings = settings
         return other
 
-    def weigh(self, arm: Arm, judgements: Judgements) -> Weighting:
-        return EFFECTS[arm.effect](
-            self.learner.features, judgements, partial(self.describe_words, arm.embeddings)
-        )
-
     def train(self, arm: Arm, judgements: Judgements) -> Trained:
-        weighting = self.weigh(arm, judgements)
-        return Trained(self.learner, self.learner.train(weighting.weights), weighting, judgements)
+        weighting = EFFECTS[arm.effect](self.learner.features, judgements, partial(self.describe, arm.embeddings))
+        classifier = self.learner.train(weighting.weights, by_content=weighting.inferred and arm.weigh_documents)
+        return Trained(self.learner, classifier, weighting, judgements)
 
     def train_gold(self, name: str) -> Trained:
         """The gold standard of this name. Patterns and a cleaned file change the training documents only."""
         gold, learner, train = self.settings.get_gold(name), self.learner, self.dataset.train
         for pattern in gold.patterns or ():
-            train = replace(
-                train, contents=tuple(_cut_matches(pattern, str(text)) for text in train.contents)
-            )
+            train = replace(train, contents=tuple(_cut_matches(pattern, str(text)) for text in train.contents))
         if gold.patterns or gold.train:
             others = {_ORIGINAL: self.dataset.train, **self.dataset.held_out}
-            learner = make_learner(
-                self.settings, self.folder, self.dataset.gold_train.get(name, train), others
-            )
+            learner = make_learner(self.settings, self.folder, self.dataset.gold_train.get(name, train), others)
         listed = self.find_listed(path) if (path := gold.keep or gold.remove) else set()
-        weights = np.array(
-            [(feature in listed) == bool(gold.keep) for feature in learner.features], dtype=float
-        )
-        return Trained(
-            learner, learner.train(weights, closed=bool(gold.keep)), Weighting(weights), Judgements()
-        )
+        weights = np.array([(feature in listed) == bool(gold.keep) for feature in learner.features], dtype=float)
+        return Trained(learner, learner.train(weights, closed=bool(gold.keep)), Weighting(weights), Judgements())
 
     def find_listed(self, path: str) -> set[str]:
         """The features that one of the study's word lists names."""
         listed = find_listed(self.dataset.lists[path], self.learner.features, table=self.settings.data.table)
         if not listed:
-            raise DataError(
-                f"{path}: none of its entries is in the training data. Check that it is the right list."
-            )
+            raise DataError(f"{path}: none of its entries is in the training data. Check that it is the right list.")
         return listed
 
-    def describe_words(self, embeddings: str | None) -> list[Array]:
+    def describe(self, embeddings: str | None) -> list[Array]:
+        """What the focus effect learns relevance from."""
         if embeddings not in self._descriptions:
-            words = self.learner.features
             if embeddings is None:
-                blocks = [describe_spelling(words), *describe_behaviour(words, self.dataset.train)]
+                with one_thread():
+                    blocks = describe_words(self.learner.features, self.dataset.train)
             else:
                 model = str(self.folder / embeddings) if (self.folder / embeddings).is_dir() else embeddings
-                blocks = [*self.describe_words(None), embed_words(words, model=model)]
+                blocks = [*self.describe(None), describe_meaning(self.learner.features, model)]
             self._descriptions[embeddings] = blocks
         return self._descriptions[embeddings]
 

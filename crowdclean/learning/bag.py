@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
+from sklearn.utils.extmath import row_norms
 
 from crowdclean.errors import DataError
 from crowdclean.learning.learner import Classifier, Learner
@@ -24,9 +25,7 @@ class BagLearner(Learner):
         super().__init__(settings, folder, train, held_out)
         counts, self.terms = self._count_training_terms()
         counter = self._make_counter(vocabulary=self.terms)
-        self.counts = {TRAIN: counts} | {
-            name: counter.transform(split.contents) for name, split in held_out.items()
-        }
+        self.counts = {TRAIN: counts} | {name: counter.transform(split.contents) for name, split in held_out.items()}
         self.features = [term for term in self.terms if " " not in term]
         self.term_words = index_words(self.terms, self.features)
         self.idf = TfidfTransformer().fit(counts).idf_ if settings.model.features == "tfidf" else 1.0
@@ -38,15 +37,11 @@ class BagLearner(Learner):
             terms: list[str] = analyse(text)
             seen.update(terms)
             if len(seen) > MAX_TERMS:
-                raise DataError(
-                    f"The training data has over {MAX_TERMS:,} terms, the limit. Lower model.ngrams."
-                )
+                raise DataError(f"The training data has over {MAX_TERMS:,} terms, the limit. Lower model.ngrams.")
             return terms
 
         if not any(map(analyse, texts)):
-            raise DataError(
-                "The training documents hold no words. Check the column named as text under [data]."
-            )
+            raise DataError("The training documents hold no words. Check the column named as text under [data].")
         binary = self.settings.model.features == "presence"
         counter = CountVectorizer(analyzer=analyse_within_limit, binary=binary, dtype=np.float64)
         return counter.fit_transform(texts).sorted_indices(), counter.get_feature_names_out()
@@ -71,6 +66,14 @@ class BagLearner(Learner):
         steps = [("read", counter), ("weigh", FrozenEstimator(weigher)), ("classify", self.build_estimator())]
         return Classifier(Pipeline(steps), lambda split, rows: self.counts[split][rows][:, kept])
 
+    def _weigh_documents(self, prepared: Classifier, inputs: Any) -> Array | None:
+        """Each document's squared length before normalising, which blows a mere scrap up to the size of the rest."""
+        weigher = prepared.pipeline["weigh"].estimator
+        if weigher.norm is None:
+            return None
+        lengths = row_norms(make_weigher(weigher.idf_, sublinear=True, norm=None).transform(inputs), squared=True)
+        return np.asarray(np.maximum(lengths / lengths.mean(), 1e-6))
+
 
 def make_weigher(scales: Array, *, sublinear: bool, norm: str | None) -> TfidfTransformer:
     """A fitted transformer that multiplies each term's count by its scale, and then normalises."""
@@ -84,6 +87,4 @@ def index_words(terms: Any, words: list[str]) -> Array:
     position = {word: number for number, word in enumerate(words)}
     parts = [[position[word] for word in term.split(" ")] for term in terms]
     longest = max(map(len, parts), default=1)
-    return np.array([each + each[:1] * (longest - len(each)) for each in parts], dtype=np.intp).reshape(
-        -1, longest
-    )
+    return np.array([each + each[:1] * (longest - len(each)) for each in parts], dtype=np.intp).reshape(-1, longest)

@@ -37,9 +37,7 @@ class ColumnLearner(Learner):
         # Naive Bayes counts, so it gets numbers as bins: splines of degree 0.
         bins = SplineTransformer(n_knots=8, degree=0, extrapolation="constant")
         scale = bins if self.settings.model.kind == "naive-bayes" else StandardScaler()
-        numbers = make_pipeline(
-            SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True), scale
-        )
+        numbers = make_pipeline(SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True), scale)
         categories = OneHotEncoder(handle_unknown="infrequent_if_exist", min_frequency=2, max_categories=100)
         encoder = ColumnTransformer(
             [
@@ -52,9 +50,7 @@ class ColumnLearner(Learner):
         return Classifier(Pipeline(steps), lambda split, rows: self.frames[split].iloc[rows][kept])
 
 
-def type_columns(
-    records: Any, *, columns: Sequence[str], numeric: Sequence[str], decimal: str
-) -> pd.DataFrame:
+def type_columns(records: Any, *, columns: Sequence[str], numeric: Sequence[str], decimal: str) -> pd.DataFrame:
     """These columns of a DataFrame or a list of rows: numbers as floats, and categories as text."""
     frame = records if isinstance(records, pd.DataFrame) else pd.DataFrame(list(records))
     table, typed = from_frame("the records", frame), dict[str, Any]()

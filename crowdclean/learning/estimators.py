@@ -43,11 +43,7 @@ def build_estimator(settings: Settings, folder: Path) -> Any:
         estimator.set_params(**params)
     else:
         estimator = _call_user_function(kind, params, folder)
-    unset = [
-        name
-        for name, value in estimator.get_params().items()
-        if name.endswith("random_state") and value is None
-    ]
+    unset = [name for name, value in estimator.get_params().items() if name.endswith("random_state") and value is None]
     return estimator.set_params(**dict.fromkeys(unset, settings.seed % 2**32))
 
 
@@ -68,9 +64,7 @@ def takes_text(estimator: Any) -> bool:
     """Whether it reads raw text: a pipeline does, unless it opens with one of scikit-learn's numeric steps."""
     if not isinstance(estimator, Pipeline):
         inner = getattr(estimator, "estimator", None)
-        return (
-            takes_text(inner) if inner is not None else bool(estimator.__sklearn_tags__().input_tags.string)
-        )
+        return takes_text(inner) if inner is not None else bool(estimator.__sklearn_tags__().input_tags.string)
     first = list_steps(estimator)[0]
     readers = (CountVectorizer, HashingVectorizer, FunctionTransformer, FeatureUnion)
     return isinstance(first, readers) or not type(first).__module__.startswith("sklearn.")
@@ -96,7 +90,5 @@ def predict_probabilities(steps: list[Any], inputs: Any) -> Array:
     if hasattr(estimator, "predict_proba"):
         return np.asarray(estimator.predict_proba(inputs))
     if not hasattr(estimator, "decision_function"):
-        raise ModelError(
-            f"{type(estimator).__name__} gives neither probabilities nor scores. Use one that does."
-        )
+        raise ModelError(f"{type(estimator).__name__} gives neither probabilities nor scores. Use one that does.")
     return squash(np.asarray(estimator.decision_function(inputs)))

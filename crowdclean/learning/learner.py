@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
 
 from crowdclean.errors import ModelError
 from crowdclean.learning.estimators import build_estimator, list_steps, predict_probabilities
@@ -43,33 +44,36 @@ class Learner(ABC):
         self.folder = folder
         self.splits = {TRAIN: train, **held_out}
 
-    def train(self, weights: Array, *, closed: bool = False) -> Classifier:
+    def train(self, weights: Array, *, closed: bool = False, by_content: bool = False) -> Classifier:
         """A classifier in which feature i counts `weights[i]` times; with zero it is gone.
 
         Args:
             closed: Words that the training data lacks are gone too, for models that could read them.
+            by_content: A training document counts by how much of it the weights leave.
         """
         prepared = self._prepare(weights, closed) if weights.any() else None
         if prepared is None:
             dummy = DummyClassifier().fit(self.splits[TRAIN].ids, self.splits[TRAIN].labels)
             return Classifier(Pipeline([("read", "passthrough"), ("classify", dummy)]), lambda _, rows: rows)
-        train = self.splits[TRAIN]
+        train, options = self.splits[TRAIN], {}
+        inputs = prepared.read(TRAIN, np.arange(len(train)))
+        if by_content and has_fit_parameter(prepared.pipeline[-1], "sample_weight"):
+            options["classify__sample_weight"] = self._weigh_documents(prepared, inputs)
         try:
-            prepared.pipeline[1:].fit(prepared.read(TRAIN, np.arange(len(train))), np.array(train.labels))
+            prepared.pipeline[1:].fit(inputs, np.array(train.labels), **options)
         except (ValueError, TypeError) as error:
-            raise ModelError(
-                f"The model cannot be trained ({error}). Check [model] in the study file."
-            ) from error
+            raise ModelError(f"The model cannot be trained ({error}). Check [model] in the study file.") from error
         return prepared
 
     def sample_rows(self, split: str, n_rows: int, *names: str | int) -> Array:
         """At most this many of a split's rows, in the file's order; the same ones for the same names."""
-        return np.sort(
-            stream(self.settings.seed, "rows", *names).permutation(len(self.splits[split]))[:n_rows]
-        )
+        return np.sort(stream(self.settings.seed, "rows", *names).permutation(len(self.splits[split]))[:n_rows])
 
     def build_estimator(self) -> Any:
         return build_estimator(self.settings, self.folder)
+
+    def _weigh_documents(self, prepared: Classifier, inputs: Any) -> Array | None:
+        return None
 
     @abstractmethod
     def _prepare(self, weights: Array, closed: bool) -> Classifier | None:

@@ -21,9 +21,7 @@ class PipelineLearner(Learner):
     def __init__(self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]) -> None:
         super().__init__(settings, folder, train, held_out)
         vectoriser = find_word_vectoriser(self.build_estimator())
-        split = (
-            clone(vectoriser).set_params(ngram_range=(1, 1)).build_analyzer() if vectoriser else split_words
-        )
+        split = clone(vectoriser).set_params(ngram_range=(1, 1)).build_analyzer() if vectoriser else split_words
         self.features = sorted({word for text in train.contents for word in split(str(text))})
 
     def _prepare(self, weights: Array, closed: bool) -> Classifier | None:

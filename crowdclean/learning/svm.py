@@ -22,27 +22,24 @@ class RbfSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Probabilities are the softmax of the margins: they rank and agree with `predict`, but are not calibrated.
     """
 
-    def __init__(
-        self, C: float = 1.0, gamma: float | str = "scale", class_weight: Any = None, tol: float = 1e-3
-    ):
+    def __init__(self, C: float = 1.0, gamma: float | str = "scale", class_weight: Any = None, tol: float = 1e-3):
         self.C = C
         self.gamma = gamma
         self.class_weight = class_weight
         self.tol = tol
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Array | None = None) -> Self:
         X = sparse.csr_matrix(X, dtype=float)
         self.classes_, classes = np.unique(y, return_inverse=True)
         self.gamma_ = self._resolve_gamma(X)
         precomputed = X.shape[0] <= _MOST_PRECOMPUTED
         inputs = np.vstack(list(self._kernel_blocks(X, X))) if precomputed else X
-        machine = SVC(
-            C=self.C, tol=self.tol, gamma=self.gamma_, kernel="precomputed" if precomputed else "rbf"
-        )
+        machine = SVC(C=self.C, tol=self.tol, gamma=self.gamma_, kernel="precomputed" if precomputed else "rbf")
+        weights = compute_sample_weight(self.class_weight, y) * (1 if sample_weight is None else sample_weight)
         targets = [1] if len(self.classes_) == 2 else range(len(self.classes_))
         coefficients, self.intercept_ = np.zeros((len(targets), X.shape[0])), np.zeros(len(targets))
         for row, target in enumerate(targets):
-            machine.fit(inputs, classes == target, sample_weight=compute_sample_weight(self.class_weight, y))
+            machine.fit(inputs, classes == target, sample_weight=weights)
             coefficients[row, machine.support_] = sparse.csr_matrix(machine.dual_coef_).toarray()[0]
             self.intercept_[row] = machine.intercept_[0]
         support = coefficients.any(axis=0)
@@ -79,6 +76,4 @@ class RbfSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 def squash(scores: Array) -> Array:
     """Probabilities from a classifier's scores: one column a class, or a single score for the second of two."""
-    return np.asarray(
-        softmax(np.column_stack([np.zeros_like(scores), scores]) if scores.ndim == 1 else scores, axis=1)
-    )
+    return np.asarray(softmax(np.column_stack([np.zeros_like(scores), scores]) if scores.ndim == 1 else scores, axis=1))

@@ -9,19 +9,13 @@ from crowdclean.picking.request import Request
 from crowdclean.picking.submodular import measure_importance
 from crowdclean.records import Card, Reason, Sheet
 
-_DEPTH = (
-    4  # Explanations are this many times longer than shown, so that enough is left beside the settled words.
-)
+_DEPTH = 4  # Explanations are this many times longer than shown, so that enough is left beside the settled words.
 
 
 def pick(request: Request, streams: Sequence[Generator]) -> list[Sheet]:
     """No word is shown twice. With too few open words left, the task has fewer documents."""
     cards = request.explain(request.pool, request.n_words * (1 if request.whole_cards else _DEPTH))
-    wanted = {
-        feature: value
-        for feature, value in measure_importance(cards).items()
-        if feature not in request.settled
-    }
+    wanted = {feature: value for feature, value in measure_importance(cards).items() if feature not in request.settled}
 
     def list_open(card: Card) -> list[Reason]:
         reasons = [reason for reason in card.reasons if reason.feature in wanted]
@@ -32,9 +26,7 @@ def pick(request: Request, streams: Sequence[Generator]) -> list[Sheet]:
         best = max(cards, key=lambda card: sum(wanted[reason.feature] for reason in list_open(card)))
         shown = list_open(best)
         picked.append(
-            best
-            if request.whole_cards
-            else replace(best, reasons=tuple(r for r in best.reasons if r in shown))
+            best if request.whole_cards else replace(best, reasons=tuple(r for r in best.reasons if r in shown))
         )
         for reason in shown:
             del wanted[reason.feature]

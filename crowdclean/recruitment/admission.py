@@ -30,8 +30,7 @@ def read_arrival(study: StoredStudy, query: Mapping[str, str]) -> Arrival:
     if not recruitment.id_parameter:
         return Arrival()
     participant, session = (
-        query.get(name or "", "").strip()
-        for name in (recruitment.id_parameter, recruitment.session_parameter)
+        query.get(name or "", "").strip() for name in (recruitment.id_parameter, recruitment.session_parameter)
     )
     if not _is_id(participant) or (session and not _is_id(session)):
         raise AdmissionError("The link has no participant id.")

@@ -18,10 +18,7 @@ _CODES = {
     Outcome.DONE: ("COMPLETED", _PAID),
     Outcome.FULL: ("OTHER", _PAID),
     Outcome.DECLINED: ("NO_CONSENT", [{"action": "REQUEST_RETURN", "return_reason": "Did not consent"}]),
-    Outcome.QUIZ_FAILED: (
-        "OTHER",
-        [{"action": "REQUEST_RETURN", "return_reason": "Comprehension check not passed"}],
-    ),
+    Outcome.QUIZ_FAILED: ("OTHER", [{"action": "REQUEST_RETURN", "return_reason": "Comprehension check not passed"}]),
 }
 
 
@@ -67,25 +64,17 @@ def quote(study: StoredStudy, prolific: Prolific) -> Quote:
 
 
 def create_draft(study: StoredStudy, prolific: Prolific) -> str:
-    """The id of the study's draft, which has one place. However often this is called or cut short, there is one draft."""
+    """The id of the study's draft, which has one place. Repeating or interrupting this never makes a second."""
     draft = _describe(study)
     if known := read_listing(study).get("id"):
         return str(known)
     found = next(
-        (
-            each
-            for each in prolific.list_all("studies/")
-            if each.get("internal_name") == draft["internal_name"]
-        ),
-        None,
+        (each for each in prolific.list_all("studies/") if each.get("internal_name") == draft["internal_name"]), None
     )
     if found is None:
         with study.write() as transaction:
             listing = transaction.read_listing()
-            if (
-                listing.get("id")
-                or transaction.now < listing.get("creating_since", -math.inf) + _SETTLE_SECONDS
-            ):
+            if listing.get("id") or transaction.now < listing.get("creating_since", -math.inf) + _SETTLE_SECONDS:
                 raise PlatformError(
                     "An earlier try at making the draft may still arrive. Run this again in two minutes."
                 )
@@ -106,9 +95,7 @@ def publish(study: StoredStudy, prolific: Prolific) -> None:
     listed = prolific.call("GET", f"studies/{create_draft(study, prolific)}/")
     if listed["status"] == "UNPUBLISHED":
         if listed["reward"] != reward:
-            raise StudyError(
-                f"The draft's reward is {listed['reward']} cents, but the study file says {reward}. Set it back on Prolific."
-            )
+            raise StudyError(f"The draft's reward is {listed['reward']} cents, not {reward}. Set it back on Prolific.")
         if prolific.price(reward, listed["total_available_places"]) > budget:
             raise StudyError(
                 "The draft's places cost more than the budget. Set them back to 1 on Prolific, or raise the budget."

@@ -19,9 +19,7 @@ logger = logging.getLogger(__name__)
 
 class _Demand(NamedTuple):
     n_wanted: int  # Free slots that nobody is on the way to.
-    n_owed_outside: (
-        int  # People who are owed pay but hold no place, such as those who timed out and still sent work.
-    )
+    n_owed_outside: int  # People who are owed pay but hold no place, such as those who timed out and still sent work.
     is_over: bool
 
 
@@ -51,7 +49,7 @@ def _adjust(study: StoredStudy, prolific: Prolific, listing: dict[str, Any]) -> 
     n_filled = sum(each["status"] not in PLACE_GIVEN_UP for each in submissions)
 
     def move(action: str) -> None:
-        # Noted before a pause and cleared after a start, so that a crash cannot leave our pause looking like the researcher's.
+        # Noted first, so that a crash cannot leave our pause looking like the researcher's.
         if action != "START":
             update_listing(study, halted=True)
         prolific.move_study(listing["id"], action)
@@ -65,19 +63,14 @@ def _adjust(study: StoredStudy, prolific: Prolific, listing: dict[str, Any]) -> 
             and not any(each["status"] in UNDER_WAY for each in submissions)
         ):
             move("STOP")
-        elif (
-            status == "ACTIVE" and n_places > n_filled
-        ):  # A return has reopened a place for which there is no slot.
+        elif status == "ACTIVE" and n_places > n_filled:  # A return has reopened a place for which there is no slot.
             move("PAUSE")
         return None
     if not listing.get("halted") and (status == "PAUSED" or (status == "COMPLETED" and n_places > n_filled)):
         return "The study was paused or stopped on Prolific. Start it there to go on recruiting."
 
     total, (_, budget) = n_filled + demand.n_wanted, read_money(study)
-    while (
-        total > n_filled
-        and (cost := prolific.price(listed["reward"], total + demand.n_owed_outside)) > budget
-    ):
+    while total > n_filled and (cost := prolific.price(listed["reward"], total + demand.n_owed_outside)) > budget:
         total = min(total - 1, int((total + demand.n_owed_outside) * budget / cost) - demand.n_owed_outside)
     if total <= n_filled:
         if status == "ACTIVE" and n_places > n_filled:
@@ -99,14 +92,10 @@ def _measure_demand(study: StoredStudy, submissions: list[dict[str, Any]]) -> _D
         workers, tasks = transaction.workers.find(), transaction.tasks.find()
         holding = {task.worker_id for task in tasks if task.state is TaskState.LEASED}
         served = {w.participant for w in workers if w.id in holding or w.stage in (Stage.SURVEY, Stage.EXIT)}
-        n_coming = sum(
-            each["status"] in UNDER_WAY and each["participant_id"] not in served for each in submissions
-        )
+        n_coming = sum(each["status"] in UNDER_WAY and each["participant_id"] not in served for each in submissions)
         n_free = transaction.slots.count_free() if transaction.state is StudyState.RUNNING else 0
         return _Demand(
             n_wanted=max(0, n_free - n_coming),
-            n_owed_outside=sum(
-                worker.platform_status in PLACE_GIVEN_UP for worker in find_owed(workers, tasks)
-            ),
+            n_owed_outside=sum(worker.platform_status in PLACE_GIVEN_UP for worker in find_owed(workers, tasks)),
             is_over=transaction.state is StudyState.CLOSED or not list_unfinished(study, transaction),
         )

@@ -30,9 +30,7 @@ class Prolific:
     def __init__(self, *, n_tries: int = 4, timeout_seconds: float = 30) -> None:
         self._token, self.n_tries = os.environ.get("PROLIFIC_TOKEN", "").strip(), n_tries
         if not (self._token and self._token.isascii() and self._token.isprintable()):
-            raise PlatformError(
-                "PROLIFIC_TOKEN is not set to a token. Make one in Prolific's settings, and export it."
-            )
+            raise PlatformError("PROLIFIC_TOKEN is not set to a token. Make one in Prolific's settings, and export it.")
         self._client = httpx.Client(
             base_url=os.environ.get("PROLIFIC_URL", "https://api.prolific.com").rstrip("/") + "/api/v1/",
             headers={"Authorization": f"Token {self._token}"},
@@ -93,9 +91,7 @@ class Prolific:
     def price(self, reward_cents: int, n_places: int) -> float:
         """What this many places cost in cents, with fees and tax."""
         reply = self.call(
-            "POST",
-            "study-cost-calculator/",
-            json={"reward": reward_cents, "total_available_places": n_places},
+            "POST", "study-cost-calculator/", json={"reward": reward_cents, "total_available_places": n_places}
         )
         return float(reply["total_cost"])
 

@@ -7,7 +7,8 @@ from urllib.parse import urlencode
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.errors import require_choice
 from crowdclean.report import pages
-from crowdclean.report.charts import AXES, FORMATS, draw_curves
+from crowdclean.report.chart import FORMATS
+from crowdclean.report.curves_chart import AXES, draw_curves
 from crowdclean.runner import measure_progress
 from crowdclean.storage import Store
 
@@ -24,9 +25,7 @@ def render_page(store: Store, name: str, page: str, query: Query, context: dict[
                 "curves": pages.describe_curves(snapshot, metric, x, others),
                 "axes": AXES,
                 "x": x,
-                "others": {
-                    other: other in query.get("beside", ()) for other in store.list_names() if other != name
-                },
+                "others": {other: other in query.get("beside", ()) for other in store.list_names() if other != name},
                 "query": urlencode(query, doseq=True),
             }
         case "models" if "model" in query:

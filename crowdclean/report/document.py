@@ -6,12 +6,14 @@ from crowdclean.analysis.global_view import group_predictions, measure_dependenc
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.growing.workbench import Trained
 from crowdclean.report import pages
-from crowdclean.report.charts import METRIC_NAMES, draw_columns, draw_curves
+from crowdclean.report.columns_chart import draw_columns
+from crowdclean.report.curves_chart import draw_curves
+from crowdclean.scoring import METRICS
 
 
 def render_report(snapshot: Snapshot, models: dict[str, Trained], consensus: Any) -> str:
     """`models` are those to describe as a whole, by their heading; `consensus` is the table of their scores."""
-    metrics = [metric for metric in METRIC_NAMES if metric in snapshot.list_metrics("test")]
+    metrics = [metric for metric in METRICS if metric in snapshot.list_metrics("test")]
     return pages.render(
         "report.html",
         snapshot,

@@ -10,22 +10,20 @@ import pandas as pd
 from markupsafe import Markup
 
 from crowdclean.analysis import curves, tables, words, workers
-from crowdclean.analysis.answer import name_split, write_answer, write_p
+from crowdclean.analysis.answer import write_answer
+from crowdclean.analysis.names import name_metric, name_split, write_p
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.trust import tabulate_trust
 from crowdclean.display import load_templates, view_card
-from crowdclean.records import Portrait
-from crowdclean.report.charts import Chart, draw_curves, draw_shares, name_metric
+from crowdclean.report.chart import Chart
+from crowdclean.report.curves_chart import draw_curves
+from crowdclean.report.shares_chart import draw_shares
 from crowdclean.settings import Wording
 from crowdclean.storage import GOLD, ModelRecord
 
 
 def describe_overview(snapshot: Snapshot) -> dict[str, Any]:
-    return {
-        "answer": write_answer(snapshot),
-        "trust": _rows(tabulate_trust(snapshot)),
-        "shares": draw_shares(snapshot),
-    }
+    return {"answer": write_answer(snapshot), "trust": _rows(tabulate_trust(snapshot)), "shares": draw_shares(snapshot)}
 
 
 def describe_curves(
@@ -33,9 +31,7 @@ def describe_curves(
 ) -> dict[str, Any]:
     """One metric: its chart, and the same figures as tables."""
     chart, gold = draw_curves([snapshot, *others], metric, x), curves.tabulate_gold(snapshot)
-    splits = [
-        split for split in [*snapshot.settings.splits[1:], "test"] if metric in snapshot.list_metrics(split)
-    ]
+    splits = [split for split in [*snapshot.settings.splits[1:], "test"] if metric in snapshot.list_metrics(split)]
     by_round: dict[tuple[str, int], dict[str, Any]] = defaultdict(dict)
     for row in _rows(curves.tabulate_curves(snapshot, [metric])):
         by_round[row["arm"], row["round"]][row["split"]] = row
@@ -63,12 +59,8 @@ def describe_tree(snapshot: Snapshot) -> dict[str, Any]:
 
 def describe_models(snapshot: Snapshot, models: Sequence[ModelRecord]) -> list[dict[str, Any]]:
     split, wording = snapshot.settings.main_split, Wording()
-    root = (
-        snapshot.find_model("uncleaned")
-        if any(model.arm and not model.round for model in snapshot.scored)
-        else None
-    )
-    portraits: dict[int, Portrait] = snapshot.read_portraits([model.id for model in (*models, root) if model])
+    root = snapshot.uncleaned
+    portraits = snapshot.read_portraits([model.id for model in (*models, root) if model])
     with snapshot.study.read() as transaction:
         contents = transaction.documents.read_contents(
             split, (e.card.document for m in models for e in portraits[m.id].examples)
@@ -106,11 +98,7 @@ def describe_words(snapshot: Snapshot) -> dict[str, Any]:
     for arm, own in table.groupby("arm", sort=False):
         ranked = own.dropna(subset="effect").sort_values("effect", ascending=False, kind="stable")
         helped, hurt = ranked[ranked["effect"] >= 0.0005], ranked[ranked["effect"] <= -0.0005][::-1]
-        arms[arm] = {
-            "shown": _rows(own.head(10)),
-            "helped": _rows(helped.head(10)),
-            "hurt": _rows(hurt.head(10)),
-        }
+        arms[arm] = {"shown": _rows(own.head(10)), "helped": _rows(helped.head(10)), "hurt": _rows(hurt.head(10))}
     agreement, match = words.tabulate_agreement(snapshot, table), words.tabulate_gold_match(snapshot, table)
     return {"agreement": _rows(agreement), "match": _rows(match), "arms": arms}
 
@@ -126,11 +114,7 @@ def _rows(table: pd.DataFrame) -> list[dict[str, Any]]:
 
 
 def render(template: str, snapshot: Snapshot, **context: Any) -> str:
-    return (
-        _load_templates()
-        .get_template(template)
-        .render(snapshot=snapshot, settings=snapshot.settings, **context)
-    )
+    return _load_templates().get_template(template).render(snapshot=snapshot, settings=snapshot.settings, **context)
 
 
 @cache

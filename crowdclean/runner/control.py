@@ -52,10 +52,7 @@ def exclude_worker(study: StoredStudy, worker_name: str, *, reason: str = "", re
         for task in (task for task in transaction.tasks.find() if task.worker_id == worker.id):
             release(transaction, task, TaskState.EXCLUDED, reason)
             model = transaction.models.get(task.model_id)
-            if task.state is TaskState.ACCEPTED and model.state not in (
-                ModelState.COLLECTING,
-                ModelState.DISCARDED,
-            ):
+            if task.state is TaskState.ACCEPTED and model.state not in (ModelState.COLLECTING, ModelState.DISCARDED):
                 _take_back(transaction, model, regrow=regrow and not study.simulated)
         return n_grown - len(transaction.models.find(ModelState.GROWN))
 
@@ -81,11 +78,7 @@ def _take_back(transaction: Transaction, model: ModelRecord, *, regrow: bool) ->
 def _find_worker(transaction: Transaction, name: str) -> WorkerRecord:
     """A worker by pseudonym or by participant id."""
     workers = transaction.workers.find()
-    by_name = {each.participant: each for each in workers if each.participant} | {
-        each.name: each for each in workers
-    }
+    by_name = {each.participant: each for each in workers if each.participant} | {each.name: each for each in workers}
     if name not in by_name:
-        raise NotFoundError(
-            f"This study has no worker {name!r}. {suggest(name, (each.name for each in workers))}"
-        )
+        raise NotFoundError(f"This study has no worker {name!r}. {suggest(name, (each.name for each in workers))}")
     return by_name[name]

@@ -25,13 +25,9 @@ def claim_jobs(study: StoredStudy, limit: int, held: Collection[int] = ()) -> li
     """Jobs for up to `limit` unclaimed models, earliest round first. The claims on the models in `held` are renewed."""
     with study.write() as transaction:
         ready = transaction.models.find(ModelState.READY)
-        new = [model for model in ready if model.id not in held and model.claimed_until <= transaction.now][
-            :limit
-        ]
+        new = [model for model in ready if model.id not in held and model.claimed_until <= transaction.now][:limit]
         lapsing = [
-            model
-            for model in ready
-            if model.id in held and model.claimed_until < transaction.now + CLAIM_SECONDS / 2
+            model for model in ready if model.id in held and model.claimed_until < transaction.now + CLAIM_SECONDS / 2
         ]
         for model in new + lapsing:
             transaction.models.update(model.id, claimed_until=transaction.now + CLAIM_SECONDS)
@@ -54,9 +50,9 @@ def _make_claim(study: StoredStudy, transaction: Transaction, model: ModelRecord
         inherited=transaction.models.read_judgements([model.parent_id]).get(model.parent_id, Judgements()),
         votes=tuple(chain(*transaction.tasks.read_model_votes(model.id).values())),
         arm_votes=tuple(chain(*arm_votes.values())),
-        baseline=transaction.models.read_probabilities(
-            [root.id], study.settings.main_split, len(study.classes)
-        )[root.id],
+        baseline=transaction.models.read_probabilities([root.id], study.settings.main_split, len(study.classes))[
+            root.id
+        ],
     )
     return Claim(model, job, tuple(arm_votes))
 
@@ -71,9 +67,7 @@ def save_growth(study: StoredStudy, claim: Claim, growth: Growth) -> None:
         for number, sheet in enumerate(growth.sheets, 1):
             # With nothing left to ask, the child needs no workers and the study goes on.
             state = ModelState.COLLECTING if sheet.features else ModelState.READY
-            child = transaction.models.add(
-                model.arm, f"{model.path}.{number}".lstrip("."), state, model, sheet
-            )
+            child = transaction.models.add(model.arm, f"{model.path}.{number}".lstrip("."), state, model, sheet)
             if sheet.features:
                 transaction.slots.add(child, study.settings.get_arm(model.arm).workers)
 

@@ -29,14 +29,10 @@ def find_place(study: StoredStudy, worker_id: int) -> Place:
             return Place(worker, renew(study, transaction, latest))
 
         prospects = list_prospects(study, transaction, worker)
-        if transaction.state is StudyState.RUNNING and (
-            model := _choose_model(study, transaction, worker, prospects)
-        ):
+        if transaction.state is StudyState.RUNNING and (model := _choose_model(study, transaction, worker, prospects)):
             if worker.waiting_since is not None:
                 worker = transaction.workers.update(worker, waiting_since=None)
-            return Place(
-                worker, _lease(study, transaction, worker, model, number=latest.number + 1 if latest else 1)
-            )
+            return Place(worker, _lease(study, transaction, worker, model, number=latest.number + 1 if latest else 1))
 
         if worker.waiting_since is None:
             worker = transaction.workers.update(worker, waiting_since=transaction.now)
@@ -64,9 +60,7 @@ def stop_working(study: StoredStudy, worker_id: int) -> None:
             finish(study, transaction, worker, worked=True)
 
 
-def finish(
-    study: StoredStudy, transaction: Transaction, worker: WorkerRecord, *, worked: bool
-) -> WorkerRecord:
+def finish(study: StoredStudy, transaction: Transaction, worker: WorkerRecord, *, worked: bool) -> WorkerRecord:
     stage = Stage.SURVEY if worked and study.settings.survey else Stage.EXIT
     return transaction.workers.update(worker, stage=stage, outcome=Outcome.DONE if worked else Outcome.FULL)
 
@@ -82,9 +76,7 @@ def renew(study: StoredStudy, transaction: Transaction, task: TaskRecord) -> Tas
     return task
 
 
-def release(
-    transaction: Transaction, task: TaskRecord, state: TaskState, remark: str | None = None
-) -> TaskRecord:
+def release(transaction: Transaction, task: TaskRecord, state: TaskState, remark: str | None = None) -> TaskRecord:
     transaction.slots.release(task.id)
     return transaction.tasks.update(task, state=state, remark=remark)
 
@@ -100,10 +92,7 @@ def list_unfinished(study: StoredStudy, transaction: Transaction) -> list[ModelR
         model
         for model in transaction.models.find(ModelState.COLLECTING, ModelState.READY, ModelState.FAILED)
         if model.arm != GOLD
-        and (
-            model.state is ModelState.COLLECTING
-            or model.round < len(study.settings.get_arm(model.arm).branches)
-        )
+        and (model.state is ModelState.COLLECTING or model.round < len(study.settings.get_arm(model.arm).branches))
     ]
 
 
@@ -113,14 +102,10 @@ def list_prospects(study: StoredStudy, transaction: Transaction, worker: WorkerR
         return []
     unfinished, done = list_unfinished(study, transaction), transaction.tasks.list_models(worker.id)
     if study.settings.crowd.same_path:
-        return [
-            model for model in unfinished if model.id not in done or model.state is not ModelState.COLLECTING
-        ]
+        return [model for model in unfinished if model.id not in done or model.state is not ModelState.COLLECTING]
     own = [transaction.models.get(model_id) for model_id in done]
     return [
-        model
-        for model in unfinished
-        if not any(model.descends_from(each) or each.descends_from(model) for each in own)
+        model for model in unfinished if not any(model.descends_from(each) or each.descends_from(model) for each in own)
     ]
 
 
@@ -133,9 +118,7 @@ def _choose_model(
     taken = transaction.slots.count_taken() if len(first) > 1 else {}
 
     def rank(model: ModelRecord) -> tuple[int, int]:
-        return taken.get(model.arm, 0), derive_seed(
-            study.settings.seed, worker.number, sum(taken.values()), model.arm
-        )
+        return taken.get(model.arm, 0), derive_seed(study.settings.seed, worker.number, sum(taken.values()), model.arm)
 
     return min(first.values(), key=rank, default=None)
 

@@ -27,9 +27,7 @@ def join(study: StoredStudy, participant: str | None = None, session: str | None
             return transaction.workers.update(known, key=key, session=session)
         if known:
             raise IdInUseError(f"The participant {participant!r} has started in another browser.")
-        worker = transaction.workers.add(
-            key=key, participant=participant, session=session, joined_at=transaction.now
-        )
+        worker = transaction.workers.add(key=key, participant=participant, session=session, joined_at=transaction.now)
         if not list_prospects(study, transaction, worker):
             return transaction.workers.update(worker, stage=Stage.EXIT, outcome=Outcome.FULL)
         return worker
@@ -57,16 +55,12 @@ def answer_quiz(study: StoredStudy, worker_id: int, answers: Sequence[str], *, a
         elif attempt < N_QUIZ_TRIES:
             transaction.workers.update(worker, n_quiz_tries=attempt)
         else:
-            transaction.workers.update(
-                worker, n_quiz_tries=attempt, stage=Stage.EXIT, outcome=Outcome.QUIZ_FAILED
-            )
+            transaction.workers.update(worker, n_quiz_tries=attempt, stage=Stage.EXIT, outcome=Outcome.QUIZ_FAILED)
 
 
 def answer_survey(study: StoredStudy, worker_id: int, answers: Mapping[str, str]) -> None:
     survey = {
-        question: answer.replace("\0", "")[:LONGEST_ANSWER]
-        for question, answer in answers.items()
-        if answer.strip()
+        question: answer.replace("\0", "")[:LONGEST_ANSWER] for question, answer in answers.items() if answer.strip()
     }
     _move(study, worker_id, Stage.SURVEY, stage=Stage.EXIT, survey=survey)
 

@@ -25,7 +25,8 @@ class Progress:
     @property
     def summary(self) -> str:
         state = "finished" if self.is_finished and self.state is StudyState.RUNNING else self.state
-        return f"{state}: {self.n_accepted} of {self.n_slots} tasks done, {self.n_leased} under way, {self.n_workers} joined"
+        tasks = f"{self.n_accepted} of {self.n_slots} tasks done, {self.n_leased} under way"
+        return f"{state}: {tasks}, {self.n_workers} joined"
 
 
 def measure_progress(study: StoredStudy) -> Progress:
@@ -37,9 +38,7 @@ def measure_progress(study: StoredStudy) -> Progress:
             is_finished=not any(model.state in _UNFINISHED for model in models),
             n_workers=len(transaction.workers.find()),
             n_accepted=sum(task.state is TaskState.ACCEPTED and task.model_id in standing for task in tasks),
-            n_leased=sum(
-                task.state is TaskState.LEASED and task.expires_at > transaction.now for task in tasks
-            ),
+            n_leased=sum(task.state is TaskState.LEASED and task.expires_at > transaction.now for task in tasks),
             n_slots=study.settings.n_slots,
             n_grown=Counter((model.arm, model.round) for model in models if model.state is ModelState.GROWN),
             n_waiting=sum(model.state is ModelState.READY for model in models),

@@ -19,14 +19,10 @@ def start_study(store: Store, study: Study) -> StoredStudy:
         stored = store.get_study(name, cached=False)
     changes = stored.settings.list_changes(study.settings)
     named = [
-        f"{key} was {old!r} and is now {new!r}"[:300]
-        for key, (old, new) in changes.items()
-        if key not in _MAY_CHANGE
+        f"{key} was {old!r} and is now {new!r}"[:300] for key, (old, new) in changes.items() if key not in _MAY_CHANGE
     ]
     named += [
-        f"the data of {part!r} differs"
-        for part, value in study.hashes.items()
-        if stored.hashes.get(part) != value
+        f"the data of {part!r} differs" for part, value in study.hashes.items() if stored.hashes.get(part) != value
     ]
     if named:
         raise StudyError(
@@ -48,9 +44,7 @@ def start_simulation(store: Store, study: Study) -> StoredStudy:
 def restore_study(stored: StoredStudy) -> Study:
     """The study with its data as the database has it; no file is read."""
     with stored.read() as transaction:
-        return Study(
-            stored.settings, transaction.documents.read_dataset(stored.settings.splits), stored.folder
-        )
+        return Study(stored.settings, transaction.documents.read_dataset(stored.settings.splits), stored.folder)
 
 
 def _add(store: Store, study: Study, name: str, *, simulated: bool) -> StoredStudy:

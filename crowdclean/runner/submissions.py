@@ -26,8 +26,7 @@ def list_checks(study: StoredStudy, task: TaskRecord) -> list[str]:
 def order_sides(study: StoredStudy, task: TaskRecord) -> list[str]:
     """A trust task's two models, left then right, by lot."""
     return sorted(
-        read_sheet(study, task.model_id).features,
-        key=lambda model: derive_seed(study.settings.seed, task.id, model),
+        read_sheet(study, task.model_id).features, key=lambda model: derive_seed(study.settings.seed, task.id, model)
     )
 
 
@@ -35,9 +34,7 @@ def read_trust_choice(study: StoredStudy, worker_id: int, number: int, side: int
     """The vetoes that choosing a side amounts to: the model on the other one."""
     with study.read() as transaction:
         task = transaction.tasks.find_of_worker(worker_id, number)
-    return (
-        [model for position, model in enumerate(order_sides(study, task)) if position != side] if task else []
-    )
+    return [model for position, model in enumerate(order_sides(study, task)) if position != side] if task else []
 
 
 def submit(
@@ -52,9 +49,7 @@ def submit(
             return task.state
         shown = read_sheet(study, task.model_id).features
         if unshown := set(vetoes).difference(shown):
-            raise SubmissionError(
-                f"{min(unshown)[:80]!r} was not shown in this task. Vote only on what is shown."
-            )
+            raise SubmissionError(f"{min(unshown)[:80]!r} was not shown in this task. Vote only on what is shown.")
         if study.settings.is_trust and len(set(vetoes)) != 1:
             raise SubmissionError("Choose one of the two models.")
         transaction.tasks.add_votes(

@@ -40,9 +40,7 @@ class QuizQuestion(Section):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.answer not in self.options:
-            raise ValueError(
-                f"the answer {self.answer!r} is not an option. {suggest(self.answer, self.options)}"
-            )
+            raise ValueError(f"the answer {self.answer!r} is not an option. {suggest(self.answer, self.options)}")
         return self
 
 

@@ -109,10 +109,7 @@ class Gold(Section):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if (
-            sum(way is not None for way in (self.keep, self.remove, self.patterns, self.train, self.accuracy))
-            != 1
-        ):
+        if sum(way is not None for way in (self.keep, self.remove, self.patterns, self.train, self.accuracy)) != 1:
             raise ValueError("give exactly one of keep, remove, patterns, train and accuracy.")
         for pattern in self.patterns or ():
             try:
@@ -160,6 +157,8 @@ class Arm(Lime):
     """What a decision does to the model."""
     embeddings: str | None = None
     """With `focus`: a Hugging Face model name or a folder, to learn relevance from meaning."""
+    weigh_documents: bool = True
+    """With `focus` and TF-IDF: a training document counts by how much of it is left."""
     control: Literal["random-vetoes"] | None = None
     """Veto as many shown words as the workers did, but at random."""
     min_recall: float = Field(0.05, gt=0, le=1)
@@ -183,13 +182,9 @@ class Arm(Lime):
         if (self.task == "trust") != (self.compare is not None):
             raise ValueError('task = "trust" and compare = ["uncleaned", "a gold name"] go together.')
         if self.compare and (len(self.branches) > 1 or self.compare[0] == self.compare[1]):
-            raise ValueError(
-                "a trust arm has one round and two different models. Check branches and compare."
-            )
+            raise ValueError("a trust arm has one round and two different models. Check branches and compare.")
         if self.n_slots > MAX_SLOTS:
-            raise ValueError(
-                f"this arm needs {self.n_slots:,} tasks; the limit is {MAX_SLOTS:,}. Use fewer branches."
-            )
+            raise ValueError(f"this arm needs {self.n_slots:,} tasks; the limit is {MAX_SLOTS:,}. Use fewer branches.")
         return self
 
     @property

@@ -28,9 +28,7 @@ def find_study_file(study: str | Path) -> Path:
     shipped = list_shipped()
     if study not in shipped:
         names = ", ".join(sorted(shipped))
-        raise SettingsError(
-            f"{study}: there is no such study file. Check the path, or name a shipped study: {names}."
-        )
+        raise SettingsError(f"{study}: there is no such study file. Check the path, or name a shipped study: {names}.")
     return shipped[str(study)]
 
 
@@ -53,11 +51,7 @@ def parse_settings(section: type[S], given: Mapping[str, Any], *, place: str) ->
 
 def _describe(error: ErrorDetails) -> str:
     # Pydantic also puts the names of a union's members in the location; they are not keys.
-    keys = [
-        key
-        for key in error["loc"]
-        if isinstance(key, int) or ("[" not in key and "-" not in key and key != "str")
-    ]
+    keys = [key for key in error["loc"] if isinstance(key, int) or ("[" not in key and "-" not in key and key != "str")]
     key = "".join(f"[{each + 1}]" if isinstance(each, int) else f".{each}" for each in keys).lstrip(".")
     given = error["input"]
     match error["type"]:
@@ -69,9 +63,7 @@ def _describe(error: ErrorDetails) -> str:
             choices = error["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
             problem = f"{given!r} is not known. {suggest(given, choices)}"
         case "tuple_type":
-            way = (
-                f"Head each entry with [[{key}]]." if isinstance(given, dict) else f"Write it as [{given!r}]."
-            )
+            way = f"Head each entry with [[{key}]]." if isinstance(given, dict) else f"Write it as [{given!r}]."
             problem = f"this must be a list. {way}"
         case _:
             problem = f"{str(given)[:80]!r} does not fit. {error['msg']}."

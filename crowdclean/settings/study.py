@@ -66,9 +66,7 @@ class Settings(Section):
             if self.data.table and gold.patterns:
                 raise ValueError(f"gold {gold.name!r}: patterns cut text. For a table, use keep or remove.")
             for split in self.published(gold).keys() - set(self.splits):
-                raise ValueError(
-                    f"gold {gold.name!r}: there is no split {split!r}. {suggest(split, self.splits)}"
-                )
+                raise ValueError(f"gold {gold.name!r}: there is no split {split!r}. {suggest(split, self.splits)}")
         return self
 
     @property
@@ -101,18 +99,12 @@ class Settings(Section):
 
     def dump(self) -> dict[str, Any]:
         """The settings as JSON values, with defaults written out so that a later release keeps them."""
-        return self.model_dump(mode="json") | {
-            "wording": self.wording.model_dump(mode="json", exclude_defaults=True)
-        }
+        return self.model_dump(mode="json") | {"wording": self.wording.model_dump(mode="json", exclude_defaults=True)}
 
     def list_changes(self, new: "Settings") -> dict[str, tuple[Any, Any]]:
         """The old and the new value of each key that differs."""
         before, after = dict(_flatten(self.dump())), dict(_flatten(new.dump()))
-        return {
-            key: (before.get(key), after.get(key))
-            for key in before | after
-            if before.get(key) != after.get(key)
-        }
+        return {key: (before.get(key), after.get(key)) for key in before | after if before.get(key) != after.get(key)}
 
 
 def _flatten(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:

@@ -127,25 +127,17 @@ class Wording(Section):
     declined_title: str = "You have chosen not to take part"
     declined: str = "That is fine. Thank you for looking."
     quiz_failed_title: str = "This study is not a match for you"
-    quiz_failed: str = (
-        "The answers did not match the instructions, so the study ends here. Thank you for trying."
-    )
+    quiz_failed: str = "The answers did not match the instructions, so the study ends here. Thank you for trying."
     full_title: str = "There is no task for you"
     full: str = "We are sorry: all places are taken. Thank you for coming."
     code: str = "Your code"
     leave: str = "Return and hand in"
 
     error_title: str = "That did not work"
-    bad_link: str = (
-        "This link is not complete, or is for another study. Please open the link that you were given."
-    )
+    bad_link: str = "This link is not complete, or is for another study. Please open the link that you were given."
     id_in_use: str = "You have already started in another browser. Please go on there."
-    no_cookie: str = (
-        "This page needs its cookie. Please allow cookies, then open the link that you were given again."
-    )
-    bad_answers: str = (
-        "Those answers do not fit the page, so nothing was stored. Please go back and try again."
-    )
+    no_cookie: str = "This page needs its cookie. Please allow cookies, then open the link that you were given again."
+    bad_answers: str = "Those answers do not fit the page, so nothing was stored. Please go back and try again."
     busy: str = "We could not take that just now. Please wait a minute, then reload this page."
 
     @model_validator(mode="after")

@@ -31,7 +31,7 @@ class Clock:
 
 
 def find_relevant(bench: Workbench) -> set[str]:
-    """The features that simulated workers keep: the study's list or, to rehearse without one, the model's own favourites."""
+    """What simulated workers keep: the study's list or, to rehearse without one, the model's own favourites."""
     if path := bench.settings.simulate.relevant:
         return bench.find_listed(path)
     ranked = list(rank_features(bench.train(bench.settings.arm[0], Judgements()), 200))
@@ -65,9 +65,7 @@ def _fill_slots(study: StoredStudy, relevant: Collection[str], clock: Clock) -> 
     while _has_free_slot(study):
         n_failures = 0 if _send_worker(study, relevant, clock) else n_failures + 1
         if n_failures >= _MOST_FAILURES:
-            raise SettingsError(
-                "No simulated worker passes the checks. Lower simulate.spammers or crowd.min_seconds."
-            )
+            raise SettingsError("No simulated worker passes the checks. Lower simulate.spammers or crowd.min_seconds.")
 
 
 def _has_free_slot(study: StoredStudy) -> bool:
@@ -92,8 +90,7 @@ def _send_worker(study: StoredStudy, relevant: Collection[str], clock: Clock) ->
         clock.now += worker.measure_seconds(sheet)
         checks = worker.answer_checks(runner.list_checks(study, task))
         useful |= (
-            runner.submit(study, record.id, task.number, worker.choose_vetoes(sheet), checks)
-            is TaskState.ACCEPTED
+            runner.submit(study, record.id, task.number, worker.choose_vetoes(sheet), checks) is TaskState.ACCEPTED
         )
     runner.stop_working(study, record.id)
     if study.settings.survey:

@@ -33,9 +33,7 @@ def simulate(
     with open_executor(jobs, scheduler) as executor:
         study = load_study(study)
         settings, bench = study.settings, Workbench(study).prepare()
-        total = sum(sum(arm.n_models) for arm in settings.arm) + sum(
-            gold.accuracy is None for gold in settings.gold
-        )
+        total = sum(sum(arm.n_models) for arm in settings.arm) + sum(gold.accuracy is None for gold in settings.gold)
         done = count(1)
         stored = run_simulation(study, bench, db, executor, lambda: on_progress(next(done), total))
     return Results(Snapshot(stored), bench)

@@ -15,11 +15,12 @@ from crowdclean.executors import InlineExecutor, open_executor
 from crowdclean.growing import Workbench
 from crowdclean.records import Dataset, Split
 from crowdclean.settings import Arm, Crowd, Settings, Simulate, parse_settings
+from crowdclean.settings.section import Section
 from crowdclean.simulation.run import run_simulation
 from crowdclean.storage.engine import IN_MEMORY
 from crowdclean.study import Study, load_study, require_suitable
 
-_SECTIONS = {"arm": Arm, "simulate": Simulate, "crowd": Crowd}
+_SECTIONS: dict[str, type[Section]] = {"arm": Arm, "simulate": Simulate, "crowd": Crowd}
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,7 @@ class Sweep:
 
     runs: pd.DataFrame  # One row for each setting, seed, arm and round.
     summary: pd.DataFrame  # The same over seeds: mean, lowest and highest.
-    power: (
-        pd.DataFrame
-    )  # For each comparison in the last round, the share of seeds in which it was a clear difference.
+    power: pd.DataFrame  # For each comparison in the last round, the share of seeds in which it was a clear difference.
 
 
 def sweep(
@@ -53,20 +52,14 @@ def sweep(
     with open_executor(jobs, scheduler) as executor:
         study = load_study(study)
         points = [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
-        runs = [
-            (point, _change(study, point, study.settings.seed + step))
-            for point in points
-            for step in range(seeds)
-        ]
+        runs = [(point, _change(study, point, study.settings.seed + step)) for point in points for step in range(seeds)]
         bench = Workbench(study)
         for _, settings in runs[::seeds]:
             bench.with_settings(settings).prepare()
         shared = executor.share(bench)
         futures = (executor.submit(_run, shared, settings) for _, settings in runs)
-        curves, comparisons = [], []
-        for (point, settings), future in zip(
-            runs, futures if executor.capacity == 1 else list(futures), strict=True
-        ):
+        curves, comparisons = list[pd.DataFrame](), list[pd.DataFrame]()
+        for (point, settings), future in zip(runs, futures if executor.capacity == 1 else list(futures), strict=True):
             labels = {
                 key: str(value) if isinstance(value, list | tuple) or value is None else value
                 for key, value in point.items()
@@ -74,27 +67,23 @@ def sweep(
             for tables, table in zip((curves, comparisons), future.result(), strict=True):
                 tables.append(table.assign(**labels, seed=settings.seed)[[*labels, "seed", *table]])
             on_progress(len(curves), len(runs))
-    return _summarise(
-        list(vary), pd.concat(curves, ignore_index=True), pd.concat(comparisons, ignore_index=True)
-    )
+    return _summarise(list(vary), pd.concat(curves, ignore_index=True), pd.concat(comparisons, ignore_index=True))
 
 
 def _change(study: Study, point: Mapping[str, Any], seed: int) -> Settings:
-    given = study.settings.dump() | {"seed": seed}
+    given = study.settings.dump()
+    given["seed"] = seed
     for key, value in point.items():
         prefix, _, name = key.rpartition(".")
         section = next(
-            (each for each, kind in _SECTIONS.items() if name in kind.model_fields and prefix in ("", each)),
-            None,
+            (each for each, kind in _SECTIONS.items() if name in kind.model_fields and prefix in ("", each)), None
         )
         if section is None or name in ("name", "relevant", "task", "compare") or study.settings.is_trust:
             raise SettingsError(
                 f"A sweep cannot vary {key!r}. Vary a key of a cleaning arm, of [simulate] or of [crowd]."
             )
         given[section] = (
-            [arm | {name: value} for arm in given["arm"]]
-            if section == "arm"
-            else given[section] | {name: value}
+            [arm | {name: value} for arm in given["arm"]] if section == "arm" else given[section] | {name: value}
         )
     settings = parse_settings(Settings, given, place="sweep")
     require_suitable(settings, study.folder, "sweep")
@@ -107,19 +96,16 @@ def _run(bench: Workbench, settings: Settings) -> tuple[pd.DataFrame, pd.DataFra
     with stored.store:
         snapshot = Snapshot(stored)
         curves, comparisons = (
-            tabulate_curves(snapshot, ["accuracy"]),
+            tabulate_curves(snapshot, ["accuracy"], [split]),
             tabulate_comparisons(snapshot, split, "accuracy"),
         )
-    curves = curves[curves["split"] == split]
     n_tasks = [
         sum(settings.get_arm(row.arm).n_models[1 : row.round + 1]) * settings.get_arm(row.arm).workers
         for row in curves.itertuples()
     ]
     last = comparisons["round"] == comparisons.groupby(["arm", "against"])["round"].transform("max")
     return (
-        curves.assign(n_tasks=n_tasks).rename(columns={"mean": "accuracy"})[
-            ["arm", "round", "n_tasks", "accuracy"]
-        ],
+        curves.assign(n_tasks=n_tasks).rename(columns={"mean": "accuracy"})[["arm", "round", "n_tasks", "accuracy"]],
         comparisons[last][["arm", "round", "against", "difference", "verdict"]],
     )
 
@@ -148,6 +134,4 @@ def _summarise(keys: list[str], runs: pd.DataFrame, comparisons: pd.DataFrame) -
         for share, n in zip(power["power"], power["n_seeds"], strict=True)
     ]
     power[["low", "high"]] = bounds
-    return Sweep(
-        *(table.assign(origin="simulated") for table in (runs, summary.reset_index(), power.reset_index()))
-    )
+    return Sweep(*(table.assign(origin="simulated") for table in (runs, summary.reset_index(), power.reset_index())))

@@ -26,7 +26,7 @@ class SimulatedWorker:
             error = 0.5
         elif derive_seed(self.settings.seed, "misjudged", feature) < self.settings.simulate.misjudged * 2**32:
             error = _MISJUDGED_ERROR
-        return (feature in self.relevant) != (self.rng.random() < error)
+        return (feature in self.relevant) != bool(self.rng.random() < error)
 
     def choose_vetoes(self, sheet: Sheet) -> list[str]:
         """The words to cross out; in a trust task, the model that puts less of its weight on words they would keep."""
@@ -39,22 +39,16 @@ class SimulatedWorker:
 
         def rate(model: str) -> tuple[float, float]:
             reasons = [reason for card in sheet.cards if card.model == model for reason in card.reasons]
-            sensible = sum(abs(r.weight) for r in reasons if kept[r.feature]) / sum(
-                abs(r.weight) for r in reasons
-            )
+            sensible = sum(abs(r.weight) for r in reasons if kept[r.feature]) / sum(abs(r.weight) for r in reasons)
             return 0 if self.is_spammer else sensible, self.rng.random()
 
         return [min(sheet.features, key=rate)]
 
     def answer_checks(self, asked: Sequence[str]) -> list[str]:
         n_options = len(self.settings.wording.check_options)
-        return [
-            option if not self.is_spammer or self.rng.random() < 1 / n_options else "" for option in asked
-        ]
+        return [option if not self.is_spammer or self.rng.random() < 1 / n_options else "" for option in asked]
 
     def measure_seconds(self, sheet: Sheet) -> float:
         """The time for a task. Spammers hurry; others take at least as long as the study demands."""
-        usual = (
-            _SECONDS_A_WORD * sum(len(card.reasons) for card in sheet.cards) * self.rng.lognormal(-0.045, 0.3)
-        )
+        usual = _SECONDS_A_WORD * sum(len(card.reasons) for card in sheet.cards) * self.rng.lognormal(-0.045, 0.3)
         return usual / 4 if self.is_spammer else max(usual, self.settings.crowd.min_seconds + 1)

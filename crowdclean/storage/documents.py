@@ -32,9 +32,7 @@ class Documents(Queries):
     def read_dataset(self, held_out: Iterable[str]) -> Dataset:
         c = documents.c
         rows = self.run(
-            select(c.gold, c.split, c.name, c.content, c.label)
-            .where(_OF_STUDY)
-            .order_by(c.gold, c.split, c.position)
+            select(c.gold, c.split, c.name, c.content, c.label).where(_OF_STUDY).order_by(c.gold, c.split, c.position)
         )
         splits = {
             key: Split(*list(zip(*group, strict=True))[2:])
@@ -63,6 +61,4 @@ class Documents(Queries):
         query = select(documents.c.name, documents.c.content).where(
             _OF_STUDY, ~documents.c.gold, documents.c.split == split
         )
-        return {
-            row.name: row.content for row in self.run(query.where(documents.c.name.in_(sorted(set(ids)))))
-        }
+        return {row.name: row.content for row in self.run(query.where(documents.c.name.in_(sorted(set(ids)))))}

@@ -30,9 +30,7 @@ def connect(url: str, *, create: bool) -> Engine:
     place = "The database"
     try:
         parsed = make_url(url)
-        place = (
-            parsed.database or place if parsed.get_backend_name() == "sqlite" else parsed.render_as_string()
-        )
+        place = parsed.database or place if parsed.get_backend_name() == "sqlite" else parsed.render_as_string()
         if parsed.get_backend_name() == "postgresql":
             engine = create_engine(url, pool_pre_ping=True, hide_parameters=True)
         elif parsed.get_backend_name() != "sqlite":
@@ -47,9 +45,7 @@ def connect(url: str, *, create: bool) -> Engine:
                 Path(place).touch(0o600)  # It will hold secrets and participants' ids.
             engine = _connect_sqlite(url)
         else:
-            raise StorageError(
-                f"{place}: there is no such database. Run a study first, or point --db at its database."
-            )
+            raise StorageError(f"{place}: there is no such database. Run a study first, or point --db at its database.")
         with engine.connect() as connection:
             current = _read_version(connection)
         if current != HEAD:
@@ -77,7 +73,7 @@ def _connect_sqlite(url: str, **options: Any) -> Engine:
 
 
 def begin(connection: Connection, *, write: bool) -> None:
-    """Start a transaction. A reader sees one moment; an SQLite writer takes its lock at once, or it could fail later."""
+    """A reader sees one moment. An SQLite writer takes its lock at once, since it could fail to get it later."""
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
     elif not write:
@@ -96,9 +92,7 @@ def _migrate(engine: Engine, place: str) -> None:
     from alembic.util import CommandError
 
     config = Config()
-    config.set_main_option(
-        "script_location", str(resources.files("crowdclean.migrations")).replace("%", "%%")
-    )
+    config.set_main_option("script_location", str(resources.files("crowdclean.migrations")).replace("%", "%%"))
     with engine.begin() as connection:
         begin(connection, write=True)
         if connection.dialect.name == "postgresql":

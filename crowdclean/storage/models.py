@@ -47,15 +47,15 @@ _GET = _SELECT.where(models.c.id == bindparam("model"))
 _IN_STATES = _SELECT.where(models.c.state.in_(bindparam("states", expanding=True)))
 
 
-def make_record(row: Row[Any]) -> ModelRecord:
-    return ModelRecord(*row[:6], ModelState(row[6]), *row[7:])  # type: ignore[call-arg, arg-type]
+def _make_record(row: Row[*tuple[Any, ...]]) -> ModelRecord:
+    values = row._asdict()
+    values.update(state=ModelState(row.state))
+    return ModelRecord(**values)
 
 
 class Models(Queries):
     def add(self, arm: str, path: str, state: ModelState, parent: ModelRecord | None, sheet: Sheet) -> int:
-        same_path = select(func.count()).where(
-            models.c.study_id == STUDY, models.c.arm == arm, models.c.path == path
-        )
+        same_path = select(func.count()).where(models.c.study_id == STUDY, models.c.arm == arm, models.c.path == path)
         return self.insert(
             models,
             arm=arm,
@@ -70,14 +70,12 @@ class Models(Queries):
         )
 
     def get(self, model_id: int) -> ModelRecord:
-        return make_record(self.run(_GET, model=model_id).one())
+        return _make_record(self.run(_GET, model=model_id).one())
 
     def find(self, *states: ModelState) -> list[ModelRecord]:
         """The models in these states, or all; by round and then path, however they were created."""
-        found = map(make_record, self.run(_IN_STATES, states=states or list(ModelState)))
-        return sorted(
-            found, key=lambda model: (model.round, model.steps, model.arm, model.path, model.edition)
-        )
+        found = map(_make_record, self.run(_IN_STATES, states=states or list(ModelState)))
+        return sorted(found, key=lambda model: (model.round, model.steps, model.arm, model.path, model.edition))
 
     def update(self, model_id: int, **values: Any) -> None:
         self.change(models, model_id, **values)
@@ -91,11 +89,7 @@ class Models(Queries):
         self.update(model_id, state=ModelState.GROWN, error=None, basis=list(basis), **results)
         self.connection.execute(predictions.delete().where(predictions.c.model_id == model_id))
         for split, probabilities in growth.probabilities.items():
-            row = {
-                "model_id": model_id,
-                "split": split,
-                "probabilities": probabilities.astype("<f8").tobytes(),
-            }
+            row = {"model_id": model_id, "split": split, "probabilities": probabilities.astype("<f8").tobytes()}
             self.connection.execute(predictions.insert(), row)
 
     def read_sheet(self, model_id: int) -> Sheet:
@@ -109,19 +103,13 @@ class Models(Queries):
         return self._read("basis", ids)
 
     def read_judgements(self, ids: Collection[int]) -> dict[int, Judgements]:
-        return {
-            key: from_json(Judgements, value) for key, value in self._read("judgements", ids).items() if value
-        }
+        return {key: from_json(Judgements, value) for key, value in self._read("judgements", ids).items() if value}
 
     def read_portraits(self, ids: Collection[int]) -> dict[int, Portrait]:
-        return {
-            key: from_json(Portrait, value) for key, value in self._read("portrait", ids).items() if value
-        }
+        return {key: from_json(Portrait, value) for key, value in self._read("portrait", ids).items() if value}
 
     def read_probabilities(self, ids: Collection[int], split: str, n_classes: int) -> dict[int, Array]:
-        query = select(predictions.c.model_id, predictions.c.probabilities).where(
-            predictions.c.split == split
-        )
+        query = select(predictions.c.model_id, predictions.c.probabilities).where(predictions.c.split == split)
         rows = self.run(query.where(predictions.c.model_id.in_(_spell_out(ids))))
         return {key: np.frombuffer(value, "<f8").reshape(-1, n_classes) for key, value in rows}
 

@@ -4,9 +4,9 @@ from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Executable, Result, Table, Update, bindparam
+from sqlalchemy import BindParameter, Connection, Executable, Result, Table, Update, bindparam
 
-STUDY = bindparam("study")  # `Queries.run` fills it in.
+STUDY: BindParameter[int] = bindparam("study")  # `Queries.run` fills it in.
 
 
 class Queries:
@@ -18,14 +18,12 @@ class Queries:
     def __init__(self, connection: Connection, study_id: int) -> None:
         self.connection, self.study_id = connection, study_id
 
-    def run(self, statement: Executable, **values: Any) -> Result[Any]:
+    def run(self, statement: Executable, **values: Any) -> Result[*tuple[Any, ...]]:
         return self.connection.execute(statement, {"study": self.study_id, **values})
 
     def insert(self, table: Table, **values: Any) -> int:
         """Add a row of this study, and give its id."""
-        key = self.connection.execute(
-            table.insert(), {"study_id": self.study_id, **values}
-        ).inserted_primary_key
+        key = self.connection.execute(table.insert(), {"study_id": self.study_id, **values}).inserted_primary_key
         assert key
         return int(key[0])
 

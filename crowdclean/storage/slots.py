@@ -28,9 +28,7 @@ _UNDER_WAY = _LEASED.where(tasks.c.model_id == bindparam("model")).limit(1)
 
 class Slots(Queries):
     def add(self, model_id: int, n_slots: int) -> None:
-        self.connection.execute(
-            slots.insert(), [{"model_id": model_id, "number": number} for number in range(n_slots)]
-        )
+        self.connection.execute(slots.insert(), [{"model_id": model_id, "number": number} for number in range(n_slots)])
 
     def remove(self, model_id: int) -> None:
         self.connection.execute(slots.delete().where(slots.c.model_id == model_id))

@@ -34,9 +34,7 @@ _LIBRARIES = ("crowdclean", "scikit-learn", "numpy", "scipy", "pandas", "icu4py"
 class Transaction(Queries):
     """One study at one moment. Writers of a study take turns."""
 
-    def __init__(
-        self, connection: Connection, study_id: int, now: Callable[[], float], *, write: bool
-    ) -> None:
+    def __init__(self, connection: Connection, study_id: int, now: Callable[[], float], *, write: bool) -> None:
         super().__init__(connection, study_id)
         self.state = StudyState(self.run(_LOCK if write else _STATE).scalar_one())
         self.now = now()
@@ -86,11 +84,7 @@ class Store:
     """An open database. `clock` gives the time in seconds, so that tests and simulations need not sleep."""
 
     def __init__(
-        self,
-        database: str | Path | None = None,
-        *,
-        create: bool = True,
-        clock: Callable[[], float] = time.time,
+        self, database: str | Path | None = None, *, create: bool = True, clock: Callable[[], float] = time.time
     ):
         self.url, self.clock = resolve_url(database), clock
         self.engine = connect(self.url, create=create)
@@ -160,14 +154,7 @@ class Store:
 
     @contextmanager
     def add_study(
-        self,
-        name: str,
-        settings: Settings,
-        dataset: Dataset,
-        *,
-        folder: Path,
-        hashes: dict[str, str],
-        simulated: bool,
+        self, name: str, settings: Settings, dataset: Dataset, *, folder: Path, hashes: dict[str, str], simulated: bool
     ) -> Iterator[Transaction]:
         """The transaction that stores a study with its documents, so that it exists whole or not at all."""
         values = {
@@ -187,9 +174,7 @@ class Store:
         }
         with self.begin(write=True) as connection:
             try:
-                study_id = connection.execute(
-                    studies.insert().values(values).returning(studies.c.id)
-                ).scalar_one()
+                study_id = connection.execute(studies.insert().values(values).returning(studies.c.id)).scalar_one()
             except IntegrityError:
                 raise StudyError(f"A study {name!r} exists already. Give this one another name.") from None
             transaction = Transaction(connection, study_id, self.clock, write=True)

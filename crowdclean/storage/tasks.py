@@ -39,8 +39,10 @@ _MODELS_OF_WORKER = select(tasks.c.model_id).where(tasks.c.worker_id == bindpara
 _OVERDUE = _OF_STUDY.where(tasks.c.state == TaskState.LEASED, tasks.c.expires_at <= bindparam("now"))
 
 
-def _make_record(row: Row[Any]) -> TaskRecord:
-    return TaskRecord(**row._asdict() | {"state": TaskState(row.state)})
+def _make_record(row: Row[*tuple[Any, ...]]) -> TaskRecord:
+    values = row._asdict()
+    values.update(state=TaskState(row.state))
+    return TaskRecord(**values)
 
 
 class Tasks(Queries):
@@ -67,10 +69,7 @@ class Tasks(Queries):
         return replace(task, **values)
 
     def add_votes(self, task_id: int, verdicts: Mapping[str, str]) -> None:
-        rows = [
-            {"task_id": task_id, "feature": feature, "verdict": verdict}
-            for feature, verdict in verdicts.items()
-        ]
+        rows = [{"task_id": task_id, "feature": feature, "verdict": verdict} for feature, verdict in verdicts.items()]
         self.connection.execute(votes.insert(), rows)
 
     def read_votes(self) -> dict[int, list[Vote]]:
@@ -91,8 +90,6 @@ class Tasks(Queries):
             votes.join(tasks).join(workers)
         )
         found: dict[int, list[Vote]] = {}
-        for task_id, number, feature, verdict in self.run(
-            query.where(tasks.c.study_id == STUDY, *conditions)
-        ).all():
+        for task_id, number, feature, verdict in self.run(query.where(tasks.c.study_id == STUDY, *conditions)).all():
             found.setdefault(task_id, []).append(Vote(name_worker(number), feature, verdict))
         return {task_id: sorted(found[task_id]) for task_id in sorted(found)}

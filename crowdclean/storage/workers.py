@@ -44,18 +44,16 @@ _BY_PARTICIPANT = _SELECT.where(workers.c.participant == bindparam("participant"
 _LAST_NUMBER = select(func.max(workers.c.number)).where(workers.c.study_id == STUDY)
 
 
-def _make_record(row: Row[Any]) -> WorkerRecord:
-    return WorkerRecord(
-        **row._asdict() | {"stage": Stage(row.stage), "outcome": row.outcome and Outcome(row.outcome)}
-    )
+def _make_record(row: Row[*tuple[Any, ...]]) -> WorkerRecord:
+    values = row._asdict()
+    values.update(stage=Stage(row.stage), outcome=row.outcome and Outcome(row.outcome))
+    return WorkerRecord(**values)
 
 
 class Workers(Queries):
     def add(self, **values: Any) -> WorkerRecord:
         number = (self.run(_LAST_NUMBER).scalar() or 0) + 1
-        return self.get(
-            self.insert(workers, number=number, stage=Stage.CONSENT, n_quiz_tries=0, survey={}, **values)
-        )
+        return self.get(self.insert(workers, number=number, stage=Stage.CONSENT, n_quiz_tries=0, survey={}, **values))
 
     def get(self, worker_id: int) -> WorkerRecord:
         if (row := self.run(_GET, worker=worker_id).first()) is None:

@@ -37,9 +37,7 @@ def split_off_counter(model: Predictor) -> tuple[CountVectorizer, Predictor] | N
 class BagSubject(Subject):
     """The words are the vectoriser's own. An n-gram stays only while all its words do."""
 
-    def __init__(
-        self, counter: CountVectorizer, model: Predictor, texts: list[str], counts: Any = None
-    ) -> None:
+    def __init__(self, counter: CountVectorizer, model: Predictor, texts: list[str], counts: Any = None) -> None:
         self.model, self.texts = model, texts
         self.counts = CountVectorizer.transform(counter, texts) if counts is None else counts
         self.counts.sort_indices()
@@ -81,7 +79,7 @@ class BagSubject(Subject):
         term_switches = self._find_term_switches(row, switches)
         step, answers = max(1, _BATCH_ENTRIES // len(terms)), []
         for first in range(0, masks.shape[1], step):
-            on = masks[:, first : first + step].T.astype(bool, order="C")[:, term_switches].all(axis=2)
+            on: Any = masks[:, first : first + step].T.astype(bool, order="C")[:, term_switches].all(axis=2)
             kept, starts = np.flatnonzero(on) % len(terms), np.cumsum([0, *on.sum(axis=1)])
             copies = sparse.csr_matrix((counts[kept], terms[kept], starts), shape=(len(on), len(self.terms)))
             answers.append(self.model(copies))
@@ -91,18 +89,12 @@ class BagSubject(Subject):
         if self.closed_form is None:
             return super().ask(rows, switches, masks)
         if not self.has_ngrams:
-            return self.closed_form(
-                [self._list_terms(*each) for each in zip(rows, switches, strict=True)], masks
-            )
+            return self.closed_form([self._list_terms(*each) for each in zip(rows, switches, strict=True)], masks)
         answers = []
         for row, word_switches in zip(rows, switches, strict=True):
-            joint, term_switches = np.unique(
-                self._find_term_switches(row, word_switches), axis=0, return_inverse=True
-            )
+            joint, term_switches = np.unique(self._find_term_switches(row, word_switches), axis=0, return_inverse=True)
             terms, step = [self._list_terms(row, term_switches.ravel())], max(1, _BATCH_ENTRIES // joint.size)
-            parts = (
-                masks[:, first : first + step][joint].min(axis=1) for first in range(0, masks.shape[1], step)
-            )
+            parts = (masks[:, first : first + step][joint].min(axis=1) for first in range(0, masks.shape[1], step))
             answers.append(np.hstack([self.closed_form(terms, part) for part in parts]))
         return np.vstack(answers)
 
@@ -121,15 +113,9 @@ class BagSubject(Subject):
         columns = self.terms
         for step in self.model.steps[:-1]:
             columns = (
-                step.get_feature_names_out(columns)
-                if hasattr(step, "get_feature_names_out")
-                else np.array([None])
+                step.get_feature_names_out(columns) if hasattr(step, "get_feature_names_out") else np.array([None])
             )
         position = {term: number for number, term in enumerate(self.terms)}
         if not all(column in position for column in columns):
-            raise ModelError(
-                'A step of this pipeline mixes words, so its weights belong to no one word. Use "lime".'
-            )
-        return Inputs(
-            self.model.steps[-1], self.matrix, self.term_owners[[position[column] for column in columns]]
-        )
+            raise ModelError('A step of this pipeline mixes words, so its weights belong to no one word. Use "lime".')
+        return Inputs(self.model.steps[-1], self.matrix, self.term_owners[[position[column] for column in columns]])

@@ -63,11 +63,7 @@ def _unwrap_calibration(estimator: Any) -> tuple[Any, float, float]:
     """The estimator whose scores count, and the line that turns them into log odds (Platt scaling)."""
     if type(estimator) is SVC and hasattr(estimator, "predict_proba"):
         return estimator, -estimator._probA[0], estimator._probB[0]
-    if (
-        type(estimator) is CalibratedClassifierCV
-        and estimator.method == "sigmoid"
-        and len(estimator.classes_) == 2
-    ):
+    if type(estimator) is CalibratedClassifierCV and estimator.method == "sigmoid" and len(estimator.classes_) == 2:
         inner, *others = estimator.calibrated_classifiers_
         if not others and hasattr(inner.estimator, "decision_function"):
             return inner.estimator, -inner.calibrators[0].a_, -inner.calibrators[0].b_
@@ -80,9 +76,7 @@ def read_linear(estimator: Any) -> tuple[Array, Array]:
     Naive Bayes scores are log likelihoods less their mean over the classes, or for two classes the log odds.
     """
     if not isinstance(estimator, MultinomialNB | ComplementNB):
-        coefficients = (
-            estimator.coef_.toarray() if sparse.issparse(estimator.coef_) else np.atleast_2d(estimator.coef_)
-        )
+        coefficients = estimator.coef_.toarray() if sparse.issparse(estimator.coef_) else np.atleast_2d(estimator.coef_)
         return coefficients, np.broadcast_to(estimator.intercept_, len(coefficients))
     priors = estimator.class_log_prior_ * isinstance(estimator, MultinomialNB)
     return contrast(estimator.feature_log_prob_), contrast(priors)
@@ -113,9 +107,7 @@ class _Machine(NamedTuple):
     coefficients: Array
 
 
-def _ask_rbf(
-    machine: _Machine, intercepts: Array, norm: str | None, batch: Sequence[Terms], masks: Array
-) -> Array:
+def _ask_rbf(machine: _Machine, intercepts: Array, norm: str | None, batch: Sequence[Terms], masks: Array) -> Array:
     """The exponent, -γ|x - s|² = 2γ x·s - γ|x|² - γ|s|², is one product of the masks with two rows added."""
     n_copies, step = masks.shape[1], max(16, _KERNEL_ENTRIES // len(machine.squared_lengths))
     scores = np.empty((len(intercepts), len(batch), n_copies), dtype=np.float32)
@@ -139,9 +131,7 @@ def _ask_rbf(
 
 
 def _add_up(batch: Sequence[Terms], masks: Array, *, power: int) -> Array:
-    return np.asarray(
-        snap(np.array([each.gather(np.abs(each.values) ** power, len(masks)) for each in batch])) @ masks
-    )
+    return np.asarray(snap(np.array([each.gather(np.abs(each.values) ** power, len(masks)) for each in batch])) @ masks)
 
 
 def _measure(batch: Sequence[Terms], masks: Array, norm: str) -> Array:

@@ -28,22 +28,14 @@ class Predictor:
             known = getattr(getattr(function, "__self__", None), "classes_", None)
             return cls(function=function, classes=known if classes is None else classes)
         if not hasattr(model, "classes_"):
-            raise ModelError(
-                f"{type(model).__name__} is not a fitted classifier. Fit it, or give a function."
-            )
+            raise ModelError(f"{type(model).__name__} is not a fitted classifier. Fit it, or give a function.")
         return cls(list_steps(model), classes=model.classes_ if classes is None else classes)
 
     def __call__(self, documents: Any) -> Array:
         n_documents = documents.shape[0] if hasattr(documents, "shape") else len(documents)
-        answer = np.asarray(
-            self.function(documents) if self.function else predict_probabilities(self.steps, documents)
-        )
+        answer = np.asarray(self.function(documents) if self.function else predict_probabilities(self.steps, documents))
         n_classes = len(self.classes) if self.classes is not None else max(2, *answer.shape[1:2], 0)
-        if (
-            answer.shape != (n_documents, n_classes)
-            or answer.dtype.kind not in "fiub"
-            or not np.isfinite(answer).all()
-        ):
+        if answer.shape != (n_documents, n_classes) or answer.dtype.kind not in "fiub" or not np.isfinite(answer).all():
             raise ModelError(
                 f"The model returned {answer.dtype} values of shape {answer.shape}. Expected finite probabilities of "
                 f"shape ({n_documents}, {n_classes}): one row a document, one column a class, as predict_proba gives."
@@ -75,9 +67,7 @@ class Subject(ABC):
     @cached_property
     def classes(self) -> tuple[Any, ...]:
         known = self.model.classes
-        return tuple(
-            range(self.probabilities.shape[1]) if known is None else np.asarray(known, dtype=object).tolist()
-        )
+        return tuple(range(self.probabilities.shape[1]) if known is None else np.asarray(known, dtype=object).tolist())
 
     def __len__(self) -> int:
         return len(self.probabilities)
@@ -99,14 +89,10 @@ class Subject(ABC):
 
     def ask(self, rows: Sequence[int], switches: Sequence[Array], masks: Array) -> Array:
         """As `probe` for several documents, but only each one's predicted class: documents by copies."""
-        return np.array(
-            [self.probe(r, s, masks)[:, self.labels[r]] for r, s in zip(rows, switches, strict=True)]
-        )
+        return np.array([self.probe(r, s, masks)[:, self.labels[r]] for r, s in zip(rows, switches, strict=True)])
 
     def read_inputs(self) -> Inputs:
-        raise ModelError(
-            'This model is a black box: no weights can be read off it. Use "lime", "greedy" or "rules".'
-        )
+        raise ModelError('This model is a black box: no weights can be read off it. Use "lime", "greedy" or "rules".')
 
     def describe(self, row: int, feature: int) -> tuple[Predicate, ...]:
         """What is true of this feature in this document; nothing for a word that is simply there."""
@@ -115,7 +101,7 @@ class Subject(ABC):
     def propose_predicates(self) -> list[Predicate]:
         """Simple statements from which rules can be made: here, about the 1,500 commonest words."""
         commonest = np.argsort(-self.present.getnnz(axis=0), kind="stable")[:1500]
-        return [Predicate(self.names[word], op) for op in ("contains", "lacks") for word in commonest]  # type: ignore[arg-type]
+        return [Predicate(self.names[word], op) for op in ("contains", "lacks") for word in commonest]
 
     def test(self, predicates: Sequence[Predicate]) -> Array:
         """Which documents meet which predicates: documents by predicates."""
@@ -125,4 +111,5 @@ class Subject(ABC):
         found[:, known] = (
             self.present[:, [position[p.feature] for p in predicates if p.feature in position]].toarray() != 0
         )
-        return found ^ np.array([each.op == "lacks" for each in predicates], dtype=bool)
+        found ^= np.array([each.op == "lacks" for each in predicates], dtype=bool)
+        return found

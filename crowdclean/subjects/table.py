@@ -24,9 +24,7 @@ class TableSubject(Subject):
         self.model, self.as_array = model, not isinstance(rows, pd.DataFrame)
         self.frame, self.train = (pd.DataFrame(each).reset_index(drop=True) for each in (rows, train))
         if lacking := [column for column in self.frame if column not in self.train]:
-            raise DataError(
-                f"train has no column {lacking[0]!r}. Give it the same columns as the rows to explain."
-            )
+            raise DataError(f"train has no column {lacking[0]!r}. Give it the same columns as the rows to explain.")
         self.train = self.train[self.frame.columns]
         if len(self.train) < 2:
             raise DataError("A row can only be explained against others. Pass the training rows as train=.")
@@ -82,11 +80,7 @@ class TableSubject(Subject):
         typical = {}
         for (name, column), edges in zip(self.train.items(), self.edges, strict=True):
             known = column.dropna() if column.notna().any() else column
-            value = (
-                known.sort_values().iloc[len(known) // 2]
-                if edges is not None
-                else known.mode(dropna=False).iloc[0]
-            )
+            value = known.sort_values().iloc[len(known) // 2] if edges is not None else known.mode(dropna=False).iloc[0]
             typical[name] = pd.Series([value], dtype=column.dtype)
         return pd.DataFrame(typical)
 
@@ -100,9 +94,7 @@ class TableSubject(Subject):
 
         def encode(frame: pd.DataFrame) -> Any:
             encoded = transform(self.model.steps[:-1], frame.to_numpy() if self.as_array else frame)
-            return sparse.csr_matrix(
-                encoded if sparse.issparse(encoded) else np.asarray(encoded, dtype=float)
-            )
+            return sparse.csr_matrix(encoded if sparse.issparse(encoded) else np.asarray(encoded, dtype=float))
 
         matrix, estimator = encode(self.frame), self.model.steps[-1]
         if len(self.model.steps) == 1:
@@ -125,10 +117,10 @@ class TableSubject(Subject):
         predicates = []
         for name, (_, column) in zip(self.names, self.frame.items(), strict=True):
             if (edges := _find_edges(column, range(5, 100, 5))) is not None:
-                predicates += [Predicate(name, op, edge) for edge in edges.tolist() for op in ("<", ">=")]  # type: ignore[arg-type]
+                predicates += [Predicate(name, op, edge) for edge in edges.tolist() for op in ("<", ">=")]
             else:
                 commonest = [_plain(value) for value in column.value_counts().index[:20] if value != ""]
-                predicates += [Predicate(name, op, value) for op in ("==", "!=") for value in commonest]  # type: ignore[arg-type]
+                predicates += [Predicate(name, op, value) for op in ("==", "!=") for value in commonest]
             predicates.append(Predicate(name, "missing"))
         return predicates
 

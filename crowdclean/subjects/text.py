@@ -23,13 +23,9 @@ class TextSubject(Subject):
         position = {word: number for number, word in enumerate(self.names)}
         indices = [position[word] for each in words for word in each]
         starts = np.cumsum([0, *map(len, words)])
-        self.present = sparse.csr_matrix(
-            (np.ones(len(indices)), indices, starts), shape=(len(texts), len(self.names))
-        )
+        self.present = sparse.csr_matrix((np.ones(len(indices)), indices, starts), shape=(len(texts), len(self.names)))
         step = _batch_size(texts)
-        self.probabilities = np.vstack(
-            [model(texts[start : start + step]) for start in range(0, len(texts), step)]
-        )
+        self.probabilities = np.vstack([model(texts[start : start + step]) for start in range(0, len(texts), step)])
 
     def get_document(self, row: int) -> str:
         return self.texts[row]
@@ -40,10 +36,7 @@ class TextSubject(Subject):
         step = _batch_size([self.texts[row]])
         batches = (on[start : start + step] for start in range(0, len(on), step))
         return np.vstack(
-            [
-                self.model(["".join(pieces[each[piece_switches]].tolist()) for each in batch])
-                for batch in batches
-            ]
+            [self.model(["".join(pieces[each[piece_switches]].tolist()) for each in batch]) for batch in batches]
         )
 
     def _cut(self, row: int, switches: Array, *, always_on: int) -> tuple[Array, Array]:
@@ -52,10 +45,7 @@ class TextSubject(Subject):
         switch_of = dict(zip((self.names[word] for word in self.list_features(row)), switches, strict=True))
         pieces: list[tuple[str, int]] = []
         for span in find_words(text):
-            pieces += [
-                (text[position : span.start], always_on),
-                (text[span.start : span.end], switch_of[span.word]),
-            ]
+            pieces += [(text[position : span.start], always_on), (text[span.start : span.end], switch_of[span.word])]
             position = span.end
         strings, numbers = zip(*pieces, (text[position:], always_on), strict=True)
         return np.array(strings, dtype=object), np.array(numbers)

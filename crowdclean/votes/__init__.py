@@ -29,13 +29,9 @@ def aggregate(frame: pd.DataFrame, method: str = "majority") -> pd.Series:
     for column in ("task", "worker", "label"):
         if column not in frame:
             raise DataError(f"The votes have no column {column!r}. They need task, worker and label.")
-    codes, names = zip(
-        *(pd.factorize(frame[column], sort=True) for column in ("task", "worker", "label")), strict=True
-    )
+    codes, names = zip(*(pd.factorize(frame[column], sort=True) for column in ("task", "worker", "label")), strict=True)
     if (empty := np.flatnonzero(np.minimum.reduce(codes) < 0)).size:
-        raise DataError(
-            f"The votes, row {frame.index[empty[0]]}: a cell is empty. Fill it in or remove the row."
-        )
+        raise DataError(f"The votes, row {frame.index[empty[0]]}: a cell is empty. Fill it in or remove the row.")
     winners = np.array([], dtype=int)
     if len(frame):
         ballots = count_ballots(*codes, n_workers=len(names[1]), n_labels=len(names[2]))

@@ -66,9 +66,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["parent_id"], ["models.id"], name=op.f("fk_models_parent_id")),
         sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_models_study_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_models")),
-        sa.UniqueConstraint(
-            "study_id", "arm", "path", "edition", name=op.f("uq_models_study_id_arm_path_edition")
-        ),
+        sa.UniqueConstraint("study_id", "arm", "path", "edition", name=op.f("uq_models_study_id_arm_path_edition")),
     )
     with op.batch_alter_table("models", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_models_state_study_id"), ["state", "study_id"], unique=False)

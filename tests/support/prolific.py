@@ -55,12 +55,7 @@ class StandIn:
         if self.study["status"] != "ACTIVE" or self.count(*_HOLDING) >= self.study["total_available_places"]:
             return None
         key, person = uuid.uuid4().hex[:24], uuid.uuid4().hex[:24]
-        self.submissions[key] = {
-            "id": key,
-            "participant": person,
-            "study_id": self.study["id"],
-            "status": "ACTIVE",
-        }
+        self.submissions[key] = {"id": key, "participant": person, "study_id": self.study["id"], "status": "ACTIVE"}
         link = self.study["external_study_url"].removeprefix("https://study.example.org")
         for name, value in (("PROLIFIC_PID", person), ("SESSION_ID", key), ("STUDY_ID", self.study["id"])):
             link = link.replace("{{%" + name + "%}}", value)
@@ -68,10 +63,7 @@ class StandIn:
 
     def end_submission(self, key, status="AWAITING REVIEW"):
         self.submissions[key]["status"] = status
-        if (
-            self.study["status"] == "ACTIVE"
-            and self.count(*_HOLDING[2:]) >= self.study["total_available_places"]
-        ):
+        if self.study["status"] == "ACTIVE" and self.count(*_HOLDING[2:]) >= self.study["total_available_places"]:
             self.study["status"] = "AWAITING REVIEW"
 
     def _begin(self):
@@ -82,20 +74,13 @@ class StandIn:
         return self._fail() if request.fault and request.fault[0] == "before" else None
 
     def _end(self, response):
-        return (
-            self.app.make_response(self._fail())
-            if request.fault and request.fault[0] == "after"
-            else response
-        )
+        return self.app.make_response(self._fail()) if request.fault and request.fault[0] == "after" else response
 
     def _fail(self):
         return {"error": {"status": request.fault[1]}}, request.fault[1], {"Retry-After": "0"}
 
     def _page(self, rows):
-        page, size = (
-            request.args.get("page", 1, type=int),
-            min(request.args.get("page_size", 20, type=int), 60),
-        )
+        page, size = (request.args.get("page", 1, type=int), min(request.args.get("page_size", 20, type=int), 60))
         if page > max(1, math.ceil(len(rows) / size)):
             abort(404)
         following = f"{request.base_url}?page={page + 1}" if page * size < len(rows) else None
@@ -104,9 +89,7 @@ class StandIn:
     def _create(self):
         needed = {"name", "description", "external_study_url", "prolific_id_option", "total_available_places"}
         codes = [each["code"] for each in request.json["completion_codes"]]
-        if not needed | {"estimated_completion_time", "reward"} <= request.json.keys() or len(
-            set(codes)
-        ) < len(codes):
+        if not needed | {"estimated_completion_time", "reward"} <= request.json.keys() or len(set(codes)) < len(codes):
             abort(400)
         key = uuid.uuid4().hex[:24]
         self.studies[key] = request.json | {"id": key, "status": "UNPUBLISHED"}
@@ -117,10 +100,7 @@ class StandIn:
         if request.method == "PATCH":
             if (total := request.json["total_available_places"]) < study["total_available_places"]:
                 abort(400)
-            if total > study["total_available_places"] and study["status"] in (
-                "AWAITING REVIEW",
-                "COMPLETED",
-            ):
+            if total > study["total_available_places"] and study["status"] in ("AWAITING REVIEW", "COMPLETED"):
                 study["status"] = "ACTIVE"
             study["total_available_places"] = total
         return study
@@ -138,10 +118,7 @@ class StandIn:
     def _list_submissions(self):
         own = [each for each in self.submissions.values() if each["study_id"] == request.args["study"]]
         return self._page(
-            [
-                {"id": each["id"], "participant_id": each["participant"], "status": each["status"]}
-                for each in own
-            ]
+            [{"id": each["id"], "participant_id": each["participant"], "status": each["status"]} for each in own]
         )
 
     def _approve(self, key):

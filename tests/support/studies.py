@@ -14,7 +14,7 @@ from crowdclean.runner.trainer import Trainer
 TOPICS = {"astro": ["rocket", "orbit", "moon", "comet"], "sport": ["puck", "rink", "goal", "skate"]}
 SHORTCUTS = {"astro": ["alpha", "monday", "north"], "sport": ["omega", "friday", "south"]}
 RELEVANT = [word for words in TOPICS.values() for word in words]
-FILLER = "the and with about after some very quite again today".split()
+FILLER = ["the", "and", "with", "about", "after", "some", "very", "quite", "again", "today"]
 
 
 class Clock:
@@ -33,11 +33,7 @@ def make_posts(n_posts, seed, *, shortcuts_hold=True):
     rng, rows = random.Random(seed), []
     for number in range(n_posts):
         label, other = list(TOPICS)[:: 1 if number % 2 else -1]
-        words = (
-            rng.sample(TOPICS[label], 1)
-            + SHORTCUTS[label if shortcuts_hold else other]
-            + rng.sample(FILLER, 5)
-        )
+        words = rng.sample(TOPICS[label], 1) + SHORTCUTS[label if shortcuts_hold else other] + rng.sample(FILLER, 5)
         rng.shuffle(words)
         rows.append({"text": " ".join(words), "label": label})
     return pd.DataFrame(rows)
@@ -46,23 +42,13 @@ def make_posts(n_posts, seed, *, shortcuts_hold=True):
 def describe_study(arm=None, **sections):
     """A study as a dictionary. Its word list is written to the working folder."""
     Path("relevant.txt").write_text("\n".join(RELEVANT))
-    data = {
-        "train": make_posts(40, 1),
-        "test": make_posts(20, 2),
-        "ood": make_posts(30, 3, shortcuts_hold=False),
-    }
+    data = {"train": make_posts(40, 1), "test": make_posts(20, 2), "ood": make_posts(30, 3, shortcuts_hold=False)}
     arms = [
         {"name": "crowd", "branches": [2, 1], "documents": 3, "words": 4, "samples": 300} | each
         for each in (arm if isinstance(arm, list) else [arm or {}])
     ]
     simulate = {"relevant": "relevant.txt", "error": 0.0} | sections.pop("simulate", {})
-    return {
-        "name": "tiny",
-        "data": data | sections.pop("data", {}),
-        "arm": arms,
-        "simulate": simulate,
-        **sections,
-    }
+    return {"name": "tiny", "data": data | sections.pop("data", {}), "arm": arms, "simulate": simulate, **sections}
 
 
 def write_study(arm=None, **sections):
@@ -81,9 +67,7 @@ def _write_toml(value):
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key} = {_write_toml(inner)}" for key, inner in value.items()) + "}"
     return (
-        f"[{', '.join(map(_write_toml, value))}]"
-        if isinstance(value, list)
-        else json.dumps(value, ensure_ascii=False)
+        f"[{', '.join(map(_write_toml, value))}]" if isinstance(value, list) else json.dumps(value, ensure_ascii=False)
     )
 
 

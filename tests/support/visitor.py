@@ -42,10 +42,7 @@ class Visitor:
     def __init__(self, server, *, address="127.0.0.1", **options):
         """`server` is a Flask app or a base URL."""
         if not isinstance(server, str):
-            server, options["transport"] = (
-                "http://localhost",
-                httpx.WSGITransport(server, remote_addr=address),
-            )
+            server, options["transport"] = ("http://localhost", httpx.WSGITransport(server, remote_addr=address))
         self.client = httpx.Client(
             base_url=server, follow_redirects=True, timeout=30, trust_env=False, **{"verify": False} | options
         )
