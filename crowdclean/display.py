@@ -53,7 +53,14 @@ def view_card(card: Card, document: Any, classes: Sequence[str], wording: Wordin
             reason.feature, phrase(reason, wording), direction, own if reason.weight > 0 else other, strength
         )
     if not isinstance(document, str):
-        return View(card.label, own, clues, [], [], {str(name): str(cell) for name, cell in document.items()})
+        return View(
+            card.label,
+            own,
+            clues,
+            [],
+            [],
+            {str(name): "" if cell is None else str(cell) for name, cell in document.items()},
+        )
     passages = excerpt(document, clues)
     is_whole = "".join(piece.text for piece in passages[0]) == document
     return View(card.label, own, clues, passages, [] if is_whole or not whole else highlight(document, clues), {})

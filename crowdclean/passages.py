@@ -1,6 +1,7 @@
 """Cutting a text into pieces that a template can highlight and escape."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -17,12 +18,12 @@ class Piece(NamedTuple):
 
 def highlight(text: str, words: Collection[str]) -> list[Piece]:
     """The whole text in pieces, with every place of these words set apart."""
-    return _cut(text, _locate(text, words), 0, len(text))
+    return _cut(text, _locate(text, frozenset(words)), 0, len(text))
 
 
 def excerpt(text: str, words: Collection[str], *, margin: int = 70, whole_below: int = 900) -> list[list[Piece]]:
     """The passages round the first place of each word; a short text is one whole passage."""
-    spans = _locate(text, words)
+    spans = _locate(text, frozenset(words))
     if len(text) < whole_below:
         return [_cut(text, spans, 0, len(text))]
     windows: list[list[int]] = []
@@ -38,10 +39,11 @@ def excerpt(text: str, words: Collection[str], *, margin: int = 70, whole_below:
     ]
 
 
-def _locate(text: str, words: Collection[str]) -> list[Span]:
+@lru_cache(maxsize=1)  # A page wants a text's passages and then the whole of it.
+def _locate(text: str, words: frozenset[str]) -> list[Span]:
     spans = [span for span in find_words(text) if span.word in words]
     # A user's own vectoriser may have words that ours splits differently, such as "x-ray".
-    for word in set(words) - {span.word for span in spans}:
+    for word in words - {span.word for span in spans}:
         matches = regex.finditer(rf"(?<!\w){regex.escape(word)}(?!\w)", text, regex.IGNORECASE)
         spans += [Span(match.start(), match.end(), word) for match in matches]
     return sorted(spans)

@@ -31,6 +31,9 @@ class ModelState(StrEnum):
     DISCARDED = "discarded"  # It rests on excluded work.
 
 
+UNFINISHED = (ModelState.COLLECTING, ModelState.READY, ModelState.FAILED)
+
+
 class TaskState(StrEnum):
     LEASED = "leased"
     EXPIRED = "expired"

@@ -16,7 +16,7 @@ import pytest
 
 from crowdclean import open_results, runner
 from crowdclean.storage import Store
-from tests.support.servers import Server, find_free_port, wait_until
+from tests.support.servers import Server, find_free_port, is_listening, wait_until
 from tests.support.studies import write_study
 from tests.support.visitor import Visitor
 
@@ -69,7 +69,7 @@ def test_no_vote_is_lost_or_doubled_when_the_server_and_trainer_are_killed_twent
                 time.sleep(random.Random(life).random() / 20)
                 if life % 2:  # The trainer alone; its web server must not stay behind on the port.
                     server.process.kill()
-                    wait_until(lambda: not server.is_listening())
+                    wait_until(lambda: not is_listening(server.port))
         with server, Store(database) as store:
             turns.release(20)
             for worker in workers:

@@ -1,14 +1,19 @@
 """The web server as a process of its own, which `serve` starts. Its options come as JSON on standard input."""
 
+import io
 import json
 import sys
+import threading
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
+from werkzeug.wsgi import get_content_length
 
 from crowdclean.processes import exit_with_parent
 from crowdclean.storage import Store
@@ -17,9 +22,32 @@ from crowdclean.web import create_app
 _N_THREADS = 8
 
 
-def _load_app(options: dict[str, Any]) -> Flask:
+def _load_app(options: dict[str, Any]) -> WSGIApplication:
     exit_with_parent()
-    return create_app(Store(options["url"]), trust_proxy=options["trust_proxy"], analyse_apart=True)
+    app = create_app(Store(options["url"]), trust_proxy=options["trust_proxy"], analyse_apart=True)
+    return _take_turns(app)
+
+
+def _take_turns(app: Flask) -> WSGIApplication:
+    """Answer workers' pages one at a time: threads that fight over the interpreter halve the rate.
+
+    The other threads are for what waits on something else: slow uploads, the dashboard, and checks with Prolific.
+    """
+    turn = threading.Lock()
+
+    def call(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        length = get_content_length(environ) if environ["REQUEST_METHOD"] == "POST" else 0
+        if (
+            not environ["PATH_INFO"].startswith("/study/")
+            or length is None
+            or length > app.config["MAX_CONTENT_LENGTH"]
+        ):
+            return app(environ, start_response)
+        environ["wsgi.input"] = io.BytesIO(environ["wsgi.input"].read(length) if length else b"")
+        with turn:
+            return app(environ, start_response)
+
+    return call
 
 
 def main() -> None:

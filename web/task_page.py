@@ -10,8 +10,9 @@ from markupsafe import Markup
 from crowdclean import runner
 from crowdclean.display import View, view_card
 from crowdclean.passages import highlight
-from crowdclean.records import TRAIN, Card
+from crowdclean.records import Card
 from crowdclean.seeds import stream
+from crowdclean.settings import Arm
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, TaskRecord
 
@@ -48,8 +49,7 @@ def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
 
 
 def _render_cards(study: StoredStudy, model_id: int, vetoes: frozenset[str]) -> list[Markup]:
-    with study.read() as transaction:
-        is_rule = study.settings.get_arm(transaction.models.get(model_id).arm).explainer == "rules"
+    is_rule = _find_arm(study, model_id).explainer == "rules"
     macro, views = get_template_attribute("cards.html", "card"), _view_cards(study, model_id)
     return [
         macro(study, card, view, number, len(views), vetoes, is_rule) for number, (card, view) in enumerate(views, 1)
@@ -59,10 +59,15 @@ def _render_cards(study: StoredStudy, model_id: int, vetoes: frozenset[str]) -> 
 _render_untouched_cards = lru_cache(maxsize=128)(_render_cards)
 
 
-def _view_cards(study: StoredStudy, model_id: int) -> list[tuple[Card, View]]:
-    cards = runner.read_sheet(study, model_id).cards
+def _find_arm(study: StoredStudy, model_id: int) -> Arm:
     with study.read() as transaction:
-        contents = transaction.documents.read_contents(TRAIN, (card.document for card in cards))
+        return study.settings.get_arm(transaction.models.get(model_id).arm)
+
+
+def _view_cards(study: StoredStudy, model_id: int) -> list[tuple[Card, View]]:
+    cards, split = runner.read_sheet(study, model_id).cards, _find_arm(study, model_id).show
+    with study.read() as transaction:
+        contents = transaction.documents.read_contents(split, (card.document for card in cards))
     return [(card, view_card(card, contents[card.document], study.classes, study.settings.wording)) for card in cards]
 
 

@@ -18,6 +18,8 @@ def list_caveats(snapshot: Snapshot) -> Iterator[str]:
         yield from _describe_simulation(snapshot)
     if settings.main_split == TEST:
         yield "The study has no out-of-domain set, so it cannot show whether cleaning helps in the real world."
+    if any(arm.show == TEST for arm in settings.arm):
+        yield "Workers saw some in-domain test documents, so in-domain scores are not strictly held out."
     yield from _describe_bias(snapshot)
     if unfinished := [arm.name for arm in settings.arm if not snapshot.is_finished(arm.name, len(arm.branches))]:
         yield f"Unfinished, so figures may change: {join(f'“{name}”' for name in unfinished)}."

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from crowdclean.errors import NotFoundError, suggest
-from crowdclean.records import UNCLEANED, Array, ModelState, Portrait, TaskState, Vote
+from crowdclean.records import UNCLEANED, UNFINISHED, Array, ModelState, Portrait, TaskState, Vote
 from crowdclean.scoring import encode_labels, list_metrics, score_documents
 from crowdclean.storage import GOLD, ModelRecord, StoredStudy, TaskRecord
 
@@ -89,9 +89,8 @@ class Snapshot:
         return [model for model in self.scored if model.arm == arm and model.id not in parents]
 
     def is_finished(self, arm: str, round: int) -> bool:
-        settled = (ModelState.GROWN, ModelState.DISCARDED)
         return all(
-            model.state in settled for model in self.models.values() if model.arm == arm and model.round <= round
+            model.state not in UNFINISHED for model in self.models.values() if model.arm == arm and model.round <= round
         )
 
     def read_probabilities(self, split: str) -> dict[int, Array]:

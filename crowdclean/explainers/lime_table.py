@@ -23,7 +23,11 @@ _DISTANCES = {
 
 def explain(subject: TableSubject, options: Options) -> list[Explanation]:
     lime, n_columns = options.lime, len(subject.names)
-    drawn = stream(options.seed, "rows").integers(len(subject.train), size=(n_columns, lime.samples))
+    # Drawing without replacement for as long as the rows last takes some chance out of the weights.
+    rng = stream(options.seed, "rows")
+    drawn = np.array(
+        [rng.permutation(np.resize(rng.permutation(len(subject.train)), lime.samples)) for _ in range(n_columns)]
+    )
     answers = subject.predict(draw_cells(subject.train, drawn)).T
     bins = np.take_along_axis(subject.find_bins(subject.train), drawn, axis=1)
     distances = _DISTANCES[lime.distance or "euclidean"](np.arange(n_columns + 1), n_columns)

@@ -12,7 +12,7 @@ from crowdclean.explainers.surrogate import Surrogate, weigh_by_distance
 from crowdclean.records import Array
 from crowdclean.seeds import stream
 
-MOST_SWITCHES = 256
+MOST_SWITCHES = 192
 SHORT = 40  # Up to this many words, p_i is a poor stand-in for the share that a copy really keeps.
 _RIDGE = 0.001  # The `lime` package's ridge of 1 halves the weight in a one-word document.
 
@@ -48,11 +48,11 @@ class Masks:
 
     def _make_short(self, n_words: int) -> Surrogate:
         """Each distinct copy once, weighed by how often it was drawn and by the share that it really keeps."""
-        codes = (1 << np.arange(n_words)) @ self.on[:n_words]
+        codes = 2.0 ** np.arange(n_words) @ self.on[:n_words]
         _, first, n_drawn = np.unique(codes, return_index=True, return_counts=True)
         n_drawn[-1] = 1  # As in the `lime` package, the whole document counts once.
-        masks = self.on[:n_words, first].astype(np.float32, order="C")
-        return Surrogate(masks, n_drawn * self._weigh(masks.mean(axis=0, dtype=float)), _RIDGE)
+        masks = self.on[:n_words].take(first, axis=1).astype(np.float32)
+        return Surrogate(masks, n_drawn * self._weigh(masks.sum(axis=0).astype(float) / n_words), _RIDGE)
 
     def _weigh(self, kept: Array) -> Array:
         return weigh_by_distance(100 * _DISTANCES[self.distance](kept), self.width)

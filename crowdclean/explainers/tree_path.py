@@ -7,9 +7,11 @@ from scipy import sparse
 
 from crowdclean.errors import ModelError
 from crowdclean.explainers.explanation import Explanation, Options, explain_credits
+from crowdclean.records import Array
 from crowdclean.subjects import Subject
 
 _BATCH = 2000
+_WIDE = 1000
 
 
 def require_trees(estimator: Any) -> None:
@@ -24,28 +26,47 @@ def require_trees(estimator: Any) -> None:
 def explain(subject: Subject, options: Options) -> list[Explanation]:
     estimator, matrix, owners = subject.read_inputs()
     require_trees(estimator)
-    trees = [each.tree_ for each in getattr(estimator, "estimators_", [estimator])]
-    shares = np.vstack([tree.value[:, 0] for tree in trees]) / len(trees)
-    starts = np.cumsum([0, *(tree.node_count for tree in trees)])
-    parents, tested = np.arange(len(shares)), np.concatenate([tree.feature for tree in trees]).clip(0)
-    for tree, start in zip(trees, starts, strict=False):
-        splits = np.flatnonzero(tree.children_left >= 0)
-        parents[start + tree.children_left[splits]] = parents[start + tree.children_right[splits]] = start + splits
-    changes, n_nodes = shares - shares[parents], len(shares)
-    credited = sparse.csr_matrix(
-        (np.ones(n_nodes), tested[parents], np.arange(n_nodes + 1)), shape=(n_nodes, matrix.shape[1])
-    )
+    forest = _Forest([each.tree_ for each in getattr(estimator, "estimators_", [estimator])])
+    batches = (slice(first, first + _BATCH) for first in range(0, len(subject), _BATCH))
+    credits = sparse.vstack([forest.credit(matrix[rows], subject.labels[rows]) for rows in batches], format="csr")
+    return explain_credits(subject, credits, owners, forest.biases[subject.labels], options.words)
 
-    credits = []
-    for first in range(0, len(subject), _BATCH):
-        block, labels = (
-            sparse.csr_matrix(matrix[first : first + _BATCH], dtype=np.float32),
-            subject.labels[first : first + _BATCH],
+
+class _Forest:
+    """All trees' nodes in one numbering, so that every path can be climbed at once."""
+
+    def __init__(self, trees: list[Any]) -> None:
+        self.trees, sizes = trees, [tree.node_count for tree in trees]
+        self.roots = np.cumsum([0, *sizes[:-1]])
+        shares = np.vstack([tree.value[:, 0] for tree in trees]) / len(trees)
+        self.biases = shares[self.roots].sum(axis=0)
+        self.parents = np.full(len(shares), -1)
+        for side in ("children_left", "children_right"):
+            children = np.concatenate([getattr(tree, side) for tree in trees])
+            splits = np.flatnonzero(children >= 0)
+            self.parents[children[splits] + np.repeat(self.roots, sizes)[splits]] = splits
+        self.changes = shares - shares[self.parents]
+        self.tested = np.concatenate([tree.feature for tree in trees])[self.parents]
+
+    def credit(self, matrix: Any, labels: Array) -> Any:
+        """Documents by input columns."""
+        inputs = sparse.csr_matrix(matrix, dtype=np.float32)
+        # Trees are quicker on dense input, and only that can carry missing values.
+        if inputs.shape[1] < _WIDE or np.isnan(inputs.data).any():
+            inputs = inputs.toarray()
+        leaves = np.column_stack([tree.apply(inputs) for tree in self.trees]) + self.roots
+        # Documents of one class that end in one leaf share the climb from it.
+        ends, end_of = np.unique(leaves * len(self.biases) + labels[:, None], return_inverse=True)
+        (nodes, classes), climbs = np.divmod(ends, len(self.biases)), np.arange(len(ends))
+        steps = []
+        while len(nodes):
+            below_root = self.parents[nodes] >= 0
+            nodes, climbs = nodes[below_root], climbs[below_root]
+            steps.append((self.changes[nodes, classes[climbs]], climbs, self.tested[nodes]))
+            nodes = self.parents[nodes]
+        changes, rows, columns = map(np.concatenate, zip(*steps, strict=True))
+        by_end = sparse.csr_matrix((changes, (rows, columns)), shape=(len(ends), inputs.shape[1]))
+        starts = np.arange(0, leaves.size + 1, len(self.trees))
+        return (
+            sparse.csr_matrix((np.ones(leaves.size), end_of.ravel(), starts), shape=(len(labels), len(ends))) @ by_end
         )
-        # Only dense input can carry missing values down a tree.
-        inputs = block.toarray() if np.isnan(block.data).any() else block
-        paths = sparse.hstack([tree.decision_path(inputs) for tree in trees], format="csr")
-        steps = changes[paths.indices, np.repeat(labels, np.diff(paths.indptr))]
-        credits.append(sparse.csr_matrix((steps, paths.indices, paths.indptr), shape=paths.shape) @ credited)
-    biases = shares[starts[:-1]].sum(axis=0)[subject.labels]
-    return explain_credits(subject, sparse.vstack(credits, format="csr"), owners, biases, options.words)

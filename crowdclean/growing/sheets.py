@@ -1,4 +1,4 @@
-"""What a model's children will be shown. Only training documents are ever explained for workers."""
+"""What a model's children will be shown. No out-of-domain document is ever explained for workers."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,8 +16,8 @@ def make_sheets(model: Trained, arm: Arm, job: Job) -> list[Sheet]:
     judgements = model.judgements
     doubted = model.weighting.doubted | {word for word in judgements.kept if judgements.belief[word] < _CLOSE_CALL}
     request = Request(
-        pool=model.learner.sample_rows(TRAIN, arm.pool, job.round).tolist(),
-        explain=lambda rows, n_words: model.explain(TRAIN, rows, arm, n_words),
+        pool=model.learner.sample_rows(arm.show, arm.pool, job.round).tolist(),
+        explain=lambda rows, n_words: _explain(model, arm, rows, n_words),
         n_documents=arm.documents,
         n_words=arm.words,
         settled=judgements.belief.keys() - doubted.difference(judgements.asked_again),
@@ -36,7 +36,7 @@ def make_trust_sheets(bench: Workbench, arm: Arm, job: Job) -> list[Sheet]:
 
     def explain_both(rows: Sequence[int], n_words: int) -> list[Card]:
         sides = [
-            [replace(card, model=name) for card in model.explain(model.original, rows, arm, n_words)]
+            [replace(card, model=name) for card in _explain(model, arm, rows, n_words)]
             for name, model in models.items()
         ]
         pairs.update({first.document: [first, second] for first, second in zip(*sides, strict=True)})
@@ -45,11 +45,19 @@ def make_trust_sheets(bench: Workbench, arm: Arm, job: Job) -> list[Sheet]:
             for a, b in zip(*sides, strict=True)
         ]
 
-    pool = bench.learner.sample_rows(TRAIN, arm.pool).tolist()
+    pool = bench.learner.sample_rows(arm.show, arm.pool).tolist()
     sheets = _pick(
         Request(pool, explain_both, arm.documents, arm.words, whole_cards=True), arm, job, bench.settings.seed
     )
     return [Sheet(tuple(card for both in sheet.cards for card in pairs[both.document])) for sheet in sheets]
+
+
+def _explain(model: Trained, arm: Arm, rows: Sequence[int], n_words: int) -> list[Card]:
+    split = model.original if arm.show == TRAIN else arm.show
+    if not arm.supporting_only:
+        return model.explain(split, rows, arm, n_words)
+    cards = model.explain(split, rows, arm, 4 * n_words)
+    return [replace(card, reasons=tuple(r for r in card.reasons if r.weight > 0)[:n_words]) for card in cards]
 
 
 def _pick(request: Request, arm: Arm, job: Job, seed: int) -> list[Sheet]:

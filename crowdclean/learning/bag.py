@@ -10,6 +10,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.extmath import row_norms
 
 from crowdclean.errors import DataError
+from crowdclean.learning.counting import count_terms
 from crowdclean.learning.learner import Classifier, Learner
 from crowdclean.records import TRAIN, Array, Split
 from crowdclean.settings import Settings
@@ -24,8 +25,8 @@ class BagLearner(Learner):
     def __init__(self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]) -> None:
         super().__init__(settings, folder, train, held_out)
         counts, self.terms = self._count_training_terms()
-        counter = self._make_counter(vocabulary=self.terms)
-        self.counts = {TRAIN: counts} | {name: counter.transform(split.contents) for name, split in held_out.items()}
+        counter = self._make_counter(vocabulary=self.terms).fit([""])
+        self.counts = {TRAIN: counts} | {name: count_terms(counter, split.contents) for name, split in held_out.items()}
         self.features = [term for term in self.terms if " " not in term]
         self.term_words = index_words(self.terms, self.features)
         self.idf = TfidfTransformer().fit(counts).idf_ if settings.model.features == "tfidf" else 1.0

@@ -1,10 +1,13 @@
 """Who gets which slot, and for how long."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
 
-from crowdclean.records import ModelState, Outcome, Stage, StudyState, TaskState
+from crowdclean.records import Outcome, Stage, StudyState, TaskState
 from crowdclean.seeds import derive_seed
-from crowdclean.storage import GOLD, ModelRecord, StoredStudy, TaskRecord, Transaction, WorkerRecord
+from crowdclean.storage import Node, StoredStudy, TaskRecord, Transaction, WorkerRecord
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,7 @@ def find_place(study: StoredStudy, worker_id: int) -> Place:
         if latest and not latest.is_submitted:
             return Place(worker, renew(study, transaction, latest))
 
-        prospects = list_prospects(study, transaction, worker)
-        if transaction.state is StudyState.RUNNING and (model := _choose_model(study, transaction, worker, prospects)):
+        if transaction.state is StudyState.RUNNING and (model := _choose_model(study, transaction, worker)):
             if worker.waiting_since is not None:
                 worker = transaction.workers.update(worker, waiting_since=None)
             return Place(worker, _lease(study, transaction, worker, model, number=latest.number + 1 if latest else 1))
@@ -37,7 +39,7 @@ def find_place(study: StoredStudy, worker_id: int) -> Place:
         if worker.waiting_since is None:
             worker = transaction.workers.update(worker, waiting_since=transaction.now)
         left = (worker.waiting_since or 0) + 60 * study.settings.crowd.wait_minutes - transaction.now
-        if prospects and left > 0:
+        if left > 0 and any(find_prospects(study, transaction, worker)):
             return Place(worker, wait_left_seconds=left, has_worked=latest is not None)
         return Place(finish(study, transaction, worker, worked=latest is not None))
 
@@ -86,45 +88,52 @@ def expire_overdue(transaction: Transaction) -> None:
         release(transaction, task, TaskState.EXPIRED)
 
 
-def list_unfinished(study: StoredStudy, transaction: Transaction) -> list[ModelRecord]:
-    """The models that need workers now, or whose children will."""
-    return [
-        model
-        for model in transaction.models.find(ModelState.COLLECTING, ModelState.READY, ModelState.FAILED)
-        if model.arm != GOLD
-        and (model.state is ModelState.COLLECTING or model.round < len(study.settings.get_arm(model.arm).branches))
-    ]
+def list_unfinished(study: StoredStudy, transaction: Transaction) -> list[Node]:
+    """The models that need workers now, or whose children will; earliest round first."""
+    n_rounds = {arm.name: len(arm.branches) for arm in study.settings.arm}
+    unfinished = transaction.slots.list_unfinished()
+    return [node for node in unfinished if node.is_collecting or node.round < n_rounds.get(node.arm, 0)]
 
 
-def list_prospects(study: StoredStudy, transaction: Transaction, worker: WorkerRecord) -> list[ModelRecord]:
+def find_prospects(study: StoredStudy, transaction: Transaction, worker: WorkerRecord) -> Iterator[Node]:
     """The unfinished models that could still give this worker a task."""
     if transaction.state is StudyState.CLOSED or worker.exclusion:
-        return []
-    unfinished, done = list_unfinished(study, transaction), transaction.tasks.list_models(worker.id)
-    if study.settings.crowd.same_path:
-        return [model for model in unfinished if model.id not in done or model.state is not ModelState.COLLECTING]
-    own = [transaction.models.get(model_id) for model_id in done]
-    return [
-        model for model in unfinished if not any(model.descends_from(each) or each.descends_from(model) for each in own)
-    ]
+        return
+    done = transaction.tasks.list_models(worker.id)
+    own = {(arm, path) for arm, path in done.values()}
+    above = {(arm, step) for arm, path in own for step in _list_steps(path)}
+    for node in list_unfinished(study, transaction):
+        if study.settings.crowd.same_path:
+            if not (node.is_collecting and node.id in done):
+                yield node
+        elif (node.arm, node.path) not in above and own.isdisjoint((node.arm, step) for step in _list_steps(node.path)):
+            yield node
 
 
-def _choose_model(
-    study: StoredStudy, transaction: Transaction, worker: WorkerRecord, prospects: list[ModelRecord]
-) -> ModelRecord | None:
+@cache
+def _list_steps(path: str) -> list[str]:
+    """The paths of a model and its ancestors below the root: "3", "3.1" and "3.1.2" for "3.1.2"."""
+    return list(accumulate(path.split("."), "{}.{}".format))
+
+
+def _choose_model(study: StoredStudy, transaction: Transaction, worker: WorkerRecord) -> Node | None:
     """The first open model of the arm with the least finished and live work; between equal arms, by lot."""
-    is_open = transaction.slots.list_open_models()
-    first = {model.arm: model for model in reversed(prospects) if model.id in is_open}
+    first: dict[str, Node] = {}
+    for node in find_prospects(study, transaction, worker):
+        if node.is_open:
+            first.setdefault(node.arm, node)
+            if len(first) == len(study.settings.arm):
+                break
     taken = transaction.slots.count_taken() if len(first) > 1 else {}
 
-    def rank(model: ModelRecord) -> tuple[int, int]:
-        return taken.get(model.arm, 0), derive_seed(study.settings.seed, worker.number, sum(taken.values()), model.arm)
+    def rank(node: Node) -> tuple[int, int]:
+        return taken.get(node.arm, 0), derive_seed(study.settings.seed, worker.number, sum(taken.values()), node.arm)
 
     return min(first.values(), key=rank, default=None)
 
 
 def _lease(
-    study: StoredStudy, transaction: Transaction, worker: WorkerRecord, model: ModelRecord, *, number: int
+    study: StoredStudy, transaction: Transaction, worker: WorkerRecord, model: Node, *, number: int
 ) -> TaskRecord:
     times = {"leased_at": transaction.now, "expires_at": _expiry(study, transaction)}
     task = transaction.tasks.add(model_id=model.id, worker_id=worker.id, number=number, **times)

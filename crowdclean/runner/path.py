@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from crowdclean.errors import IdInUseError
 from crowdclean.records import Outcome, Stage
-from crowdclean.runner.leases import list_prospects
+from crowdclean.runner.leases import find_prospects
 from crowdclean.storage import StoredStudy, WorkerRecord
 
 N_QUIZ_TRIES = 2
@@ -28,7 +28,7 @@ def join(study: StoredStudy, participant: str | None = None, session: str | None
         if known:
             raise IdInUseError(f"The participant {participant!r} has started in another browser.")
         worker = transaction.workers.add(key=key, participant=participant, session=session, joined_at=transaction.now)
-        if not list_prospects(study, transaction, worker):
+        if not any(find_prospects(study, transaction, worker)):
             return transaction.workers.update(worker, stage=Stage.EXIT, outcome=Outcome.FULL)
         return worker
 

@@ -3,10 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from crowdclean.records import ModelState, StudyState, TaskState
+from crowdclean.records import UNFINISHED, ModelState, StudyState, TaskState
 from crowdclean.storage import StoredStudy
-
-_UNFINISHED = (ModelState.COLLECTING, ModelState.READY, ModelState.FAILED)
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ def measure_progress(study: StoredStudy) -> Progress:
         standing = {model.id for model in models if model.state is not ModelState.DISCARDED}
         return Progress(
             state=transaction.state,
-            is_finished=not any(model.state in _UNFINISHED for model in models),
+            is_finished=not any(model.state in UNFINISHED for model in models),
             n_workers=len(transaction.workers.find()),
             n_accepted=sum(task.state is TaskState.ACCEPTED and task.model_id in standing for task in tasks),
             n_leased=sum(task.state is TaskState.LEASED and task.expires_at > transaction.now for task in tasks),

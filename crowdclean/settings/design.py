@@ -149,8 +149,12 @@ class Arm(Lime):
     """The kind of explanation."""
     pick: Literal["submodular", "random", "fresh"] = "submodular"
     """How a task's documents are chosen."""
+    show: Literal["train", "test"] = "train"
+    """The split whose documents workers see. With `test`, as in the paper, in-domain scores are not held out."""
+    supporting_only: bool = False
+    """Show only the words that speak for the predicted class."""
     pool: Count = 1000
-    """The most training documents that are explained for one pick."""
+    """The most documents that are explained for one pick."""
     aggregate: Literal["majority", "dawid-skene"] = "majority"
     """How votes become a decision."""
     effect: Literal["remove", "focus"] = "remove"

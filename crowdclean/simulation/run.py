@@ -71,7 +71,7 @@ def _fill_slots(study: StoredStudy, relevant: Collection[str], clock: Clock) -> 
 def _has_free_slot(study: StoredStudy) -> bool:
     with study.write() as transaction:
         expire_overdue(transaction)
-        return bool(transaction.slots.list_open_models())
+        return transaction.slots.count_free() > 0
 
 
 def _send_worker(study: StoredStudy, relevant: Collection[str], clock: Clock) -> bool:

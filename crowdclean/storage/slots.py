@@ -1,8 +1,10 @@
 """The places that a model has for workers."""
 
-from sqlalchemy import bindparam, exists, func, select
+from typing import NamedTuple
 
-from crowdclean.records import ModelState, TaskState
+from sqlalchemy import bindparam, exists, func, or_, select
+
+from crowdclean.records import UNFINISHED, ModelState, TaskState
 from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import models, slots, tasks
 
@@ -11,10 +13,14 @@ _OF_MODEL = slots.c.model_id == bindparam("model")
 _FIRST_FREE = select(slots.c.number).where(_OF_MODEL, _FREE).limit(1)
 _TAKE = slots.update().where(_OF_MODEL, slots.c.number == bindparam("slot"), _FREE)
 _RELEASE = slots.update().where(slots.c.task_id == bindparam("task")).values(task_id=None)
-_OPEN = select(models.c.id).where(
-    models.c.study_id == STUDY,
-    models.c.state == ModelState.COLLECTING,
-    exists().where(slots.c.model_id == models.c.id, _FREE),
+_UNFINISHED = (
+    select(
+        *(models.c[name] for name in ("id", "arm", "path", "round")),
+        models.c.state == ModelState.COLLECTING,
+        exists().where(slots.c.model_id == models.c.id, _FREE),
+    )
+    .where(models.c.study_id == STUDY, or_(*(models.c.state == state for state in UNFINISHED)))
+    .order_by(models.c.round, func.length(models.c.path), models.c.path, models.c.arm)
 )
 _TAKEN = (
     select(models.c.arm, func.count())
@@ -24,6 +30,17 @@ _TAKEN = (
 )
 _LEASED = select(tasks.c.id).where(tasks.c.study_id == STUDY, tasks.c.state == TaskState.LEASED)
 _UNDER_WAY = _LEASED.where(tasks.c.model_id == bindparam("model")).limit(1)
+
+
+class Node(NamedTuple):
+    """As much of a model as scheduling needs."""
+
+    id: int
+    arm: str
+    path: str
+    round: int
+    is_collecting: bool
+    is_open: bool  # It has a free slot.
 
 
 class Slots(Queries):
@@ -43,8 +60,8 @@ class Slots(Queries):
     def release(self, task_id: int) -> None:
         self.connection.execute(_RELEASE, {"task": task_id})
 
-    def list_open_models(self) -> set[int]:
-        return set(self.run(_OPEN).scalars())
+    def list_unfinished(self) -> list[Node]:
+        return list(map(Node._make, self.run(_UNFINISHED).all()))
 
     def count_free(self) -> int:
         return int(

@@ -35,7 +35,9 @@ _OF_STUDY = _SELECT.where(tasks.c.study_id == STUDY)
 _OF_WORKER = _SELECT.where(tasks.c.worker_id == bindparam("worker"))
 _LATEST = _OF_WORKER.order_by(tasks.c.number.desc()).limit(1)
 _NUMBERED = _OF_WORKER.where(tasks.c.number == bindparam("number"))
-_MODELS_OF_WORKER = select(tasks.c.model_id).where(tasks.c.worker_id == bindparam("worker"))
+_MODELS_OF_WORKER = (
+    select(models.c.id, models.c.arm, models.c.path).join(tasks).where(tasks.c.worker_id == bindparam("worker"))
+)
 _OVERDUE = _OF_STUDY.where(tasks.c.state == TaskState.LEASED, tasks.c.expires_at <= bindparam("now"))
 
 
@@ -58,8 +60,9 @@ class Tasks(Queries):
         row = self.run(_LATEST if number is None else _NUMBERED, worker=worker_id, number=number).first()
         return None if row is None else _make_record(row)
 
-    def list_models(self, worker_id: int) -> set[int]:
-        return set(self.run(_MODELS_OF_WORKER, worker=worker_id).scalars())
+    def list_models(self, worker_id: int) -> dict[int, tuple[str, str]]:
+        """The arm and path of each model that the worker has had a task on."""
+        return {key: (arm, path) for key, arm, path in self.run(_MODELS_OF_WORKER, worker=worker_id).all()}
 
     def list_overdue(self, now: float) -> list[TaskRecord]:
         return [_make_record(row) for row in self.run(_OVERDUE, now=now)]

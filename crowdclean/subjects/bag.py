@@ -11,6 +11,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from crowdclean.errors import ModelError
 from crowdclean.learning.bag import index_words, make_weigher
+from crowdclean.learning.counting import count_terms
 from crowdclean.learning.estimators import transform
 from crowdclean.records import Array
 from crowdclean.subjects.closed_forms import ClosedForm, Terms, find_closed_form
@@ -39,7 +40,7 @@ class BagSubject(Subject):
 
     def __init__(self, counter: CountVectorizer, model: Predictor, texts: list[str], counts: Any = None) -> None:
         self.model, self.texts = model, texts
-        self.counts = CountVectorizer.transform(counter, texts) if counts is None else counts
+        self.counts = count_terms(counter, texts) if counts is None else counts
         self.counts.sort_indices()
         self.terms = np.empty(len(counter.vocabulary_), dtype=object)
         self.terms[list(counter.vocabulary_.values())] = list(counter.vocabulary_)

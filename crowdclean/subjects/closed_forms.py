@@ -119,13 +119,13 @@ def _ask_rbf(machine: _Machine, intercepts: Array, norm: str | None, batch: Sequ
         by_switch = sparse.csr_matrix((each.values, (each.switches, order)), shape=(n_switches, len(order)))
         products = (by_switch @ machine.vectors[each.columns]).toarray()
         left = np.vstack([2 * products, -np.ones_like(machine.squared_lengths), -machine.squared_lengths])
-        left = (machine.gamma * left).T.astype(np.float32)
+        left = (machine.gamma / np.log(2) * left).T.astype(np.float32)  # In base 2, which is quicker.
         right = np.ones((n_switches + 2, n_copies), dtype=np.float32)
         np.multiply(masks[:n_switches], scales[number], out=right[:n_switches])
         right[n_switches] = squared_lengths[number]
         for first in range(0, n_copies, step):
             kernel = left @ right[:, first : first + step]
-            scores[:, number, first : first + step] = coefficients @ np.exp(kernel, out=kernel)
+            scores[:, number, first : first + step] = coefficients @ np.exp2(kernel, out=kernel)
     scores += intercepts.astype(np.float32)[:, None, None]
     return _select_probability(scores, batch)
 

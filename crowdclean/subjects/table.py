@@ -1,5 +1,6 @@
 """Models of tables, whose features are columns."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -40,7 +41,7 @@ class TableSubject(Subject):
 
     @cached_property
     def _cells(self) -> list[list[Any]]:
-        return list(self.frame.astype(object).to_numpy().tolist())
+        return list(self.frame.to_numpy(dtype=object, na_value=None).tolist())
 
     @cached_property
     def edges(self) -> list[Array | None]:
@@ -60,19 +61,22 @@ class TableSubject(Subject):
         return bins
 
     def describe(self, row: int, feature: int) -> tuple[Predicate, ...]:
-        name, cell, edges = self.names[feature], self._cells[row][feature], self.edges[feature]
-        if pd.isna(cell) or cell == "":
-            return (Predicate(name, "missing"),)
-        if edges is None:
-            return (Predicate(name, "==", _plain(cell)),)
-        below, above = (
-            [edge for edge in edges.tolist() if edge <= cell],
-            [edge for edge in edges.tolist() if edge > cell],
-        )
-        return (
-            *(Predicate(name, ">=", edge) for edge in below[-1:]),
-            *(Predicate(name, "<", edge) for edge in above[:1]),
-        )
+        cell, (edges, bins) = self._cells[row][feature], self._bin_descriptions[feature]
+        if cell is None or cell == "":
+            return (Predicate(self.names[feature], "missing"),)
+        return bins[bisect_right(edges, cell)] if bins else (Predicate(self.names[feature], "==", _plain(cell)),)
+
+    @cached_property
+    def _bin_descriptions(self) -> list[tuple[list[float], list[tuple[Predicate, ...]]]]:
+        """For each column, its edges and what is true in each bin; nothing for categories."""
+        described = []
+        for name, found in zip(self.names, self.edges, strict=True):
+            edges = [] if found is None else found.tolist()
+            lows, highs = ([(Predicate(name, op, edge),) for edge in edges] for op in (">=", "<"))
+            described.append(
+                (edges, [low + high for low, high in zip([(), *lows], [*highs, ()], strict=True) if edges])
+            )
+        return described
 
     @cached_property
     def _typical(self) -> pd.DataFrame:
@@ -146,10 +150,13 @@ def draw_cells(frame: pd.DataFrame, rows: Array) -> pd.DataFrame:
 
 def _find_edges(column: pd.Series, percentiles: Sequence[int]) -> Array | None:
     """For each percentile the next value above it, so that a bin reads "under" a number that really occurs."""
-    if not pd.api.types.is_numeric_dtype(column) or column.nunique() <= 2:
+    if not pd.api.types.is_numeric_dtype(column.dtype):
         return None
-    values = np.sort(column.dropna().to_numpy(float))
-    above = np.searchsorted(values, np.percentile(values, percentiles), side="right")
+    values = np.sort(column.to_numpy(float, na_value=np.nan))
+    values = values[~np.isnan(values)]
+    if np.count_nonzero(np.diff(values)) < 2:
+        return None
+    above = np.searchsorted(values, values[np.array(percentiles) * (len(values) - 1) // 100], side="right")
     return np.asarray(np.unique(values[np.minimum(above, len(values) - 1)]))
 
 

@@ -1,7 +1,8 @@
 """Dawid and Skene (1979): learn each worker's confusion matrix and the true labels together, by EM.
 
-We depart from the paper with a prior of a few imagined votes, mostly right, for each worker and true label.
-It keeps a worker with few votes from being judged perfect or perverse.
+With few votes a task, plain EM finds differences between workers that are only chance, and does worse than the
+majority. So we depart from the paper twice. Each worker is pulled towards the crowd's accuracy, as strongly as
+the crowd looks alike (empirical Bayes). And how common each label is stays what the votes say.
 """
 
 import numpy as np
@@ -10,8 +11,7 @@ from crowdclean.records import Array
 from crowdclean.votes import majority
 from crowdclean.votes.ballots import Ballots
 
-_IMAGINED_RIGHT = 1.4
-_IMAGINED_WRONG = 0.6
+_PULL = (2, 100)  # The least and the most imagined votes for each worker and true label.
 _MOST_STEPS = 100
 _SETTLED = 1e-5  # The mean change in the tasks' probabilities.
 
@@ -24,15 +24,25 @@ def decide(ballots: Ballots, evidence: Ballots) -> Array:
 def learn(ballots: Ballots) -> tuple[Array, Array]:
     """The chance of each vote (workers by given label by true label), and how common each label is."""
     n_labels, truth = ballots.n_labels, majority.decide(ballots)
-    imagined = np.where(np.eye(n_labels), _IMAGINED_RIGHT, _IMAGINED_WRONG / max(1, n_labels - 1))
+    prevalence = (truth.sum(axis=0) + 1) / (len(truth) + n_labels)
     for _ in range(_MOST_STEPS):
-        confusion = (ballots.counts.T @ truth).reshape(-1, n_labels, n_labels) + imagined
+        confusion = (ballots.counts.T @ truth).reshape(-1, n_labels, n_labels)
+        confusion += _imagine_votes(confusion)
         confusion /= confusion.sum(axis=1, keepdims=True)
-        prevalence = (np.ones(len(truth)) @ truth + 1) / (len(truth) + n_labels)
         before, truth = truth, _infer(ballots, confusion, prevalence)
         if np.abs(truth - before).mean() < _SETTLED:
             break
     return confusion, prevalence
+
+
+def _imagine_votes(counts: Array) -> Array:
+    """The prior for every worker's matrix: a beta-binomial fitted to the workers' accuracies by its moments."""
+    n_labels, n_votes, n_right = counts.shape[1], counts.sum(axis=1), counts.diagonal(axis1=1, axis2=2)
+    accuracy = n_right.sum() / n_votes.sum()
+    excess = ((n_right - n_votes * accuracy) ** 2).sum() / (accuracy * (1 - accuracy) + 1e-12) - n_votes.sum()
+    spread = excess / max((n_votes * (n_votes - 1)).sum(), 1e-9)
+    pull, accuracy = np.clip(1 / max(spread, 1e-9) - 1, *_PULL), np.clip(accuracy, 1 / n_labels + 0.05, 0.95)
+    return np.asarray(pull * np.where(np.eye(n_labels), accuracy, (1 - accuracy) / max(1, n_labels - 1)))
 
 
 def _infer(ballots: Ballots, confusion: Array, prevalence: Array) -> Array:

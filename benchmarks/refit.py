@@ -1,0 +1,53 @@
+"""Retraining without some words and scoring the held-out documents, beside a plain scikit-learn pipeline."""
+
+from functools import partial
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
+
+import crowdclean
+from benchmarks.common import compare, measure, read
+from crowdclean.growing import Workbench
+from crowdclean.records import Judgements
+
+CASES = [
+    ("logistic", "books"),
+    ("naive-bayes", "books"),
+    ("svm", "autos and motorcycles"),
+    ("forest", "books"),
+    ("logistic", "20newsgroups"),
+]
+
+
+def run():
+    for kind, name in CASES:
+        train, test = read(name, "train"), read(name, "test")
+        study = {
+            "name": "refit",
+            "data": {"train": train, "test": test},
+            "model": {"kind": kind},
+            "arm": [{"name": "a"}],
+        }
+        bench = Workbench(crowdclean.load_study(study))
+        vetoed = [word for word in bench.learner.features if word.isalpha()][::100]
+        estimator = SVC(C=10) if kind == "svm" else bench.learner.build_estimator()
+        plain = make_pipeline(TfidfVectorizer(sublinear_tf=True, stop_words=vetoed), estimator)
+        repeats = 1 if name == "20newsgroups" else 3
+        ours = measure(partial(_refit, bench, vetoed), repeats)
+        theirs = measure(
+            lambda plain=plain, train=train, test=test: plain.fit(train["text"], train["label"]).predict(test["text"]),
+            repeats,
+        )
+        inside = measure(partial(estimator.fit, plain[0].transform(train["text"]), train["label"]), repeats)
+        yield {
+            "case": f"{kind}, {name}",
+            **compare(ours, theirs),
+            "peer's time inside the estimator": f"{inside / theirs:.0%}",
+        }
+
+
+def _refit(bench, vetoed):
+    model = bench.train(bench.settings.arm[0], Judgements(dict.fromkeys(vetoed, 0.0)))
+    return model.classifier.predict("test", np.arange(len(bench.truth["test"])))
