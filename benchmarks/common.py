@@ -49,12 +49,6 @@ def fit(model, name):
     return MODELS[model]().fit(train["text"], train["label"])
 
 
-def describe_study(name, arms, **more):
-    """A study of a folder in DATA, as a dictionary."""
-    data = {split: path for split in ("train", "test", "ood") if (path := DATA / name / f"{split}.jsonl.gz").exists()}
-    return {"name": name, "data": data, "arm": arms, **more}
-
-
 def spread_by_length(texts, n_texts):
     """The middle text of each of n equal bands of length."""
     ordered = sorted(texts, key=len)
@@ -87,7 +81,7 @@ def compare(ours, peer):
 
 
 def agree(found, references):
-    """Against references: the mean share of their features that were found, and the relative error of shared weights."""
+    """The mean share of the references' features that were found, and the relative error of shared weights."""
     pairs = [(each, reference) for each, reference in zip(found, references, strict=True) if reference]
     shared = np.array(
         [(each[key], reference[key]) for each, reference in pairs for key in each.keys() & reference.keys()]

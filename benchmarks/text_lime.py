@@ -10,8 +10,8 @@ from benchmarks.common import compare, fit, measure, read, spread_by_length
 
 # The model, the data, and how many test documents we and lime are timed on.
 CASES = [
-    ("logistic", "religion", 717, 60),
-    ("RBF SVM", "religion", 717, 30),
+    ("logistic", "religion", 717, 717),
+    ("RBF SVM", "religion", 717, 100),
     ("logistic", "autos and motorcycles", 794, 30),
     ("RBF SVM", "medicine and space", 790, 15),
     ("naive Bayes", "books", 400, 30),
@@ -31,12 +31,12 @@ def explain_with_lime(pipeline, texts, samples=5000, seed=0):
     return found
 
 
-def run(full):
+def run():
     for model, name, n_ours, n_peer in CASES:
         pipeline, texts = fit(model, name), read(name, "test")["text"].tolist()
         ours, theirs = (
             spread_by_length(texts, n_ours),
-            spread_by_length(texts, n_ours if full and name == "religion" else n_peer),
+            spread_by_length(texts, n_peer),
         )
         yield _compare(f"{model}, {name}", pipeline, pipeline, ours, theirs)
     pipeline, texts = fit("logistic", "dvd"), spread_by_length(read("dvd", "test")["text"], 20)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.preprocessing import normalize
 
 from crowdclean.cache import find_cache
 from crowdclean.errors import ModelError
@@ -24,15 +25,15 @@ def embed_texts(texts: Sequence[str], *, model: str) -> Array:
     encodings = tokeniser.encode_batch([str(text) for text in texts])
     wanted, lengths = ({each.name for each in session.get_inputs()}, np.array([len(each.ids) for each in encodings]))
     vectors: dict[int, Array] = {}
-    for length in np.unique(lengths):  # Texts of one length need no padding.
+    for length in np.unique(lengths[lengths > 0]):  # Texts of one length need no padding.
         rows, step = np.flatnonzero(lengths == length), max(1, _BATCH_TOKENS // length)
         for batch in (rows[start : start + step] for start in range(0, len(rows), step)):
             ids = np.array([encodings[row].ids for row in batch], dtype=np.int64)
             inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
             tokens = session.run(None, {name: inputs[name] for name in wanted})[0]
             vectors.update(zip(batch.tolist(), tokens.mean(axis=1), strict=True))
-    stacked = np.array([vectors[row] for row in range(len(encodings))])
-    return np.asarray(stacked / np.linalg.norm(stacked, axis=1, keepdims=True))
+    empty = np.zeros(session.get_outputs()[0].shape[-1] if len(vectors) < len(lengths) else 0, dtype=np.float32)
+    return np.asarray(normalize([vectors.get(row, empty) for row in range(len(lengths))]), dtype=np.float32)
 
 
 def embed_words(words: Sequence[str], *, model: str) -> Array:

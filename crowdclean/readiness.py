@@ -58,7 +58,7 @@ def check(study: Any) -> Readiness:
 
 def _describe_data(bench: Workbench) -> Iterator[Finding]:
     for name, split in bench.learner.splits.items():
-        counts = ", ".join(f"{label} {n:,}" for label, n in sorted(Counter(split.labels).items()))
+        counts = ", ".join(f"{label}: {n:,}" for label, n in sorted(Counter(split.labels).items()))
         yield Finding(f"{name}: {len(split):,} documents ({counts}).")
     kind = "columns" if bench.settings.data.table else "words"
     yield Finding(f"{len(bench.learner.features):,} {kind} that workers can vote on.")

@@ -17,6 +17,7 @@ from crowdclean.executors import open_executor
 from crowdclean.explainers import Explanation, explain
 from crowdclean.growing import Workbench
 from crowdclean.growing.workbench import Trained
+from crowdclean.learning.bag import BagLearner
 from crowdclean.learning.estimators import list_steps, predict_probabilities
 from crowdclean.records import UNCLEANED
 from crowdclean.report.chart import Chart
@@ -173,8 +174,9 @@ class Results:
                 Explanation(row.predicted, row.probability, {}, self.snapshot.classes, "")
                 for row in self.predict(documents, model).itertuples()
             ]
-        if not self.snapshot.settings.data.table:
+        if isinstance(self._bench.learner, BagLearner):
             return explain(classifier.pipeline, documents, train=train, **options)
+        # The first step takes out what was vetoed, which would otherwise get a little weight by chance.
         read = classifier.pipeline[0].transform
         return explain(classifier.pipeline[1:], read(documents), train=read(train), **options)
 

@@ -1,14 +1,12 @@
 """A first study file for a researcher's own data, and the JSON Schema from which an editor completes it."""
 
 import json
-import os
 import re
-from collections import Counter
 from pathlib import Path
 
 from crowdclean.data.documents import MAX_CLASSES
 from crowdclean.data.formats import read_table
-from crowdclean.data.table import Table, loosely
+from crowdclean.data.table import Table, choose_spellings, loosely
 from crowdclean.errors import DataError, SettingsError
 from crowdclean.settings import Settings
 
@@ -25,8 +23,8 @@ question = {question}
 [data]
 train = {train}
 {columns}
-# test = "test.csv"     # Without it, a quarter of train is held out.
-# ood = "elsewhere.csv" # Documents from where the model will really be used. The study is about these.
+# test = "test.csv"      # Without it, a quarter of train is held out.
+# ood = "elsewhere.csv"  # Documents from where the model will really be used.
 
 [model]
 kind = "logistic"  # or svm, naive-bayes, forest, "module:function"
@@ -35,12 +33,12 @@ kind = "logistic"  # or svm, naive-bayes, forest, "module:function"
 name = "crowd"
 branches = [10, 1, 1]  # Ten chains of three rounds: 30 workers.
 {arm}
-# [[gold]]              # A line to beat.
+# [[gold]]               # A line to beat.
 # name = "expert"
-# keep = "relevant.txt" # One {feature} a line.
+# keep = "relevant.txt"  # One {feature} a line.
 
 # [simulate]
-# relevant = "relevant.txt" # Simulated workers keep these and veto the rest.
+# relevant = "relevant.txt"  # Simulated workers keep these and veto the rest.
 """
 
 
@@ -57,21 +55,15 @@ def write_study_file(
     table = read_table(data, wanted=[name for name in (text, label) if name], sheet=sheet)
     label = label or _propose_label(table, text)
     text = text or _propose_text(table, label)
-    labels = Counter(cell.strip() for cell in table.cells(label) if cell.strip())
-    classes = sorted({loosely(name): name for name, _ in reversed(labels.most_common())}.values())
+    classes = sorted(choose_spellings(cell.strip() for cell in table.cells(label) if cell.strip()).values())
     columns = {"label": label} | ({"sheet": sheet} if sheet else {})
     lines = [f"text = {_quote(text)}" if text and table.cells(text) else "table = true  # Workers veto columns."]
+    source, folder = data.resolve(), out.resolve().parent
     content = _TEMPLATE.format(
         schema=SCHEMA_FILE,
-        name=_quote(re.sub(r"\W+", "-", data.resolve().name.split(".")[0]).strip("-")[:60] or "study"),
-        question=_quote(
-            f"{label}: {' or '.join(classes)}?"
-            if len(classes) <= 4 and loosely(label) != "label"
-            else f"Which fits best: {', '.join(classes)}?"
-            if len(classes) <= 8
-            else "Which class does this belong to?"
-        ),
-        train=_quote(Path(os.path.relpath(data.resolve(), out.resolve().parent)).as_posix()),
+        name=_quote(re.sub(r"\W+", "-", source.name.split(".")[0]).strip("-")[:60] or "study"),
+        question=_quote(_propose_question(label, classes)),
+        train=_quote((source.relative_to(folder) if source.is_relative_to(folder) else source).as_posix()),
         columns="\n".join([*lines, *(f"{key} = {_quote(value)}" for key, value in columns.items())]),
         arm='pick = "fresh"         # The paper\'s protocol is "submodular"\neffect = "focus"       # and "remove".\n'
         if text
@@ -81,8 +73,8 @@ def write_study_file(
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_text(content, encoding="utf-8")
     (out.parent / SCHEMA_FILE).write_text(write_schema(), encoding="utf-8")
-    source = f"text from {text!r}" if text else "a table of columns"
-    return f"{len(table.rows):,} documents, {source}, {len(classes)} classes from {label!r}"
+    kind = f"text from {text!r}" if text else "a table of columns"
+    return f"{len(table.rows):,} documents, {kind}, {len(classes)} classes from {label!r}"
 
 
 def _propose_label(table: Table, text: str | None) -> str:
@@ -101,10 +93,16 @@ def _propose_label(table: Table, text: str | None) -> str:
 def _propose_text(table: Table, label: str) -> str | None:
     """A column with a usual name, or else the longest if it reads like prose or is the only one."""
     others = [name for name in table.columns if name and name != label and loosely(name) != "id"]
-    lengths = {name: sum(map(len, table.cells(name))) / max(1, len(table.rows)) for name in others}
+    lengths = {name: sum(map(len, table.cells(name))) / len(table.rows) for name in others}
     named = [name for name in others if loosely(name) in _TEXT_NAMES]
     longest = max(named or others, key=lengths.__getitem__, default=None)
     return longest if longest and (named or lengths[longest] >= (40 if len(others) > 3 else 12)) else None
+
+
+def _propose_question(label: str, classes: list[str]) -> str:
+    if len(classes) > 4:
+        return "Which class does this belong to?"
+    return f"{label}: {' or '.join(classes)}?" if any(map(str.isdigit, classes)) else f"Is this {' or '.join(classes)}?"
 
 
 def _quote(text: str) -> str:

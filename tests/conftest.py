@@ -7,6 +7,8 @@ from sqlalchemy import create_engine, make_url, text
 
 from crowdclean.storage import Store
 from crowdclean.storage.engine import resolve_url
+from tests.support.prolific import TOKEN, StandIn
+from tests.support.servers import serve_in_thread
 from tests.support.studies import Clock
 
 
@@ -72,3 +74,13 @@ def browser(require):
     path = require(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def platform(monkeypatch):
+    stand_in = StandIn()
+    monkeypatch.setattr("crowdclean.recruitment.prolific.sleep", lambda seconds: None)
+    with serve_in_thread(stand_in.app) as url:
+        monkeypatch.setenv("PROLIFIC_URL", url)
+        monkeypatch.setenv("PROLIFIC_TOKEN", TOKEN)
+        yield stand_in

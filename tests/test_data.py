@@ -118,6 +118,8 @@ def test_quotes_are_ordinary_in_a_tab_separated_file_that_does_not_quote():
         ("t.csv", "text,text,label\na,b,x\nc,d,y\n", "2 columns are called 'text'"),
         ("t.csv", "text,label\nmoon,a\npuck,a\n", "has 1 different values"),
         ("t.csv", "", "it is empty"),
+        ("t.csv", "text,label\n", "holds no documents"),
+        ("t.jsonl", "", "holds no documents"),
         ("t.csv.gz", "not packed", "cannot be read"),
         ("t.jsonl", '{"text": "a", "label": "x"}\n{"text": \n', "line 3: it is not valid JSON"),
         ("t.jsonl", '{"text": "a", "label": "x"}\n"b"\n', "line 2: 'b' is not a record"),
@@ -137,6 +139,11 @@ def test_labels_that_differ_in_case_or_spacing_are_one_class():
     assert load(train, ood=pd.DataFrame({"text": ["e"], "label": ["spam "]})).held_out["ood"].labels == ("Spam",)
     with pytest.raises(DataError, match="the class 'eggs' is not in the training data"):
         load(train, ood=pd.DataFrame({"text": ["e"], "label": ["eggs"]}))
+
+
+def test_slips_in_a_label_make_no_new_class_but_leading_zeros_do():
+    labels = ["1", "1", "1.0", "01", "spam", "spam", "spam.", "ＳＰＡＭ"]
+    assert load(pd.DataFrame({"text": list("abcdefgh"), "label": labels})).classes == ("01", "1", "spam")
 
 
 def test_input_past_a_limit_is_refused(monkeypatch):

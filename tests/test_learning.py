@@ -123,3 +123,23 @@ def test_focus_infers_relevance_from_spelling():
     weights = dict(zip(model.learner.features, model.weighting.weights, strict=True))
     assert (weights["rockets"], weights["monday"]) == (1, 0)
     assert min(weights["rocketry"], weights["skater"]) > max(weights["sunday"], weights["tuesday"]) > 0
+
+
+@pytest.mark.parametrize("kind", ["logistic", "svm", "naive-bayes", "forest"])
+def test_a_table_model_takes_gaps_and_slips_and_never_reads_a_vetoed_column(kind):
+    cells = {"id": range(40), "age": ["", "n/a", *map(str, range(38))], "sex": ["male", "female"] * 20}
+    data = {"train": pd.DataFrame(cells | {"label": ["no", "yes"] * 20}), "test": None, "ood": None, "table": True}
+    rows = pd.DataFrame({"id": [1, 999, 1], "Age": [np.nan] * 3, "sex": ["female", "FEMALE ", "male"]})
+    first, second, third = score_texts(train(["id"], model={"kind": kind}, data=data), rows)[:, 1]
+    assert first == second > 0.5 > third
+
+
+def test_focus_weighs_a_document_by_what_is_left_of_it():
+    texts = ["rocket orbit moon comet"] * 2 + ["puck rink"] * 2 + ["moon alpha"] * 3
+    posts = pd.DataFrame({"text": texts, "label": ["astro"] * 2 + ["sport"] * 5})
+    models = (
+        train(["alpha"], RELEVANT[:6], {"effect": "focus", "weigh_documents": on}, data={"train": posts})
+        for on in (True, False)
+    )
+    weighed, unweighed = (score_texts(model, ["moon"])[0, 0] for model in models)
+    assert weighed > unweighed + 0.05

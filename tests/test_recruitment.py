@@ -16,26 +16,12 @@ from crowdclean.recruitment.prolific import Prolific
 from crowdclean.runner.start import start_study
 from crowdclean.storage import Store
 from crowdclean.web import create_app
-from tests.support.prolific import FEE, TOKEN, StandIn
-from tests.support.servers import serve_in_thread, wait_until
+from tests.support.prolific import FEE, TOKEN, on_prolific
+from tests.support.servers import wait_until
 from tests.support.studies import arrive, describe_study, grow_all, send, start
 from tests.support.visitor import Visitor
 
 SONA = "https://school.example.org/webstudy_credit.aspx?experiment_id=1&credit_token=abc&survey_code={id}"
-
-
-def on_prolific(budget=100):
-    return {"platform": "prolific", "reward": 1.5, "budget": budget, "public_url": "https://study.example.org"}
-
-
-@pytest.fixture
-def platform(monkeypatch):
-    stand_in = StandIn()
-    monkeypatch.setattr("crowdclean.recruitment.prolific.sleep", lambda seconds: None)
-    with serve_in_thread(stand_in.app) as url:
-        monkeypatch.setenv("PROLIFIC_URL", url)
-        monkeypatch.setenv("PROLIFIC_TOKEN", TOKEN)
-        yield stand_in
 
 
 def launch(store, arm=None, budget=100):

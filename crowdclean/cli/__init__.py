@@ -1,5 +1,6 @@
 """The command line: parse, call, print. Commands import what they need, so that `--help` is quick."""
 
+import io
 import logging
 import sys
 from collections.abc import Callable
@@ -45,6 +46,8 @@ for _panel, _commands in _PANELS.items():
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Results hold any script, whatever the terminal's locale.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     logging.basicConfig(format="%(message)s")
     try:
         app(prog_name="crowdclean")

@@ -77,6 +77,9 @@ def _hold_out_domains(table: Table, column: str, domains: tuple[str, ...]) -> tu
             raise DataError(f"{table.source}: no row has {column} = {domain!r}. {suggest(domain, known)}")
     held_out = set(map(loosely, domains))
 
+    if held_out >= set(cells):
+        raise DataError(f"{table.source}: ood_domains leaves no row to train on. Take a value out of it.")
+
     def take(outside: bool) -> Table:
         rows = [row for row, cell in enumerate(cells) if (cell in held_out) == outside]
         return Table(table.source, table.columns, [table.rows[r] for r in rows], [table.places[r] for r in rows])

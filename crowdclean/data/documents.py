@@ -1,9 +1,8 @@
 """From a table's cells to labelled documents."""
 
-from collections import Counter
 from collections.abc import Sequence
 
-from crowdclean.data.table import Table, loosely
+from crowdclean.data.table import Table, as_category, choose_spellings, loosely
 from crowdclean.errors import DataError, suggest
 from crowdclean.records import Content, Split
 from crowdclean.settings import Data
@@ -40,11 +39,7 @@ def read_contents(table: Table, data: Data, columns: Sequence[str]) -> list[Cont
 
 
 def find_classes(table: Table, data: Data) -> list[str]:
-    """Each class under its commonest spelling; in a tie, the one that sorts first."""
-    spellings = Counter(_tidy(cell) for cell in table.cells(data.label) if cell.strip())
-    classes: dict[str, str] = {}
-    for spelling in sorted(spellings, key=lambda each: (-spellings[each], each)):
-        classes.setdefault(loosely(spelling), spelling)
+    classes = choose_spellings(_tidy(cell) for cell in table.cells(data.label) if cell.strip())
     if not 2 <= len(classes) <= MAX_CLASSES or max(map(len, classes)) > MAX_NAME:
         raise DataError(
             f"{table.source}: the column {data.label!r} has {len(classes):,} different values. A study needs "
@@ -55,15 +50,13 @@ def find_classes(table: Table, data: Data) -> list[str]:
 
 def read_split(table: Table, data: Data, classes: Sequence[str], columns: Sequence[str]) -> Split:
     """The table's documents, with labels spelled as in `classes`."""
-    if not table.rows:
-        raise DataError(f"{table.source}: it holds no documents. Add some below the column names.")
     contents = read_contents(table, data, columns)
-    spelled = {loosely(name): name for name in classes}
+    spelled = {as_category(name): name for name in classes}
     labels = []
     for row, cell in enumerate(table.cells(data.label)):
         if not cell.strip():
             raise DataError(f"{table.locate(row)}: {data.label} is empty. Fill it in or remove the row.")
-        if (label := spelled.get(loosely(_tidy(cell)))) is None:
+        if (label := spelled.get(as_category(_tidy(cell)))) is None:
             raise DataError(
                 f"{table.locate(row)}: the class {cell.strip()!r} is not in the training data. "
                 f"Correct it or remove its rows. {suggest(cell, classes)}"

@@ -2,6 +2,9 @@
 
 import datetime
 import math
+import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +23,10 @@ class Table:
     columns: list[str]
     rows: list[list[str]]
     places: list[str]
+
+    def __post_init__(self) -> None:
+        if not self.rows:
+            raise DataError(f"{self.source}: it holds no documents. Add some.")
 
     def find(self, name: str) -> int | None:
         """The position of a column, ignoring case and spacing unless that leaves a choice."""
@@ -46,6 +53,19 @@ class Table:
 def loosely(name: str) -> str:
     """The form in which names that differ only in case or spacing are equal."""
     return " ".join(fold(name).replace("_", " ").split())
+
+
+def as_category(cell: str) -> str:
+    """The form in which "Spam", "spam." and "ＳＰＡＭ" are one class or category, as are "1" and "1.0"."""
+    typed = " ".join(fold(unicodedata.normalize("NFKC", cell)).split())
+    return re.sub(r"(?<=\w)\.$|(?<=\d)\.0$", "", typed)
+
+
+def choose_spellings(cells: Iterable[str]) -> dict[str, str]:
+    """Each category's commonest spelling, by `as_category`; in a tie, the one that sorts first."""
+    counts = Counter(cells)
+    ranked = sorted(counts, key=lambda spelling: (-counts[spelling], spelling))
+    return {as_category(spelling): spelling for spelling in reversed(ranked)}
 
 
 def require_rows(source: str, n_rows: int) -> None:

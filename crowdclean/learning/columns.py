@@ -1,6 +1,6 @@
 """Models of tables, in which a feature is a column."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, SplineTransformer, StandardScaler
 
 from crowdclean.data.columns import find_numeric, parse_number
-from crowdclean.data.table import from_frame
+from crowdclean.data.table import as_category, choose_spellings, from_frame
 from crowdclean.errors import DataError
 from crowdclean.learning.learner import Classifier, Learner
 from crowdclean.records import Array, Split
@@ -25,11 +25,14 @@ class ColumnLearner(Learner):
         super().__init__(settings, folder, train, held_out)
         self.features = list(train.contents[0])
         self.numeric = find_numeric(train.contents, settings.data)
+        rows = [row for row in train.contents if isinstance(row, dict)]
+        categorical = (column for column in self.features if column not in self.numeric)
+        self.spellings = {column: choose_spellings(row[column] for row in rows) for column in categorical}
         reader = self._make_reader(self.features)
         self.frames = {name: reader.transform(split.contents) for name, split in self.splits.items()}
 
     def _make_reader(self, columns: list[str]) -> FunctionTransformer:
-        options = {"columns": columns, "numeric": self.numeric, "decimal": self.settings.data.decimal}
+        options = {"columns": columns, "spellings": self.spellings, "decimal": self.settings.data.decimal}
         return FunctionTransformer(type_columns, kw_args=options)
 
     def _prepare(self, weights: Array, closed: bool) -> Classifier:
@@ -50,14 +53,16 @@ class ColumnLearner(Learner):
         return Classifier(Pipeline(steps), lambda split, rows: self.frames[split].iloc[rows][kept])
 
 
-def type_columns(records: Any, *, columns: Sequence[str], numeric: Sequence[str], decimal: str) -> pd.DataFrame:
-    """These columns of a DataFrame or a list of rows: numbers as floats, and categories as text."""
+def type_columns(
+    records: Any, *, columns: Sequence[str], spellings: Mapping[str, Mapping[str, str]], decimal: str
+) -> pd.DataFrame:
+    """These columns of a DataFrame or a list of rows: numbers as floats, and categories as spelled in training."""
     frame = records if isinstance(records, pd.DataFrame) else pd.DataFrame(list(records))
     table, typed = from_frame("the records", frame), dict[str, Any]()
     for column in columns:
         cells = table.cells(column)
-        if column not in numeric:
-            typed[column] = pd.Series([cell.strip() for cell in cells], dtype=object)
+        if column in spellings:
+            typed[column] = pd.Series([spellings[column].get(as_category(cell), cell) for cell in cells], dtype=object)
             continue
         as_text = not pd.api.types.is_numeric_dtype(frame.iloc[:, table.find(column)])
         numbers = [parse_number(cell, decimal if as_text else ".") for cell in cells]

@@ -126,3 +126,7 @@ class StandIn:
             abort(400)
         self.submissions[key]["status"] = "APPROVED"
         return self.submissions[key]
+
+
+def on_prolific(budget=100):
+    return {"platform": "prolific", "reward": 1.5, "budget": budget, "public_url": "https://study.example.org"}
