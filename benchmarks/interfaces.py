@@ -1,4 +1,4 @@
-"""Each feature through Python, the command line and HTTP, on a small study and one of 622 models. No peer does these."""
+"""What no peer does, through Python, the command line and HTTP: on a small study, and on one of 622 models."""
 
 import subprocess
 import sys

@@ -1,14 +1,17 @@
 """Reading a user's file as bytes or text, within the size limit."""
 
 import gzip
+import math
 import zlib
 from pathlib import Path
+from typing import Any
 
 import charset_normalizer
 
 from crowdclean.errors import DataError
 
 MAX_BYTES = 512 * 2**20
+_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]  # The first two only with a byte order mark.
 
 
 def require_size(place: object, n_bytes: int) -> None:
@@ -36,9 +39,10 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """The file's text, from UTF-8, UTF-16 or UTF-32 with a mark, or Windows-1252."""
-    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    text = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=encodings, preemptive_behaviour=False).best()
-    if text is None:
+    """The file's text, in the first of `_ENCODINGS` that fits. The library's own ranking can prefer mojibake."""
+    options: dict[str, Any] = {"cp_isolation": _ENCODINGS, "threshold": math.inf, "preemptive_behaviour": False}
+    fitting = charset_normalizer.from_bytes(read_bytes(path), **options)
+    text = min(fitting, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+    if text is None or (text.encoding == "cp1252" and text.chaos > 0.2):  # Nearly any bytes are valid Windows-1252.
         raise DataError(f"{path}: its encoding is not one that can be recognised. Save it as UTF-8.")
     return str(text)

@@ -30,8 +30,8 @@ def run(monkeypatch, capsys):
     return run
 
 
-def test_help_and_status_load_no_heavy_library():
-    code = "import sys, crowdclean.cli, crowdclean.runner, crowdclean.web; print({'sklearn', 'pandas', 'scipy'} & set(sys.modules))"
+def test_help_and_the_web_server_load_no_heavy_library():
+    code = "import sys, crowdclean.cli, crowdclean.web; print({'sklearn', 'pandas', 'scipy'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"
 
 

@@ -87,6 +87,25 @@ def test_workbooks_parquet_folders_and_frames_read_the_same():
     assert sorted(read_back("folders")) == sorted(ROWS)
 
 
+@pytest.mark.parametrize(
+    "text", ["Watch™ Carolina against Buffalo", "sweet all things would seem\u0085 <br />", "🚀🚀 ¿¡€ §"]
+)
+def test_valid_utf_8_is_never_read_as_anything_else(text):
+    Path("t.txt").write_text(text, encoding="utf-8")
+    assert files.read_text(Path("t.txt")) == text
+
+
+def test_an_encoding_that_cannot_be_told_is_refused():
+    Path("t.csv").write_text("text,label\n地理位置不错，房间对着中央大街,好\n", encoding="gbk")
+    with pytest.raises(DataError, match="Save it as UTF-8"):
+        load("t.csv")
+
+
+def test_an_error_in_a_workbooks_cell_is_not_read_as_empty():
+    pd.DataFrame({"text": ["#NAME?", "b"], "label": ["x", "y"]}).to_excel("e.xlsx", index=False)
+    assert read_back("e.xlsx")[0] == ["#NAME?", "x"]
+
+
 def test_numbers_as_labels_read_alike_in_every_format():
     frame = pd.DataFrame({"text": list("abcd"), "label": [0, 1, 0, 1]})
     frame.to_excel("n.xlsx", index=False)

@@ -5,6 +5,7 @@ from itertools import chain, groupby
 from typing import Any
 
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.errors import require_choice
 from crowdclean.executors import Executor
 from crowdclean.growing import Workbench, grow
 from crowdclean.records import Job, Vote
@@ -15,6 +16,10 @@ from crowdclean.study import require_suitable
 
 def change_arms(study: StoredStudy, changes: dict[str, Any]) -> Settings:
     """The study's settings with these keys changed in every arm."""
+    for key in changes:
+        require_choice(
+            "setting that a replay can change", key, ("effect", "aggregate", "embeddings", "weigh_documents")
+        )
     implied = {"embeddings": None} if changes.get("effect") == "remove" else {}
     given = study.settings.dump()
     settings = parse_settings(

@@ -108,7 +108,7 @@ def _read_json(path: Path) -> Iterator[tuple[str, Any]]:
 
 
 def _read_workbook(path: Path, wanted: Sequence[str], sheet: str | None) -> Table:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, CellError
 
     content = io.BytesIO(read_bytes(path))
     try:
@@ -118,13 +118,10 @@ def _read_workbook(path: Path, wanted: Sequence[str], sheet: str | None) -> Tabl
         book = CalamineWorkbook.from_filelike(content)
         if sheet is not None and sheet not in book.sheet_names:
             raise DataError(f"{path}: there is no sheet {sheet!r}. {suggest(sheet, book.sheet_names)}")
-        grids = {
-            name: [
-                [write_cell(cell) for cell in row]
-                for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
-            ]
-            for name in ([sheet] if sheet else book.sheet_names)
-        }
+        grids = {}
+        for name in [sheet] if sheet else book.sheet_names:
+            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(False, preserve_errors=True)
+            grids[name] = [[c.value if isinstance(c, CellError) else write_cell(c) for c in row] for row in rows]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise DataError(f"{path}: it is not a workbook that can be read ({error}). Save it again as .xlsx.") from None
     names = {loosely(name) for name in wanted}

@@ -53,7 +53,7 @@ class Trainer:
             if study not in self._shared:
                 self.adopt(study, Workbench(restore_study(study)).prepare())
             return self.executor.submit(grow, self._shared[study], claim.job)
-        except (CrowdcleanError, BrokenExecutor) as error:
+        except Exception as error:  # One study's trouble must not stop the others.
             failed: Future[Growth] = Future()
             failed.set_exception(error)
             return failed
