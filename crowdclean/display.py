@@ -40,14 +40,15 @@ class View:
 def view_card(card: Card, document: Any, classes: Sequence[str], wording: Wording, *, whole: bool = True) -> View:
     strongest = max((abs(reason.weight) for reason in card.reasons), default=1)
     own, other = ("b", "a") if len(classes) == 2 and card.label == classes[1] else ("a", "b")
+    label, first, second = (wording.labels.get(name, name) for name in (card.label, *classes[:2]))
     clues = {}
     for reason in card.reasons:
         if reason.weight > 0:
-            direction = fill(wording.supports, label=card.label)
+            direction = fill(wording.supports, label=label)
         elif len(classes) == 2:
-            direction = fill(wording.supports, label=classes[classes[0] == card.label])
+            direction = fill(wording.supports, label=second if own == "a" else first)
         else:
-            direction = fill(wording.opposes, label=card.label)
+            direction = fill(wording.opposes, label=label)
         strength = 1 + sum(abs(reason.weight) > strongest * step for step in (1 / 3, 2 / 3))
         clues[reason.feature] = Clue(
             reason.feature, phrase(reason, wording), direction, own if reason.weight > 0 else other, strength
@@ -63,7 +64,7 @@ def view_card(card: Card, document: Any, classes: Sequence[str], wording: Wordin
         )
     passages = excerpt(document, clues)
     is_whole = "".join(piece.text for piece in passages[0]) == document
-    return View(card.label, own, clues, passages, [] if is_whole or not whole else highlight(document, clues), {})
+    return View(label, own, clues, passages, [] if is_whole or not whole else highlight(document, clues), {})
 
 
 def phrase(reason: Reason, wording: Wording) -> str:

@@ -33,6 +33,9 @@ kind = "logistic"  # or svm, naive-bayes, forest, "module:function"
 name = "crowd"
 branches = [10, 1, 1]  # Ten chains of three rounds: 30 workers.
 {arm}
+# [wording]
+# labels = {{ {first} = "a plainer name" }}  # What workers see a class called.
+
 # [[gold]]               # A line to beat.
 # name = "expert"
 # keep = "relevant.txt"  # One {feature} a line.
@@ -68,6 +71,7 @@ def write_study_file(
         arm='pick = "fresh"         # The paper\'s protocol is "submodular"\neffect = "focus"       # and "remove".\n'
         if text
         else "",
+        first=_quote(classes[0]),
         feature="word" if text else "column",
     )
     out.parent.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from crowdclean.data.dataset import hash_dataset, load_dataset
-from crowdclean.errors import ModelError, SettingsError
+from crowdclean.errors import ModelError, SettingsError, suggest
 from crowdclean.explainers import REQUIREMENTS
 from crowdclean.learning.estimators import build_estimator, list_steps, takes_text
 from crowdclean.records import TRAIN, Dataset
@@ -42,7 +42,10 @@ def load_study(study: "str | Path | Mapping[str, Any] | Study") -> Study:
         path = find_study_file(study)
         place, folder, settings = str(path), path.resolve().parent, read_settings(path)
     require_suitable(settings, folder, place)
-    return Study(settings, load_dataset(settings, folder, frames), folder)
+    dataset = load_dataset(settings, folder, frames)
+    for name in settings.wording.labels.keys() - set(dataset.classes):
+        raise SettingsError(f"{place}: wording.labels: there is no class {name!r}. {suggest(name, dataset.classes)}")
+    return Study(settings, dataset, folder)
 
 
 def require_suitable(settings: Settings, folder: Path, place: str) -> None:

@@ -118,10 +118,10 @@ def test_each_word_names_the_class_that_it_supports(sqlite_store):
     posts = pd.DataFrame(
         {"text": ["puck"] * 3 + ["rocket"] * 3 + ["puck rocket rocket"], "label": ["sport"] * 3 + ["astro"] * 4}
     )
-    start(sqlite_store, {"documents": 1}, data={"train": posts})
+    start(sqlite_store, {"documents": 1}, data={"train": posts}, wording={"labels": {"sport": "ice hockey"}})
     text = " ".join(Visitor(create_app(sqlite_store)).start().text.split())
     assert "rocket points to astro" in text
-    assert "puck points to sport" in text
+    assert "puck points to ice hockey" in text
 
 
 def test_forged_and_oversized_forms_are_refused_and_store_nothing(sqlite_store):

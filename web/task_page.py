@@ -16,9 +16,15 @@ from crowdclean.settings import Arm
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, TaskRecord
 
+_MOST_NAMED = 6  # Classes in the default question.
+
 
 def write_question(study: StoredStudy) -> str:
-    return study.settings.question or fill(study.settings.wording.default_question, classes=", ".join(study.classes))
+    wording = study.settings.wording
+    if len(study.classes) > _MOST_NAMED:
+        return study.settings.question or fill(wording.default_question_of_many, number=len(study.classes))
+    names = ", ".join(wording.labels.get(name, name) for name in study.classes)
+    return study.settings.question or fill(wording.default_question, classes=names)
 
 
 def describe_example(study: StoredStudy) -> dict[str, Any]:

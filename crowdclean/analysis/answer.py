@@ -91,7 +91,8 @@ def _detail(comparisons: pd.DataFrame, last: Any, start: float) -> str:
     if last["n_paths"] < 2:
         return f"{course}, on a single path."
     gaps = (
-        f"{100 * row.difference:+.1f} points on “{row.against}” ({write_p(row.p_corrected)})"
+        f"{100 * abs(row.difference):.1f} points {'below' if row.difference < 0 else 'above'} “{row.against}” "
+        f"({write_p(row.p_corrected)})"
         for row in comparisons.head(4).itertuples()
     )
     return f"{course} (95% interval {last['low']:.1%} to {last['high']:.1%}, {last['n_paths']} paths): {join(gaps)}."

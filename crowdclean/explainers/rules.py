@@ -43,10 +43,12 @@ def learn_rules(background: Subject, options: Options) -> list[Rule]:
     rows = stream(options.seed, "rules").permutation(len(background))[:_MOST_DOCUMENTS]
     meets, labels = background.test(predicates)[rows], background.labels[rows]
     n_held_out, rules = int(len(rows) * _HELD_OUT), []
+    # A rule made only of absent words would show a reader nothing in the text.
+    opens = np.array([each.op != "lacks" for each in predicates], dtype=bool)
     longest = min(_LONGEST, options.words or _LONGEST)
     for label, name in enumerate(background.classes):
         target = labels[:n_held_out] == label
-        for members in _cover(meets[n_held_out:], labels[n_held_out:] == label, options.min_recall, longest):
+        for members in _cover(meets[n_held_out:], opens, labels[n_held_out:] == label, options.min_recall, longest):
             met = np.asarray(meets[:n_held_out, members].all(axis=1))
             precision = float(target[met].mean()) if met.any() else None
             coverage = float(met[target].mean()) if target.any() else 0.0
@@ -55,17 +57,17 @@ def learn_rules(background: Subject, options: Options) -> list[Rule]:
     return rules
 
 
-def _cover(meets: Array, target: Array, min_recall: float, longest: int) -> Iterator[list[int]]:
+def _cover(meets: Array, opens: Array, target: Array, min_recall: float, longest: int) -> Iterator[list[int]]:
     """Take the best conjunction, set aside the predictions that it covers, and repeat while one can be found."""
     least = max(1.0, min_recall * target.sum())
     usable = np.flatnonzero(meets[target].sum(axis=0) >= least)
     uncovered, others = (meets[rows][:, usable].astype(np.float32) for rows in (target, ~target))
-    while members := _find_conjunction(uncovered, others, least, longest):
+    while members := _find_conjunction(uncovered, others, opens[usable], least, longest):
         yield usable[members].tolist()
         uncovered = uncovered[uncovered[:, members].min(axis=1) == 0]
 
 
-def _find_conjunction(positives: Array, negatives: Array, least: float, longest: int) -> list[int]:
+def _find_conjunction(positives: Array, negatives: Array, opens: Array, least: float, longest: int) -> list[int]:
     """Beam search for the most precise conjunction that covers `least` positives and is right more often than not.
 
     Precision is smoothed by one error, so of two perfect rules the wider wins. In a tie, the shorter does.
@@ -78,7 +80,7 @@ def _find_conjunction(positives: Array, negatives: Array, least: float, longest:
         )
         precision = np.where(hits >= least, hits / (hits + misses + 1), 0)
         for number, members in enumerate(beam):
-            precision[number, members] = 0
+            precision[number, members or ~opens] = 0
         ranked = np.argsort(-precision, axis=None, kind="stable")[: min(_BEAM, np.count_nonzero(precision))]
         beam = [
             [*beam[parent], int(added)]

@@ -7,7 +7,7 @@ from crowdclean.report.chart import COLOURS, Chart, make_chart, make_layer, quan
 
 
 def draw_columns(snapshot: Snapshot, importances: pd.DataFrame, dependence: pd.DataFrame, subject: str) -> Chart:
-    fall = quantity("importance", "Accuracy lost when shuffled", axis={"format": ".1~%", "tickCount": 4})
+    fall = quantity("importance", "Accuracy lost when shuffled", axis={"format": ".1~%", "tickCount": 3})
     columns = {"field": "feature", "sort": None, "title": None}
     panels = [make_layer(importances.head(10), {"type": "bar", "color": "#777"}, x=fall, y=columns)]
     chance = quantity("probability", "Mean probability", scale={"domain": [0, 1]})
@@ -19,7 +19,10 @@ def draw_columns(snapshot: Snapshot, importances: pd.DataFrame, dependence: pd.D
                 quantity("value", feature, scale={"zero": False}, axis={"tickCount": 4}),
             )
         else:
-            mark, x = {"type": "circle", "size": 80, "opacity": 1}, {"field": "value", "title": feature}
+            mark, x = (
+                {"type": "circle", "size": 80, "opacity": 1},
+                {"field": "value", "title": feature, "axis": {"labelAngle": -30}},
+            )
         panels.append(make_layer(table, mark, x=x, y=chance, color=colour))
     spec = {"hconcat": [panel | {"width": 150, "height": 170} for panel in panels]}
     return make_chart(spec, [snapshot], subject, "Permutation importance and partial dependence, in domain")

@@ -40,8 +40,9 @@ def _gather(snapshot: Snapshot, metric: str, prefix: str) -> list[pd.DataFrame]:
 def _draw_panel(
     curves: pd.DataFrame, paths: pd.DataFrame, gold: pd.DataFrame, split: str, x: str, metric: str
 ) -> dict[str, Any]:
-    arms = {"field": "name", "title": "Arm", "sort": list(curves["name"].unique())}
-    colour = arms | {"scale": {"range": COLOURS}, "legend": {"symbolOpacity": 1, "symbolSize": 90}}
+    names = list(curves["name"].unique())
+    arms = {"field": "name", "title": "Arm", "scale": {"domain": names}, "legend": {"symbolOpacity": 1}}
+    colour = arms | {"scale": {"domain": names, "range": COLOURS}}
     dashes = {"field": "name", "title": "Gold standard", "legend": {"symbolSize": 700}}
     dashes["scale"] = {"domain": list(gold["name"].unique()), "range": _DASHES}
     ticks = {"values": sorted(set(curves["round"].tolist())), "format": "d"} if x == "round" else {"tickCount": 5}

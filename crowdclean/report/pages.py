@@ -133,7 +133,7 @@ def _load_templates() -> jinja2.Environment:
 def _write_figure(value: Any, form: str = ".1%") -> str:
     if pd.isna(value):
         return "–"
-    return f"{100 * value:+.1f}".replace("-", "−") if form == "points" else format(value, form)
+    return f"{100 * value:+z.1f}".replace("-", "−") if form == "points" else format(value, form)
 
 
 def _embed_chart(chart: Chart) -> Markup:

@@ -21,7 +21,9 @@ def draw_shares(snapshot: Snapshot) -> Chart:
         for row in curves.itertuples()
     ]
     top, arms = max(row["share"] for row in rows), list(dict.fromkeys(row["arm"] for row in rows))
-    fill = quantity("share", None, legend=None, scale={"domain": [0, top], "range": ["#ffffff", "#6fb1dd"]})
+    fill = quantity(
+        "share", None, legend=None, scale={"domain": [0, top], "range": ["#ffffff", "#6fb1dd"], "interpolate": "rgb"}
+    )
     cells = {
         "layer": [
             {"mark": {"type": "rect", "stroke": "white"}, "encoding": {"color": fill}},

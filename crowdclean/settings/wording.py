@@ -17,7 +17,7 @@ def fill(text: str, **values: object) -> str:
 
 
 class Wording(Section):
-    """Plain text. A blank line starts a new paragraph, and `{names}` are filled in."""
+    """Plain text. A blank line starts a paragraph, and `{names}` are filled in. `labels` renames classes."""
 
     language: str = "en"
     direction: Literal["ltr", "rtl"] = "ltr"
@@ -54,6 +54,8 @@ class Wording(Section):
     quiz_retry: str = "That was not quite right. Please read the instructions again; you have one more try."
 
     default_question: str = "Which of these fits best: {classes}?"
+    default_question_of_many: str = "Which of {number} groups does this belong to?"
+    labels: dict[str, str] = {}
     task_prompt: str = "Cross out the words that should not matter"
     progress: str = "Text {number} of {total}"
     prediction: str = "The computer’s answer:"

@@ -259,9 +259,9 @@ CREATE TABLE workers (
 	CONSTRAINT uq_workers_study_id_number UNIQUE (study_id, number), 
 	CONSTRAINT uq_workers_study_id_participant UNIQUE (study_id, participant)
 );
-INSERT INTO "workers" VALUES(1,1,1,'CWIv3hEXJ5JFIdqVBeYcPg','p1',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL);
-INSERT INTO "workers" VALUES(2,1,2,'hboVIaB39WhcIUgUW9NlfQ','p2',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL);
-INSERT INTO "workers" VALUES(3,1,3,'nbTOgcfJgozN2bECApCAsA','p3',NULL,'task',NULL,0,'{}',NULL,1000000.0,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(1,1,1,'m3gL-fsH_QuLRPPvIRs-BQ','p1',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(2,1,2,'N86NfCSNk8sLTweH9i03gQ','p2',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(3,1,3,'DJos_BaBa1ToelGemANPjg','p3',NULL,'task',NULL,0,'{}',NULL,1000000.0,NULL,NULL,NULL);
 CREATE INDEX ix_models_state_study_id ON models (state, study_id);
 CREATE INDEX ix_tasks_model_id ON tasks (model_id);
 CREATE INDEX ix_tasks_study_id_state ON tasks (study_id, state);
