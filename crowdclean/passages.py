@@ -18,12 +18,12 @@ class Piece(NamedTuple):
 
 def highlight(text: str, words: Collection[str]) -> list[Piece]:
     """The whole text in pieces, with every place of these words set apart."""
-    return _cut(text, _locate(text, frozenset(words)), 0, len(text))
+    return _cut(text, _locate(text, words), 0, len(text))
 
 
 def excerpt(text: str, words: Collection[str], *, margin: int = 70, whole_below: int = 900) -> list[list[Piece]]:
     """The passages round the first place of each word; a short text is one whole passage."""
-    spans = _locate(text, frozenset(words))
+    spans = _locate(text, words)
     if len(text) < whole_below:
         return [_cut(text, spans, 0, len(text))]
     windows: list[list[int]] = []
@@ -39,11 +39,19 @@ def excerpt(text: str, words: Collection[str], *, margin: int = 70, whole_below:
     ]
 
 
-@lru_cache(maxsize=1)  # A page wants a text's passages and then the whole of it.
-def _locate(text: str, words: frozenset[str]) -> list[Span]:
-    spans = [span for span in find_words(text) if span.word in words]
+@lru_cache(maxsize=128)  # The same documents come up for model after model.
+def _index(text: str) -> dict[str, list[Span]]:
+    places: dict[str, list[Span]] = {}
+    for span in find_words(text):
+        places.setdefault(span.word, []).append(span)
+    return places
+
+
+def _locate(text: str, words: Collection[str]) -> list[Span]:
+    places = _index(text)
+    spans = [span for word in words for span in places.get(word, ())]
     # A user's own vectoriser may have words that ours splits differently, such as "x-ray".
-    for word in words - {span.word for span in spans}:
+    for word in (word for word in words if word not in places):
         matches = regex.finditer(rf"(?<!\w){regex.escape(word)}(?!\w)", text, regex.IGNORECASE)
         spans += [Span(match.start(), match.end(), word) for match in matches]
     return sorted(spans)

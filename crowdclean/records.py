@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from numpy.typing import NDArray
@@ -158,11 +159,11 @@ class Judgements:
     belief: dict[str, float] = field(default_factory=dict)  # That a judged feature is relevant.
     asked_again: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def vetoed(self) -> list[str]:
         return sorted(feature for feature, belief in self.belief.items() if belief < 0.5)
 
-    @property
+    @cached_property
     def kept(self) -> list[str]:
         """A tie keeps the feature."""
         return sorted(feature for feature, belief in self.belief.items() if belief >= 0.5)

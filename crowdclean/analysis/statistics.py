@@ -2,7 +2,8 @@
 
 Paths and documents are crossed, so the variance is a two-way jackknife: leave out one document, leave out one
 path, add the two variances, and subtract the interaction that both have counted (Cameron, Gelbach and Miller
-2011). Degrees of freedom are Satterthwaite's, because a study may have few paths.
+2011). A study may have few paths, so the quantile is Student's, with the paths' and the documents' degrees of
+freedom mixed by their shares of the variance. Satterthwaite's mix would cover too little with two or three paths.
 """
 
 import math
@@ -46,7 +47,7 @@ def _measure_variance(by_document: Array, matrices: list[Array]) -> tuple[float,
     if n_documents < 2:
         return 1.0, 1.0
     documents = float(by_document.var(ddof=1)) / n_documents
-    paths, interaction, looseness = 0.0, 0.0, documents**2 / (n_documents - 1)
+    paths, interaction, looseness = 0.0, 0.0, 0.0
     for matrix in (each for each in matrices if len(each) > 1):
         n_paths, by_path = len(matrix), matrix.mean(axis=1)
         residuals = matrix - by_path[:, None] - matrix.mean(axis=0) + by_path.mean()
@@ -55,7 +56,10 @@ def _measure_variance(by_document: Array, matrices: list[Array]) -> tuple[float,
         interaction += float((residuals**2).sum()) / ((n_paths - 1) * (n_documents - 1) * matrix.size)
         looseness += own**2 / (n_paths - 1)
     variance = max(documents + paths - interaction, paths, documents)
-    return variance, max(1.0, variance**2 / looseness) if looseness else n_documents - 1
+    if not paths:
+        return variance, n_documents - 1
+    share, path_freedom = paths / variance, paths**2 / looseness
+    return variance, 1 / (share / path_freedom + (1 - share) / (n_documents - 1))
 
 
 def bound_share(share: float, n: float, quantile: float = 1.959964) -> tuple[float, float]:

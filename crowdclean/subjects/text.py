@@ -45,8 +45,11 @@ class TextSubject(Subject):
         switch_of = dict(zip((self.names[word] for word in self.list_features(row)), switches, strict=True))
         pieces: list[tuple[str, int]] = []
         for span in find_words(text):
-            pieces += [(text[position : span.start], always_on), (text[span.start : span.end], switch_of[span.word])]
-            position = span.end
+            # A word between spaces takes one with it, which halves the pieces to join.
+            end = span.end + (text[span.end : span.end + 1] == " " == text[span.start - 1 : span.start])
+            pieces += [(text[position : span.start], always_on)] * (position < span.start)
+            pieces.append((text[span.start : end], switch_of[span.word]))
+            position = end
         strings, numbers = zip(*pieces, (text[position:], always_on), strict=True)
         return np.array(strings, dtype=object), np.array(numbers)
 
