@@ -91,7 +91,8 @@ def agree(found, references):
 
 
 def compare_fidelity(ours, peers, references):
-    (our_overlap, our_error), (peer_overlap, peer_error) = agree(ours, references), agree(peers, references)
+    (our_overlap, our_error) = agree(ours, references)
+    (peer_overlap, peer_error) = agree(peers, references)
     return {
         "overlap, ours / lime": f"{our_overlap:.3f} / {peer_overlap:.3f}",
         "weight error, ours / lime": f"{our_error:.1%} / {peer_error:.1%}",

@@ -19,11 +19,14 @@ def run():
     rows, labels = load_breast_cancer(return_X_y=True)
     forest = RandomForestClassifier(random_state=0).fit(rows, labels)
     yield _compare_paths("tree paths, 569 rows", forest, rows, forest, rows, map(str, range(rows.shape[1])))
-    pipeline, texts = fit("forest", "kitchen"), read("kitchen", "test")["text"][:100]
-    matrix, words = pipeline[0].transform(texts).toarray(), pipeline[0].get_feature_names_out()
+    pipeline = fit("forest", "kitchen")
+    texts = read("kitchen", "test")["text"][:100]
+    matrix = pipeline[0].transform(texts).toarray()
+    words = pipeline[0].get_feature_names_out()
     yield _compare_paths("tree paths, 100 reviews", pipeline, texts, pipeline[1], matrix, words)
 
-    pipeline, texts = fit("logistic", "books"), read("books", "test")["text"][:40].tolist()
+    pipeline = fit("logistic", "books")
+    texts = read("books", "test")["text"][:40].tolist()
 
     def explain(numbers, n_words):
         return [each.to_card() for each in crowdclean.explain(pipeline, [texts[n] for n in numbers], words=n_words)]
@@ -38,11 +41,11 @@ def run():
 
 
 def _compare_paths(case, model, documents, forest, matrix, names):
-    ours, theirs = (
-        partial(crowdclean.explain, model, documents, "tree-path"),
-        partial(treeinterpreter.predict, forest, matrix),
-    )
-    credits, names, explanations = theirs()[2], list(names), ours(words=None)
+    ours = partial(crowdclean.explain, model, documents, "tree-path")
+    theirs = partial(treeinterpreter.predict, forest, matrix)
+    credits = theirs()[2]
+    names = list(names)
+    explanations = ours(words=None)
     found = np.array([[each.weights.get(name, 0) for name in names] for each in explanations])
     difference = np.abs(
         found - credits[np.arange(len(found)), :, [each.classes.index(each.label) for each in explanations]]

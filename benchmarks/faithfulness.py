@@ -13,17 +13,17 @@ from benchmarks.text_lime import explain_with_lime
 
 def run():
     for name in ("books", "dvd"):
-        train, texts = read(name, "train"), read(name, "test")["text"].str.lower().tolist()
+        train = read(name, "train")
+        texts = read(name, "test")["text"].str.lower().tolist()
         counter = CountVectorizer(binary=True).fit(train["text"])
-        matrix, present, words = (
-            counter.transform(train["text"]),
-            counter.transform(texts),
-            counter.get_feature_names_out(),
-        )
+        matrix = counter.transform(train["text"])
+        present = counter.transform(texts)
+        words = counter.get_feature_names_out()
         for kind, fit in (("sparse logistic", _fit_sparse), ("tree", _fit_tree)):
             model, used = fit(matrix, train["label"], present)
             rows = [row for row, columns in enumerate(used) if len(columns)]
-            pipeline, documents = make_pipeline(counter, model), [texts[row] for row in rows]
+            pipeline = make_pipeline(counter, model)
+            documents = [texts[row] for row in rows]
             found = {
                 method: [each.weights for each in crowdclean.explain(pipeline, documents, method)]
                 for method in ("lime", "greedy", "random")

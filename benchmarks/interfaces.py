@@ -56,7 +56,8 @@ def _measure(folder, branches, n_documents):
         call = partial(subprocess.run, program, cwd=folder, check=True, capture_output=True)
         yield f"`crowdclean {command.split()[0]}`", _time(call, 5 if command == "--help" else 1)
 
-    texts, results = read("dvd", "test")["text"][:n_documents], crowdclean.open_results("reviews", db=db)
+    texts = read("dvd", "test")["text"][:n_documents]
+    results = crowdclean.open_results("reviews", db=db)
     yield "Python: `check`", _time(partial(crowdclean.check, study))
     yield "Python: `open_results` and `curves`", _time(lambda: crowdclean.open_results("reviews", db=db).curves)
     yield "Python: `pipeline`", _time(results.pipeline)

@@ -98,7 +98,8 @@ def _serve_otree(folder, page, n_clients, n_rounds):
     (folder / "load/Task.html").write_text(
         "{{ block content }}" + cards.replace("{", "(") + "{{ formfields }}{{ endblock }}"
     )
-    program, port = Path(os.environ.get("OTREE") or sys.exit(__doc__)), find_free_port()
+    program = Path(os.environ.get("OTREE") or sys.exit(__doc__))
+    port = find_free_port()
     environment = os.environ | {"OTREE_PRODUCTION": "1", "PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}"}
     options = {"cwd": folder, "env": environment, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([program, "prodserver1of2", f"127.0.0.1:{port}"], **options) as process:
@@ -146,7 +147,9 @@ async def _load(links, n_cycles, fill_in):
             await ready.wait()
             starts.append(time.perf_counter())
             for _ in range(n_cycles):
-                start, (url, data), shown = time.perf_counter(), fill_in(reply.url, page), page
+                start = time.perf_counter()
+                (url, data) = fill_in(reply.url, page)
+                shown = page
                 reply = await client.post(url, data=data)
                 page = await reply.text()
                 assert reply.history and _list_words(shown)

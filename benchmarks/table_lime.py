@@ -33,7 +33,8 @@ def read_tables():
 
 
 def explain_with_lime(model, train, categorical, rows, samples=5000, seed=0):
-    explainer, found = LimeTabularExplainer(train, categorical_features=categorical, random_state=seed), []
+    explainer = LimeTabularExplainer(train, categorical_features=categorical, random_state=seed)
+    found = []
     for row, label in zip(rows, model.predict_proba(rows).argmax(axis=1), strict=True):
         explanation = explainer.explain_instance(
             row, model.predict_proba, [label], num_features=N_FEATURES, num_samples=samples

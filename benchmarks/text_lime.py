@@ -34,12 +34,11 @@ def explain_with_lime(pipeline, texts, samples=5000, seed=0):
 def run():
     for model, name, n_ours, n_peer in CASES:
         pipeline, texts = fit(model, name), read(name, "test")["text"].tolist()
-        ours, theirs = (
-            spread_by_length(texts, n_ours),
-            spread_by_length(texts, n_peer),
-        )
+        ours = spread_by_length(texts, n_ours)
+        theirs = spread_by_length(texts, n_peer)
         yield _compare(f"{model}, {name}", pipeline, pipeline, ours, theirs)
-    pipeline, texts = fit("logistic", "dvd"), spread_by_length(read("dvd", "test")["text"], 20)
+    pipeline = fit("logistic", "dvd")
+    texts = spread_by_length(read("dvd", "test")["text"], 20)
     yield _compare("a function (black box), dvd", pipeline.predict_proba, pipeline, texts, texts)
 
 

@@ -18,8 +18,10 @@ def run():
         draws = [votes.groupby("task").sample(3, random_state=seed) for seed in range(30)]
         yield _compare(f"{name}, 3 votes a task (30 draws)", draws, truth)
     rng = np.random.default_rng(0)
-    truth, skill = pd.Series(rng.integers(2, size=200_000)), rng.uniform(0.5, 0.95, 5000)
-    tasks, workers = truth.index.repeat(5), rng.integers(5000, size=1_000_000)
+    truth = pd.Series(rng.integers(2, size=200_000))
+    skill = rng.uniform(0.5, 0.95, 5000)
+    tasks = truth.index.repeat(5)
+    workers = rng.integers(5000, size=1_000_000)
     labels = truth[tasks].to_numpy() ^ (rng.random(len(tasks)) > skill[workers])
     yield _compare(
         "a million simulated votes", [pd.DataFrame({"task": tasks, "worker": workers, "label": labels})], truth

@@ -23,10 +23,12 @@ def embed_texts(texts: Sequence[str], *, model: str) -> Array:
     """One unit vector for each text: the mean of its tokens. `model` is a Hugging Face name or a folder."""
     tokeniser, session = _load(model)
     encodings = tokeniser.encode_batch([str(text) for text in texts])
-    wanted, lengths = ({each.name for each in session.get_inputs()}, np.array([len(each.ids) for each in encodings]))
+    wanted = {each.name for each in session.get_inputs()}
+    lengths = np.array([len(each.ids) for each in encodings])
     vectors: dict[int, Array] = {}
     for length in np.unique(lengths[lengths > 0]):  # Texts of one length need no padding.
-        rows, step = np.flatnonzero(lengths == length), max(1, _BATCH_TOKENS // length)
+        rows = np.flatnonzero(lengths == length)
+        step = max(1, _BATCH_TOKENS // length)
         for batch in (rows[start : start + step] for start in range(0, len(rows), step)):
             ids = np.array([encodings[row].ids for row in batch], dtype=np.int64)
             inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
@@ -84,5 +86,6 @@ def _load(model: str) -> tuple[Any, Any]:
     import tokenizers
 
     tokeniser = tokenizers.Tokenizer.from_file(str(tokeniser_file))
-    tokeniser.padding, tokeniser.truncation = None, tokenizers.Truncation(_LONGEST)
+    tokeniser.padding = None
+    tokeniser.truncation = tokenizers.Truncation(_LONGEST)
     return tokeniser.compile(), onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])

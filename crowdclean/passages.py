@@ -59,7 +59,8 @@ def _locate(text: str, words: Collection[str]) -> list[Span]:
 
 def _widen(text: str, span: Span, margin: int) -> tuple[int, int]:
     """A window round the span that ends on spaces where the script has them."""
-    start, end = max(0, span.start - margin), min(len(text), span.end + margin)
+    start = max(0, span.start - margin)
+    end = min(len(text), span.end + margin)
     if start > 0 and (space := text.find(" ", start, span.start)) >= 0:
         start = space + 1
     if end < len(text) and (space := text.rfind(" ", span.end, end)) >= 0:

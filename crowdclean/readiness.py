@@ -120,7 +120,8 @@ def _assess_fit(bench: Workbench) -> Iterator[Finding]:
 def _measure_overlap(bench: Workbench, split: str) -> str:
     if bench.settings.data.table:
         return ""
-    known, documents = set(bench.learner.features), bench.learner.splits[split].contents
+    known = set(bench.learner.features)
+    documents = bench.learner.splits[split].contents
     words = [word for row in bench.learner.sample_rows(split, 300) for word in split_words(str(documents[row]))]
     return (
         f"; the training vocabulary covers {sum(word in known for word in words) / max(1, len(words)):.0%} of its words"
@@ -129,7 +130,8 @@ def _measure_overlap(bench: Workbench, split: str) -> str:
 
 def _find_shortcuts(bench: Workbench, model: Trained) -> Iterator[Finding]:
     """Of the features that the model leans on, those that look accidental. Only training documents are read."""
-    strongest, train = list(rank_features(model, 200))[:60], bench.dataset.train.contents
+    strongest = list(rank_features(model, 200))[:60]
+    train = bench.dataset.train.contents
     yield Finding(f"The model leans most on: {', '.join(strongest[:12])}.")
     if bench.settings.data.table:
         columns = {name: [row[name] for row in train if isinstance(row, dict)] for name in strongest}

@@ -167,7 +167,8 @@ class Results:
 
     def explain(self, documents: Any, model: str | None = None, **options: Any) -> list[Explanation]:
         """`crowdclean.explain` for one of the study's models, with the training documents as `train`."""
-        classifier, train = self._rebuild(model).classifier, self._bench.dataset.train.contents
+        classifier = self._rebuild(model).classifier
+        train = self._bench.dataset.train.contents
         documents = [documents] if isinstance(documents, str) else documents
         if classifier.is_empty:
             return [

@@ -24,7 +24,8 @@ def _balanced_accuracy(truth: Array, probabilities: Array) -> Array:
 
 
 def _macro_f1(truth: Array, probabilities: Array) -> Array:
-    predicted, n_classes = probabilities.argmax(axis=1), probabilities.shape[1]
+    predicted = probabilities.argmax(axis=1)
+    n_classes = probabilities.shape[1]
     right = predicted == truth
     sizes = np.bincount(truth, minlength=n_classes) + np.bincount(predicted, minlength=n_classes)
     f1 = 2 * np.bincount(truth, right, n_classes) / np.maximum(sizes, 1)
@@ -40,7 +41,8 @@ def _auc(truth: Array, probabilities: Array) -> Array:
         positive = truth == label
         _, levels = np.unique(probabilities[:, label], return_inverse=True)
         positives, negatives = (np.bincount(levels, side) / side.sum() for side in (positive, ~positive))
-        negatives_below, positives_above = (negatives.cumsum() - negatives / 2, 1 - positives.cumsum() + positives / 2)
+        negatives_below = negatives.cumsum() - negatives / 2
+        positives_above = 1 - positives.cumsum() + positives / 2
         placement = np.where(positive, negatives_below[levels], positives_above[levels])
         auc = placement[positive].mean()
         values += auc + (placement - auc) / np.where(positive, positive.mean(), 1 - positive.mean())

@@ -40,7 +40,9 @@ def load_study(study: "str | Path | Mapping[str, Any] | Study") -> Study:
         settings = parse_settings(Settings, _name_frames(study, frames), place=place)
     else:
         path = find_study_file(study)
-        place, folder, settings = str(path), path.resolve().parent, read_settings(path)
+        place = str(path)
+        folder = path.resolve().parent
+        settings = read_settings(path)
     require_suitable(settings, folder, place)
     dataset = load_dataset(settings, folder, frames)
     for name in settings.wording.labels.keys() - set(dataset.classes):

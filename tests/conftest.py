@@ -42,7 +42,8 @@ def database(request, tmp_path, require):
         yield f"sqlite:///{tmp_path / 'test.db'}"
         return
     url = resolve_url(require(os.environ.get("CROWDCLEAN_TEST_POSTGRES"), "CROWDCLEAN_TEST_POSTGRES"))
-    engine, name = create_engine(url, isolation_level="AUTOCOMMIT"), f"test_{uuid.uuid4().hex}"
+    engine = create_engine(url, isolation_level="AUTOCOMMIT")
+    name = f"test_{uuid.uuid4().hex}"
     with engine.connect() as connection:
         connection.execute(text(f"CREATE DATABASE {name}"))
         yield make_url(url).set(database=name).render_as_string(hide_password=False)

@@ -155,7 +155,8 @@ def test_tables_and_trust_tasks_are_accessible_too(sqlite_store, visit):
         {"task": "trust", "compare": ["uncleaned", "g"], "branches": [1]},
         gold=[{"name": "g", "keep": "relevant.txt"}],
     )
-    table, trust = visit("leaky-tumours", viewport=PHONE), visit(viewport=PHONE)
+    table = visit("leaky-tumours", viewport=PHONE)
+    trust = visit(viewport=PHONE)
     expect(table.locator(".word").first).to_contain_text("file number is")
     expect(trust.locator("input[name=trust]")).to_have_count(2)
     assert_accessible(table)

@@ -20,7 +20,7 @@ LEAST = {"name": "s", "data": {"train": "t.csv"}, "arm": [{"name": "a"}]}
 
 
 def list_commands(block):
-    words = (shlex.split(line.removeprefix("$ "), comments=True) for line in block.splitlines())
+    words = (shlex.split(line.removeprefix("$ "), comments=True) for line in re.split(r"\n|&&", block))
     return [each[each.index("crowdclean") + 1 :] for each in words if "crowdclean" in each[:2] and each[0] != "cd"]
 
 

@@ -75,7 +75,8 @@ def test_with_every_word_vetoed_the_commonest_class_is_predicted():
 
 
 def test_the_pipeline_can_be_cloned_and_fitted_on_new_documents():
-    posts, pipeline = make_posts(20, 9), train(["alpha"]).classifier.pipeline
+    posts = make_posts(20, 9)
+    pipeline = train(["alpha"]).classifier.pipeline
     assert clone(pipeline).fit(posts["text"], posts["label"]).score(posts["text"], posts["label"]) == 1
 
 

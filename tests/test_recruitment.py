@@ -93,7 +93,8 @@ def test_knowing_an_id_does_not_open_someones_work(sqlite_store):
 
 def test_personal_links_admit_the_listed_and_nobody_else(sqlite_store):
     Path("class.txt").write_text("pupil 1\npupil 2\n")
-    study, app = start(sqlite_store, recruitment={"participants": "class.txt"}), create_app(sqlite_store)
+    study = start(sqlite_store, recruitment={"participants": "class.txt"})
+    app = create_app(sqlite_store)
     shared_computer = Visitor(app)
     codes = [
         shared_computer.finish(f"{make_join_link(study, '')}?ticket={ticket}").code for ticket in list_tickets(study)
@@ -174,7 +175,9 @@ def test_an_arrival_is_checked_against_its_submission(sqlite_store, platform):
 
 def test_when_prolific_is_down_workers_finish_and_the_researcher_is_told(sqlite_store, platform, caplog):
     study, app = launch(sqlite_store), create_app(sqlite_store)
-    worker, (_, link), (_, next_link) = Visitor(app), platform.admit(), platform.admit()
+    worker = Visitor(app)
+    (_, link) = platform.admit()
+    (_, next_link) = platform.admit()
     worker.start(link)
     platform.fault = lambda request: ("before", 503)
     keep_in_step(study)
@@ -200,7 +203,8 @@ def test_the_token_reaches_no_database_log_or_export(sqlite_store, platform, cap
 
 
 def test_a_return_frees_the_slot_at_once(sqlite_store, platform):
-    study, app = launch(sqlite_store, {"branches": [1]}), create_app(sqlite_store)
+    study = launch(sqlite_store, {"branches": [1]})
+    app = create_app(sqlite_store)
     key, link = platform.admit()
     Visitor(app).start(link)
     platform.end_submission(key, "RETURNED")
@@ -210,7 +214,8 @@ def test_a_return_frees_the_slot_at_once(sqlite_store, platform):
 
 
 def test_places_stop_at_the_budget_and_go_on_when_it_is_raised(sqlite_store, platform):
-    study, app = launch(sqlite_store, {"branches": [10]}, budget=7), create_app(sqlite_store)
+    study = launch(sqlite_store, {"branches": [10]}, budget=7)
+    app = create_app(sqlite_store)
     while arrival := platform.admit():
         Visitor(app).finish(arrival[1])
         platform.end_submission(arrival[0])

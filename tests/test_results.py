@@ -68,10 +68,8 @@ def test_curves_are_the_means_of_the_scores_and_scores_of_the_predictions(result
 
 
 def test_the_figures_in_the_report_are_those_of_the_export(results):
-    html, table = (
-        results.report("report.html").read_text(encoding="utf-8"),
-        pd.read_csv(results.export("out") / "curves.csv"),
-    )
+    html = results.report("report.html").read_text(encoding="utf-8")
+    table = pd.read_csv(results.export("out") / "curves.csv")
     text = " ".join(re.sub(r"<[^>]+>", " ", html).split())
     for (arm, round, metric), rows in table[~table["metric"].str.startswith("share")].groupby(
         ["arm", "round", "metric"]
@@ -118,14 +116,16 @@ def test_no_claim_a_null_result_and_harm_are_said_plainly(arm, sections, words):
 
 @pytest.mark.parametrize("name", ["paper/2.1", "ours/3.1.1", "topic", "uncleaned"])
 def test_any_model_comes_out_as_a_pipeline_with_the_recorded_scores(results, name):
-    posts, pipeline = make_posts(30, 3, shortcuts_hold=False), results.pipeline(name)
+    posts = make_posts(30, 3, shortcuts_hold=False)
+    pipeline = results.pipeline(name)
     recorded = results.snapshot.scores[results.snapshot.find_model(name).id]["ood"]
     assert pipeline.score(posts["text"], posts["label"]) == pytest.approx(recorded["accuracy"])
     assert roc_auc_score(posts["label"], pipeline.predict_proba(posts["text"])[:, 1]) == pytest.approx(recorded["auc"])
 
 
 def test_the_consensus_outvotes_single_mistakes(results):
-    weights, posts = results.weights("ours"), make_posts(30, 3, shortcuts_hold=False)
+    weights = results.weights("ours")
+    posts = make_posts(30, 3, shortcuts_hold=False)
     judged = weights.query("source in ('kept', 'vetoed')")
     assert len(judged) > 10
     assert judged["feature"].isin(RELEVANT).equals(judged["source"] == "kept")
@@ -202,7 +202,8 @@ def test_text_stays_text_and_ids_stay_out_unless_asked_for(sqlite_store):
     runner.answer_survey(study, place.worker.id, {"Comments?": "=1+1"})
     grow_all(study)
     live = Results(Snapshot(study))
-    out, html = live.export("out"), live.report("out/report.html").read_text(encoding="utf-8")
+    out = live.export("out")
+    html = live.report("out/report.html").read_text(encoding="utf-8")
 
     def read(name):
         with (out / name).open(encoding="utf-8", newline="") as file:

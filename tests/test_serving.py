@@ -37,7 +37,9 @@ class Fragile(LogisticRegression):
 def test_no_vote_is_lost_or_doubled_when_the_server_and_trainer_are_killed_twenty_times(database):
     """200 workers at once. Each life of the server lets a few of them send, and is killed while they do."""
     server = Server(write_study({"branches": [10, 1], "workers": 10}), "--db", database)
-    turns, acknowledged, deadline = threading.Semaphore(0), [], time.monotonic() + 420
+    turns = threading.Semaphore(0)
+    acknowledged = []
+    deadline = time.monotonic() + 420
 
     def insist(request):
         while time.monotonic() < deadline:

@@ -77,8 +77,10 @@ def test_one_seed_gives_the_same_results_with_one_process_or_two():
 def test_a_dask_cluster_gives_the_same_results_though_a_worker_is_killed():
     from distributed import Client
 
-    study, address = describe_study(MIXED, simulate=NOISY), f"tcp://127.0.0.1:{find_free_port()}"
-    dask, quiet = [sys.executable, "-m", "dask"], {"stderr": subprocess.DEVNULL}
+    study = describe_study(MIXED, simulate=NOISY)
+    address = f"tcp://127.0.0.1:{find_free_port()}"
+    dask = [sys.executable, "-m", "dask"]
+    quiet = {"stderr": subprocess.DEVNULL}
     with ExitStack() as stack:
         place = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         processes = [subprocess.Popen([*dask, "scheduler", "--port", address.split(":")[-1], *place], **quiet)]

@@ -76,11 +76,9 @@ class Machine(RuleBasedStateMachine):
         with self.study.read() as transaction:
             models = {model.id: model for model in transaction.models.find()}
             workers = {worker.id: worker for worker in transaction.workers.find()}
-            tasks, votes, n_free = (
-                transaction.tasks.find(),
-                transaction.tasks.read_votes(),
-                transaction.slots.count_free(),
-            )
+            tasks = transaction.tasks.find()
+            votes = transaction.tasks.read_votes()
+            n_free = transaction.slots.count_free()
             judgements = transaction.models.read_judgements(models)
         assert {task: len(each) for task, each in votes.items()} == dict.fromkeys(self.acknowledged, 2)
         holding = Counter(task.model_id for task in tasks if task.state in (TaskState.LEASED, TaskState.ACCEPTED))
@@ -106,7 +104,8 @@ class Machine(RuleBasedStateMachine):
 
 def test_no_order_of_events_breaks_the_invariants(store, clock):
     arms = [{"name": name, "branches": [1, 1], "workers": N_WORKERS} for name in "ab"]
-    given, numbers = describe_study(arms, crowd={"tasks": 2, "attention_checks": 1}), count()
+    given = describe_study(arms, crowd={"tasks": 2, "attention_checks": 1})
+    numbers = count()
 
     def begin():
         return Machine(start_study(store, load_study(given | {"name": f"run{next(numbers)}"})), clock)

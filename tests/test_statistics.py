@@ -20,7 +20,8 @@ def test_metrics_equal_scikit_learns(n_classes, seed):
     truth = rng.choice(n_classes, 80, p=rng.dirichlet([8] * n_classes))
     chances = rng.integers(1, 5, (80, n_classes)) + np.eye(n_classes)[truth]  # With ties.
     chances /= chances.sum(axis=1, keepdims=True)
-    predicted, found = chances.argmax(axis=1), score(truth, chances, list("abcd")[:n_classes])
+    predicted = chances.argmax(axis=1)
+    found = score(truth, chances, list("abcd")[:n_classes])
     assert found["accuracy"] == pytest.approx(metrics.accuracy_score(truth, predicted))
     assert found["balanced_accuracy"] == pytest.approx(metrics.balanced_accuracy_score(truth, predicted))
     assert found["macro_f1"] == pytest.approx(metrics.f1_score(truth, predicted, average="macro"))
@@ -64,5 +65,6 @@ def test_holms_correction():
 
 
 def test_alpha_of_krippendorffs_binary_example():
-    first, second = np.array([0, 1, 0, 0, 0, 0, 0, 0, 1, 0]), np.array([1, 1, 1, 0, 0, 1, 0, 0, 0, 0])
+    first = np.array([0, 1, 0, 0, 0, 0, 0, 0, 1, 0])
+    second = np.array([1, 1, 1, 0, 0, 1, 0, 0, 0, 0])
     assert measure_alpha(first + second, np.full(10, 2)) == pytest.approx(0.095, abs=0.001)

@@ -52,6 +52,13 @@ def test_dawid_skene_is_no_worse_than_majority_with_three_equal_votes(n_workers)
     assert (aggregate(votes, "dawid-skene") == truth).mean() >= (aggregate(votes, "majority") == truth).mean() - 0.003
 
 
+@pytest.mark.parametrize("share_kept", [0.03, 0.25, 0.9])
+def test_with_one_vote_a_word_dawid_skene_follows_it(share_kept):
+    labels = np.where(np.random.default_rng(0).random(1000) < share_kept, "keep", "veto")
+    votes = pd.DataFrame({"task": range(1000), "worker": np.arange(1000) // 100, "label": labels})
+    assert aggregate(votes, "dawid-skene").tolist() == labels.tolist()
+
+
 def test_reliability_is_learnt_across_the_arm_but_decisions_stay_on_the_path():
     arm = [
         Vote(w, f"word{n}", "keep" if (n % 2 if w != "spam" else n % 3) else "veto")

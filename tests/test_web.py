@@ -201,7 +201,8 @@ def test_everything_for_researchers_needs_the_token(sqlite_store):
 
 
 def test_the_dashboard_shows_a_study_at_every_stage(store):
-    study, boss = start(store, gold=[{"name": "topic", "keep": "relevant.txt"}]), researcher(store)
+    study = start(store, gold=[{"name": "topic", "keep": "relevant.txt"}])
+    boss = researcher(store)
     for _ in range(5):
         for page in (
             "",

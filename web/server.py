@@ -3,8 +3,8 @@
 import io
 import json
 import sys
-import threading
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -33,7 +33,7 @@ def _take_turns(app: Flask) -> WSGIApplication:
 
     The other threads are for what waits on something else: slow uploads, the dashboard, and checks with Prolific.
     """
-    turn = threading.Lock()
+    queue = ThreadPoolExecutor(1)  # Unlike a lock, it serves in order of arrival.
 
     def call(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         length = get_content_length(environ) if environ["REQUEST_METHOD"] == "POST" else 0
@@ -44,8 +44,7 @@ def _take_turns(app: Flask) -> WSGIApplication:
         ):
             return app(environ, start_response)
         environ["wsgi.input"] = io.BytesIO(environ["wsgi.input"].read(length) if length else b"")
-        with turn:
-            return app(environ, start_response)
+        return queue.submit(app, environ, start_response).result()
 
     return call
 

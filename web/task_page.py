@@ -45,7 +45,8 @@ def describe_example(study: StoredStudy) -> dict[str, Any]:
 
 
 def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
-    features, vetoes = (runner.read_sheet(study, task.model_id).features, frozenset(task.draft.get("vetoes", ())))
+    features = runner.read_sheet(study, task.model_id).features
+    vetoes = frozenset(task.draft.get("vetoes", ()))
     context = {"task": task, "checks": runner.list_checks(study, task), "features": features, "vetoes": vetoes}
     if study.settings.is_trust:
         return context | {"pairs": _pair_up(study, task)}
@@ -56,7 +57,8 @@ def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
 
 def _render_cards(study: StoredStudy, model_id: int, vetoes: frozenset[str]) -> list[Markup]:
     is_rule = _find_arm(study, model_id).explainer == "rules"
-    macro, views = get_template_attribute("cards.html", "card"), _view_cards(study, model_id)
+    macro = get_template_attribute("cards.html", "card")
+    views = _view_cards(study, model_id)
     return [
         macro(study, card, view, number, len(views), vetoes, is_rule) for number, (card, view) in enumerate(views, 1)
     ]
@@ -71,7 +73,8 @@ def _find_arm(study: StoredStudy, model_id: int) -> Arm:
 
 
 def _view_cards(study: StoredStudy, model_id: int) -> list[tuple[Card, View]]:
-    cards, split = runner.read_sheet(study, model_id).cards, _find_arm(study, model_id).show
+    cards = runner.read_sheet(study, model_id).cards
+    split = _find_arm(study, model_id).show
     with study.read() as transaction:
         contents = transaction.documents.read_contents(split, (card.document for card in cards))
     return [(card, view_card(card, contents[card.document], study.classes, study.settings.wording)) for card in cards]

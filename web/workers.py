@@ -93,7 +93,8 @@ def quiz(name: str) -> ResponseReturnValue:
 def task(name: str, number: int) -> ResponseReturnValue:
     """Send a task; or with `save`, keep its ticks. A script's save also renews the lease as the worker reads."""
     study, worker = _require_worker(name)
-    vetoes, checks = (request.form.getlist("veto"), _read_answers("check", study.settings.crowd.attention_checks))
+    vetoes = request.form.getlist("veto")
+    checks = _read_answers("check", study.settings.crowd.attention_checks)
     if study.settings.is_trust:
         vetoes = runner.read_trust_choice(study, worker.id, number, request.form.get("trust", -1, type=int))
     if "save" not in request.form:

@@ -43,10 +43,8 @@ def write_answer(snapshot: Snapshot) -> Answer:
 
 def _answer_cleaning(snapshot: Snapshot) -> tuple[str, list[str]]:
     split = snapshot.settings.main_split
-    curves, comparisons = (
-        tabulate_curves(snapshot, ["accuracy"], [split]),
-        tabulate_comparisons(snapshot, split, "accuracy"),
-    )
+    curves = tabulate_curves(snapshot, ["accuracy"], [split])
+    comparisons = tabulate_comparisons(snapshot, split, "accuracy")
     gold = tabulate_gold(snapshot).query("split == @split and metric == 'accuracy'")
     standard = f"the gold standard “{gold['name'].iloc[0]}” ({gold['value'].iloc[0]:.1%})" if len(gold) else ""
     claims: dict[str, list[str]] = defaultdict(list)
@@ -99,7 +97,9 @@ def _detail(comparisons: pd.DataFrame, last: Any, start: float) -> str:
 
 
 def _answer_trust(snapshot: Snapshot) -> tuple[str, list[str]]:
-    shares, details, split = [], [], name_split(snapshot.settings.main_split)
+    shares = []
+    details = []
+    split = name_split(snapshot.settings.main_split)
     for row in tabulate_trust(snapshot).itertuples():
         scores = f"“{row.better}” scores {row.better_accuracy:.1%} {split} and “{row.worse}” {row.worse_accuracy:.1%}"
         if math.isnan(row.share_right):

@@ -52,7 +52,8 @@ def _describe_bias(snapshot: Snapshot) -> Iterator[str]:
     split, root = snapshot.settings.main_split, snapshot.uncleaned
     scores = snapshot.scores[root.id][split] if root else {}
     for number, name in enumerate(snapshot.classes if "auc" in scores else ()):
-        share, true_share = scores[SHARE + name], (snapshot.truth[split] == number).mean()
+        share = scores[SHARE + name]
+        true_share = (snapshot.truth[split] == number).mean()
         if share > true_share + _BIASED:
             yield (
                 f"The uncleaned model calls {share:.0%} of documents {name_split(split)} “{name}” (truly "

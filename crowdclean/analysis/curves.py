@@ -12,7 +12,10 @@ from crowdclean.analysis.statistics import LEVEL, Estimate, correct_holm, estima
 from crowdclean.records import UNCLEANED, Array
 from crowdclean.storage import GOLD
 
-BETTER, WORSE, UNCLEAR, ONE_PATH = "better", "worse", "unclear", "one path"
+BETTER = "better"
+WORSE = "worse"
+UNCLEAR = "unclear"
+ONE_PATH = "one path"
 
 
 def list_rounds(snapshot: Snapshot) -> list[tuple[str, int]]:
@@ -120,7 +123,8 @@ def tabulate_comparisons(snapshot: Snapshot, split: str, metric: str) -> pd.Data
 
 
 def _list_pairs(snapshot: Snapshot, split: str, metric: str) -> Iterator[tuple[str, int, str, str, Array, bool]]:
-    matrices, rounds = snapshot.score_paths(split, metric), [key for key in list_rounds(snapshot) if key[1]]
+    matrices = snapshot.score_paths(split, metric)
+    rounds = [key for key in list_rounds(snapshot) if key[1]]
     for arm, round in rounds:
         yield arm, round, "start", UNCLEANED, matrices[arm, 0], True
         for gold in snapshot.settings.gold:

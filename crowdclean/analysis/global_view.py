@@ -44,7 +44,8 @@ def measure_importances(model: Trained) -> pd.DataFrame:
     if model.classifier.is_empty:
         return pd.DataFrame(columns=["feature", "importance"])
     rows = model.learner.sample_rows(TEST, 2000)
-    frame, labels = model.classifier.read(TEST, rows), np.array(model.learner.splits[TEST].labels)[rows]
+    frame = model.classifier.read(TEST, rows)
+    labels = np.array(model.learner.splits[TEST].labels)[rows]
     falls = permutation_importance(
         model.classifier.pipeline[1:], frame, labels, n_repeats=5, random_state=0
     ).importances_mean

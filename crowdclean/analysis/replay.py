@@ -35,7 +35,8 @@ def replay(study: StoredStudy, bench: Workbench, executor: Executor) -> Snapshot
     changes = {
         f"{key.split('.')[-1]} = {new!r}" for key, (_, new) in study.settings.list_changes(bench.settings).items()
     }
-    snapshot.settings, snapshot.reanalysis = bench.settings, ", ".join(sorted(changes)) or None
+    snapshot.settings = bench.settings
+    snapshot.reanalysis = ", ".join(sorted(changes)) or None
     snapshot.probabilities = {split: {} for split in bench.settings.splits}
     with study.read() as transaction:
         bases = transaction.models.read_bases(snapshot.scores)

@@ -16,15 +16,15 @@ class Snapshot:
     """What changes is read in one transaction; the bulky parts, which do not, are read when first needed."""
 
     def __init__(self, study: StoredStudy) -> None:
-        self.study, self.settings, self.classes = study, study.settings, study.classes
+        self.study = study
+        self.settings = study.settings
+        self.classes = study.classes
         self.reanalysis: str | None = None  # What was changed, if the votes were replayed under other settings.
         with study.read() as transaction:
             self.state, self.now = transaction.state, transaction.now
             self.models = {model.id: model for model in transaction.models.find()}
-            self.tasks, self.workers = (
-                transaction.tasks.find(),
-                {each.id: each for each in transaction.workers.find()},
-            )
+            self.tasks = transaction.tasks.find()
+            self.workers = {each.id: each for each in transaction.workers.find()}
             grown = [model.id for model in self.models.values() if model.state is ModelState.GROWN]
             self.scores = {key: scores for key, scores in transaction.models.read_scores(grown).items() if scores}
             self.judgements = transaction.models.read_judgements(grown)
@@ -118,7 +118,8 @@ class Snapshot:
     def score_paths(self, split: str, metric: str) -> dict[tuple[str, int | str], Array]:
         """For each of `groups`, a matrix of paths by documents whose mean is the metric."""
         if (split, metric) not in self._matrices:
-            truth, probabilities = self.truth[split], self.read_probabilities(split)
+            truth = self.truth[split]
+            probabilities = self.read_probabilities(split)
 
             def average(models: list[ModelRecord]) -> Array:
                 return np.asarray(

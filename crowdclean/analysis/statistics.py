@@ -35,7 +35,8 @@ def estimate_score(scores: Array) -> Estimate:
 def estimate_difference(first: Array, second: Array) -> Estimate:
     """First minus second, paired on documents. The two have paths of their own; a single row is a fixed model."""
     by_document = first.mean(axis=0) - second.mean(axis=0)
-    mean, (variance, freedom) = float(by_document.mean()), _measure_variance(by_document, [first, second])
+    mean = float(by_document.mean())
+    (variance, freedom) = _measure_variance(by_document, [first, second])
     if variance < 1e-20:
         return Estimate(mean, mean, mean, 1.0 if abs(mean) < 1e-9 else 0.5 ** (len(by_document) - 1))
     margin = float(stdtrit(freedom, 1 - LEVEL / 2)) * math.sqrt(variance)
@@ -65,7 +66,8 @@ def _measure_variance(by_document: Array, matrices: list[Array]) -> tuple[float,
 def bound_share(share: float, n: float, quantile: float = 1.959964) -> tuple[float, float]:
     """Wilson's interval for a share of n."""
     spread = quantile**2 / n
-    middle, margin = share + spread / 2, math.sqrt(spread * share * (1 - share) + spread**2 / 4)
+    middle = share + spread / 2
+    margin = math.sqrt(spread * share * (1 - share) + spread**2 / 4)
     return min(share, max(0.0, (middle - margin) / (1 + spread))), max(
         share, min(1.0, (middle + margin) / (1 + spread))
     )

@@ -57,7 +57,8 @@ def tabulate_predictions(snapshot: Snapshot) -> pd.DataFrame:
 def tabulate_tasks(snapshot: Snapshot) -> pd.DataFrame:
     rows, used = [], {task.id for task in snapshot.used_tasks}
     for task in snapshot.tasks:
-        model, worker = snapshot.models[task.model_id], snapshot.workers[task.worker_id]
+        model = snapshot.models[task.model_id]
+        worker = snapshot.workers[task.worker_id]
         seconds = None if task.submitted_at is None else round(task.submitted_at - task.leased_at, 1)
         about = (task.state.value, task.id in used, seconds, task.remark)
         rows.append((model.arm, model.round, name_task(snapshot, task), worker.name, model.name, *about))
@@ -78,6 +79,7 @@ def tabulate_votes(snapshot: Snapshot) -> pd.DataFrame:
 
 def count_confusion(snapshot: Snapshot, model: ModelRecord, split: str) -> list[list[int]]:
     """Documents by true class (rows) and predicted class (columns)."""
-    n_classes, predicted = len(snapshot.classes), snapshot.read_probabilities(split)[model.id].argmax(axis=1)
+    n_classes = len(snapshot.classes)
+    predicted = snapshot.read_probabilities(split)[model.id].argmax(axis=1)
     counts = np.bincount(snapshot.truth[split] * n_classes + predicted, minlength=n_classes**2)
     return list(counts.reshape(n_classes, n_classes).tolist())

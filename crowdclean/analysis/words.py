@@ -18,7 +18,8 @@ _RIDGE = 5.0  # Few models tell two words apart, so effects are shrunk.
 def tabulate_words(snapshot: Snapshot) -> pd.DataFrame:
     rows = []
     for arm in snapshot.settings.arm if not snapshot.settings.is_trust else ():
-        votes, effects = snapshot.list_used_votes(arm.name), _estimate_effects(snapshot, arm.name)
+        votes = snapshot.list_used_votes(arm.name)
+        effects = _estimate_effects(snapshot, arm.name)
         shown = Counter(vote.feature for vote in votes)
         vetoed = Counter(vote.feature for vote in votes if vote.verdict == Verdict.VETO)
         for feature, n_votes in sorted(shown.items(), key=lambda item: (-item[1], item[0])):

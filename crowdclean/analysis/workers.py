@@ -17,7 +17,8 @@ def tabulate_workers(snapshot: Snapshot) -> pd.DataFrame:
     reliability: dict[str, float] = {}
     for arm in snapshot.settings.arm:
         reliability |= measure_reliability(snapshot.list_used_votes(arm.name))
-    rows, questions = [], [each.question for each in snapshot.settings.survey]
+    rows = []
+    questions = [each.question for each in snapshot.settings.survey]
     for worker in snapshot.workers.values():
         own = tasks[worker.id]
         seconds = [task.submitted_at - task.leased_at for task in own if task.submitted_at is not None]
@@ -51,7 +52,8 @@ def tabulate_workers(snapshot: Snapshot) -> pd.DataFrame:
 
 def count_funnel(snapshot: Snapshot) -> dict[str, int]:
     """How many workers reached each step."""
-    workers, started = snapshot.workers.values(), {task.worker_id for task in snapshot.tasks}
+    workers = snapshot.workers.values()
+    started = {task.worker_id for task in snapshot.tasks}
     turned_away = {w.id for w in workers if w.outcome is Outcome.FULL and w.waiting_since is None}
     return {
         "joined": len(workers),

@@ -28,7 +28,8 @@ def read_unlabelled(given: str, data: Data) -> tuple[list[str], list[Content]]:
         ids, contents = list(lines), list(lines.values())
     else:
         table = read_table(path, wanted=[] if data.table else [data.text], sheet=data.sheet)
-        ids, contents = (read_ids(table), read_contents(table, data, [column for column in table.columns if column]))
+        ids = read_ids(table)
+        contents = read_contents(table, data, [column for column in table.columns if column])
     if not ids:
         raise DataError(f"{given}: it holds no documents. Add some.")
     return ids, contents

@@ -27,7 +27,8 @@ def describe_words(words: Sequence[str], train: Split) -> list[Any]:
     spelling = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), dtype=np.float32).fit_transform(words)
     position = {word: number for number, word in enumerate(words)}
     texts = [[position[word] for word in split_words(str(text))] for text in train.contents]
-    tokens, lengths = np.concatenate(texts).astype(int), np.array([len(text) for text in texts])
+    tokens = np.concatenate(texts).astype(int)
+    lengths = np.array([len(text) for text in texts])
     behaviour = [_measure_spread(words, tokens, lengths, train.labels), _embed_neighbours(len(words), tokens, lengths)]
     return [spelling, *(_SAY_OF_BEHAVIOUR**0.5 * block for block in behaviour)]
 
@@ -56,14 +57,17 @@ def _measure_spread(words: Sequence[str], tokens: Array, lengths: Array, labels:
 
 def _embed_neighbours(n_words: int, tokens: Array, lengths: Array) -> Array:
     """Word vectors from positive pointwise mutual information with the two words on each side."""
-    documents, pairs = np.repeat(np.arange(len(lengths)), lengths), sparse.csr_matrix((n_words, n_words))
+    documents = np.repeat(np.arange(len(lengths)), lengths)
+    pairs = sparse.csr_matrix((n_words, n_words))
     for gap in (1, 2):
         together = documents[gap:] == documents[:-gap]
         places = (tokens[gap:][together], tokens[:-gap][together])
         pairs += sparse.csr_matrix((np.ones(together.sum()), places), pairs.shape)
     pairs = sparse.hstack([pairs, pairs.T]).tocoo()
-    by_word, by_context = np.asarray(pairs.sum(axis=1)).ravel(), np.asarray(pairs.sum(axis=0)).ravel() ** 0.75
+    by_word = np.asarray(pairs.sum(axis=1)).ravel()
+    by_context = np.asarray(pairs.sum(axis=0)).ravel() ** 0.75
     pairs.data = np.log(pairs.data * by_context.sum() / (by_word[pairs.row] * by_context[pairs.col])).clip(0)
-    matrix, n_dimensions = pairs.tocsr().astype(np.float32), min(_N_DIMENSIONS, n_words)
+    matrix = pairs.tocsr().astype(np.float32)
+    n_dimensions = min(_N_DIMENSIONS, n_words)
     vectors, strengths, _ = randomized_svd(matrix, n_dimensions, n_iter=3, random_state=0)
     return np.asarray(normalize(vectors * np.sqrt(strengths)))

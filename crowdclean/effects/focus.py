@@ -36,7 +36,8 @@ def _regress(descriptions: list[Array], judged: list[int], verdicts: Array) -> t
     """Kernel ridge regression: every word's score, and each judged word's score had it been left out."""
     known = [block[judged].astype(float) for block in descriptions]
     kernel = 1 + sum(safe_sparse_dot(block, block.T, dense_output=True) for block in known)
-    inverse, centred = np.linalg.inv(kernel + _RIDGE * np.eye(len(judged))), verdicts - verdicts.mean()
+    inverse = np.linalg.inv(kernel + _RIDGE * np.eye(len(judged)))
+    centred = verdicts - verdicts.mean()
     dual = inverse @ centred
     parts = (block @ (own.T @ dual).astype(block.dtype) for block, own in zip(descriptions, known, strict=True))
     return dual.sum() + sum(parts), centred - dual / inverse.diagonal()

@@ -55,7 +55,8 @@ def explain(
     if (words is not None and words < 1) or not 0 < min_recall <= 1:
         raise SettingsError(f"words={words}, min_recall={min_recall}: give at least 1 word, and a recall in (0, 1].")
     given = {"samples": int(samples), "kernel_width": kernel_width, "distance": distance, "selection": selection}
-    sampling, predictor = parse_settings(Lime, given, place="explain"), Predictor.wrap(model, classes)
+    sampling = parse_settings(Lime, given, place="explain")
+    predictor = Predictor.wrap(model, classes)
     documents = documents if hasattr(documents, "__len__") else list(documents)
     if not isinstance(documents, str) and not len(documents):
         return []

@@ -27,10 +27,12 @@ def require_additive(estimator: Any) -> None:
 def explain(subject: Subject, options: Options) -> list[Explanation]:
     estimator, matrix, owners = subject.read_inputs()
     require_additive(estimator)
-    credits, biases = sparse.csr_matrix(matrix.shape), np.zeros(len(subject))
+    credits = sparse.csr_matrix(matrix.shape)
+    biases = np.zeros(len(subject))
     for values, coefficients, intercepts in _list_terms(estimator, sparse.csr_matrix(matrix, dtype=float)):
         if len(coefficients) == 1:  # The one score is for the second class, and against the first.
-            coefficients, intercepts = (np.vstack([-coefficients, coefficients]), np.r_[-intercepts, intercepts])
+            coefficients = np.vstack([-coefficients, coefficients])
+            intercepts = np.r_[-intercepts, intercepts]
         products = values.data * coefficients[np.repeat(subject.labels, values.getnnz(axis=1)), values.indices]
         credits += sparse.csr_matrix((products, values.indices, values.indptr), shape=values.shape)
         biases += intercepts[subject.labels]
@@ -45,7 +47,9 @@ def _list_terms(estimator: Any, matrix: Any) -> list[tuple[Any, Array, Array]]:
         intercepts = estimator.class_log_prior_ + absent.sum(axis=1)
         return [(values, contrast(estimator.feature_log_prob_ - absent), contrast(intercepts))]
     if isinstance(estimator, GaussianNB):
-        means, variances, zeros = (estimator.theta_, estimator.var_, contrast(np.zeros(len(estimator.classes_))))
+        means = estimator.theta_
+        variances = estimator.var_
+        zeros = contrast(np.zeros(len(estimator.classes_)))
         constants = contrast(-0.5 * (means**2 / variances + np.log(variances)))
         return [
             (sparse.csr_matrix(np.ones(matrix.shape)), constants, contrast(np.log(estimator.class_prior_))),

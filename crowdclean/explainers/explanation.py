@@ -63,24 +63,27 @@ class Explanation:
 
 
 def make_explanation(
-    subject: Subject, row: int, features: Array, weights: Array, k: int | None, **more: Any
+    subject: Subject, row: int, features: Array, weights: Array, k: int | None, *, exact: bool = False, **more: Any
 ) -> Explanation:
-    """The explanation that holds the k strongest of these features, without those of no weight."""
-    # Sampled weights are good to single precision, and rounding them hides what the order of sums leaves.
+    """The explanation that holds the k strongest of these features, without those of no weight.
+
+    Args:
+        exact: The weights add up to a score, so they keep their precision and may be of absent words. Others are
+            rounded to single precision, which hides what the order of sums leaves in the last digits.
+        more: Further fields of the explanation.
+    """
     rounded = weights.astype(np.float32)
-    weights = weights if "bias" in more else rounded
     order = np.lexsort((features, -np.abs(rounded)))[: np.count_nonzero(rounded)][:k]
-    chosen = features[order].tolist()
-    # Explainers that only drop words never name an absent one, and can skip the look-up.
-    if "conditions" not in more and (isinstance(subject, TableSubject) or "bias" in more):
-        described = {subject.names[feature]: subject.describe(row, feature) for feature in chosen}
-        more["conditions"] = {name: conditions for name, conditions in described.items() if conditions}
+    names = {feature: subject.names[feature] for feature in features[order].tolist()}
+    described = names.items() if exact or isinstance(subject, TableSubject) else ()
+    label = subject.labels[row]
     return Explanation(
-        label=subject.classes[subject.labels[row]],
-        probability=float(np.float32(subject.probabilities[row, subject.labels[row]])),
-        weights=dict(zip((subject.names[feature] for feature in chosen), weights[order].tolist(), strict=True)),
+        label=subject.classes[label],
+        probability=float(np.float32(subject.probabilities[row, label])),
+        weights=dict(zip(names.values(), (weights if exact else rounded)[order].tolist(), strict=True)),
         classes=subject.classes,
         document=subject.get_document(row),
+        conditions={name: found for feature, name in described if (found := subject.describe(row, feature))},
         **more,
     )
 
@@ -91,6 +94,8 @@ def explain_credits(subject: Subject, credits: Any, owners: Any, biases: Array, 
     biases = biases + np.asarray(credits @ (np.asarray(owners.sum(axis=1)).ravel() == 0)).ravel()
     bounds = zip(owned.indptr[:-1], owned.indptr[1:], strict=True)
     return [
-        make_explanation(subject, row, owned.indices[start:end], owned.data[start:end], k, bias=float(biases[row]))
+        make_explanation(
+            subject, row, owned.indices[start:end], owned.data[start:end], k, exact=True, bias=float(biases[row])
+        )
         for row, (start, end) in enumerate(bounds)
     ]

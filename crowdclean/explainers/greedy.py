@@ -23,7 +23,8 @@ def _explain_one(subject: Subject, row: int, candidates: Array, k: int | None) -
     features, label = subject.list_features(row), subject.labels[row]
     switches = np.full(len(features), len(candidates))  # The last switch is always on.
     switches[candidates] = np.arange(len(candidates))
-    on, now = np.ones(len(candidates) + 1, dtype=np.float32), subject.probabilities[row]
+    on = np.ones(len(candidates) + 1, dtype=np.float32)
+    now = subject.probabilities[row]
     removed, losses = list[int](), list[float]()
     while now.argmax() == label and len(removed) < min(k or len(candidates), len(candidates)):
         left = np.flatnonzero(on[:-1])

@@ -60,7 +60,8 @@ def shortlist(subject: Subject, rows: Sequence[int], n_wanted: int, options: Opt
 
 def _draw(options: Options, n_copies: int) -> Masks:
     """Masks with enough copies for each switch to be told from the others."""
-    lime, n_copies = options.lime, max(n_copies, min(options.lime.samples, 400))
+    lime = options.lime
+    n_copies = max(n_copies, min(options.lime.samples, 400))
     n_switches = min(MOST_SWITCHES, max(SHORT + 8, n_copies // 4))
     return draw_masks(options.seed, n_copies, n_switches, lime.distance or "cosine", lime.kernel_width or 25.0)
 

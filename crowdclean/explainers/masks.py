@@ -28,7 +28,9 @@ class Masks:
     """The copies for one seed and kernel, and the regression that goes with each length of document."""
 
     def __init__(self, seed: int, n_copies: int, n_switches: int, distance: str, width: float) -> None:
-        self.n_switches, self.distance, self.width = n_switches, distance, width
+        self.n_switches = n_switches
+        self.distance = distance
+        self.width = width
         self.chances = (np.arange(n_copies) + 0.5) / n_copies
         draws = stream(seed, "masks", n_copies).integers(2**16, size=(n_switches, n_copies), dtype=np.uint16)
         self.on = draws < (self.chances * 2**16).astype(np.uint16)

@@ -41,7 +41,8 @@ def learn_rules(background: Subject, options: Options) -> list[Rule]:
     """Rules learnt on seven tenths of the documents and measured on the rest."""
     predicates = background.propose_predicates()
     rows = stream(options.seed, "rules").permutation(len(background))[:_MOST_DOCUMENTS]
-    meets, labels = background.test(predicates)[rows], background.labels[rows]
+    meets = background.test(predicates)[rows]
+    labels = background.labels[rows]
     n_held_out, rules = int(len(rows) * _HELD_OUT), []
     # A rule made only of absent words would show a reader nothing in the text.
     opens = np.array([each.op != "lacks" for each in predicates], dtype=bool)

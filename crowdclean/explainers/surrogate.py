@@ -84,7 +84,8 @@ def _select_by_lasso(surrogate: Surrogate, moments: Array, n_candidates: int, k:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import lars_path_gram
 
-    gram, moments = surrogate.gram[:n_candidates, :n_candidates], moments[:n_candidates]
+    gram = surrogate.gram[:n_candidates, :n_candidates]
+    moments = moments[:n_candidates]
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         path = lars_path_gram(
             moments / (np.abs(moments).max() or 1), gram, n_samples=1, method="lasso", max_iter=4 * k

@@ -57,7 +57,8 @@ class _Forest:
         leaves = np.column_stack([tree.apply(inputs) for tree in self.trees]) + self.roots
         # Documents of one class that end in one leaf share the climb from it.
         ends, end_of = np.unique(leaves * len(self.biases) + labels[:, None], return_inverse=True)
-        (nodes, classes), climbs = np.divmod(ends, len(self.biases)), np.arange(len(ends))
+        (nodes, classes) = np.divmod(ends, len(self.biases))
+        climbs = np.arange(len(ends))
         steps = []
         while len(nodes):
             below_root = self.parents[nodes] >= 0

@@ -71,7 +71,9 @@ class Workbench:
     """It is built once for a study, and sent once to each process that grows the study's models."""
 
     def __init__(self, study: Study) -> None:
-        self.settings, self.dataset, self.folder = study.settings, study.dataset, study.folder
+        self.settings = study.settings
+        self.dataset = study.dataset
+        self.folder = study.folder
         self.learner = make_learner(self.settings, self.folder, self.dataset.train, self.dataset.held_out)
         self.truth = {
             name: encode_labels(each.labels, self.dataset.classes) for name, each in self.dataset.held_out.items()
@@ -104,7 +106,9 @@ class Workbench:
 
     def train_gold(self, name: str) -> Trained:
         """The gold standard of this name. Patterns and a cleaned file change the training documents only."""
-        gold, learner, train = self.settings.get_gold(name), self.learner, self.dataset.train
+        gold = self.settings.get_gold(name)
+        learner = self.learner
+        train = self.dataset.train
         for pattern in gold.patterns or ():
             train = replace(train, contents=tuple(_cut_matches(pattern, str(text)) for text in train.contents))
         if gold.patterns or gold.train:

@@ -32,7 +32,9 @@ class BagLearner(Learner):
         self.idf = TfidfTransformer().fit(counts).idf_ if settings.model.features == "tfidf" else 1.0
 
     def _count_training_terms(self) -> tuple[Any, Array]:
-        texts, analyse, seen = self.splits[TRAIN].contents, self._make_counter().build_analyzer(), set[str]()
+        texts = self.splits[TRAIN].contents
+        analyse = self._make_counter().build_analyzer()
+        seen = set[str]()
 
         def analyse_within_limit(text: str) -> list[str]:
             terms: list[str] = analyse(text)

@@ -19,7 +19,8 @@ def count_terms(counter: CountVectorizer, texts: Iterable[Any]) -> Any:
     """Texts by terms, with each row's terms in order."""
     analyse, look_up = _build_analyser(counter), counter.vocabulary_.get
     found = [np.fromiter(map(look_up, analyse(text), repeat(-1)), dtype=np.int64) for text in texts]
-    n_terms, terms = len(counter.vocabulary_), np.concatenate([*found, np.array([], dtype=np.int64)])
+    n_terms = len(counter.vocabulary_)
+    terms = np.concatenate([*found, np.array([], dtype=np.int64)])
     cells = np.repeat(np.arange(len(found)) * n_terms, [len(each) for each in found]) + terms
     cells, counts = np.unique(cells[terms >= 0], return_counts=True)
     starts = np.searchsorted(cells, np.arange(len(found) + 1) * n_terms)

@@ -37,13 +37,15 @@ class RbfSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         machine = SVC(C=self.C, tol=self.tol, gamma=self.gamma_, kernel="precomputed" if precomputed else "rbf")
         weights = compute_sample_weight(self.class_weight, y) * (1 if sample_weight is None else sample_weight)
         targets = [1] if len(self.classes_) == 2 else range(len(self.classes_))
-        coefficients, self.intercept_ = np.zeros((len(targets), X.shape[0])), np.zeros(len(targets))
+        coefficients = np.zeros((len(targets), X.shape[0]))
+        self.intercept_ = np.zeros(len(targets))
         for row, target in enumerate(targets):
             machine.fit(inputs, classes == target, sample_weight=weights)
             coefficients[row, machine.support_] = sparse.csr_matrix(machine.dual_coef_).toarray()[0]
             self.intercept_[row] = machine.intercept_[0]
         support = coefficients.any(axis=0)
-        self.support_vectors_, self.dual_coef_ = X[support], coefficients[:, support]
+        self.support_vectors_ = X[support]
+        self.dual_coef_ = coefficients[:, support]
         return self
 
     def decision_function(self, X: Any) -> Array:
@@ -66,7 +68,8 @@ class RbfSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _kernel_blocks(self, X: Any, vectors: Any) -> Any:
         # A few common words hold most of the products, and those are far quicker as dense columns.
         common = vectors.getnnz(axis=0) > 0.04 * vectors.shape[0]
-        dense, rare = vectors[:, common].toarray().T, vectors[:, ~common].T.tocsr()
+        dense = vectors[:, common].toarray().T
+        rare = vectors[:, ~common].T.tocsr()
         lengths = row_norms(vectors, squared=True)
         for start in range(0, X.shape[0], _BLOCK):
             block = X[start : start + _BLOCK]

@@ -52,10 +52,8 @@ def verify(study: StoredStudy, arrival: Arrival, query: Mapping[str, str]) -> No
     if not recruitment.budget:
         return
     with study.read() as transaction:
-        listed_id, known = (
-            transaction.read_listing().get("id"),
-            transaction.workers.find_participant(arrival.participant or ""),
-        )
+        listed_id = transaction.read_listing().get("id")
+        known = transaction.workers.find_participant(arrival.participant or "")
     if (
         not listed_id
         or query.get(recruitment.study_parameter or "") != listed_id

@@ -52,6 +52,7 @@ def make_code(study: StoredStudy, outcome: Outcome, worker: WorkerRecord | None 
 
 def find_exit(study: StoredStudy, worker: WorkerRecord) -> Exit:
     assert worker.outcome
-    recruitment, code = study.settings.recruitment, make_code(study, worker.outcome, worker)
+    recruitment = study.settings.recruitment
+    code = make_code(study, worker.outcome, worker)
     url = recruitment.return_urls.get(worker.outcome, _PROLIFIC_RETURN if recruitment.platform == "prolific" else None)
     return Exit(code, url and fill(url, id=quote(worker.participant or "", safe=""), code=quote(code, safe="")))

@@ -104,7 +104,8 @@ def publish(study: StoredStudy, prolific: Prolific) -> None:
 
 
 def _describe(study: StoredStudy) -> dict[str, Any]:
-    recruitment, wording = study.settings.recruitment, study.settings.wording
+    recruitment = study.settings.recruitment
+    wording = study.settings.wording
     return {
         "name": wording.title,
         "internal_name": f"crowdclean {study.name} {sign(study, 'listing')[:12]}",

@@ -40,7 +40,8 @@ def list_debts(study: StoredStudy) -> list[Debt]:
     for worker in find_owed(workers, tasks):
         own = states.get(worker.id, set())
         why = "sent late" if own == {TaskState.LATE} else "did the task" if own else "found no slot"
-        code, approved = (worker.outcome and make_code(study, worker.outcome, worker), worker.approved_at is not None)
+        code = worker.outcome and make_code(study, worker.outcome, worker)
+        approved = worker.approved_at is not None
         debts.append(
             Debt(
                 worker.name, worker.participant, code, why, TaskState.ACCEPTED in own, worker.platform_status, approved

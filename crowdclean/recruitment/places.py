@@ -41,7 +41,8 @@ def keep_in_step(study: StoredStudy) -> None:
 def _adjust(study: StoredStudy, prolific: Prolific, listing: dict[str, Any]) -> str | None:
     submissions = prolific.list_submissions(listing["id"])
     listed = prolific.call("GET", f"studies/{listing['id']}/")
-    status, n_places = listed["status"], int(listed["total_available_places"])
+    status = listed["status"]
+    n_places = int(listed["total_available_places"])
     if status in ("UNPUBLISHED", "SCHEDULED", "PUBLISHING"):
         return "The study is a draft on Prolific. Nobody is recruited until it is published."
     record_statuses(study, submissions)

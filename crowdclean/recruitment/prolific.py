@@ -28,7 +28,8 @@ class UnknownResultError(PlatformError):
 
 class Prolific:
     def __init__(self, *, n_tries: int = 4, timeout_seconds: float = 30) -> None:
-        self._token, self.n_tries = os.environ.get("PROLIFIC_TOKEN", "").strip(), n_tries
+        self._token = os.environ.get("PROLIFIC_TOKEN", "").strip()
+        self.n_tries = n_tries
         if not (self._token and self._token.isascii() and self._token.isprintable()):
             raise PlatformError("PROLIFIC_TOKEN is not set to a token. Make one in Prolific's settings, and export it.")
         self._client = httpx.Client(

@@ -14,15 +14,11 @@ def draw_columns(snapshot: Snapshot, importances: pd.DataFrame, dependence: pd.D
     colour = {"field": "class", "title": "Class", "scale": {"range": COLOURS}}
     for (feature, numeric), table in dependence.groupby(["feature", "numeric"], sort=False):
         if numeric:
-            mark, x = (
-                {"type": "line", "point": False},
-                quantity("value", feature, scale={"zero": False}, axis={"tickCount": 4}),
-            )
+            mark = {"type": "line", "point": False}
+            x = quantity("value", feature, scale={"zero": False}, axis={"tickCount": 4})
         else:
-            mark, x = (
-                {"type": "circle", "size": 80, "opacity": 1},
-                {"field": "value", "title": feature, "axis": {"labelAngle": -30}},
-            )
+            mark = {"type": "circle", "size": 80, "opacity": 1}
+            x = {"field": "value", "title": feature, "axis": {"labelAngle": -30}}
         panels.append(make_layer(table, mark, x=x, y=chance, color=colour))
     spec = {"hconcat": [panel | {"width": 150, "height": 170} for panel in panels]}
     return make_chart(spec, [snapshot], subject, "Permutation importance and partial dependence, in domain")

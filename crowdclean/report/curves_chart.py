@@ -53,7 +53,8 @@ def _draw_panel(
         return quantity(field, name_metric(metric), scale={"zero": False}, axis=axis)
 
     curves, paths, gold = (table[table["split"] == split] for table in (curves, paths, gold))
-    line, point = {"x": across, "y": up("mean"), "color": colour}, {"type": "point", "filled": True, "opacity": 1}
+    line = {"x": across, "y": up("mean"), "color": colour}
+    point = {"type": "point", "filled": True, "opacity": 1}
     banded = curves[(curves["n_paths"] > 1) | (curves["round"] == 0)]  # Round one path, a band would look like a claim.
     layers = [
         make_layer(banded, {"type": "area", "opacity": 0.14}, **line | {"y": up("low"), "y2": {"field": "high"}}),

@@ -30,7 +30,8 @@ def describe_curves(
     snapshot: Snapshot, metric: str, x: str = "round", others: Sequence[Snapshot] = ()
 ) -> dict[str, Any]:
     """One metric: its chart, and the same figures as tables."""
-    chart, gold = draw_curves([snapshot, *others], metric, x), curves.tabulate_gold(snapshot)
+    chart = draw_curves([snapshot, *others], metric, x)
+    gold = curves.tabulate_gold(snapshot)
     splits = [split for split in [*snapshot.settings.splits[1:], "test"] if metric in snapshot.list_metrics(split)]
     by_round: dict[tuple[str, int], dict[str, Any]] = defaultdict(dict)
     for row in _rows(curves.tabulate_curves(snapshot, [metric])):
@@ -97,9 +98,11 @@ def describe_words(snapshot: Snapshot) -> dict[str, Any]:
     arms = {}
     for arm, own in table.groupby("arm", sort=False):
         ranked = own.dropna(subset="effect").sort_values("effect", ascending=False, kind="stable")
-        helped, hurt = ranked[ranked["effect"] >= 0.0005], ranked[ranked["effect"] <= -0.0005][::-1]
+        helped = ranked[ranked["effect"] >= 0.0005]
+        hurt = ranked[ranked["effect"] <= -0.0005][::-1]
         arms[arm] = {"shown": _rows(own.head(10)), "helped": _rows(helped.head(10)), "hurt": _rows(hurt.head(10))}
-    agreement, match = words.tabulate_agreement(snapshot, table), words.tabulate_gold_match(snapshot, table)
+    agreement = words.tabulate_agreement(snapshot, table)
+    match = words.tabulate_gold_match(snapshot, table)
     return {"agreement": _rows(agreement), "match": _rows(match), "arms": arms}
 
 

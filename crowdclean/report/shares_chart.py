@@ -20,7 +20,8 @@ def draw_shares(snapshot: Snapshot) -> Chart:
         {"arm": row.arm, "round": row.round, "class": row.metric.removeprefix(SHARE), "share": row.mean}
         for row in curves.itertuples()
     ]
-    top, arms = max(row["share"] for row in rows), list(dict.fromkeys(row["arm"] for row in rows))
+    top = max(row["share"] for row in rows)
+    arms = list(dict.fromkeys(row["arm"] for row in rows))
     fill = quantity(
         "share", None, legend=None, scale={"domain": [0, top], "range": ["#ffffff", "#6fb1dd"], "interpolate": "rgb"}
     )

@@ -55,7 +55,8 @@ def save_draft(study: StoredStudy, worker_id: int, number: int, draft: dict[str,
 def stop_working(study: StoredStudy, worker_id: int) -> None:
     """End the turn of someone who has done a task and wants no more."""
     with study.write() as transaction:
-        worker, latest = transaction.workers.get(worker_id), transaction.tasks.find_of_worker(worker_id)
+        worker = transaction.workers.get(worker_id)
+        latest = transaction.tasks.find_of_worker(worker_id)
         if worker.stage is Stage.TASK and latest and (latest.is_submitted or latest.number > 1):
             if latest.state is TaskState.LEASED:
                 release(transaction, latest, TaskState.EXPIRED)

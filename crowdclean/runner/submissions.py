@@ -19,7 +19,8 @@ def read_sheet(study: StoredStudy, model_id: int) -> Sheet:
 
 def list_checks(study: StoredStudy, task: TaskRecord) -> list[str]:
     """The option that each of the task's attention checks asks for."""
-    options, n_checks = study.settings.wording.check_options, study.settings.crowd.attention_checks
+    options = study.settings.wording.check_options
+    n_checks = study.settings.crowd.attention_checks
     return [options[derive_seed(study.secret, task.id, number) % len(options)] for number in range(n_checks)]
 
 

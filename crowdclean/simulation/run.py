@@ -77,7 +77,8 @@ def _has_free_slot(study: StoredStudy) -> bool:
 def _send_worker(study: StoredStudy, relevant: Collection[str], clock: Clock) -> bool:
     """Lead one worker along the whole path. True if any of their work is used."""
     record = runner.join(study)
-    worker, useful = SimulatedWorker(study.settings, relevant, record.number), False
+    worker = SimulatedWorker(study.settings, relevant, record.number)
+    useful = False
     runner.answer_consent(study, record.id, agreed=True)
     runner.read_instructions(study, record.id)
     if study.settings.quiz:

@@ -91,14 +91,13 @@ def _change(study: Study, point: Mapping[str, Any], seed: int) -> Settings:
 
 
 def _run(bench: Workbench, settings: Settings) -> tuple[pd.DataFrame, pd.DataFrame]:
-    split, study = settings.main_split, Study(settings, _without_texts(bench.dataset), bench.folder)
+    split = settings.main_split
+    study = Study(settings, _without_texts(bench.dataset), bench.folder)
     stored = run_simulation(study, bench.with_settings(settings), IN_MEMORY, InlineExecutor())
     with stored.store:
         snapshot = Snapshot(stored)
-        curves, comparisons = (
-            tabulate_curves(snapshot, ["accuracy"], [split]),
-            tabulate_comparisons(snapshot, split, "accuracy"),
-        )
+        curves = tabulate_curves(snapshot, ["accuracy"], [split])
+        comparisons = tabulate_comparisons(snapshot, split, "accuracy")
     n_tasks = [
         sum(settings.get_arm(row.arm).n_models[1 : row.round + 1]) * settings.get_arm(row.arm).workers
         for row in curves.itertuples()

@@ -14,10 +14,13 @@ class SimulatedWorker:
     """Their traits and every vote follow from the study's seed and their number."""
 
     def __init__(self, settings: Settings, relevant: Collection[str], number: int) -> None:
-        self.settings, self.relevant, crowd = settings, relevant, settings.simulate
+        self.settings = settings
+        self.relevant = relevant
+        crowd = settings.simulate
         self.rng = stream(settings.seed, "worker", number)
         spam, leave, skill = self.rng.random(3)
-        self.is_spammer, self.drops_out = spam < crowd.spammers, leave < crowd.dropouts
+        self.is_spammer = spam < crowd.spammers
+        self.drops_out = leave < crowd.dropouts
         self.error = crowd.error * (1 + crowd.skill_spread * (2 * skill - 1))
 
     def keeps(self, feature: str) -> bool:

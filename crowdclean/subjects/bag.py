@@ -76,12 +76,14 @@ class BagSubject(Subject):
 
     def probe(self, row: int, switches: Array, masks: Array) -> Array:
         start, end = self.counts.indptr[row : row + 2]
-        terms, counts = self.counts.indices[start:end], self.counts.data[start:end]
+        terms = self.counts.indices[start:end]
+        counts = self.counts.data[start:end]
         term_switches = self._find_term_switches(row, switches)
         step, answers = max(1, _BATCH_ENTRIES // len(terms)), []
         for first in range(0, masks.shape[1], step):
             on: Any = masks[:, first : first + step].T.astype(bool, order="C")[:, term_switches].all(axis=2)
-            kept, starts = np.flatnonzero(on) % len(terms), np.cumsum([0, *on.sum(axis=1)])
+            kept = np.flatnonzero(on) % len(terms)
+            starts = np.cumsum([0, *on.sum(axis=1)])
             copies = sparse.csr_matrix((counts[kept], terms[kept], starts), shape=(len(on), len(self.terms)))
             answers.append(self.model(copies))
         return np.vstack(answers)
@@ -94,7 +96,8 @@ class BagSubject(Subject):
         answers = []
         for row, word_switches in zip(rows, switches, strict=True):
             joint, term_switches = np.unique(self._find_term_switches(row, word_switches), axis=0, return_inverse=True)
-            terms, step = [self._list_terms(row, term_switches.ravel())], max(1, _BATCH_ENTRIES // joint.size)
+            terms = [self._list_terms(row, term_switches.ravel())]
+            step = max(1, _BATCH_ENTRIES // joint.size)
             parts = (masks[:, first : first + step][joint].min(axis=1) for first in range(0, masks.shape[1], step))
             answers.append(np.hstack([self.closed_form(terms, part) for part in parts]))
         return np.vstack(answers)

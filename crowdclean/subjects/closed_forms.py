@@ -109,13 +109,15 @@ class _Machine(NamedTuple):
 
 def _ask_rbf(machine: _Machine, intercepts: Array, norm: str | None, batch: Sequence[Terms], masks: Array) -> Array:
     """The exponent, -γ|x - s|² = 2γ x·s - γ|x|² - γ|s|², is one product of the masks with two rows added."""
-    n_copies, step = masks.shape[1], max(16, _KERNEL_ENTRIES // len(machine.squared_lengths))
+    n_copies = masks.shape[1]
+    step = max(16, _KERNEL_ENTRIES // len(machine.squared_lengths))
     scores = np.empty((len(intercepts), len(batch), n_copies), dtype=np.float32)
     scales = 1 / _measure(batch, masks, norm) if norm else np.ones((len(batch), 1), dtype=np.float32)
     squared_lengths = _add_up(batch, masks, power=2) * scales**2
     coefficients = machine.coefficients.astype(np.float32)
     for number, each in enumerate(batch):
-        n_switches, order = each.switches.max() + 1, np.arange(len(each.columns))
+        n_switches = each.switches.max() + 1
+        order = np.arange(len(each.columns))
         by_switch = sparse.csr_matrix((each.values, (each.switches, order)), shape=(n_switches, len(order)))
         products = (by_switch @ machine.vectors[each.columns]).toarray()
         left = np.vstack([2 * products, -np.ones_like(machine.squared_lengths), -machine.squared_lengths])

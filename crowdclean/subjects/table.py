@@ -61,7 +61,8 @@ class TableSubject(Subject):
         return bins
 
     def describe(self, row: int, feature: int) -> tuple[Predicate, ...]:
-        cell, (edges, bins) = self._cells[row][feature], self._bin_descriptions[feature]
+        cell = self._cells[row][feature]
+        (edges, bins) = self._bin_descriptions[feature]
         if cell is None or cell == "":
             return (Predicate(self.names[feature], "missing"),)
         return bins[bisect_right(edges, cell)] if bins else (Predicate(self.names[feature], "==", _plain(cell)),)
@@ -105,7 +106,9 @@ class TableSubject(Subject):
             return Inputs(estimator, matrix, sparse.identity(len(self.names), format="csr"))
         # An input belongs to the column whose shuffling changes it, whatever the encoder calls it.
         rows = pd.concat([self.frame, self.train.head(1000)], ignore_index=True)
-        encoded, order, owned = encode(rows), np.tile(np.arange(len(rows)), (len(self.names), 1)), []
+        encoded = encode(rows)
+        order = np.tile(np.arange(len(rows)), (len(self.names), 1))
+        owned = []
         for column in range(len(self.names)):
             shifted = order.copy()
             shifted[column] = np.roll(shifted[column], 1)

@@ -17,8 +17,12 @@ _SETTLED = 1e-5  # The mean change in the tasks' probabilities.
 
 
 def decide(ballots: Ballots, evidence: Ballots) -> Array:
-    """Each task's probability of each label, with workers weighed by their record in `evidence`."""
-    return _infer(ballots, *learn(evidence))
+    """Each task's probability of each label, with workers weighed by their record in `evidence`.
+
+    A label that nobody gave a task is never chosen for it, or a rare one could be outweighed wherever it occurs.
+    """
+    chances = (_infer(ballots, *learn(evidence)) + 1e-300) * (majority.decide(ballots) > 0)
+    return np.asarray(chances / chances.sum(axis=1, keepdims=True))
 
 
 def learn(ballots: Ballots) -> tuple[Array, Array]:
@@ -37,11 +41,14 @@ def learn(ballots: Ballots) -> tuple[Array, Array]:
 
 def _imagine_votes(counts: Array) -> Array:
     """The prior for every worker's matrix: a beta-binomial fitted to the workers' accuracies by its moments."""
-    n_labels, n_votes, n_right = counts.shape[1], counts.sum(axis=1), counts.diagonal(axis1=1, axis2=2)
+    n_labels = counts.shape[1]
+    n_votes = counts.sum(axis=1)
+    n_right = counts.diagonal(axis1=1, axis2=2)
     accuracy = n_right.sum() / n_votes.sum()
     excess = ((n_right - n_votes * accuracy) ** 2).sum() / (accuracy * (1 - accuracy) + 1e-12) - n_votes.sum()
     spread = excess / max((n_votes * (n_votes - 1)).sum(), 1e-9)
-    pull, accuracy = np.clip(1 / max(spread, 1e-9) - 1, *_PULL), np.clip(accuracy, 1 / n_labels + 0.05, 0.95)
+    pull = np.clip(1 / max(spread, 1e-9) - 1, *_PULL)
+    accuracy = np.clip(accuracy, 1 / n_labels + 0.05, 0.95)
     return np.asarray(pull * np.where(np.eye(n_labels), accuracy, (1 - accuracy) / max(1, n_labels - 1)))
 
 

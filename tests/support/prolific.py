@@ -80,7 +80,8 @@ class StandIn:
         return {"error": {"status": request.fault[1]}}, request.fault[1], {"Retry-After": "0"}
 
     def _page(self, rows):
-        page, size = (request.args.get("page", 1, type=int), min(request.args.get("page_size", 20, type=int), 60))
+        page = request.args.get("page", 1, type=int)
+        size = min(request.args.get("page_size", 20, type=int), 60)
         if page > max(1, math.ceil(len(rows) / size)):
             abort(404)
         following = f"{request.base_url}?page={page + 1}" if page * size < len(rows) else None

@@ -12,8 +12,14 @@ class Page(HTMLParser):
 
     def __init__(self, reply):
         super().__init__()
-        self.status, self.html, self.headers = reply.status_code, reply.text, reply.headers
-        self.action, self.hidden, self.words, self.ticked, self.text = None, {}, [], set(), ""
+        self.status = reply.status_code
+        self.html = reply.text
+        self.headers = reply.headers
+        self.action = None
+        self.hidden = {}
+        self.words = []
+        self.ticked = set()
+        self.text = ""
         self.feed(reply.text)
 
     def handle_starttag(self, tag, attributes):
