@@ -14,10 +14,14 @@ from pathlib import Path
 import httpx
 import pytest
 
-from crowdclean import open_results, runner
+from crowdclean import load_study, open_results, runner
+from crowdclean.recruitment import listing
+from crowdclean.recruitment.prolific import Prolific
+from crowdclean.runner.start import start_study
 from crowdclean.storage import Store
+from tests.support.prolific import on_prolific
 from tests.support.servers import Server, find_free_port, is_listening, wait_until
-from tests.support.studies import write_study
+from tests.support.studies import grow_all, write_study
 from tests.support.visitor import Visitor
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
@@ -119,6 +123,16 @@ def test_several_servers_share_one_database(database):
         wait_until(lambda: open_results("tiny", db=database).curves["round"].max() == 1)
         refusal = subprocess.run(first.command, capture_output=True, text=True)
         assert (refusal.returncode, "Choose another with --port" in refusal.stderr) == (1, True)
+
+
+def test_the_server_opens_places_on_prolific_and_checks_arrivals(platform):
+    study = write_study(recruitment=on_prolific())
+    with Store("crowdclean.db") as store, Prolific() as prolific:
+        grow_all(stored := start_study(store, load_study(study)))
+        listing.publish(stored, prolific)
+    with Server(study) as server:
+        wait_until(lambda: platform.study["total_available_places"] == 2)
+        assert Visitor(server.url).finish(platform.admit()[1]).code
 
 
 def test_the_documented_nginx_recipe_works(require, tmp_path):

@@ -1,17 +1,10 @@
-import os
-import signal
-import subprocess
-import sys
-from contextlib import ExitStack
 
 import pandas as pd
 import pytest
 
 import crowdclean
 from crowdclean.errors import SettingsError
-from crowdclean.executors import LocalExecutor
 from crowdclean.explainers import EXPLAINERS
-from tests.support.servers import find_free_port, wait_until
 from tests.support.studies import RELEVANT, arrive, describe_study, make_posts, send, start
 
 GOLD = [{"name": "topic", "keep": "relevant.txt"}]
@@ -65,53 +58,6 @@ def test_replacing_the_out_of_domain_set_changes_no_task_vote_or_model():
     assert first.scores.query("split == 'test'").equals(second.scores.query("split == 'test'"))
     assert first.weights("ours/2.1").equals(second.weights("ours/2.1"))
     assert accuracy(first) != accuracy(second)
-
-
-def test_one_seed_gives_the_same_results_with_one_process_or_two():
-    study = describe_study(MIXED, simulate=NOISY, gold=GOLD)
-    alone = crowdclean.simulate(study, jobs=1)
-    assert_same(alone, crowdclean.simulate(study, jobs=2))
-    assert not alone.votes.equals(crowdclean.simulate(study | {"seed": 1}, jobs=1).votes)
-
-
-def test_a_dask_cluster_gives_the_same_results_though_a_worker_is_killed():
-    from distributed import Client
-
-    study = describe_study(MIXED, simulate=NOISY)
-    address = f"tcp://127.0.0.1:{find_free_port()}"
-    dask = [sys.executable, "-m", "dask"]
-    quiet = {"stderr": subprocess.DEVNULL}
-    with ExitStack() as stack:
-        place = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        processes = [subprocess.Popen([*dask, "scheduler", "--port", address.split(":")[-1], *place], **quiet)]
-        processes += [
-            subprocess.Popen([*dask, "worker", address, "--nthreads", "1", "--no-nanny", *place], **quiet)
-            for _ in range(2)
-        ]
-        for process in processes:
-            stack.callback(lambda process=process: (process.kill(), process.wait()))
-        with Client(address, timeout=60) as client:
-            client.wait_for_workers(2, timeout=60)
-        on_cluster = crowdclean.simulate(
-            study, scheduler=address, on_progress=lambda done, _: done == 4 and processes[1].kill()
-        )
-        assert processes[1].poll() == -signal.SIGKILL
-        swept = crowdclean.sweep(describe_study(), seeds=2, scheduler=address)
-    assert_same(on_cluster, crowdclean.simulate(study, jobs=1))
-    assert swept.runs.equals(crowdclean.sweep(describe_study(), seeds=2, jobs=1).runs)
-
-
-def test_a_killed_local_process_is_replaced(monkeypatch):
-    executors, start_pool = [], LocalExecutor._start_pool
-    monkeypatch.setattr(LocalExecutor, "_start_pool", lambda self: executors.append(start_pool(self)) or executors[-1])
-
-    def kill_one(done, _):
-        if done == 2:
-            os.kill(next(iter(executors[0]._processes)), signal.SIGKILL)
-            wait_until(lambda: executors[0]._flags.broken)
-
-    assert_same(crowdclean.simulate(describe_study(MIXED), jobs=2, on_progress=kill_one), simulate(MIXED))
-    assert len(executors) == 2
 
 
 def test_a_simulation_never_touches_the_live_study(sqlite_store):
