@@ -1,5 +1,6 @@
 """LIME for text beside the `lime` package: seconds a document, 5,000 samples, 10 words."""
 
+import time
 import tracemalloc
 from functools import partial
 
@@ -39,7 +40,17 @@ def run():
         yield _compare(f"{model}, {name}", pipeline, pipeline, ours, theirs)
     pipeline = fit("logistic", "dvd")
     texts = spread_by_length(read("dvd", "test")["text"], 20)
-    yield _compare("a function (black box), dvd", pipeline.predict_proba, pipeline, texts, texts)
+    inside = []
+
+    def box(texts):
+        start = time.perf_counter()
+        probabilities = pipeline.predict_proba(texts)
+        inside.append(time.perf_counter() - start)
+        return probabilities
+
+    total = measure(partial(crowdclean.explain, box, texts))
+    case = f"a function, dvd ({sum(inside) / total:.0%} of our time is inside it)"
+    yield _compare(case, pipeline.predict_proba, pipeline, texts, texts)
 
 
 def _compare(case, model, pipeline, ours, theirs):
