@@ -98,6 +98,15 @@ def test_a_worker_sees_no_ids_labels_scores_or_held_out_text(sqlite_store):
     assert "%" not in worker.page.text
 
 
+def test_an_arm_can_show_test_documents_and_only_supporting_words(sqlite_store):
+    mixed = pd.DataFrame({"text": ["HELD rocket alpha puck", "HELD puck omega moon"], "label": ["astro", "sport"]})
+    start(sqlite_store, {"show": "test", "supporting_only": True}, data={"test": mixed})
+    page = Visitor(create_app(sqlite_store)).start()
+    assert "HELD" in page.text
+    assert sorted(page.words) == ["alpha", "omega", "puck", "rocket"]
+    assert "not strictly held out" in str(open_results("tiny", db=sqlite_store.url).answer)
+
+
 def test_documents_and_wording_are_shown_literally(sqlite_store):
     posts = pd.DataFrame({"text": ["<b>rocket</b> &amp; moon 🚀", "ice\r\nrink {label}"], "label": ["astro", "sport"]})
     start(

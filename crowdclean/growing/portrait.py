@@ -7,15 +7,20 @@ from crowdclean.picking.submodular import measure_importance
 from crowdclean.records import TRAIN, Array, Card, Example, Job, Portrait
 from crowdclean.settings import Arm
 
-_SKETCH = Arm(name="portrait", samples=400)  # Quick LIME whatever the arm's explainer, so that arms compare.
 _N_TOP = 15
 _N_EXAMPLES = 2
 
 
+def _choose_quick_lime(model: Trained) -> Arm:
+    """LIME whatever the arms' explainers, so that they compare; no costlier than any arm, as a model may be slow."""
+    arms = model.learner.settings.arm
+    return Arm(name="sketch", samples=min(400, *(arm.samples for arm in arms)), pool=min(arm.pool for arm in arms))
+
+
 def sketch(model: Trained, n_documents: int) -> list[Card]:
-    """Quick explanations of some training documents; of no more than any arm's pool, since a model may be slow."""
-    rows = model.learner.sample_rows(TRAIN, min(n_documents, *(arm.pool for arm in model.learner.settings.arm)))
-    return model.explain(TRAIN, rows.tolist(), _SKETCH, 10)
+    """Quick explanations of some training documents."""
+    quick = _choose_quick_lime(model)
+    return model.explain(TRAIN, model.learner.sample_rows(TRAIN, min(n_documents, quick.pool)).tolist(), quick, 10)
 
 
 def rank_features(model: Trained, n_documents: int) -> dict[str, float]:
@@ -42,7 +47,7 @@ def _find_examples(bench: Workbench, model: Trained, before: Array | None, after
     change = (after.argmax(axis=1) == truth).astype(int) - (before.argmax(axis=1) == truth)
     order = np.argsort(-np.abs(after - before)[np.arange(len(truth)), truth], kind="stable")
     rows = [row for sign in (1, -1) for row in order[change[order] == sign][:_N_EXAMPLES].tolist()]
-    cards = model.explain(split, rows, _SKETCH, 5)
+    cards = model.explain(split, rows, _choose_quick_lime(model), 5)
     return tuple(
         Example(bool(change[row] > 0), documents.labels[row], card) for row, card in zip(rows, cards, strict=True)
     )

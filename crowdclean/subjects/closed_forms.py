@@ -115,6 +115,9 @@ def _ask_rbf(machine: _Machine, intercepts: Array, norm: str | None, batch: Sequ
     scales = 1 / _measure(batch, masks, norm) if norm else np.ones((len(batch), 1), dtype=np.float32)
     squared_lengths = _add_up(batch, masks, power=2) * scales**2
     coefficients = machine.coefficients.astype(np.float32)
+    # Made once: Dask's workers hand freed memory back to the system, and fetching it anew costs more than the sums.
+    right = np.empty((len(masks) + 2, n_copies), dtype=np.float32)
+    room = np.empty(len(machine.squared_lengths) * step, dtype=np.float32)
     for number, each in enumerate(batch):
         n_switches = each.switches.max() + 1
         order = np.arange(len(each.columns))
@@ -122,11 +125,11 @@ def _ask_rbf(machine: _Machine, intercepts: Array, norm: str | None, batch: Sequ
         products = (by_switch @ machine.vectors[each.columns]).toarray()
         left = np.vstack([2 * products, -np.ones_like(machine.squared_lengths), -machine.squared_lengths])
         left = (machine.gamma / np.log(2) * left).T.astype(np.float32)  # In base 2, which is quicker.
-        right = np.ones((n_switches + 2, n_copies), dtype=np.float32)
         np.multiply(masks[:n_switches], scales[number], out=right[:n_switches])
-        right[n_switches] = squared_lengths[number]
+        right[n_switches], right[n_switches + 1] = squared_lengths[number], 1
         for first in range(0, n_copies, step):
-            kernel = left @ right[:, first : first + step]
+            copies = right[: n_switches + 2, first : first + step]
+            kernel = np.matmul(left, copies, out=room[: len(left) * copies.shape[1]].reshape(len(left), -1))
             scores[:, number, first : first + step] = coefficients @ np.exp2(kernel, out=kernel)
     scores += intercepts.astype(np.float32)[:, None, None]
     return _select_probability(scores, batch)
