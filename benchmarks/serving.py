@@ -98,7 +98,7 @@ def _serve_otree(folder, page, n_clients, n_rounds):
     (folder / "load/Task.html").write_text(
         "{{ block content }}" + cards.replace("{", "(") + "{{ formfields }}{{ endblock }}"
     )
-    program = Path(os.environ.get("OTREE") or sys.exit(__doc__))
+    program = Path(os.environ.get("OTREE") or sys.exit(__doc__)).absolute()
     port = find_free_port()
     environment = os.environ | {"OTREE_PRODUCTION": "1", "PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}"}
     options = {"cwd": folder, "env": environment, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

@@ -157,7 +157,7 @@ def test_tables_and_trust_tasks_are_accessible_too(sqlite_store, visit):
     )
     table = visit("leaky-tumours", viewport=PHONE)
     trust = visit(viewport=PHONE)
-    expect(table.locator(".word").first).to_contain_text("file number is")
+    expect(table.locator(".step:visible .word", has_text="file number is")).to_be_visible()
     expect(trust.locator("input[name=trust]")).to_have_count(2)
     assert_accessible(table)
     assert_accessible(trust)
