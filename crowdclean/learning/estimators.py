@@ -41,6 +41,11 @@ def build_estimator(settings: Settings, folder: Path) -> Any:
         for name in params.keys() - estimator.get_params().keys():
             raise ModelError(f"model.params: {kind} has no {name!r}. {suggest(name, estimator.get_params())}")
         estimator.set_params(**params)
+        if kind == "logistic" and "alpha" in estimator.get_params():  # From scikit-learn 1.10, which retires C.
+            strength = params.get(
+                "alpha", 1 / estimator.C if isinstance(estimator.C, int | float) and estimator.C else None
+            )
+            estimator.set_params(alpha=strength, C=LogisticRegression().C)
     else:
         estimator = _call_user_function(kind, params, folder)
     unset = [name for name, value in estimator.get_params().items() if name.endswith("random_state") and value is None]
