@@ -216,3 +216,17 @@ def test_text_stays_text_and_ids_stay_out_unless_asked_for(sqlite_store):
     assert not any("PID-SECRET" in path.read_text(encoding="utf-8") for path in out.iterdir())
     live.export(out, key=True)
     assert read("key.csv")[0]["participant"] == "PID-SECRET"
+
+
+@pytest.mark.parametrize("model", [{"ngrams": 2}, {"kind": "svm", "features": "counts"}, {"kind": "naive-bayes"}])
+def test_several_out_of_domain_sets_and_three_classes_go_through_to_the_report(model):
+    third = pd.DataFrame({"text": [f"flour yeast oven{n} the" for n in range(10)], "label": "baking"})
+    away = {"web": make_posts(20, 3, shortcuts_hold=False), "only sport": make_posts(20, 4).query("label == 'sport'")}
+    data = {"train": pd.concat([make_posts(40, 1), third]), "ood": away}
+    gold = [{"name": "published", "accuracy": {"web": 0.5, "test": 1}}]
+    results = crowdclean.simulate(describe_study({"effect": "focus"}, data=data, model=model, gold=gold), jobs=1)
+    metrics = results.curves.groupby("split")["metric"].agg(set)
+    assert metrics["web"] - metrics["only sport"] == {"auc"}
+    assert "out of domain (web)" in results.answer.headline
+    assert "Out of domain (only sport)" in results.report("report.html").read_text(encoding="utf-8")
+    assert len(pd.read_csv(results.export("out") / "gold.csv")) == 2
