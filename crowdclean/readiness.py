@@ -1,6 +1,5 @@
 """Whether a study is ready: can its data be read, is it sound, does it suit the question, and what will it take."""
 
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -153,7 +152,7 @@ def _find_shortcuts(bench: Workbench, model: Trained) -> Iterator[Finding]:
 
 def _estimate_effort(study: Study) -> Iterator[Finding]:
     settings, recruitment = study.settings, study.settings.recruitment
-    n_people = math.ceil(settings.n_slots / settings.crowd.tasks)
+    n_people = settings.n_people
     reward = recruitment.reward or _HOURLY_PAY * recruitment.minutes / 60
     if (hourly := 60 * reward / recruitment.minutes) < 6:
         yield Finding(f"The reward is {hourly:.2f} an hour, which is under Prolific's minimum of £6 or $8.", True)

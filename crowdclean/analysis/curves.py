@@ -35,7 +35,7 @@ def tabulate_curves(snapshot: Snapshot, metrics: Sequence[str] = (), splits: Seq
             len(paths),
             "paths and documents" if len(paths) > 1 else "documents only",
             snapshot.is_finished(arm, round),
-            sum((task.submitted_at or 0) - task.leased_at for task in tasks) / 60,
+            sum(task.duration_seconds or 0 for task in tasks) / 60,
         )
         for split, metric in _list_measures(snapshot, metrics, splits):
             rows.append(

@@ -65,7 +65,7 @@ def _make_job(snapshot: Snapshot, model: ModelRecord, basis: list[int]) -> Job:
         if (owner := snapshot.models[task.model_id]).arm == model.arm and owner.round <= model.round:
             votes[owner.id] += snapshot.votes[task.id]
     # Reliability is learnt from the tasks that it was learnt from at the time, or else from all up to this round.
-    learns = snapshot.settings.get_arm(model.arm).aggregate != "majority"
+    learns = snapshot.settings.get_arm(model.arm).learns_reliability
     evidence = [snapshot.votes[task] for task in basis] or votes.values()
     root = snapshot.groups[model.arm, 0][0][0]
     return Job(

@@ -59,7 +59,7 @@ def tabulate_tasks(snapshot: Snapshot) -> pd.DataFrame:
     for task in snapshot.tasks:
         model = snapshot.models[task.model_id]
         worker = snapshot.workers[task.worker_id]
-        seconds = None if task.submitted_at is None else round(task.submitted_at - task.leased_at, 1)
+        seconds = None if task.duration_seconds is None else round(task.duration_seconds, 1)
         about = (task.state.value, task.id in used, seconds, task.remark)
         rows.append((model.arm, model.round, name_task(snapshot, task), worker.name, model.name, *about))
     return pd.DataFrame(rows, columns=["arm", "round", "task", "worker", "model", "state", "used", "seconds", "remark"])

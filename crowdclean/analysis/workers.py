@@ -21,7 +21,7 @@ def tabulate_workers(snapshot: Snapshot) -> pd.DataFrame:
     questions = [each.question for each in snapshot.settings.survey]
     for worker in snapshot.workers.values():
         own = tasks[worker.id]
-        seconds = [task.submitted_at - task.leased_at for task in own if task.submitted_at is not None]
+        seconds = [task.duration_seconds for task in own if task.duration_seconds is not None]
         rows.append(
             (
                 worker.name,

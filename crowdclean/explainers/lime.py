@@ -19,7 +19,7 @@ def explain(subject: Subject, options: Options) -> list[Explanation]:
     if isinstance(subject, TableSubject):
         return lime_table.explain(subject, options)
     masks, k = _draw(options, options.lime.samples), options.words
-    n_own = masks.n_switches * 7 // 8
+    n_own = _count_unshared(masks.n_switches)
     sizes = np.diff(subject.present.indptr)
     candidates = {row: np.arange(size) for row, size in enumerate(sizes.tolist())}
     candidates |= shortlist(subject, np.flatnonzero(sizes > masks.n_switches).tolist(), n_own, options)
@@ -47,7 +47,7 @@ def shortlist(subject: Subject, rows: Sequence[int], n_wanted: int, options: Opt
     candidates = {row: np.arange(len(subject.list_features(row))) for row in rows}
     while long := [row for row in rows if len(candidates[row]) > n_wanted]:
         masks = _draw(options, options.lime.samples // 4)
-        n_groups, switches = masks.n_switches * 7 // 8, {}
+        n_groups, switches = _count_unshared(masks.n_switches), {}
         for row in long:
             groups = np.arange(len(candidates[row])) % n_groups
             switches[row] = _wire(len(subject.list_features(row)), candidates[row], groups, masks.n_switches)
@@ -66,11 +66,16 @@ def _draw(options: Options, n_copies: int) -> Masks:
     return draw_masks(options.seed, n_copies, n_switches, lime.distance or "cosine", lime.kernel_width or 25.0)
 
 
+def _count_unshared(n_switches: int) -> int:
+    """How many switches a long document's candidates get."""
+    return n_switches * 7 // 8
+
+
 def _wire(n_words: int, candidates: Array, their_switches: Array, n_switches: int) -> Array:
     """A switch for each word. Words that are not candidates share the last eighth of the switches."""
     if len(candidates) == n_words:
         return their_switches
-    first_shared = n_switches * 7 // 8
+    first_shared = _count_unshared(n_switches)
     switches = first_shared + np.arange(n_words) % (n_switches - first_shared)
     switches[candidates] = their_switches
     return switches

@@ -54,7 +54,7 @@ def read_money(study: StoredStudy) -> tuple[int, int]:
 
 def quote(study: StoredStudy, prolific: Prolific) -> Quote:
     reward, budget = read_money(study)
-    n_people = math.ceil(study.settings.n_slots / study.settings.crowd.tasks)
+    n_people = study.settings.n_people
     return Quote(
         n_people,
         prolific.price(reward, n_people) / 100,

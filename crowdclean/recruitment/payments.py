@@ -10,7 +10,7 @@ from crowdclean.records import Outcome, TaskState
 from crowdclean.recruitment.links import make_code
 from crowdclean.recruitment.listing import read_listing
 from crowdclean.recruitment.prolific import APPROVED, AWAITING_REVIEW, PLACE_GIVEN_UP, Prolific
-from crowdclean.runner.control import end_lease
+from crowdclean.runner.leases import end_lease
 from crowdclean.storage import StoredStudy, TaskRecord, WorkerRecord
 
 

@@ -2,7 +2,7 @@
 
 from crowdclean.errors import NotFoundError, StudyError, suggest
 from crowdclean.records import ModelState, StudyState, TaskState
-from crowdclean.runner.leases import release
+from crowdclean.runner.leases import end_lease, release
 from crowdclean.storage import ModelRecord, StoredStudy, Transaction, WorkerRecord
 
 
@@ -26,14 +26,6 @@ def free_slot(study: StoredStudy, worker_name: str) -> None:
     with study.write() as transaction:
         if not end_lease(transaction, _find_worker(transaction, worker_name), "freed by the researcher"):
             raise StudyError(f"{worker_name} holds no slot. To take back finished work, exclude the worker.")
-
-
-def end_lease(transaction: Transaction, worker: WorkerRecord, remark: str) -> bool:
-    task = transaction.tasks.find_of_worker(worker.id)
-    if task and task.state is TaskState.LEASED:
-        release(transaction, task, TaskState.EXPIRED, remark)
-        return True
-    return False
 
 
 def exclude_worker(study: StoredStudy, worker_name: str, *, reason: str = "", regrow: bool = True) -> int:

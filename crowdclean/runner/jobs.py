@@ -41,7 +41,7 @@ def _make_claim(study: StoredStudy, transaction: Transaction, model: ModelRecord
     root = model
     while root.parent_id is not None:
         root = transaction.models.get(root.parent_id)
-    learns = study.settings.get_arm(model.arm).aggregate != "majority"
+    learns = study.settings.get_arm(model.arm).learns_reliability
     arm_votes = transaction.tasks.read_arm_votes(model.arm, model.round) if learns else {}
     job = Job(
         model.arm,

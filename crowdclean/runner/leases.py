@@ -58,8 +58,7 @@ def stop_working(study: StoredStudy, worker_id: int) -> None:
         worker = transaction.workers.get(worker_id)
         latest = transaction.tasks.find_of_worker(worker_id)
         if worker.stage is Stage.TASK and latest and (latest.is_submitted or latest.number > 1):
-            if latest.state is TaskState.LEASED:
-                release(transaction, latest, TaskState.EXPIRED)
+            end_lease(transaction, worker)
             finish(study, transaction, worker, worked=True)
 
 
@@ -82,6 +81,14 @@ def renew(study: StoredStudy, transaction: Transaction, task: TaskRecord) -> Tas
 def release(transaction: Transaction, task: TaskRecord, state: TaskState, remark: str | None = None) -> TaskRecord:
     transaction.slots.release(task.id)
     return transaction.tasks.update(task, state=state, remark=remark)
+
+
+def end_lease(transaction: Transaction, worker: WorkerRecord, remark: str | None = None) -> bool:
+    task = transaction.tasks.find_of_worker(worker.id)
+    if task and task.state is TaskState.LEASED:
+        release(transaction, task, TaskState.EXPIRED, remark)
+        return True
+    return False
 
 
 def expire_overdue(transaction: Transaction) -> None:

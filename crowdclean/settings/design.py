@@ -197,5 +197,10 @@ class Arm(Lime):
         return list(accumulate(self.branches, mul, initial=1))
 
     @property
+    def learns_reliability(self) -> bool:
+        """Whether its aggregation needs the whole arm's votes."""
+        return self.aggregate != "majority"
+
+    @property
     def n_slots(self) -> int:
         return sum(self.n_models[1:]) * self.workers

@@ -1,5 +1,6 @@
 """The whole study file, and the checks that span its sections."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import Any, Self
@@ -82,6 +83,11 @@ class Settings(Section):
     @property
     def n_slots(self) -> int:
         return sum(arm.n_slots for arm in self.arm)
+
+    @property
+    def n_people(self) -> int:
+        """The fewest workers who can fill every slot."""
+        return math.ceil(self.n_slots / self.crowd.tasks)
 
     @property
     def is_trust(self) -> bool:

@@ -65,7 +65,6 @@ class Wording(Section):
     rule: str = "It follows a rule: when all of these hold, it answers {label}."
     flip: str = "Without all of these, its answer would change."
     whole_text: str = "Show the whole text"
-    crossed_out: str = "crossed out"
     back: str = "Back"
     next: str = "Next"
     undo: str = "Undo"

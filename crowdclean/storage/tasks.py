@@ -29,6 +29,11 @@ class TaskRecord:
     def is_submitted(self) -> bool:
         return self.submitted_at is not None
 
+    @property
+    def duration_seconds(self) -> float | None:
+        """From first sight to sending."""
+        return None if self.submitted_at is None else self.submitted_at - self.leased_at
+
 
 _SELECT = select(*(tasks.c[field.name] for field in fields(TaskRecord)))
 _OF_STUDY = _SELECT.where(tasks.c.study_id == STUDY)
