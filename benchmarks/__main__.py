@@ -4,14 +4,26 @@ import argparse
 import importlib
 import warnings
 
-SPEED = ["text_lime", "table_lime", "explainers", "votes", "refit", "serving", "interfaces", "scale"]
+SPEED = [
+    "text_lime",
+    "table_lime",
+    "explainers",
+    "votes",
+    "refit",
+    "serving",
+    "interfaces",
+    "scale",
+]
 QUALITY = ["text_fidelity", "faithfulness", "cleaning", "coverage"]
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument(
-        "names", nargs="*", metavar="NAME", help=f"Default: {' '.join(SPEED)}. Also: {' '.join(QUALITY)}."
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help=f"Default: {' '.join(SPEED)}. Also: {' '.join(QUALITY)}.",
     )
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", FutureWarning)  # The peers are older than scikit-learn.

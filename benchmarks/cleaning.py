@@ -58,16 +58,24 @@ def run():
 
 def _measure(name):
     results = crowdclean.simulate(describe(name, ARMS))
-    yield "no cleaning", _write(results.curves.query("round == 0").drop_duplicates(["split", "metric"]))
+    yield (
+        "no cleaning",
+        _write(results.curves.query("round == 0").drop_duplicates(["split", "metric"])),
+    )
     yield from _list_last_rounds(results)
     yield "gold: only the listed words", _write(results.gold.rename(columns={"value": "mean"}))
     for label, (aggregate, spammers) in CROWDS.items():
         arm = FOCUS | {"workers": 5, "aggregate": aggregate}
-        yield from _list_last_rounds(crowdclean.simulate(describe(name, {label: arm}, spammers=spammers)))
+        yield from _list_last_rounds(
+            crowdclean.simulate(describe(name, {label: arm}, spammers=spammers))
+        )
 
 
 def _list_last_rounds(results):
-    return ((arm, _write(rows)) for arm, rows in results.curves.query("round == 3").groupby("arm", sort=False))
+    return (
+        (arm, _write(rows))
+        for arm, rows in results.curves.query("round == 3").groupby("arm", sort=False)
+    )
 
 
 def _write(rows):

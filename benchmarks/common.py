@@ -15,18 +15,23 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
-from crowdclean.explainers.masks import draw_masks
+from crowdclean.explainers.lime.masks import draw_masks
 
 DATA = Path(os.environ["CROWDCLEAN_DATA"]).resolve()
 MODELS = {
-    "logistic": lambda: make_pipeline(TfidfVectorizer(sublinear_tf=True), LogisticRegression(C=10, max_iter=1000)),
+    "logistic": lambda: make_pipeline(
+        TfidfVectorizer(sublinear_tf=True), LogisticRegression(C=10, max_iter=1000)
+    ),
     "RBF SVM": lambda: make_pipeline(
         CountVectorizer(binary=True), SVC(C=100, gamma=0.001, probability=True, random_state=0)
     ),
     "naive Bayes": lambda: make_pipeline(TfidfVectorizer(), MultinomialNB(alpha=0.1)),
     "forest": lambda: make_pipeline(TfidfVectorizer(), RandomForestClassifier(random_state=0)),
 }
-_PAIRS = {"autos and motorcycles": "rec.autos|rec.motorcycles", "medicine and space": "sci.med|sci.space"}
+_PAIRS = {
+    "autos and motorcycles": "rec.autos|rec.motorcycles",
+    "medicine and space": "sci.med|sci.space",
+}
 
 
 @cache
@@ -52,7 +57,10 @@ def fit(model, name):
 def spread_by_length(texts, n_texts):
     """The middle text of each of n equal bands of length."""
     ordered = sorted(texts, key=len)
-    return [ordered[int((band + 0.5) * len(ordered) / n_texts)] for band in range(min(n_texts, len(ordered)))]
+    return [
+        ordered[int((band + 0.5) * len(ordered) / n_texts)]
+        for band in range(min(n_texts, len(ordered)))
+    ]
 
 
 def measure(call, repeats=1):
@@ -82,11 +90,19 @@ def compare(ours, peer):
 
 def agree(found, references):
     """The mean share of the references' features that were found, and the relative error of shared weights."""
-    pairs = [(each, reference) for each, reference in zip(found, references, strict=True) if reference]
+    pairs = [
+        (each, reference) for each, reference in zip(found, references, strict=True) if reference
+    ]
     shared = np.array(
-        [(each[key], reference[key]) for each, reference in pairs for key in each.keys() & reference.keys()]
+        [
+            (each[key], reference[key])
+            for each, reference in pairs
+            for key in each.keys() & reference.keys()
+        ]
     )
-    overlap = np.mean([len(each.keys() & reference.keys()) / len(reference) for each, reference in pairs])
+    overlap = np.mean(
+        [len(each.keys() & reference.keys()) / len(reference) for each, reference in pairs]
+    )
     return overlap, np.abs(shared[:, 0] - shared[:, 1]).sum() / np.abs(shared[:, 1]).sum()
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from crowdclean.analysis.statistics import estimate_difference, estimate_score
-from crowdclean.scoring import METRICS
+from crowdclean.models.scoring import METRICS
 
 N_TRIALS = 2000
 
@@ -20,22 +20,34 @@ def draw_documents(rng, n_documents):
 def score_paths(rng, metric, documents, n_paths, spread):
     truth, look = documents
     skill, bias = rng.normal([[0.8], [0.4]], spread, (2, n_paths))[:, :, None]
-    chances = expit(skill * (2 * truth - 1) + bias + look + rng.normal(0, 0.4, (n_paths, len(truth))))
+    chances = expit(
+        skill * (2 * truth - 1) + bias + look + rng.normal(0, 0.4, (n_paths, len(truth)))
+    )
     return np.array([METRICS[metric](truth, np.column_stack([1 - each, each])) for each in chances])
 
 
 def run():
     rng = np.random.default_rng(0)
-    for n_paths, n_documents, spread in [(10, 1600, 0.2), (10, 300, 0.05), (3, 700, 0.2), (2, 700, 0.2)]:
+    for n_paths, n_documents, spread in [
+        (10, 1600, 0.2),
+        (10, 300, 0.05),
+        (3, 700, 0.2),
+        (2, 700, 0.2),
+    ]:
         row = {"paths, documents, spread": f"{n_paths}, {n_documents}, {spread}"}
         for metric in METRICS:
             truth = np.mean(
-                [score_paths(rng, metric, draw_documents(rng, 4000), 1, spread).mean() for _ in range(5000)]
+                [
+                    score_paths(rng, metric, draw_documents(rng, 4000), 1, spread).mean()
+                    for _ in range(5000)
+                ]
             )
             covered = differed = 0
             for _ in range(N_TRIALS):
                 documents = draw_documents(rng, n_documents)
-                first, second = (score_paths(rng, metric, documents, n_paths, spread) for _ in range(2))
+                first, second = (
+                    score_paths(rng, metric, documents, n_paths, spread) for _ in range(2)
+                )
                 interval = estimate_score(first)
                 covered += interval.low <= truth <= interval.high
                 differed += estimate_difference(first, second).p < 0.05

@@ -31,7 +31,10 @@ def run():
             found["the lime package"] = explain_with_lime(pipeline, documents)
             recalls = {
                 method: np.mean(
-                    [np.isin(words[used[row]], list(each)).mean() for row, each in zip(rows, explanations, strict=True)]
+                    [
+                        np.isin(words[used[row]], list(each)).mean()
+                        for row, each in zip(rows, explanations, strict=True)
+                    ]
                 )
                 for method, explanations in found.items()
             }
@@ -45,7 +48,9 @@ def run():
 def _fit_sparse(matrix, labels, present):
     """The least sparse model that uses at most ten of any test document's words."""
     for strength in np.geomspace(0.1, 0.005, 40):
-        model = LogisticRegression(C=strength, l1_ratio=1, solver="liblinear", random_state=0).fit(matrix, labels)
+        model = LogisticRegression(C=strength, l1_ratio=1, solver="liblinear", random_state=0).fit(
+            matrix, labels
+        )
         used = [row.indices[model.coef_[0, row.indices] != 0] for row in present]
         if max(map(len, used)) <= 10:
             return model, used
@@ -56,4 +61,6 @@ def _fit_tree(matrix, labels, present):
     """A path has at most ten splits. Those on words that the document lacks cannot be in an explanation of it."""
     model = DecisionTreeClassifier(max_depth=10, random_state=0).fit(matrix, labels)
     paths = zip(model.decision_path(present), present, strict=True)
-    return model, [np.intersect1d(model.tree_.feature[path.indices], row.indices) for path, row in paths]
+    return model, [
+        np.intersect1d(model.tree_.feature[path.indices], row.indices) for path, row in paths
+    ]

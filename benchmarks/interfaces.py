@@ -31,7 +31,13 @@ def run():
         with tempfile.TemporaryDirectory() as folder:
             columns[size] = dict(_measure(Path(folder), *design))
     for row in columns[size]:
-        yield {"what": row, **{size: write_time(cells[row]) if row in cells else "" for size, cells in columns.items()}}
+        yield {
+            "what": row,
+            **{
+                size: write_time(cells[row]) if row in cells else ""
+                for size, cells in columns.items()
+            },
+        }
 
 
 def _time(call, repeats=1):
@@ -44,12 +50,29 @@ def _time(call, repeats=1):
 
 
 def _measure(folder, branches, n_documents):
-    for split, source in {"train": ("dvd", "train"), "test": ("dvd", "test"), "ood": ("books", "train")}.items():
-        read(*source).sample(frac=1, random_state=0)[:n_documents].to_csv(folder / f"{split}.csv", index=False)
+    for split, source in {
+        "train": ("dvd", "train"),
+        "test": ("dvd", "test"),
+        "ood": ("books", "train"),
+    }.items():
+        read(*source).sample(frac=1, random_state=0)[:n_documents].to_csv(
+            folder / f"{split}.csv", index=False
+        )
     study, db = folder / "reviews.toml", folder / "crowdclean.db"
-    study.write_text(STUDY.format(branches=branches, words=(DATA / "imdb_counterfactual/relevant.txt").as_posix()))
+    study.write_text(
+        STUDY.format(
+            branches=branches, words=(DATA / "imdb_counterfactual/relevant.txt").as_posix()
+        )
+    )
 
-    commands = ["--help", "demo", "init train.csv", "check reviews.toml", "simulate reviews.toml", "status"]
+    commands = [
+        "--help",
+        "demo",
+        "init train.csv",
+        "check reviews.toml",
+        "simulate reviews.toml",
+        "status",
+    ]
     commands += [f"{each} reviews" for each in ("report", "export", "chart", "replay")]
     for command in [*commands, "predict reviews test.csv", "explain reviews test.csv --json"]:
         program = [sys.executable, "-m", "crowdclean", *command.split()]
@@ -59,7 +82,10 @@ def _measure(folder, branches, n_documents):
     texts = read("dvd", "test")["text"][:n_documents]
     results = crowdclean.open_results("reviews", db=db)
     yield "Python: `check`", _time(partial(crowdclean.check, study))
-    yield "Python: `open_results` and `curves`", _time(lambda: crowdclean.open_results("reviews", db=db).curves)
+    yield (
+        "Python: `open_results` and `curves`",
+        _time(lambda: crowdclean.open_results("reviews", db=db).curves),
+    )
     yield "Python: `pipeline`", _time(results.pipeline)
     yield "Python: `predict`", _time(partial(results.predict, texts))
     yield "Python: `explain`", _time(partial(results.explain, texts))

@@ -9,8 +9,8 @@ from sklearn.svm import SVC
 
 import crowdclean
 from benchmarks.common import compare, measure, read
-from crowdclean.growing import Workbench
-from crowdclean.records import Judgements
+from crowdclean.core.votes import Decisions
+from crowdclean.study.prepared import PreparedStudy
 
 CASES = [
     ("logistic", "books"),
@@ -30,17 +30,21 @@ def run():
             "model": {"kind": kind},
             "arm": [{"name": "a"}],
         }
-        bench = Workbench(crowdclean.load_study(study))
-        vetoed = [word for word in bench.learner.features if word.isalpha()][::100]
-        estimator = SVC(C=10) if kind == "svm" else bench.learner.build_estimator()
+        prepared = PreparedStudy(crowdclean.load_study(study))
+        vetoed = [word for word in prepared.learner.features if word.isalpha()][::100]
+        estimator = SVC(C=10) if kind == "svm" else prepared.learner.build_estimator()
         plain = make_pipeline(TfidfVectorizer(sublinear_tf=True, stop_words=vetoed), estimator)
         repeats = 1 if name == "20newsgroups" else 3
-        ours = measure(partial(_refit, bench, vetoed), repeats)
+        ours = measure(partial(_refit, prepared, vetoed), repeats)
         theirs = measure(
-            lambda plain=plain, train=train, test=test: plain.fit(train["text"], train["label"]).predict(test["text"]),
+            lambda plain=plain, train=train, test=test: plain.fit(
+                train["text"], train["label"]
+            ).predict(test["text"]),
             repeats,
         )
-        inside = measure(partial(estimator.fit, plain[0].transform(train["text"]), train["label"]), repeats)
+        inside = measure(
+            partial(estimator.fit, plain[0].transform(train["text"]), train["label"]), repeats
+        )
         yield {
             "case": f"{kind}, {name}",
             **compare(ours, theirs),
@@ -48,6 +52,6 @@ def run():
         }
 
 
-def _refit(bench, vetoed):
-    model = bench.train(bench.settings.arm[0], Judgements(dict.fromkeys(vetoed, 0.0)))
-    return model.classifier.predict("test", np.arange(len(bench.truth["test"])))
+def _refit(prepared, vetoed):
+    model = prepared.train(prepared.settings.arm[0], Decisions(dict.fromkeys(vetoed, 0.0)))
+    return model.classifier.predict("test", np.arange(len(prepared.truth["test"])))

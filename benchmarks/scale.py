@@ -18,7 +18,9 @@ from benchmarks.common import DATA, read, write_time
 def run():
     with tempfile.TemporaryDirectory() as folder:
         small, large = (_run_apart(Path(folder), n_copies) for n_copies in (1, 10))
-    yield _compare("20 newsgroups, one round: 18,846 posts, then ten times as many", small[0], large[0])
+    yield _compare(
+        "20 newsgroups, one round: 18,846 posts, then ten times as many", small[0], large[0]
+    )
     yield {
         "case": "its peak memory",
         "first": f"{small[1]:.1f} GB",
@@ -37,12 +39,19 @@ def run():
     yield _compare("50 SVMs on dvd reviews: two processes, then one", two, _simulate(study, jobs=1))
     with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
         yield _compare(
-            "the same: two processes, then two Dask workers", two, _simulate(study, scheduler=cluster.scheduler_address)
+            "the same: two processes, then two Dask workers",
+            two,
+            _simulate(study, scheduler=cluster.scheduler_address),
         )
 
 
 def _compare(case, first, second):
-    return {"case": case, "first": write_time(first), "second": write_time(second), "ratio": f"{second / first:.2f}x"}
+    return {
+        "case": case,
+        "first": write_time(first),
+        "second": write_time(second),
+        "ratio": f"{second / first:.2f}x",
+    }
 
 
 def _simulate(study, **options):
@@ -73,4 +82,6 @@ def _run_apart(folder, n_copies):
 
 
 def _measure_here(study, db):
-    return _simulate(study, db=db, jobs=1), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    return _simulate(study, db=db, jobs=1), resource.getrusage(
+        resource.RUSAGE_SELF
+    ).ru_maxrss / 2**20

@@ -57,7 +57,9 @@ def run():
         with tempfile.TemporaryDirectory() as folder:
             # One slot more than is filled, so that this times serving and not training.
             with _serve(folder, tasks=n_each, branches=[n_each], workers=n_clients + 1) as server:
-                ours, page = asyncio.run(_load([f"{server.url}/join/load"] * n_clients, n_each, _fill_in_ours))
+                ours, page = asyncio.run(
+                    _load([f"{server.url}/join/load"] * n_clients, n_each, _fill_in_ours)
+                )
             with _serve_otree(Path(folder), page, n_clients, n_each) as links:
                 theirs, _ = asyncio.run(_load(links, n_each, _fill_in_theirs))
         yield {
@@ -66,11 +68,16 @@ def run():
             "peer": f"{theirs[0]:.0f} cycles/s, 99% under {write_time(theirs[1])}",
             "ratio": f"{ours[0] / theirs[0]:.1f}x",
         }
-    with tempfile.TemporaryDirectory() as folder, _serve(folder, tasks=1, branches=[1] * 8, workers=1) as server:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        _serve(folder, tasks=1, branches=[1] * 8, workers=1) as server,
+    ):
         seconds = []
         for _ in range(7):
             worker, start = Visitor(server.url), time.perf_counter()
-            task = wait_until(lambda worker=worker: worker.start("/join/load").words and worker.page)
+            task = wait_until(
+                lambda worker=worker: worker.start("/join/load").words and worker.page
+            )
             seconds.append(time.perf_counter() - start)
             worker.post(task, veto=task.words[::2])
     yield {
@@ -90,7 +97,9 @@ def _serve(folder, **design):
 @contextmanager
 def _serve_otree(folder, page, n_clients, n_rounds):
     """An app that shows the same documents and tick boxes as our page."""
-    cards = page[page.index('<section class="step card"') : page.index('<section class="step panel review')]
+    cards = page[
+        page.index('<section class="step card"') : page.index('<section class="step panel review')
+    ]
     (folder / "load").mkdir()
     (folder / "_static").mkdir()
     (folder / "settings.py").write_text(OTREE_SETTINGS)
@@ -100,8 +109,16 @@ def _serve_otree(folder, page, n_clients, n_rounds):
     )
     program = Path(os.environ.get("OTREE") or sys.exit(__doc__)).absolute()
     port = find_free_port()
-    environment = os.environ | {"OTREE_PRODUCTION": "1", "PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}"}
-    options = {"cwd": folder, "env": environment, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    environment = os.environ | {
+        "OTREE_PRODUCTION": "1",
+        "PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}",
+    }
+    options = {
+        "cwd": folder,
+        "env": environment,
+        "stdout": subprocess.DEVNULL,
+        "stderr": subprocess.DEVNULL,
+    }
     with subprocess.Popen([program, "prodserver1of2", f"127.0.0.1:{port}"], **options) as process:
         try:
             wait_until(lambda: is_listening(port))
@@ -109,8 +126,12 @@ def _serve_otree(folder, page, n_clients, n_rounds):
             session = client.post(
                 "/api/sessions", json={"session_config_name": "load", "num_participants": n_clients}
             ).json()
-            people = client.post(f"/api/get_session/{session['code']}", json={}).json()["participants"]
-            yield [f"http://127.0.0.1:{port}/InitializeParticipant/{each['code']}" for each in people]
+            people = client.post(f"/api/get_session/{session['code']}", json={}).json()[
+                "participants"
+            ]
+            yield [
+                f"http://127.0.0.1:{port}/InitializeParticipant/{each['code']}" for each in people
+            ]
         finally:
             process.kill()
 
@@ -119,7 +140,10 @@ def _fill_in_ours(url, page):
     action, token = re.search(
         r'<form method="post" action="(.*?)".*?name="csrf_token" value="(.*?)"', page, re.DOTALL
     ).groups()
-    return url.with_path(action), [("csrf_token", token), *(("veto", word) for word in _list_words(page)[::2])]
+    return url.with_path(action), [
+        ("csrf_token", token),
+        *(("veto", word) for word in _list_words(page)[::2]),
+    ]
 
 
 def _fill_in_theirs(url, page):
@@ -140,7 +164,9 @@ async def _load(links, n_cycles, fill_in):
             cookie_jar=jar, raise_for_status=True, timeout=aiohttp.ClientTimeout(120)
         ) as client:
             reply = await client.get(link)
-            while 'name="veto"' not in (page := await reply.text()):  # Consent, instructions, or the first model.
+            while 'name="veto"' not in (
+                page := await reply.text()
+            ):  # Consent, instructions, or the first model.
                 await asyncio.sleep(0.2)
                 url, data = fill_in(reply.url, page) if "csrf" in page else (reply.url, None)
                 reply = await client.request("POST" if data else "GET", url, data=data)
@@ -157,4 +183,6 @@ async def _load(links, n_cycles, fill_in):
             return shown
 
     pages = await asyncio.gather(*map(work, links))
-    return (len(seconds) / (time.perf_counter() - min(starts)), np.percentile(seconds, 99)), pages[0]
+    return (len(seconds) / (time.perf_counter() - min(starts)), np.percentile(seconds, 99)), pages[
+        0
+    ]

@@ -23,7 +23,9 @@ def read_tables():
     cancer = pd.read_csv(DATA / "breast_cancer/breast_cancer.csv").dropna()
     return {
         "Titanic": (
-            titanic[["Sex", "PassengerId", "Pclass", "Age", "SibSp", "Parch", "Fare"]].to_numpy(float),
+            titanic[["Sex", "PassengerId", "Pclass", "Age", "SibSp", "Parch", "Fare"]].to_numpy(
+                float
+            ),
             titanic["Survived"],
             [0],
         ),
@@ -57,7 +59,13 @@ def run():
             alone = measure(partial(theirs, rows[:1]), 5) / measure(partial(ours, rows[:1]), 5)
             yield {
                 "case": f"{kind}, {name}",
-                **compare(*(measure(partial(each, rows), 3) / len(rows) for each in (ours, theirs))),
+                **compare(
+                    *(measure(partial(each, rows), 3) / len(rows) for each in (ours, theirs))
+                ),
                 "one row alone": f"{alone:.1f}x",
-                **compare_fidelity([each.weights for each in ours(rows)], theirs(rows), theirs(rows, 25_000, seed=1)),
+                **compare_fidelity(
+                    [each.weights for each in ours(rows)],
+                    theirs(rows),
+                    theirs(rows, 25_000, seed=1),
+                ),
             }

@@ -20,7 +20,10 @@ def prepare(model, name, n_words, n_texts):
     pipeline = fit(model, name)
     analyse, known = pipeline[0].build_analyzer(), pipeline[0].vocabulary_
     texts = spread_by_length(read(name, "test")["text"], n_texts)
-    return pipeline, [" ".join([word for word in analyse(text) if word in known][-(n_words or 0) :]) for text in texts]
+    return pipeline, [
+        " ".join([word for word in analyse(text) if word in known][-(n_words or 0) :])
+        for text in texts
+    ]
 
 
 def run():
@@ -28,7 +31,9 @@ def run():
         pipeline, texts = prepare(model, name, n_words, n_texts)
         ours = [each.weights for each in crowdclean.explain(pipeline, texts)]
         figures = compare_fidelity(
-            ours, explain_with_lime(pipeline, texts), explain_with_lime(pipeline, texts, 25_000, seed=1)
+            ours,
+            explain_with_lime(pipeline, texts),
+            explain_with_lime(pipeline, texts, 25_000, seed=1),
         )
         yield {
             "model": f"{model}, {name}",

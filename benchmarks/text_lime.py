@@ -55,7 +55,10 @@ def run():
 
 def _compare(case, model, pipeline, ours, theirs):
     explain = partial(crowdclean.explain, model, ours)
-    seconds = measure(explain, 3) / len(ours), measure(partial(explain_with_lime, pipeline, theirs)) / len(theirs)
+    seconds = (
+        measure(explain, 3) / len(ours),
+        measure(partial(explain_with_lime, pipeline, theirs)) / len(theirs),
+    )
     tracemalloc.start()
     measure(explain)
     megabytes = tracemalloc.get_traced_memory()[1] / 2**20

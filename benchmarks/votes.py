@@ -12,7 +12,9 @@ from benchmarks.common import DATA, compare, measure
 
 def run():
     for name in ("rte", "bluebirds"):
-        votes, truth = (pd.read_csv(DATA / f"votes_{name}/{file}.csv") for file in ("votes", "truth"))
+        votes, truth = (
+            pd.read_csv(DATA / f"votes_{name}/{file}.csv") for file in ("votes", "truth")
+        )
         truth = truth.set_index("task")["label"]
         yield _compare(name, [votes], truth)
         draws = [votes.groupby("task").sample(3, random_state=seed) for seed in range(30)]
@@ -24,14 +26,21 @@ def run():
     workers = rng.integers(5000, size=1_000_000)
     labels = truth[tasks].to_numpy() ^ (rng.random(len(tasks)) > skill[workers])
     yield _compare(
-        "a million simulated votes", [pd.DataFrame({"task": tasks, "worker": workers, "label": labels})], truth
+        "a million simulated votes",
+        [pd.DataFrame({"task": tasks, "worker": workers, "label": labels})],
+        truth,
     )
 
 
 def _compare(case, draws, truth):
-    ours, majority = (partial(crowdclean.aggregate, method=method) for method in ("dawid-skene", "majority"))
+    ours, majority = (
+        partial(crowdclean.aggregate, method=method) for method in ("dawid-skene", "majority")
+    )
     methods = (ours, DawidSkene().fit_predict, majority)
-    accuracies = (np.mean([(method(votes)[truth.index] == truth).mean() for votes in draws]) for method in methods)
+    accuracies = (
+        np.mean([(method(votes)[truth.index] == truth).mean() for votes in draws])
+        for method in methods
+    )
     return {
         "votes": case,
         **compare(*(measure(partial(method, draws[0]), 3) for method in methods[:2])),

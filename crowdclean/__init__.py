@@ -1,26 +1,43 @@
 """Experiments in which a crowd cleans a classifier's features.
 
-The names in `__all__` are public. Each is loaded on first use, so that the command line starts at once.
+The names in `__all__` are public. Each is loaded on first use, so that the command line starts
+at once.
 """
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from crowdclean.core.pickles import register_pickled_names
+
 if TYPE_CHECKING:
-    from crowdclean.errors import CrowdcleanError
-    from crowdclean.explainers import Explanation, explain
-    from crowdclean.readiness import check
-    from crowdclean.results import Results, open_results
-    from crowdclean.serving import serve
+    from crowdclean.analysis.conclusion import Conclusion
+    from crowdclean.core.errors import CrowdcleanError
+    from crowdclean.core.predicates import Predicate
+    from crowdclean.explainers.explanation import Explanation, Rule
+    from crowdclean.explainers.methods import explain
+    from crowdclean.report.chart import Chart
+    from crowdclean.report.results import Results, open_results
     from crowdclean.simulation.simulate import simulate
-    from crowdclean.simulation.sweep import sweep
-    from crowdclean.study import load_study
-    from crowdclean.votes import aggregate
+    from crowdclean.simulation.sweep import Sweep, sweep
+    from crowdclean.study.check import CheckResult, Finding, check
+    from crowdclean.study.loading import Study, load_study
+    from crowdclean.tasks.aggregation import aggregate
+    from crowdclean.web.serving import Links, serve
 
 __all__ = [
+    "Chart",
+    "CheckResult",
+    "Conclusion",
     "CrowdcleanError",
     "Explanation",
+    "Finding",
+    "Links",
+    "Predicate",
     "Results",
+    "Rule",
+    "Study",
+    "Sweep",
     "aggregate",
     "check",
     "explain",
@@ -32,24 +49,42 @@ __all__ = [
 ]
 
 _MODULES = {
-    "CrowdcleanError": "errors",
-    "Explanation": "explainers",
-    "Results": "results",
-    "aggregate": "votes",
-    "check": "readiness",
-    "explain": "explainers",
-    "load_study": "study",
-    "open_results": "results",
-    "serve": "serving",
+    "Chart": "report.chart",
+    "CheckResult": "study.check",
+    "Conclusion": "analysis.conclusion",
+    "CrowdcleanError": "core.errors",
+    "Explanation": "explainers.explanation",
+    "Finding": "study.check",
+    "Links": "web.serving",
+    "Predicate": "core.predicates",
+    "Results": "report.results",
+    "Rule": "explainers.explanation",
+    "Study": "study.loading",
+    "Sweep": "simulation.sweep",
+    "aggregate": "tasks.aggregation",
+    "check": "study.check",
+    "explain": "explainers.methods",
+    "load_study": "study.loading",
+    "open_results": "report.results",
+    "serve": "web.serving",
     "simulate": "simulation.simulate",
     "sweep": "simulation.sweep",
 }
+
+# web/, migrations/ and experiments/ are installed inside this package. In a clone they stand
+# beside it, and Python started there imports the clone, so it has to look there too.
+_PACKAGE = Path(__file__).parent
+if not (_PACKAGE / "migrations").is_dir():
+    __path__.append(str(_PACKAGE.parent))
+
+register_pickled_names()
 
 
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module 'crowdclean' has no attribute {name!r}")
-    return getattr(import_module(f"crowdclean.{_MODULES[name]}"), name)
+    module = import_module(f"crowdclean.{_MODULES[name]}")
+    return getattr(module, name)
 
 
 def __dir__() -> list[str]:

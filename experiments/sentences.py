@@ -7,8 +7,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from crowdclean.embeddings import embed_texts
+from crowdclean.models.embeddings import embed_texts
 
 
 def build(embeddings: str) -> Pipeline:
-    return make_pipeline(FunctionTransformer(embed_texts, kw_args={"model": embeddings}), LogisticRegression(C=10))
+    return make_pipeline(
+        FunctionTransformer(embed_texts, kw_args={"model": embeddings}), LogisticRegression(C=10)
+    )

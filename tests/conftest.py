@@ -13,7 +13,11 @@ from tests.support.studies import Clock
 
 
 def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="Fail a test that lacks PostgreSQL, Chromium or nginx.")
+    parser.addoption(
+        "--no-skips",
+        action="store_true",
+        help="Fail a test that lacks PostgreSQL, Chromium or nginx.",
+    )
 
 
 @pytest.fixture(scope="session")
@@ -41,7 +45,9 @@ def database(request, tmp_path, require):
     if request.param == "sqlite":
         yield f"sqlite:///{tmp_path / 'test.db'}"
         return
-    url = resolve_url(require(os.environ.get("CROWDCLEAN_TEST_POSTGRES"), "CROWDCLEAN_TEST_POSTGRES"))
+    url = resolve_url(
+        require(os.environ.get("CROWDCLEAN_TEST_POSTGRES"), "CROWDCLEAN_TEST_POSTGRES")
+    )
     engine = create_engine(url, isolation_level="AUTOCOMMIT")
     name = f"test_{uuid.uuid4().hex}"
     with engine.connect() as connection:
@@ -72,7 +78,9 @@ def sqlite_store(tmp_path, clock):
 def browser(require):
     from playwright.sync_api import sync_playwright
 
-    path = require(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium on the PATH")
+    path = require(
+        shutil.which("chromium") or shutil.which("chromium-browser"), "chromium on the PATH"
+    )
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 

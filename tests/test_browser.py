@@ -7,7 +7,7 @@ import crowdclean
 from crowdclean.runner.start import start_study
 from crowdclean.web import create_app
 from tests.support.servers import serve_in_thread
-from tests.support.studies import describe_study, grow_all, make_posts, start
+from tests.support.studies import describe_study, make_posts, start, train_all
 
 PHONE = {"width": 360, "height": 740}
 
@@ -27,7 +27,10 @@ def visit(browser, url):
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda message: "Content Security" in message.text and errors.append(message.text))
+        page.on(
+            "console",
+            lambda message: "Content Security" in message.text and errors.append(message.text),
+        )
         page.goto(f"{url}/join/{name}")
         for _ in range(2 * to_task):
             go_on(page)
@@ -49,7 +52,9 @@ def list_words(page, selector=""):
 
 
 def assert_accessible(page):
-    assert [(each["id"], each["nodes"][0]["html"]) for each in Axe().run(page).response["violations"]] == []
+    assert [
+        (each["id"], each["nodes"][0]["html"]) for each in Axe().run(page).response["violations"]
+    ] == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -67,7 +72,7 @@ def test_a_worker_finishes_a_task_and_the_next_round_lacks_the_vetoed_words(sqli
     assert page.locator("#vetoed button").all_inner_texts() == vetoes
     go_on(page, "#send")
     expect(page.locator("#code")).to_be_visible()
-    grow_all(study)
+    train_all(study)
     assert (words := list_words(visit()))
     assert not set(words) & set(vetoes)
 
@@ -105,7 +110,9 @@ def test_without_javascript_every_word_is_shown_and_the_task_can_be_sent(sqlite_
     vetoed = page.locator("#vetoed li").all_inner_texts()
     go_on(page, "#send")
     assert (
-        crowdclean.open_results("tiny", db=sqlite_store.url).votes.query("vote == 'veto'")["feature"].tolist()
+        crowdclean.open_results("tiny", db=sqlite_store.url)
+        .votes.query("vote == 'veto'")["feature"]
+        .tolist()
         == vetoed
         != []
     )
@@ -120,7 +127,11 @@ def test_axe_finds_nothing_on_any_worker_page(sqlite_store, visit, url, options)
         "recruitment": {"return_urls": {"done": "https://example.org/"}},
     }
     start(
-        sqlite_store, {"branches": [1], "documents": 2}, data={"train": long}, crowd={"attention_checks": 1}, **extras
+        sqlite_store,
+        {"branches": [1], "documents": 2},
+        data={"train": long},
+        crowd={"attention_checks": 1},
+        **extras,
     )
     page, waiter = visit(to_task=False, **options), visit(**options)
     for answer in (None, None, "No", "Yes"):  # Consent, instructions, and the quiz twice.
@@ -149,7 +160,7 @@ def test_axe_finds_nothing_on_any_worker_page(sqlite_store, visit, url, options)
 
 
 def test_tables_and_trust_tasks_are_accessible_too(sqlite_store, visit):
-    grow_all(start_study(sqlite_store, crowdclean.load_study("leaky-tumours")))
+    train_all(start_study(sqlite_store, crowdclean.load_study("leaky-tumours")))
     start(
         sqlite_store,
         {"task": "trust", "compare": ["uncleaned", "g"], "branches": [1]},
@@ -166,12 +177,18 @@ def test_tables_and_trust_tasks_are_accessible_too(sqlite_store, visit):
 def test_right_to_left_text_runs_from_the_right(sqlite_store, visit):
     start(
         sqlite_store,
-        data={"train": pd.DataFrame({"text": ["صاروخ إلى القمر", "كرة على الجليد"], "label": ["astro", "sport"]})},
+        data={
+            "train": pd.DataFrame(
+                {"text": ["صاروخ إلى القمر", "كرة على الجليد"], "label": ["astro", "sport"]}
+            )
+        },
     )
     expect(visit().locator(".text").first).to_have_css("direction", "rtl")
 
 
-def test_the_report_works_offline_and_the_dashboard_under_its_policy(sqlite_store, visit, url, tmp_path):
+def test_the_report_works_offline_and_the_dashboard_under_its_policy(
+    sqlite_store, visit, url, tmp_path
+):
     start(sqlite_store)
     crowdclean.simulate(describe_study(), db=sqlite_store.url, jobs=1).report("report.html")
     page = visit()

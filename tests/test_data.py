@@ -10,11 +10,12 @@ import pandas as pd
 import pytest
 from flask import Flask
 
-from crowdclean import files, load_study
+from crowdclean import load_study
+from crowdclean.core import files
+from crowdclean.core.errors import DataError
 from crowdclean.data import documents, religion
 from crowdclean.data.formats import read_table
 from crowdclean.data.lists import find_listed, read_lines
-from crowdclean.errors import DataError
 from tests.support.servers import serve_in_thread
 from tests.support.studies import make_posts
 
@@ -39,7 +40,9 @@ def as_records(rows=ROWS):
 
 
 def load(train, **data):
-    return load_study({"name": "s", "data": {"train": train, **data}, "arm": [{"name": "a"}]}).dataset
+    return load_study(
+        {"name": "s", "data": {"train": train, **data}, "arm": [{"name": "a"}]}
+    ).dataset
 
 
 def read_back(path, **data):
@@ -88,7 +91,8 @@ def test_workbooks_parquet_folders_and_frames_read_the_same():
 
 
 @pytest.mark.parametrize(
-    "text", ["Watch™ Carolina against Buffalo", "sweet all things would seem\u0085 <br />", "🚀🚀 ¿¡€ §"]
+    "text",
+    ["Watch™ Carolina against Buffalo", "sweet all things would seem\u0085 <br />", "🚀🚀 ¿¡€ §"],
 )
 def test_valid_utf_8_is_never_read_as_anything_else(text):
     Path("t.txt").write_text(text, encoding="utf-8")
@@ -155,14 +159,20 @@ def test_a_bad_file_gets_a_message_with_the_place(name, content, message):
 
 def test_labels_that_differ_in_case_or_spacing_are_one_class():
     train = pd.DataFrame({"text": ["a", "b", "c", "d"], "label": ["Spam", "Spam", "ham", "ham"]})
-    assert load(train, ood=pd.DataFrame({"text": ["e"], "label": ["spam "]})).held_out["ood"].labels == ("Spam",)
+    assert load(train, ood=pd.DataFrame({"text": ["e"], "label": ["spam "]})).held_out[
+        "ood"
+    ].labels == ("Spam",)
     with pytest.raises(DataError, match="the class 'eggs' is not in the training data"):
         load(train, ood=pd.DataFrame({"text": ["e"], "label": ["eggs"]}))
 
 
 def test_slips_in_a_label_make_no_new_class_but_leading_zeros_do():
     labels = ["1", "1", "1.0", "01", "spam", "spam", "spam.", "ＳＰＡＭ"]
-    assert load(pd.DataFrame({"text": list("abcdefgh"), "label": labels})).classes == ("01", "1", "spam")
+    assert load(pd.DataFrame({"text": list("abcdefgh"), "label": labels})).classes == (
+        "01",
+        "1",
+        "spam",
+    )
 
 
 def test_input_past_a_limit_is_refused(monkeypatch):
@@ -171,7 +181,9 @@ def test_input_past_a_limit_is_refused(monkeypatch):
     with pytest.raises(DataError, match="more than 1 MB"):
         load("bomb.csv.gz")
     with pytest.raises(DataError, match="row 1: the text has 2,000,001 characters"):
-        load(pd.DataFrame({"text": ["a", "b" * (documents.MAX_CHARACTERS + 1)], "label": ["x", "y"]}))
+        load(
+            pd.DataFrame({"text": ["a", "b" * (documents.MAX_CHARACTERS + 1)], "label": ["x", "y"]})
+        )
 
 
 def test_the_test_split_is_stratified_and_ignores_the_order_of_rows():
@@ -190,7 +202,9 @@ def test_a_column_can_choose_the_out_of_domain_set():
 
 def test_leaked_documents_are_left_out_and_counted():
     train, ood = make_posts(20, 1), make_posts(10, 2)
-    dataset = load(train, test=ood, ood=pd.concat([ood, train[:3].assign(text=train["text"][:3].str.upper())]))
+    dataset = load(
+        train, test=ood, ood=pd.concat([ood, train[:3].assign(text=train["text"][:3].str.upper())])
+    )
     assert (len(dataset.held_out["ood"]), dataset.n_leaked) == (10, {"test": 0, "ood": 3})
 
 
@@ -207,8 +221,14 @@ def test_word_lists_are_read_as_people_type_them():
         '# topic\n- Rocket\n\n2. "moon", PUCK; ice rink\r\ncafe\u0301 # drink\n', encoding="utf-16"
     )
     features = ["café", "drink", "ice", "moon", "puck", "rink", "rocket", "topic"]
-    assert find_listed(read_lines(Path("l.txt")), features, table=False) == set(features) - {"drink", "topic"}
-    assert find_listed(["Mean Radius, ward"], ["mean radius", "ward", "mean"], table=True) == {"mean radius", "ward"}
+    assert find_listed(read_lines(Path("l.txt")), features, table=False) == set(features) - {
+        "drink",
+        "topic",
+    }
+    assert find_listed(["Mean Radius, ward"], ["mean radius", "ward", "mean"], table=True) == {
+        "mean radius",
+        "ward",
+    }
 
 
 def test_the_religion_pages_are_downloaded_checked_and_kept(monkeypatch):
@@ -234,7 +254,9 @@ def test_the_religion_pages_are_downloaded_checked_and_kept(monkeypatch):
         with pytest.raises(DataError, match="its hash differs"):
             religion.load()
         monkeypatch.setattr(
-            religion, "PAGES_GIT_HASH", hashlib.sha1(b"blob %d\0%b" % (len(archive), archive)).hexdigest()
+            religion,
+            "PAGES_GIT_HASH",
+            hashlib.sha1(b"blob %d\0%b" % (len(archive), archive)).hexdigest(),
         )
         religion.load()
     assert read_table(Path("data/religion/ood.jsonl.gz")).rows == religion.load()["ood"].rows

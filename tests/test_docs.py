@@ -20,8 +20,14 @@ LEAST = {"name": "s", "data": {"train": "t.csv"}, "arm": [{"name": "a"}]}
 
 
 def list_commands(block):
-    words = (shlex.split(line.removeprefix("$ "), comments=True) for line in re.split(r"\n|&&", block))
-    return [each[each.index("crowdclean") + 1 :] for each in words if "crowdclean" in each[:2] and each[0] != "cd"]
+    words = (
+        shlex.split(line.removeprefix("$ "), comments=True) for line in re.split(r"\n|&&", block)
+    )
+    return [
+        each[each.index("crowdclean") + 1 :]
+        for each in words
+        if "crowdclean" in each[:2] and each[0] != "cd"
+    ]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -41,7 +47,11 @@ def test_a_pages_examples_run_in_order_and_its_links_lead_somewhere(page):
                 assert result.exit_code == 0, result.output
             else:
                 typer.main.get_command(app).commands[name].make_context(name, arguments)
-    assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", text) if not (page.parent / link).exists()] == []
+    assert [
+        link
+        for link in re.findall(r"\]\((?!http)([^)#]+)", text)
+        if not (page.parent / link).exists()
+    ] == []
     if page.name == "tutorial.md":
         assert "beat the gold standard" in Path("results/report.html").read_text(encoding="utf-8")
 

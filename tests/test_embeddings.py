@@ -9,10 +9,10 @@ from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 import crowdclean
-from crowdclean import embeddings
-from crowdclean.errors import ModelError
-from crowdclean.growing import Workbench
-from crowdclean.records import Judgements
+from crowdclean.core.errors import ModelError
+from crowdclean.core.votes import Decisions
+from crowdclean.models import embeddings
+from crowdclean.study.prepared import PreparedStudy
 from tests.support.studies import FILLER, SHORTCUTS, TOPICS, describe_study
 
 
@@ -32,24 +32,40 @@ def model(tmp_path):
     )
     (folder := tmp_path / "model").mkdir()
     onnx.save(
-        helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)]), folder / "model.onnx"
+        helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)]),
+        folder / "model.onnx",
     )
-    tokeniser = Tokenizer(models.WordLevel({word: number for number, word in enumerate(words)}, unk_token="?"))
+    tokeniser = Tokenizer(
+        models.WordLevel({word: number for number, word in enumerate(words)}, unk_token="?")
+    )
     tokeniser.pre_tokenizer = pre_tokenizers.Whitespace()
     tokeniser.save(str(folder / "tokenizer.json"))
     return str(folder)
 
 
 def test_focus_learns_from_meaning_and_keeps_the_vectors(model):
-    bench = Workbench(crowdclean.load_study(describe_study({"effect": "focus", "embeddings": "model"})))
-    judgements = Judgements(dict.fromkeys(["rocket", "orbit", "puck"], 1) | dict.fromkeys(["alpha", "omega", "the"], 0))
-    weights = dict(
-        zip(bench.learner.features, bench.train(bench.settings.arm[0], judgements).weighting.weights, strict=True)
+    prepared = PreparedStudy(
+        crowdclean.load_study(describe_study({"effect": "focus", "embeddings": "model"}))
     )
-    assert min(weights["comet"], weights["skate"]) > 0.8 > 0.2 > max(weights["north"], weights["again"])
+    judgements = Decisions(
+        dict.fromkeys(["rocket", "orbit", "puck"], 1) | dict.fromkeys(["alpha", "omega", "the"], 0)
+    )
+    weights = dict(
+        zip(
+            prepared.learner.features,
+            prepared.train(prepared.settings.arm[0], judgements).weighting.weights,
+            strict=True,
+        )
+    )
+    assert (
+        min(weights["comet"], weights["skate"])
+        > 0.8
+        > 0.2
+        > max(weights["north"], weights["again"])
+    )
     (cached,) = Path("cache/embeddings").iterdir()
     np.save(cached, np.zeros(1))
-    assert embeddings.embed_words(bench.learner.features, model=model).tolist() == [0]
+    assert embeddings.embed_words(prepared.learner.features, model=model).tolist() == [0]
 
 
 def test_a_text_is_the_mean_of_its_tokens_and_an_empty_one_is_zero(model):
@@ -62,8 +78,12 @@ def test_a_text_is_the_mean_of_its_tokens_and_an_empty_one_is_zero(model):
 
 def test_a_sentence_model_is_cleaned_as_a_black_box(model):
     own = {"kind": "crowdclean.experiments.sentences:build", "params": {"embeddings": model}}
-    results = crowdclean.simulate(describe_study({"branches": [1, 1], "words": 5, "pool": 6}, model=own), jobs=1)
-    assert results.curves.query("split == 'ood' and metric == 'accuracy'")["mean"].tolist()[::2] == [0, 1]
+    results = crowdclean.simulate(
+        describe_study({"branches": [1, 1], "words": 5, "pool": 6}, model=own), jobs=1
+    )
+    assert results.curves.query("split == 'ood' and metric == 'accuracy'")["mean"].tolist()[
+        ::2
+    ] == [0, 1]
     assert list(results.explain("alpha puck", samples=100)[0].weights) == ["puck"]
 
 

@@ -15,17 +15,19 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from crowdclean import explain
-from crowdclean.errors import ModelError
-from crowdclean.explainers import EXPLAINERS
+from crowdclean.core.errors import ModelError
+from crowdclean.core.words import cut_words
+from crowdclean.explainers.methods import EXPLAINERS
 from crowdclean.settings import Arm
-from crowdclean.words import cut_words
 from tests.support.studies import make_posts
 
 POSTS = make_posts(60, 1)
 TEXTS, LABELS = POSTS["text"].tolist(), POSTS["label"].to_numpy()
 THREE = np.where(np.arange(60) % 3, LABELS, "other")
 RNG = np.random.default_rng(0)
-ROWS = pd.DataFrame({"age": RNG.integers(0, 80, 600), "fare": RNG.random(600), "deck": RNG.choice(list("ABC"), 600)})
+ROWS = pd.DataFrame(
+    {"age": RNG.integers(0, 80, 600), "fare": RNG.random(600), "deck": RNG.choice(list("ABC"), 600)}
+)
 SAVED = (ROWS["age"] < 20) | ((ROWS["deck"] == "A") & (ROWS["fare"] >= 0.5))
 
 
@@ -46,13 +48,20 @@ def test_the_study_file_offers_every_explainer():
 
 @pytest.mark.parametrize("labels", [LABELS, THREE], ids=["two", "three"])
 @pytest.mark.parametrize(
-    "steps", [[TfidfVectorizer()], [TfidfVectorizer(ngram_range=(1, 2))], [CountVectorizer(), SelectKBest(chi2)]]
+    "steps",
+    [
+        [TfidfVectorizer()],
+        [TfidfVectorizer(ngram_range=(1, 2))],
+        [CountVectorizer(), SelectKBest(chi2)],
+    ],
 )
 def test_contributions_add_up_to_the_score(steps, labels):
     pipeline = make_pipeline(*steps, LogisticRegression()).fit(TEXTS, labels)
     scores = pipeline.decision_function(TEXTS)
     expected = np.abs(scores) if scores.ndim == 1 else scores.max(axis=1)
-    assert add_up(explain(pipeline, TEXTS, "contributions", words=None)) == pytest.approx(expected, abs=1e-12)
+    assert add_up(explain(pipeline, TEXTS, "contributions", words=None)) == pytest.approx(
+        expected, abs=1e-12
+    )
 
 
 @pytest.mark.parametrize("estimator", [MultinomialNB(), BernoulliNB(), GaussianNB()])
@@ -72,27 +81,39 @@ def test_a_categorys_contribution_goes_to_its_column():
 
 
 def test_weights_that_belong_to_no_word_are_refused():
-    pipeline = make_pipeline(CountVectorizer(), TruncatedSVD(3), LogisticRegression()).fit(TEXTS, LABELS)
+    pipeline = make_pipeline(CountVectorizer(), TruncatedSVD(3), LogisticRegression()).fit(
+        TEXTS, LABELS
+    )
     with pytest.raises(ModelError, match="mixes words"):
         explain(pipeline, TEXTS, "contributions")
     with pytest.raises(ModelError, match="black box"):
         explain(pipeline.predict_proba, TEXTS, "tree-path")
 
 
-@pytest.mark.parametrize("estimator", [DecisionTreeClassifier(max_depth=4), RandomForestClassifier(10, random_state=0)])
+@pytest.mark.parametrize(
+    "estimator", [DecisionTreeClassifier(max_depth=4), RandomForestClassifier(10, random_state=0)]
+)
 def test_bias_plus_tree_paths_is_the_probability(estimator):
     words = make_pipeline(TfidfVectorizer(), estimator).fit(TEXTS, THREE)
     assert add_up(explain(words, TEXTS, "tree-path", words=None)) == pytest.approx(
         words.predict_proba(TEXTS).max(axis=1)
     )
     rows = fit_rows(estimator)
-    assert add_up(explain(rows, ROWS, "tree-path", words=None)) == pytest.approx(rows.predict_proba(ROWS).max(axis=1))
+    assert add_up(explain(rows, ROWS, "tree-path", words=None)) == pytest.approx(
+        rows.predict_proba(ROWS).max(axis=1)
+    )
 
 
 def test_a_split_on_an_absent_word_says_that_it_is_absent():
-    tree = make_pipeline(CountVectorizer(), DecisionTreeClassifier()).fit(["aa bb", "aa", "aa", "aa"], [1, 0, 0, 0])
+    tree = make_pipeline(CountVectorizer(), DecisionTreeClassifier()).fit(
+        ["aa bb", "aa", "aa", "aa"], [1, 0, 0, 0]
+    )
     (found,) = explain(tree, ["aa"], "tree-path")
-    assert (found.bias, found.weights, found.conditions["bb"][0].op) == (0.75, {"bb": 0.25}, "lacks")
+    assert (found.bias, found.weights, found.conditions["bb"][0].op) == (
+        0.75,
+        {"bb": 0.25},
+        "lacks",
+    )
 
 
 def test_removing_the_greedy_words_flips_the_prediction_and_fewer_do_not():
@@ -126,11 +147,17 @@ def test_a_prediction_that_no_rule_covers_says_so():
     pipeline = make_pipeline(CountVectorizer(), LogisticRegression()).fit(TEXTS, LABELS)
     covered, uncovered = explain(pipeline, [TEXTS[0], "rocket"], "rules", train=TEXTS)
     assert covered.rule.precision == 1
-    assert (uncovered.rule, uncovered.weights, uncovered.remark) == (None, {}, "No rule covers this prediction.")
+    assert (uncovered.rule, uncovered.weights, uncovered.remark) == (
+        None,
+        {},
+        "No rule covers this prediction.",
+    )
 
 
 def test_random_explanations_are_of_the_documents_words_and_ignore_the_model():
-    first, second = (make_pipeline(CountVectorizer(), MultinomialNB()).fit(TEXTS, y) for y in (LABELS, THREE))
+    first, second = (
+        make_pipeline(CountVectorizer(), MultinomialNB()).fit(TEXTS, y) for y in (LABELS, THREE)
+    )
     (one,), (other,) = (explain(model, TEXTS[:1], "random", words=3) for model in (first, second))
     assert one.weights == other.weights
     assert len(set(one.weights) & set(TEXTS[0].split())) == 3

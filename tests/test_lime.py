@@ -13,10 +13,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, LinearSVC
 
 from crowdclean import explain
-from crowdclean.errors import CrowdcleanError, ModelError
-from crowdclean.learning.svm import RbfSVM
-from crowdclean.subjects import Predictor, Subject, make_subject
-from crowdclean.subjects.text import BATCH_CHARACTERS
+from crowdclean.core.errors import CrowdcleanError, ModelError
+from crowdclean.modalities.old_subjects import make_perturber
+from crowdclean.modalities.perturber import Perturber, Predictor
+from crowdclean.modalities.text.string_perturber import BATCH_CHARACTERS
+from crowdclean.models.svm import RbfSVM
 from tests.support.studies import make_posts
 
 POSTS = make_posts(40, 1)
@@ -36,8 +37,13 @@ def logistic():
 def wordy():
     """Texts from 3 to 900 words long, and a model of them."""
     rng = random.Random(0)
-    texts = [" ".join(rng.choices(VOCABULARY, k=rng.choice([3, 12, 35, 60, 200, 900]))) for _ in range(90)]
-    return texts, make_pipeline(TfidfVectorizer(sublinear_tf=True), LogisticRegression(C=30)).fit(texts, [0, 1] * 45)
+    texts = [
+        " ".join(rng.choices(VOCABULARY, k=rng.choice([3, 12, 35, 60, 200, 900])))
+        for _ in range(90)
+    ]
+    return texts, make_pipeline(TfidfVectorizer(sublinear_tf=True), LogisticRegression(C=30)).fit(
+        texts, [0, 1] * 45
+    )
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])
@@ -56,15 +62,18 @@ def wordy():
     ],
 )
 def test_closed_forms_answer_as_the_model_does(steps, n_classes):
-    posts = POSTS.assign(label=POSTS["label"].mask((POSTS.index % 3 == 0) & (n_classes == 3), "other"))
-    subject = make_subject(
-        Predictor.wrap(fit(*steps(), posts=posts)), ["rocket rocket the puck omega", *posts["text"][:3]]
+    posts = POSTS.assign(
+        label=POSTS["label"].mask((POSTS.index % 3 == 0) & (n_classes == 3), "other")
     )
-    switches = [np.arange(len(subject.list_features(row))) for row in range(4)]
+    perturber = make_perturber(
+        Predictor.wrap(fit(*steps(), posts=posts)),
+        ["rocket rocket the puck omega", *posts["text"][:3]],
+    )
+    switches = [np.arange(len(perturber.list_features(row))) for row in range(4)]
     masks = (np.random.default_rng(0).random((9, 60)) < np.linspace(0, 1, 60)).astype(np.float32)
-    assert subject.closed_form or n_classes == 3
-    assert subject.ask(range(4), switches, masks) == pytest.approx(
-        Subject.ask(subject, range(4), switches, masks), abs=1e-4
+    assert perturber.closed_form or n_classes == 3
+    assert perturber.ask(range(4), switches, masks) == pytest.approx(
+        Perturber.ask(perturber, range(4), switches, masks), abs=1e-4
     )
 
 
@@ -72,7 +81,9 @@ def test_the_fast_path_and_the_general_path_give_the_same_answer(wordy):
     texts, pipeline = wordy
     texts = list({len(text) // 100: text for text in texts}.values())
     for fast, general in zip(
-        explain(pipeline, texts, samples=1000), explain(pipeline.predict_proba, texts, samples=1000), strict=True
+        explain(pipeline, texts, samples=1000),
+        explain(pipeline.predict_proba, texts, samples=1000),
+        strict=True,
     ):
         assert fast.label == general.label
         assert fast.weights == pytest.approx(general.weights, abs=1e-4)
@@ -94,18 +105,24 @@ def test_an_additive_model_is_recovered_at_any_length(n_words, selection):
 
     def additive(texts):
         chances = np.array(
-            [0.6 + sum(weight for word, weight in truth.items() if word in text.split()) for text in texts]
+            [
+                0.6 + sum(weight for word, weight in truth.items() if word in text.split())
+                for text in texts
+            ]
         )
         return np.column_stack([1 - chances, chances])
 
-    (found,) = explain(additive, [" ".join(VOCABULARY[:n_words])], words=3, samples=1500, selection=selection)
+    (found,) = explain(
+        additive, [" ".join(VOCABULARY[:n_words])], words=3, samples=1500, selection=selection
+    )
     assert list(found.weights) == list(truth)
     assert found.weights == pytest.approx(truth, abs=1e-3)
     assert found.fidelity == pytest.approx(1, abs=1e-3)
 
 
 @pytest.mark.parametrize(
-    "options", [{"kernel_width": 10}, {"distance": "manhattan"}, {"distance": "euclidean"}, {"samples": 200}]
+    "options",
+    [{"kernel_width": 10}, {"distance": "manhattan"}, {"distance": "euclidean"}, {"samples": 200}],
 )
 def test_sampling_options_change_the_weights(logistic, options):
     assert explain(logistic, POSTS["text"][:1], **options) != explain(logistic, POSTS["text"][:1])
@@ -113,13 +130,19 @@ def test_sampling_options_change_the_weights(logistic, options):
 
 def test_a_word_alone_weighs_its_true_effect(logistic):
     with_it, without = logistic.predict_proba(["rocket", ""])[:, 0]
-    assert explain(logistic, ["rocket"])[0].weights == {"rocket": pytest.approx(with_it - without, rel=0.01)}
+    assert explain(logistic, ["rocket"])[0].weights == {
+        "rocket": pytest.approx(with_it - without, rel=0.01)
+    }
 
 
-@pytest.mark.parametrize("wrap", [lambda pipeline: pipeline, lambda pipeline: pipeline.predict_proba])
+@pytest.mark.parametrize(
+    "wrap", [lambda pipeline: pipeline, lambda pipeline: pipeline.predict_proba]
+)
 def test_a_text_without_known_words_has_an_empty_explanation(logistic, wrap):
     explanations = explain(wrap(logistic), ["", "?!", "unheard words"])
-    assert [(each.label, each.weights) for each in explanations] == [(logistic.predict([""])[0], {})] * 3
+    assert [(each.label, each.weights) for each in explanations] == [
+        (logistic.predict([""])[0], {})
+    ] * 3
 
 
 def test_the_predicted_class_is_explained_whichever_it_is(logistic):
@@ -127,7 +150,9 @@ def test_the_predicted_class_is_explained_whichever_it_is(logistic):
     assert (astro.label, sport.label) == ("astro", "sport")
     assert astro.weights["rocket"] > 0 > astro.weights["puck"]
     assert sport.weights["puck"] > 0 > sport.weights["rocket"]
-    assert list(map(abs, astro.weights.values())) == sorted(map(abs, astro.weights.values()), reverse=True)
+    assert list(map(abs, astro.weights.values())) == sorted(
+        map(abs, astro.weights.values()), reverse=True
+    )
 
 
 def test_the_words_are_those_of_the_users_own_vectoriser():
@@ -141,7 +166,9 @@ def test_the_words_are_those_of_the_users_own_vectoriser():
 
 def test_a_model_without_a_closed_form_is_explained_on_masks():
     forest = fit(CountVectorizer(), RandomForestClassifier(20, random_state=0))
-    (fast,), (general,) = (explain(model, ["alpha monday the rocket"]) for model in (forest, forest.predict_proba))
+    (fast,), (general,) = (
+        explain(model, ["alpha monday the rocket"]) for model in (forest, forest.predict_proba)
+    )
     assert fast.weights == pytest.approx(general.weights, abs=1e-5)
 
 
@@ -163,7 +190,9 @@ def test_a_huge_text_is_asked_about_in_bounded_batches_and_memory():
 
 
 def test_a_function_that_returns_labels_is_told_the_shape_expected(logistic):
-    with pytest.raises(ModelError, match=r"shape \(1,\). Expected finite probabilities of shape \(1, 2\)"):
+    with pytest.raises(
+        ModelError, match=r"shape \(1,\). Expected finite probabilities of shape \(1, 2\)"
+    ):
         explain(logistic.predict, ["rocket"])
 
 
@@ -184,7 +213,11 @@ def test_bad_arguments_are_named(logistic, documents, options, message):
 def test_a_table_is_explained_by_bins_of_the_training_rows():
     rng = np.random.default_rng(0)
     train = pd.DataFrame(
-        {"age": rng.integers(0, 80, 400).astype(float), "deck": rng.choice(["A", "B"], 400), "noise": rng.random(400)}
+        {
+            "age": rng.integers(0, 80, 400).astype(float),
+            "deck": rng.choice(["A", "B"], 400),
+            "noise": rng.random(400),
+        }
     )
     train.loc[::10, "age"] = np.nan
 

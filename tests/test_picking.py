@@ -1,8 +1,8 @@
 import pytest
 
-from crowdclean.picking import PICKS, Request
-from crowdclean.records import Card, Reason
-from crowdclean.seeds import stream
+from crowdclean.core.seeds import stream
+from crowdclean.rounds.job import Card, Reason
+from crowdclean.tasks.picking import PICKS, PickRequest
 
 WEIGHTS = {
     10: {"aa": 0.9, "bb": 0.4},
@@ -14,11 +14,14 @@ WEIGHTS = {
 
 
 def explain(rows, n_words):
-    return [Card(f"d{row}", "x", tuple(Reason(*item) for item in WEIGHTS[row].items())[:n_words]) for row in rows]
+    return [
+        Card(f"d{row}", "x", tuple(Reason(*item) for item in WEIGHTS[row].items())[:n_words])
+        for row in rows
+    ]
 
 
 def pick(name, n_documents, n_words=2, n_children=1, **more):
-    request = Request(list(WEIGHTS), explain, n_documents, n_words, **more)
+    request = PickRequest(list(WEIGHTS), explain, n_documents, n_words, **more)
     return PICKS[name](request, [stream(child) for child in range(n_children)])
 
 
@@ -39,4 +42,9 @@ def test_each_child_gets_its_own_random_documents():
 
 def test_fresh_pick_shows_each_open_word_once_and_no_settled_one():
     (sheet,) = pick("fresh", 5, settled={"aa"})
-    assert sorted(reason.feature for card in sheet.cards for reason in card.reasons) == ["bb", "cc", "dd", "ee"]
+    assert sorted(reason.feature for card in sheet.cards for reason in card.reasons) == [
+        "bb",
+        "cc",
+        "dd",
+        "ee",
+    ]

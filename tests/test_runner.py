@@ -6,16 +6,17 @@ import pytest
 
 from crowdclean import load_study, runner
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.errors import StudyError, SubmissionError
-from crowdclean.executors import InlineExecutor
-from crowdclean.growing import Workbench, grow
-from crowdclean.records import Outcome, Stage, StudyState, TaskState
-from crowdclean.results import Results
+from crowdclean.core.errors import StudyError, SubmissionError
+from crowdclean.core.states import Outcome, Stage, StudyState, TaskState
+from crowdclean.report.results import Results
+from crowdclean.rounds.run import run_job
 from crowdclean.runner import jobs
+from crowdclean.runner.executors import InlineExecutor
 from crowdclean.runner.start import restore_study, start_study
 from crowdclean.runner.trainer import Trainer
 from crowdclean.storage import Store
-from tests.support.studies import arrive, describe_study, grow_all, make_posts, send, start
+from crowdclean.study.prepared import PreparedStudy
+from tests.support.studies import arrive, describe_study, make_posts, send, start, train_all
 
 ONE_SLOT = {"branches": [1]}
 
@@ -30,7 +31,7 @@ def test_the_next_round_lacks_the_vetoed_words(store):
     vetoes = runner.read_sheet(study, first.task.model_id).features[:3]
     send(study, first, vetoes)
     assert arrive(study).task is None  # No request trains.
-    grow_all(study)
+    train_all(study)
     assert not set(vetoes) & set(runner.read_sheet(study, arrive(study).task.model_id).features)
 
 
@@ -58,7 +59,9 @@ def test_a_vote_on_a_word_that_was_not_shown_is_refused(store):
 def test_arrivals_at_once_never_outnumber_the_slots(store, clock, n_slots, n_arrivals):
     start(store, {"branches": [1], "workers": n_slots})
     with Store(store.url, clock=clock) as second, ThreadPoolExecutor(n_arrivals) as pool:
-        places = list(pool.map(lambda n: arrive((store, second)[n % 2].get_study("tiny")), range(n_arrivals)))
+        places = list(
+            pool.map(lambda n: arrive((store, second)[n % 2].get_study("tiny")), range(n_arrivals))
+        )
     assert sum(place.task is not None for place in places) == n_slots
 
 
@@ -67,7 +70,7 @@ def test_the_next_worker_waits_for_an_abandoned_task(store, clock):
     leaver, waiter = arrive(study), arrive(study)
     assert (waiter.task, waiter.wait_left_seconds) == (None, 12 * 60)
     clock.pass_minutes(10)
-    assert runner.find_place(study, waiter.worker.id).task.model_id == leaver.task.model_id
+    assert runner.assign_task(study, waiter.worker.id).task.model_id == leaver.task.model_id
 
 
 def test_activity_renews_a_lease_and_waiting_is_bounded(store, clock):
@@ -76,12 +79,14 @@ def test_activity_renews_a_lease_and_waiting_is_bounded(store, clock):
     for _ in range(2):
         clock.pass_minutes(7)
         runner.save_draft(study, active.worker.id, 1, {})
-        place = runner.find_place(study, waiter.worker.id)
+        place = runner.assign_task(study, waiter.worker.id)
         assert place.task is None
     assert place.worker.outcome is Outcome.FULL
 
 
-@pytest.mark.parametrize(("slot_is_taken", "state"), [(False, TaskState.ACCEPTED), (True, TaskState.LATE)])
+@pytest.mark.parametrize(
+    ("slot_is_taken", "state"), [(False, TaskState.ACCEPTED), (True, TaskState.LATE)]
+)
 def test_late_work_is_kept_and_used_only_if_the_slot_is_free(store, clock, slot_is_taken, state):
     study = start(store, ONE_SLOT)
     slow = arrive(study)
@@ -92,7 +97,7 @@ def test_late_work_is_kept_and_used_only_if_the_slot_is_free(store, clock, slot_
         runner.free_slot(study, slow.worker.name)
     assert send(study, slow) is state
     assert set(results_of(study).votes["used"]) == {not slot_is_taken}
-    assert runner.find_place(study, slow.worker.id).worker.outcome is Outcome.DONE
+    assert runner.assign_task(study, slow.worker.id).worker.outcome is Outcome.DONE
 
 
 def test_a_late_arrival_at_a_full_study_leaves_at_once(store):
@@ -104,8 +109,11 @@ def test_a_late_arrival_at_a_full_study_leaves_at_once(store):
 @pytest.mark.parametrize("crowd", [{"attention_checks": 2}, {"min_seconds": 30}])
 def test_work_that_fails_a_check_is_stored_and_its_slot_reopens(store, crowd):
     study = start(store, ONE_SLOT, crowd=crowd)
-    assert send(study, arrive(study), checks=["wrong"] * crowd.get("attention_checks", 0)) is TaskState.FAILED_CHECK
-    grow_all(study)
+    assert (
+        send(study, arrive(study), checks=["wrong"] * crowd.get("attention_checks", 0))
+        is TaskState.FAILED_CHECK
+    )
+    train_all(study)
     assert set(results_of(study).votes["used"]) == {False}
     assert results_of(study).curves["round"].max() == 0
     assert arrive(study).task is not None
@@ -129,8 +137,8 @@ def test_one_person_works_twice_on_a_path_only_if_allowed(store, same_path, roun
     place = arrive(study)
     while place.task:
         send(study, place)
-        grow_all(study)
-        place = runner.find_place(study, place.worker.id)
+        train_all(study)
+        place = runner.assign_task(study, place.worker.id)
     assert Counter(results_of(study).tasks["round"]) == rounds
     assert place.worker.outcome is Outcome.DONE
 
@@ -142,7 +150,7 @@ def test_pause_holds_arrivals_and_close_turns_them_away(store):
     waiter = arrive(study)
     assert (waiter.task, waiter.worker.stage) == (None, Stage.TASK)
     runner.set_state(study, StudyState.RUNNING)
-    assert runner.find_place(study, waiter.worker.id).task is not None
+    assert runner.assign_task(study, waiter.worker.id).task is not None
     runner.set_state(study, StudyState.CLOSED)
     assert runner.join(study).outcome is Outcome.FULL
     assert send(study, under_way) is TaskState.ACCEPTED
@@ -155,7 +163,7 @@ def test_excluding_a_worker_takes_back_the_models_built_on_their_work(store, reg
     def fill():
         while (place := arrive(study)).task:
             send(study, place)
-            grow_all(study)
+            train_all(study)
 
     fill()
     n_votes = len(results_of(study).votes)
@@ -165,7 +173,9 @@ def test_excluding_a_worker_takes_back_the_models_built_on_their_work(store, reg
     fill()
     states = results_of(study).models.set_index("model")["state"].to_dict()
     assert states["crowd/1.1"] == "discarded"
-    assert (states["crowd/1"], states.get("crowd/1.1~1")) == (("grown", "grown") if regrow else ("discarded", None))
+    assert (states["crowd/1"], states.get("crowd/1.1~1")) == (
+        ("grown", "grown") if regrow else ("discarded", None)
+    )
     assert runner.measure_progress(study).is_finished
 
 
@@ -175,8 +185,8 @@ def test_a_result_from_excluded_votes_is_not_saved(store):
     (claim,) = jobs.claim_jobs(study, 1)
     runner.exclude_worker(study, "w0001")
     send(study, arrive(study), [])
-    jobs.save_growth(study, claim, grow(Workbench(restore_study(study)), claim.job))
-    grow_all(study)
+    jobs.save_result(study, claim, run_job(PreparedStudy(restore_study(study)), claim.job))
+    train_all(study)
     assert results_of(study).models["n_vetoed"].tolist() == [0, 0]
 
 
@@ -185,8 +195,8 @@ def test_a_dead_trainers_claim_lapses_and_saving_twice_changes_nothing(store, cl
     (claim,) = jobs.claim_jobs(study, 1)
     assert not Trainer(InlineExecutor()).step([study], wait_seconds=0)
     clock.now += jobs.CLAIM_SECONDS
-    grow_all(study)
-    jobs.save_growth(study, claim, grow(Workbench(restore_study(study)), claim.job))
+    train_all(study)
+    jobs.save_result(study, claim, run_job(PreparedStudy(restore_study(study)), claim.job))
     assert results_of(study).models["round"].tolist() == [0, 1, 1]
 
 
@@ -194,9 +204,11 @@ def test_with_every_word_vetoed_the_study_goes_on(store):
     study = start(store, {"branches": [1, 1, 1], "documents": 40, "words": 20})
     place = arrive(study)
     send(study, place, runner.read_sheet(study, place.task.model_id).features)
-    grow_all(study)
+    train_all(study)
     assert runner.measure_progress(study).is_finished
-    assert results_of(study).curves.query("round == 3 and metric == 'accuracy'")["mean"].tolist() == [0.5, 0.5]
+    assert results_of(study).curves.query("round == 3 and metric == 'accuracy'")[
+        "mean"
+    ].tolist() == [0.5, 0.5]
 
 
 def test_a_started_study_is_frozen_and_the_change_is_named(store):

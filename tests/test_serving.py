@@ -21,7 +21,7 @@ from crowdclean.runner.start import start_study
 from crowdclean.storage import Store
 from tests.support.prolific import on_prolific
 from tests.support.servers import Server, find_free_port, is_listening, wait_until
-from tests.support.studies import grow_all, write_study
+from tests.support.studies import train_all, write_study
 from tests.support.visitor import Visitor
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
@@ -101,10 +101,16 @@ def test_a_model_that_fails_is_shown_to_the_researcher_and_can_be_retried():
         worker.post(task)
         boss.get(server.researcher_link)
         wait_until(
-            lambda: "crowd/1 failed to train. RuntimeError: the disk is full" in boss.get("/researcher/tiny/").text
+            lambda: (
+                "crowd/1 failed to train. RuntimeError: the disk is full"
+                in boss.get("/researcher/tiny/").text
+            )
         )
         Path("broken").unlink()
-        assert "queued again: 1" in boss.client.post("/researcher/tiny/retry", data=boss.page.hidden).text
+        assert (
+            "queued again: 1"
+            in boss.client.post("/researcher/tiny/retry", data=boss.page.hidden).text
+        )
         follower = Visitor(server.url)
         assert wait_until(lambda: follower.start().words)
 
@@ -128,7 +134,7 @@ def test_several_servers_share_one_database(database):
 def test_the_server_opens_places_on_prolific_and_checks_arrivals(platform):
     study = write_study(recruitment=on_prolific())
     with Store("crowdclean.db") as store, Prolific() as prolific:
-        grow_all(stored := start_study(store, load_study(study)))
+        train_all(stored := start_study(store, load_study(study)))
         listing.publish(stored, prolific)
     with Server(study) as server:
         wait_until(lambda: platform.study["total_available_places"] == 2)
@@ -138,22 +144,38 @@ def test_the_server_opens_places_on_prolific_and_checks_arrivals(platform):
 def test_the_documented_nginx_recipe_works(require, tmp_path):
     nginx = require(shutil.which("nginx") or shutil.which("/usr/sbin/nginx"), "nginx")
     certificate = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=localhost"
-    subprocess.run([*certificate.split(), "-addext", "subjectAltName=IP:127.0.0.1"], check=True, capture_output=True)
+    subprocess.run(
+        [*certificate.split(), "-addext", "subjectAltName=IP:127.0.0.1"],
+        check=True,
+        capture_output=True,
+    )
     recipe = re.search(
-        r"```nginx\n(.*?)```", (Path(__file__).parents[1] / "docs/deployment.md").read_text(encoding="utf-8"), re.DOTALL
+        r"```nginx\n(.*?)```",
+        (Path(__file__).parents[1] / "docs/deployment.md").read_text(encoding="utf-8"),
+        re.DOTALL,
     )[1]
     with Server(write_study()) as server:
         port = find_free_port()
-        recipe = recipe.replace("listen 443", f"listen 127.0.0.1:{port}").replace("http://127.0.0.1:8000", server.url)
-        recipe = re.sub(r"\S+/privkey.pem", "key.pem", re.sub(r"\S+/fullchain.pem", "cert.pem", recipe))
-        folders = " ".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+        recipe = recipe.replace("listen 443", f"listen 127.0.0.1:{port}").replace(
+            "http://127.0.0.1:8000", server.url
+        )
+        recipe = re.sub(
+            r"\S+/privkey.pem", "key.pem", re.sub(r"\S+/fullchain.pem", "cert.pem", recipe)
+        )
+        folders = " ".join(
+            f"{kind}_temp_path {kind};"
+            for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
         Path("nginx.conf").write_text(
             f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {folders} {recipe} }}"
         )
         with subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as proxy:
             try:
                 wait_until(Path("nginx.pid").exists)
-                worker = Visitor(f"https://127.0.0.1:{port}", verify=ssl.create_default_context(cafile="cert.pem"))
+                worker = Visitor(
+                    f"https://127.0.0.1:{port}",
+                    verify=ssl.create_default_context(cafile="cert.pem"),
+                )
                 wait_until(lambda: worker.start().words)
                 assert worker.post().code
                 assert [cookie.secure for cookie in worker.client.cookies.jar] == [True]

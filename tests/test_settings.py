@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 from crowdclean import load_study
-from crowdclean.errors import CrowdcleanError
+from crowdclean.core.errors import CrowdcleanError
 from crowdclean.settings import read_settings
 from crowdclean.settings.file import list_shipped
-from crowdclean.starter import write_schema
+from crowdclean.study.template import write_schema
 from tests.support.studies import describe_study
 
 MINIMAL = 'name = "s"\n[data]\ntrain = "train.csv"\n[[arm]]\nname = "a"\n'
@@ -16,25 +16,38 @@ MINIMAL = 'name = "s"\n[data]\ntrain = "train.csv"\n[[arm]]\nname = "a"\n'
 def test_only_a_name_data_and_an_arm_are_required():
     Path("s.toml").write_text(MINIMAL, encoding="utf-16")
     settings = read_settings(Path("s.toml"))
-    assert (settings.model.kind, settings.arm[0].effect, settings.splits) == ("logistic", "remove", ["test"])
+    assert (settings.model.kind, settings.arm[0].effect, settings.splits) == (
+        "logistic",
+        "remove",
+        ["test"],
+    )
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         (MINIMAL + "brances = [1]", r"arm\[1\]: unknown key 'brances'. Did you mean 'branches'"),
-        (MINIMAL + 'pick = "submodlar"', r"arm\[1\].pick: 'submodlar' is not known. Did you mean 'submodular'"),
+        (
+            MINIMAL + 'pick = "submodlar"',
+            r"arm\[1\].pick: 'submodlar' is not known. Did you mean 'submodular'",
+        ),
         (MINIMAL + "workers = 0", r"arm\[1\].workers: '0' does not fit"),
         (MINIMAL + "branches = 3", r"branches: this must be a list. Write it as \[3\]"),
         (MINIMAL + "branches = [1000, 1000]", "1,001,000 tasks; the limit is 100,000"),
         (MINIMAL + 'embeddings = "x"', 'embeddings need effect = "focus"'),
         (MINIMAL + '[[arm]]\nname = "a"', "arm name 'a' is given twice"),
         (MINIMAL + '[[gold]]\nname = "g"', r"gold\[1\]: give exactly one of"),
-        (MINIMAL + '[[gold]]\nname = "g"\naccuracy = 69.0', r"gold\[1\].accuracy: '69.0' does not fit"),
+        (
+            MINIMAL + '[[gold]]\nname = "g"\naccuracy = 69.0',
+            r"gold\[1\].accuracy: '69.0' does not fit",
+        ),
         (MINIMAL + '[[gold]]\nname = "g"\npatterns = ["("]', "not a regular expression"),
         (MINIMAL + '[model]\nkind = "logistc"', "Did you mean 'logistic'"),
         (MINIMAL + '[wording]\nprogress = "{nummer}"', "no placeholder {nummer}"),
-        (MINIMAL + '[[quiz]]\nquestion = "q"\noptions = ["a", "b"]\nanswer = "c"', "'c' is not an option"),
+        (
+            MINIMAL + '[[quiz]]\nquestion = "q"\noptions = ["a", "b"]\nanswer = "c"',
+            "'c' is not an option",
+        ),
         (MINIMAL + "[recruitment]\nbudget = 10", "a budget needs"),
         (MINIMAL.replace("[[arm]]", "[arm]"), r"Head each entry with \[\[arm\]\]"),
         (MINIMAL.replace('"s"', '"my study"'), "cannot be part of a link"),

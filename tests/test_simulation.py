@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 import crowdclean
-from crowdclean.errors import SettingsError
-from crowdclean.explainers import EXPLAINERS
+from crowdclean.core.errors import SettingsError
+from crowdclean.explainers.methods import EXPLAINERS
 from tests.support.studies import RELEVANT, arrive, describe_study, make_posts, send, start
 
 GOLD = [{"name": "topic", "keep": "relevant.txt"}]
@@ -20,7 +20,12 @@ def simulate(arm=None, **sections):
 
 
 def accuracy(results, split="ood"):
-    return results.curves.query("split == @split and metric == 'accuracy'").groupby("round")["mean"].mean().tolist()
+    return (
+        results.curves.query("split == @split and metric == 'accuracy'")
+        .groupby("round")["mean"]
+        .mean()
+        .tolist()
+    )
 
 
 def assert_same(first, second, tables=("curves", "models", "votes", "scores")):
@@ -32,14 +37,20 @@ def assert_same(first, second, tables=("curves", "models", "votes", "scores")):
 def test_a_careful_crowd_reaches_the_gold_standard(kind):
     results = simulate({"branches": [1, 1, 1]}, model={"kind": kind}, gold=GOLD)
     assert accuracy(results)[0] < 0.1
-    assert accuracy(results)[-1] == results.gold.query("split == 'ood' and metric == 'accuracy'")["value"].item() == 1
+    assert (
+        accuracy(results)[-1]
+        == results.gold.query("split == 'ood' and metric == 'accuracy'")["value"].item()
+        == 1
+    )
 
 
 @pytest.mark.parametrize("explainer", EXPLAINERS)
 @pytest.mark.parametrize("pick", ["submodular", "fresh"])
 def test_every_explainer_is_an_arm(explainer, pick):
     model = {"kind": "forest", "params": {"n_estimators": 5}} if explainer == "tree-path" else {}
-    models = simulate({"explainer": explainer, "pick": pick, "branches": [1, 1]}, model=model).models
+    models = simulate(
+        {"explainer": explainer, "pick": pick, "branches": [1, 1]}, model=model
+    ).models
     assert models["n_vetoed"].iloc[-1] >= 2
 
 
@@ -63,14 +74,19 @@ def test_a_simulation_never_touches_the_live_study(sqlite_store):
     live = start(sqlite_store)
     send(live, arrive(live))
     before = crowdclean.open_results("tiny", db=sqlite_store.url).votes
-    names = [crowdclean.simulate(describe_study(), db=sqlite_store.url, jobs=1).name for _ in range(2)]
+    names = [
+        crowdclean.simulate(describe_study(), db=sqlite_store.url, jobs=1).name for _ in range(2)
+    ]
     assert names == ["tiny.simulated", "tiny.simulated-2"]
     assert crowdclean.open_results("tiny", db=sqlite_store.url).votes.equals(before)
 
 
 def test_the_random_control_vetoes_as_many_words_but_other_ones():
     results = simulate(
-        [{"name": "real", "branches": [3]}, {"name": "control", "branches": [3], "control": "random-vetoes"}]
+        [
+            {"name": "real", "branches": [3]},
+            {"name": "control", "branches": [3], "control": "random-vetoes"},
+        ]
     )
     assert results.models.query("round == 1")["n_vetoed"].nunique() == 1
     vetoed = {
@@ -83,7 +99,11 @@ def test_the_random_control_vetoes_as_many_words_but_other_ones():
 
 @pytest.mark.parametrize(
     ("crowd", "low", "high"),
-    [({"error": 0.2}, 0.15, 0.25), ({"spammers": 1.0}, 0.43, 0.57), ({"misjudged": 1.0}, 0.85, 0.95)],
+    [
+        ({"error": 0.2}, 0.15, 0.25),
+        ({"spammers": 1.0}, 0.43, 0.57),
+        ({"misjudged": 1.0}, 0.85, 0.95),
+    ],
 )
 def test_simulated_workers_err_as_often_as_they_are_told(crowd, low, high):
     votes = simulate({"branches": [1], "workers": 40, "words": 9}, simulate=crowd).votes
@@ -91,7 +111,11 @@ def test_simulated_workers_err_as_often_as_they_are_told(crowd, low, high):
 
 
 def test_dropouts_and_caught_spammers_are_replaced():
-    results = simulate({"branches": [12]}, simulate={"dropouts": 0.4, "spammers": 0.4}, crowd={"attention_checks": 2})
+    results = simulate(
+        {"branches": [12]},
+        simulate={"dropouts": 0.4, "spammers": 0.4},
+        crowd={"attention_checks": 2},
+    )
     states = results.tasks["state"].value_counts()
     assert states["accepted"] == 12
     assert min(states["expired"], states["failed check"]) > 0
@@ -125,13 +149,18 @@ def test_simulated_workers_trust_the_model_with_sensible_reasons():
         {
             "name": "other posts",
             "train": make_posts(20, 5).assign(
-                text=lambda f: f["text"].str.replace("alpha|omega|monday|friday|north|south", "", regex=True)
+                text=lambda f: f["text"].str.replace(
+                    "alpha|omega|monday|friday|north|south", "", regex=True
+                )
             ),
         }
     ]
     results = simulate(
-        {"task": "trust", "compare": ["uncleaned", "other posts"], "branches": [2], "workers": 3}, gold=gold
+        {"task": "trust", "compare": ["uncleaned", "other posts"], "branches": [2], "workers": 3},
+        gold=gold,
     )
-    assert results.trust[["better", "n", "share_right"]].to_numpy().tolist() == [["other posts", 6, 1]]
+    assert results.trust[["better", "n", "share_right"]].to_numpy().tolist() == [
+        ["other posts", 6, 1]
+    ]
     assert "100% in “crowd”" in results.report("report.html").read_text(encoding="utf-8")
     assert (results.export("out") / "trust.csv").exists()

@@ -6,10 +6,18 @@ from itertools import count, permutations
 import numpy as np
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from crowdclean import load_study, runner
-from crowdclean.records import Card, Growth, Judgements, ModelState, Reason, Sheet, TaskState
+from crowdclean.core.states import ModelState, TaskState
+from crowdclean.core.votes import Decisions
+from crowdclean.rounds.job import Card, JobResult, Reason, Sheet
 from crowdclean.runner import jobs
 from crowdclean.runner.start import start_study
 from tests.support.studies import arrive, describe_study, send
@@ -38,7 +46,7 @@ class Machine(RuleBasedStateMachine):
     @precondition(lambda self: self.places)
     @rule(number=ANY)
     def reload(self, number):
-        self.places.append(runner.find_place(self.study, self.choose(number).worker.id))
+        self.places.append(runner.assign_task(self.study, self.choose(number).worker.id))
 
     @precondition(lambda self: self.places)
     @rule(number=ANY, attentive=st.booleans())
@@ -67,8 +75,10 @@ class Machine(RuleBasedStateMachine):
             probabilities = {"ood": np.full((1, 2), 0.5)}
             sheets = (SHEET,) * (claim.job.round < 2)
             # The judgements record whose votes went in.
-            voters = Judgements({vote.worker: 1.0 for vote in claim.job.votes})
-            jobs.save_growth(self.study, claim, Growth(voters, {"ood": {}}, probabilities, sheets=sheets))
+            voters = Decisions({vote.worker: 1.0 for vote in claim.job.votes})
+            jobs.save_result(
+                self.study, claim, JobResult(voters, {"ood": {}}, probabilities, sheets=sheets)
+            )
         self.claims.clear()
 
     @invariant()
@@ -80,9 +90,17 @@ class Machine(RuleBasedStateMachine):
             votes = transaction.tasks.read_votes()
             n_free = transaction.slots.count_free()
             judgements = transaction.models.read_judgements(models)
-        assert {task: len(each) for task, each in votes.items()} == dict.fromkeys(self.acknowledged, 2)
-        holding = Counter(task.model_id for task in tasks if task.state in (TaskState.LEASED, TaskState.ACCEPTED))
-        standing = [model for model in models.values() if model.round and model.state is not ModelState.DISCARDED]
+        assert {task: len(each) for task, each in votes.items()} == dict.fromkeys(
+            self.acknowledged, 2
+        )
+        holding = Counter(
+            task.model_id for task in tasks if task.state in (TaskState.LEASED, TaskState.ACCEPTED)
+        )
+        standing = [
+            model
+            for model in models.values()
+            if model.round and model.state is not ModelState.DISCARDED
+        ]
         assert max(holding.values(), default=0) <= N_WORKERS
         assert n_free == sum(N_WORKERS - holding[model.id] for model in standing)
         for model in standing:
@@ -108,7 +126,9 @@ def test_no_order_of_events_breaks_the_invariants(store, clock):
     numbers = count()
 
     def begin():
-        return Machine(start_study(store, load_study(given | {"name": f"run{next(numbers)}"})), clock)
+        return Machine(
+            start_study(store, load_study(given | {"name": f"run{next(numbers)}"})), clock
+        )
 
     options = settings(
         max_examples=30,

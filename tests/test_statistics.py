@@ -2,14 +2,22 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from crowdclean.analysis.statistics import correct_holm, estimate_difference, estimate_score, measure_alpha
-from crowdclean.scoring import METRICS, score
+from crowdclean.analysis.statistics import (
+    correct_holm,
+    estimate_difference,
+    estimate_score,
+    measure_alpha,
+)
+from crowdclean.models.scoring import METRICS, score
 
 
 def draw_scores(rng, n_paths, difficulty, spread):
     """Right or wrong for each path and document. By symmetry the true accuracy is one half."""
     return (
-        rng.normal(0, spread, (n_paths, 1)) + difficulty + rng.normal(0, 0.5, (n_paths, len(difficulty))) > 0
+        rng.normal(0, spread, (n_paths, 1))
+        + difficulty
+        + rng.normal(0, 0.5, (n_paths, len(difficulty)))
+        > 0
     ).astype(float)
 
 
@@ -23,10 +31,14 @@ def test_metrics_equal_scikit_learns(n_classes, seed):
     predicted = chances.argmax(axis=1)
     found = score(truth, chances, list("abcd")[:n_classes])
     assert found["accuracy"] == pytest.approx(metrics.accuracy_score(truth, predicted))
-    assert found["balanced_accuracy"] == pytest.approx(metrics.balanced_accuracy_score(truth, predicted))
+    assert found["balanced_accuracy"] == pytest.approx(
+        metrics.balanced_accuracy_score(truth, predicted)
+    )
     assert found["macro_f1"] == pytest.approx(metrics.f1_score(truth, predicted, average="macro"))
     assert found["auc"] == pytest.approx(
-        metrics.roc_auc_score(truth, chances[:, 1] if n_classes == 2 else chances, multi_class="ovr")
+        metrics.roc_auc_score(
+            truth, chances[:, 1] if n_classes == 2 else chances, multi_class="ovr"
+        )
     )
     assert found["share:a"] == pytest.approx((predicted == 0).mean())
 
@@ -37,7 +49,12 @@ def test_documents_values_are_the_jackknifes(metric):
     truth = rng.choice(3, 600, p=[0.5, 0.3, 0.2])
     chances = rng.random((600, 3)) + 0.4 * np.eye(3)[truth]
     values = METRICS[metric](truth, chances)
-    left_out = np.array([METRICS[metric](np.delete(truth, i), np.delete(chances, i, axis=0)).mean() for i in range(40)])
+    left_out = np.array(
+        [
+            METRICS[metric](np.delete(truth, i), np.delete(chances, i, axis=0)).mean()
+            for i in range(40)
+        ]
+    )
     assert values[:40] == pytest.approx(600 * values.mean() - 599 * left_out, abs=0.02)
 
 
@@ -61,7 +78,9 @@ def test_a_perfect_score_still_has_an_interval():
 
 
 def test_holms_correction():
-    assert correct_holm(np.array([0.04, np.nan, 0.01, 0.03])) == pytest.approx([0.06, np.nan, 0.03, 0.06], nan_ok=True)
+    assert correct_holm(np.array([0.04, np.nan, 0.01, 0.03])) == pytest.approx(
+        [0.06, np.nan, 0.03, 0.06], nan_ok=True
+    )
 
 
 def test_alpha_of_krippendorffs_binary_example():

@@ -11,11 +11,11 @@ from sqlalchemy import text
 from sqlalchemy.exc import IntegrityError
 
 from crowdclean import open_results, runner
-from crowdclean.errors import NotFoundError, StorageError
+from crowdclean.core.errors import NotFoundError, StorageError
 from crowdclean.migrations import HEAD
 from crowdclean.storage import Store
 from crowdclean.storage.schema import metadata
-from tests.support.studies import arrive, grow_all, send, start
+from tests.support.studies import arrive, send, start, train_all
 
 RELEASED = sorted(Path(__file__).with_name("databases").glob("*.sql"))
 
@@ -37,25 +37,33 @@ def test_a_released_database_opens_whole_and_its_study_goes_on(dump):
         n_votes = connection.execute("SELECT count(*) FROM votes").fetchone()[0]
     results = open_results("tiny", db="old.db")
     assert len(results.votes) == n_votes > 0
-    assert results.replay(jobs=1).curves["mean"].tolist() == pytest.approx(results.curves["mean"].tolist(), abs=0.02)
+    assert results.replay(jobs=1).curves["mean"].tolist() == pytest.approx(
+        results.curves["mean"].tolist(), abs=0.02
+    )
     assert "crowd/1" in results.report("report.html").read_text(encoding="utf-8")
     study = results.snapshot.study
     while (place := arrive(study)).task:
         send(study, place)
-        grow_all(study)
+        train_all(study)
     assert runner.measure_progress(study).is_finished
 
 
 def test_secrets_are_made_once_and_survive_a_restart(store):
     with ThreadPoolExecutor(4) as pool, Store(store.url) as later:
-        assert set(pool.map(store.get_secret, ["a"] * 4)) == {later.get_secret("a")} != {later.get_secret("b")}
+        assert (
+            set(pool.map(store.get_secret, ["a"] * 4))
+            == {later.get_secret("a")}
+            != {later.get_secret("b")}
+        )
 
 
 def test_the_database_itself_refuses_a_second_vote(store):
     study = start(store)
     send(study, place := arrive(study))
     with pytest.raises(IntegrityError), study.write() as transaction:
-        transaction.tasks.add_votes(place.task.id, {runner.read_sheet(study, place.task.model_id).features[0]: "keep"})
+        transaction.tasks.add_votes(
+            place.task.id, {runner.read_sheet(study, place.task.model_id).features[0]: "keep"}
+        )
 
 
 def test_a_database_from_a_later_release_is_refused(store):

@@ -7,7 +7,7 @@ import pytest
 from crowdclean import open_results, runner
 from crowdclean.storage import Store
 from crowdclean.web import create_app
-from tests.support.studies import grow_all, make_posts, start
+from tests.support.studies import make_posts, start, train_all
 from tests.support.visitor import Visitor
 
 QUIZ = [{"question": "Cross out what?", "options": ["Names", "Clues"], "answer": "Names"}]
@@ -99,7 +99,9 @@ def test_a_worker_sees_no_ids_labels_scores_or_held_out_text(sqlite_store):
 
 
 def test_an_arm_can_show_test_documents_and_only_supporting_words(sqlite_store):
-    mixed = pd.DataFrame({"text": ["HELD rocket alpha puck", "HELD puck omega moon"], "label": ["astro", "sport"]})
+    mixed = pd.DataFrame(
+        {"text": ["HELD rocket alpha puck", "HELD puck omega moon"], "label": ["astro", "sport"]}
+    )
     start(sqlite_store, {"show": "test", "supporting_only": True}, data={"test": mixed})
     page = Visitor(create_app(sqlite_store)).start()
     assert "HELD" in page.text
@@ -108,7 +110,12 @@ def test_an_arm_can_show_test_documents_and_only_supporting_words(sqlite_store):
 
 
 def test_documents_and_wording_are_shown_literally(sqlite_store):
-    posts = pd.DataFrame({"text": ["<b>rocket</b> &amp; moon 🚀", "ice\r\nrink {label}"], "label": ["astro", "sport"]})
+    posts = pd.DataFrame(
+        {
+            "text": ["<b>rocket</b> &amp; moon 🚀", "ice\r\nrink {label}"],
+            "label": ["astro", "sport"],
+        }
+    )
     start(
         sqlite_store,
         data={"train": posts},
@@ -117,7 +124,8 @@ def test_documents_and_wording_are_shown_literally(sqlite_store):
     )
     page = Visitor(create_app(sqlite_store)).start()
     assert all(
-        text in page.text for text in ("<b>rocket</b> &amp; moon 🚀", "<script>{x}</script>", "<Envoyer>", "{label}")
+        text in page.text
+        for text in ("<b>rocket</b> &amp; moon 🚀", "<script>{x}</script>", "<Envoyer>", "{label}")
     )
     assert '<html lang="fr"' in page.html
     assert re.search(r'<mark class="b" data-word="rink">rink</mark>', page.html)
@@ -125,9 +133,17 @@ def test_documents_and_wording_are_shown_literally(sqlite_store):
 
 def test_each_word_names_the_class_that_it_supports(sqlite_store):
     posts = pd.DataFrame(
-        {"text": ["puck"] * 3 + ["rocket"] * 3 + ["puck rocket rocket"], "label": ["sport"] * 3 + ["astro"] * 4}
+        {
+            "text": ["puck"] * 3 + ["rocket"] * 3 + ["puck rocket rocket"],
+            "label": ["sport"] * 3 + ["astro"] * 4,
+        }
     )
-    start(sqlite_store, {"documents": 1}, data={"train": posts}, wording={"labels": {"sport": "ice hockey"}})
+    start(
+        sqlite_store,
+        {"documents": 1},
+        data={"train": posts},
+        wording={"labels": {"sport": "ice hockey"}},
+    )
     text = " ".join(Visitor(create_app(sqlite_store)).start().text.split())
     assert "rocket points to astro" in text
     assert "puck points to ice hockey" in text
@@ -142,7 +158,10 @@ def test_forged_and_oversized_forms_are_refused_and_store_nothing(sqlite_store):
     assert stranger.get("/study/tiny").status == 403
     assert worker.post(task, veto=["unshown"]).status == 400
     assert worker.post(task, veto=["x" * 2_000_000]).status == 413
-    assert worker.client.post(task.action.replace("task/1", "task/2"), data=task.hidden).status_code == 404
+    assert (
+        worker.client.post(task.action.replace("task/1", "task/2"), data=task.hidden).status_code
+        == 404
+    )
     assert votes_in(sqlite_store).empty
 
 
@@ -151,12 +170,22 @@ def test_cookies_and_headers_are_safe_and_follow_the_proxy(sqlite_store):
     app, https = create_app(sqlite_store), {"X-Forwarded-Proto": "https"}
 
     def join(address, headers=None):
-        return Visitor(app, address=address).client.get("/join/tiny", headers=headers, follow_redirects=False).headers
+        return (
+            Visitor(app, address=address)
+            .client.get("/join/tiny", headers=headers, follow_redirects=False)
+            .headers
+        )
 
     plain = join("127.0.0.1")
     assert "HttpOnly" in plain["Set-Cookie"] and "SameSite=Lax" in plain["Set-Cookie"]
-    assert "default-src 'none'" in plain["Content-Security-Policy"] and "unsafe" not in plain["Content-Security-Policy"]
-    secure = ["Secure" in each["Set-Cookie"] for each in (plain, join("127.0.0.1", https), join("192.0.2.7", https))]
+    assert (
+        "default-src 'none'" in plain["Content-Security-Policy"]
+        and "unsafe" not in plain["Content-Security-Policy"]
+    )
+    secure = [
+        "Secure" in each["Set-Cookie"]
+        for each in (plain, join("127.0.0.1", https), join("192.0.2.7", https))
+    ]
     assert secure == [False, True, False]
 
 
@@ -165,7 +194,11 @@ def test_a_class_behind_one_address_gets_in_a_flood_does_not_and_no_address_is_s
     app = create_app(sqlite_store)
     pupils = [Visitor(app, address="192.0.2.7") for _ in range(31)]
     assert [each.get("/join/tiny").status for each in pupils] == [200] * 30 + [429]
-    assert pupils[0].get("/join/tiny").status == Visitor(app, address="192.0.2.8").get("/join/tiny").status == 200
+    assert (
+        pupils[0].get("/join/tiny").status
+        == Visitor(app, address="192.0.2.8").get("/join/tiny").status
+        == 200
+    )
     assert "192.0.2" not in "".join(sqlite3.connect("test.db").iterdump())
 
 
@@ -188,9 +221,11 @@ def test_a_trust_task_records_the_model_on_the_chosen_side(store):
         assert "uncleaned" not in page.html and "topic" not in page.html
         assert worker.post(page).status == 400
         left = page.html.split("Computer B")[0]
-        sides.append(int(len(re.findall('class="word"', left)) > 1))  # The topic model has one reason a document.
+        sides.append(
+            int(len(re.findall('class="word"', left)) > 1)
+        )  # The topic model has one reason a document.
         assert worker.post(page, trust=sides[-1]).code
-    grow_all(study)
+    train_all(study)
     assert set(sides) == {0, 1}
     assert open_results("tiny", db=store.url).trust["share_right"].item() == 1
     assert "100%" in researcher(store).get("/researcher/tiny/").text
@@ -202,10 +237,19 @@ def test_everything_for_researchers_needs_the_token(sqlite_store):
     worker = Visitor(app)
     form = worker.start().hidden
     values = {"name": "tiny", "page": "words", "form": "svg", "state": "paused", "worker": "w0001"}
-    rules = [rule for rule in app.url_map.iter_rules() if not rule.endpoint.startswith(("workers.", "static"))]
+    rules = [
+        rule
+        for rule in app.url_map.iter_rules()
+        if not rule.endpoint.startswith(("workers.", "static"))
+    ]
     for rule in rules:
         path = rule.build(values, append_unknown=False)[1] + "?token=wrong"
-        assert worker.client.request("POST" if "POST" in rule.methods else "GET", path, data=form).status_code == 403
+        assert (
+            worker.client.request(
+                "POST" if "POST" in rule.methods else "GET", path, data=form
+            ).status_code
+            == 403
+        )
     assert len(rules) >= 9
 
 
@@ -225,7 +269,7 @@ def test_the_dashboard_shows_a_study_at_every_stage(store):
             assert boss.get(f"/researcher/{page}").status == 200
         if not runner.measure_progress(study).is_finished:
             Visitor(create_app(store)).finish()
-            grow_all(study)
+            train_all(study)
     last = (
         open_results("tiny", db=store.url)
         .curves.query("round == 2 and metric == 'accuracy' and split == 'ood'")
@@ -251,8 +295,11 @@ def test_the_researcher_can_pause_exclude_and_free(sqlite_store, action, message
     study, app = start(sqlite_store), create_app(sqlite_store)
     Visitor(app).finish()
     Visitor(app).start()
-    grow_all(study)
+    train_all(study)
     boss = researcher(sqlite_store)
     assert (
-        message in boss.client.post(f"/researcher/tiny/{action}", data=boss.get("/researcher/tiny/workers").hidden).text
+        message
+        in boss.client.post(
+            f"/researcher/tiny/{action}", data=boss.get("/researcher/tiny/workers").hidden
+        ).text
     )

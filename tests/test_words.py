@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crowdclean.passages import excerpt, highlight
-from crowdclean.words import cut_words, find_words, split_words
+from crowdclean.core.words import cut_words, find_words, split_words
+from crowdclean.modalities.text.passages import excerpt, highlight
 
 TEXTS = st.text("abT'’ \n\r-_1é\u0301İß火箭ก🚀<&", max_size=40) | st.text(max_size=40)
 
@@ -53,7 +53,10 @@ def test_every_place_of_a_word_is_highlighted(text, word, marked):
 
 def test_a_long_text_is_cut_to_the_passages_round_its_words():
     passages = excerpt("filler " * 500 + "rocket " + "filler " * 500 + "moon", {"rocket", "moon"})
-    assert [[piece.word for piece in passage if piece.word] for passage in passages] == [["rocket"], ["moon"]]
+    assert [[piece.word for piece in passage if piece.word] for passage in passages] == [
+        ["rocket"],
+        ["moon"],
+    ]
     assert sum(len(piece.text) for passage in passages for piece in passage) < 300
 
 

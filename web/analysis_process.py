@@ -6,7 +6,7 @@ from concurrent.futures import BrokenExecutor
 from functools import cache
 from typing import Any
 
-from crowdclean.processes import exit_with_parent
+from crowdclean.core.processes import exit_with_parent
 from crowdclean.storage import Store
 
 
@@ -39,7 +39,9 @@ def _start() -> None:
 def _call(store: Store | str, function: str, *arguments: Any) -> Any:
     from crowdclean.report import dashboard
 
-    return getattr(dashboard, function)(_open(store) if isinstance(store, str) else store, *arguments)
+    return getattr(dashboard, function)(
+        _open(store) if isinstance(store, str) else store, *arguments
+    )
 
 
 _open = cache(Store)

@@ -3,14 +3,24 @@
 import secrets
 from typing import Any
 
-from flask import Blueprint, Response, current_app, flash, get_flashed_messages, redirect, request, session, url_for
+from flask import (
+    Blueprint,
+    Response,
+    current_app,
+    flash,
+    get_flashed_messages,
+    redirect,
+    request,
+    session,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 
 from crowdclean import runner
-from crowdclean.display import load_templates
-from crowdclean.errors import CrowdcleanError, NotFoundError
-from crowdclean.records import StudyState
+from crowdclean.core.errors import CrowdcleanError, NotFoundError
+from crowdclean.core.states import StudyState
+from crowdclean.explainers.display import load_templates
 from crowdclean.storage import Store
 
 blueprint = Blueprint("dashboard", __name__, url_prefix="/researcher")
@@ -19,24 +29,38 @@ blueprint = Blueprint("dashboard", __name__, url_prefix="/researcher")
 @blueprint.before_request
 def require_token() -> ResponseReturnValue | None:
     """The token in the link is exchanged for a cookie, so that it leaves the address bar."""
-    given = request.args.get("token") or request.headers.get("Authorization", "").removeprefix("Bearer ")
+    given = request.args.get("token") or request.headers.get("Authorization", "").removeprefix(
+        "Bearer "
+    )
     if secrets.compare_digest(given.encode(), current_app.config["RESEARCHER_TOKEN"].encode()):
         session["researcher"] = True
         return redirect(request.path) if "token" in request.args else None
     if session.get("researcher"):
         return None
-    return Response("This needs the researcher's link, which `crowdclean serve` prints.", 403, mimetype="text/plain")
+    return Response(
+        "This needs the researcher's link, which `crowdclean serve` prints.",
+        403,
+        mimetype="text/plain",
+    )
 
 
 @blueprint.errorhandler(CrowdcleanError)
 def explain_error(error: CrowdcleanError) -> ResponseReturnValue:
-    return Response(str(error), 404 if isinstance(error, NotFoundError) else 400, mimetype="text/plain")
+    return Response(
+        str(error), 404 if isinstance(error, NotFoundError) else 400, mimetype="text/plain"
+    )
 
 
 @blueprint.get("/")
 def index() -> ResponseReturnValue:
-    progress = {name: runner.measure_progress(_store().get_study(name)) for name in _store().list_names()}
-    return load_templates().get_template("studies.html").render(progress=progress, root=url_for(".index"))
+    progress = {
+        name: runner.measure_progress(_store().get_study(name)) for name in _store().list_names()
+    }
+    return (
+        load_templates()
+        .get_template("studies.html")
+        .render(progress=progress, root=url_for(".index"))
+    )
 
 
 @blueprint.get("/style.css")
@@ -47,7 +71,11 @@ def style() -> ResponseReturnValue:
 @blueprint.get("/<name>/", defaults={"page": "curves"})
 @blueprint.get("/<name>/<any(models, words, workers):page>")
 def show(name: str, page: str) -> ResponseReturnValue:
-    context = {"root": url_for(".index"), "csrf_token": generate_csrf(), "messages": get_flashed_messages()}
+    context = {
+        "root": url_for(".index"),
+        "csrf_token": generate_csrf(),
+        "messages": get_flashed_messages(),
+    }
     html: str = _analyse("render_page", name, page, request.args.to_dict(flat=False), context)
     live = page == "curves" and not runner.measure_progress(_store().get_study(name)).is_finished
     return html, {"Refresh": "30"} if live else {}
@@ -56,7 +84,11 @@ def show(name: str, page: str) -> ResponseReturnValue:
 @blueprint.get("/<name>/chart.<any(svg, pdf, png):form>")
 def chart(name: str, form: str) -> ResponseReturnValue:
     content, mimetype = _analyse("render_chart", name, form, request.args.to_dict(flat=False))
-    return Response(content, mimetype=mimetype, headers={"Content-Disposition": f"attachment; filename=curves.{form}"})
+    return Response(
+        content,
+        mimetype=mimetype,
+        headers={"Content-Disposition": f"attachment; filename=curves.{form}"},
+    )
 
 
 @blueprint.post("/<name>/state/<any(running, paused, closed):state>")
@@ -67,7 +99,9 @@ def set_state(name: str, state: str) -> ResponseReturnValue:
 
 @blueprint.post("/<name>/retry")
 def retry(name: str) -> ResponseReturnValue:
-    return _report(name, "curves", f"Models queued again: {runner.retry_failed(_store().get_study(name))}.")
+    return _report(
+        name, "curves", f"Models queued again: {runner.retry_failed(_store().get_study(name))}."
+    )
 
 
 @blueprint.post("/<name>/workers/<worker>/free")
@@ -78,9 +112,14 @@ def free(name: str, worker: str) -> ResponseReturnValue:
 
 @blueprint.post("/<name>/workers/<worker>/exclude")
 def exclude(name: str, worker: str) -> ResponseReturnValue:
-    options: dict[str, Any] = {"reason": request.form.get("reason", ""), "regrow": "regrow" in request.form}
+    options: dict[str, Any] = {
+        "reason": request.form.get("reason", ""),
+        "regrow": "regrow" in request.form,
+    }
     n_models = runner.exclude_worker(_store().get_study(name), worker, **options)
-    return _report(name, "workers", f"{worker} is excluded. Models taken out of the curves: {n_models}.")
+    return _report(
+        name, "workers", f"{worker} is excluded. Models taken out of the curves: {n_models}."
+    )
 
 
 def _report(name: str, page: str, message: str) -> ResponseReturnValue:

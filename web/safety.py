@@ -28,7 +28,9 @@ def protect(app: Flask, *, trust_proxy: bool) -> None:
     proxied = ProxyFix(direct, x_for=1, x_proto=1, x_host=1)
 
     def route(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        return (proxied if trust_proxy or environ.get("REMOTE_ADDR") in _LOOPBACK else direct)(environ, start_response)
+        return (proxied if trust_proxy or environ.get("REMOTE_ADDR") in _LOOPBACK else direct)(
+            environ, start_response
+        )
 
     app.wsgi_app = route  # type: ignore[method-assign]
     app.extensions["joins"] = FixedWindowRateLimiter(MemoryStorage())

@@ -15,7 +15,7 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 from werkzeug.wsgi import get_content_length
 
-from crowdclean.processes import exit_with_parent
+from crowdclean.core.processes import exit_with_parent
 from crowdclean.storage import Store
 from crowdclean.web import create_app
 

@@ -8,10 +8,10 @@ from flask import get_template_attribute
 from markupsafe import Markup
 
 from crowdclean import runner
-from crowdclean.display import View, view_card
-from crowdclean.passages import highlight
-from crowdclean.records import Card
-from crowdclean.seeds import stream
+from crowdclean.core.seeds import stream
+from crowdclean.explainers.display import View, view_card
+from crowdclean.modalities.text.passages import highlight
+from crowdclean.rounds.job import Card
 from crowdclean.settings import Arm
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, TaskRecord
@@ -22,7 +22,9 @@ _MOST_NAMED = 6  # Classes in the default question.
 def write_question(study: StoredStudy) -> str:
     wording = study.settings.wording
     if len(study.classes) > _MOST_NAMED:
-        return study.settings.question or fill(wording.default_question_of_many, number=len(study.classes))
+        return study.settings.question or fill(
+            wording.default_question_of_many, number=len(study.classes)
+        )
     names = ", ".join(wording.labels.get(name, name) for name in study.classes)
     return study.settings.question or fill(wording.default_question, classes=names)
 
@@ -47,7 +49,12 @@ def describe_example(study: StoredStudy) -> dict[str, Any]:
 def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
     features = runner.read_sheet(study, task.model_id).features
     vetoes = frozenset(task.draft.get("vetoes", ()))
-    context = {"task": task, "checks": runner.list_checks(study, task), "features": features, "vetoes": vetoes}
+    context = {
+        "task": task,
+        "checks": runner.list_checks(study, task),
+        "features": features,
+        "vetoes": vetoes,
+    }
     if study.settings.is_trust:
         return context | {"pairs": _pair_up(study, task)}
     # Most requests are first sights of a sheet, and rendering its documents is most of their work.
@@ -60,7 +67,8 @@ def _render_cards(study: StoredStudy, model_id: int, vetoes: frozenset[str]) -> 
     macro = get_template_attribute("cards.html", "card")
     views = _view_cards(study, model_id)
     return [
-        macro(study, card, view, number, len(views), vetoes, is_rule) for number, (card, view) in enumerate(views, 1)
+        macro(study, card, view, number, len(views), vetoes, is_rule)
+        for number, (card, view) in enumerate(views, 1)
     ]
 
 
@@ -77,12 +85,21 @@ def _view_cards(study: StoredStudy, model_id: int) -> list[tuple[Card, View]]:
     split = _find_arm(study, model_id).show
     with study.read() as transaction:
         contents = transaction.documents.read_contents(split, (card.document for card in cards))
-    return [(card, view_card(card, contents[card.document], study.classes, study.settings.wording)) for card in cards]
+    return [
+        (card, view_card(card, contents[card.document], study.classes, study.settings.wording))
+        for card in cards
+    ]
 
 
 def _pair_up(study: StoredStudy, task: TaskRecord) -> list[list[View]]:
     """For each document, the two models' views; documents and sides are in this task's own order."""
     sides = runner.order_sides(study, task)
     documents = groupby(_view_cards(study, task.model_id), lambda each: each[0].document)
-    pairs = [[view for _, view in sorted(both, key=lambda each: sides.index(each[0].model))] for _, both in documents]
-    return [pairs[number] for number in stream(study.settings.seed, task.id, "order").permutation(len(pairs))]
+    pairs = [
+        [view for _, view in sorted(both, key=lambda each: sides.index(each[0].model))]
+        for _, both in documents
+    ]
+    return [
+        pairs[number]
+        for number in stream(study.settings.seed, task.id, "order").permutation(len(pairs))
+    ]

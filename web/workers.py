@@ -4,13 +4,24 @@ import math
 import secrets
 from contextlib import suppress
 
-from flask import Blueprint, abort, current_app, g, make_response, redirect, render_template, request, session, url_for
+from flask import (
+    Blueprint,
+    abort,
+    current_app,
+    g,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    session,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, Unauthorized
 
 from crowdclean import runner
-from crowdclean.errors import (
+from crowdclean.core.errors import (
     AdmissionError,
     CrowdcleanError,
     IdInUseError,
@@ -18,7 +29,7 @@ from crowdclean.errors import (
     PlatformError,
     SubmissionError,
 )
-from crowdclean.records import Stage
+from crowdclean.core.states import Stage
 from crowdclean.recruitment.admission import read_arrival, verify
 from crowdclean.recruitment.links import find_exit
 from crowdclean.settings import Wording
@@ -50,21 +61,30 @@ def join(name: str) -> ResponseReturnValue:
 @blueprint.get("/study/<name>")
 def show(name: str) -> ResponseReturnValue:
     study, worker = _require_worker(name)
-    place = runner.find_place(study, worker.id) if worker.stage is Stage.TASK else runner.Place(worker)
-    context = {"study": study, "worker": place.worker, "question": write_question(study)}
-    match place.worker.stage:
-        case Stage.TASK if place.task:
+    assignment = (
+        runner.assign_task(study, worker.id)
+        if worker.stage is Stage.TASK
+        else runner.Assignment(worker)
+    )
+    context = {"study": study, "worker": assignment.worker, "question": write_question(study)}
+    match assignment.worker.stage:
+        case Stage.TASK if assignment.task:
             return _render(
-                "trust.html" if study.settings.is_trust else "task.html", **context, **describe_task(study, place.task)
+                "trust.html" if study.settings.is_trust else "task.html",
+                **context,
+                **describe_task(study, assignment.task),
             )
         case Stage.TASK:
             page = _render(
-                "wait.html", **context, minutes=math.ceil(place.wait_left_seconds / 60), has_worked=place.has_worked
+                "wait.html",
+                **context,
+                minutes=math.ceil(assignment.wait_left_seconds / 60),
+                has_worked=assignment.has_worked,
             )
             return page, {"Refresh": _RETRY_SECONDS}
         case Stage.EXIT:
-            return _render("exit.html", **context, exit=find_exit(study, place.worker))
-    return _render(f"{place.worker.stage}.html", **context, example=describe_example(study))
+            return _render("exit.html", **context, exit=find_exit(study, assignment.worker))
+    return _render(f"{assignment.worker.stage}.html", **context, example=describe_example(study))
 
 
 @blueprint.post("/study/<name>/consent")
@@ -96,12 +116,17 @@ def task(name: str, number: int) -> ResponseReturnValue:
     vetoes = request.form.getlist("veto")
     checks = _read_answers("check", study.settings.crowd.attention_checks)
     if study.settings.is_trust:
-        vetoes = runner.read_trust_choice(study, worker.id, number, request.form.get("trust", -1, type=int))
+        vetoes = runner.read_trust_choice(
+            study, worker.id, number, request.form.get("trust", -1, type=int)
+        )
     if "save" not in request.form:
         runner.submit(study, worker.id, number, vetoes, checks)
         return _go_on(study)
     runner.save_draft(
-        study, worker.id, number, {"vetoes": vetoes, "checks": checks, "step": request.form.getlist("step")[:1]}
+        study,
+        worker.id,
+        number,
+        {"vetoes": vetoes, "checks": checks, "step": request.form.getlist("step")[:1]},
     )
     return ("", 204) if request.form["save"] == "quietly" else _go_on(study, _anchor="review")
 
@@ -117,7 +142,9 @@ def stop(name: str) -> ResponseReturnValue:
 def survey(name: str) -> ResponseReturnValue:
     study, worker = _require_worker(name)
     questions = [each.question for each in study.settings.survey]
-    runner.answer_survey(study, worker.id, dict(zip(questions, _read_answers("answer", len(questions)), strict=True)))
+    runner.answer_survey(
+        study, worker.id, dict(zip(questions, _read_answers("answer", len(questions)), strict=True))
+    )
     return _go_on(study)
 
 
@@ -125,7 +152,9 @@ def survey(name: str) -> ResponseReturnValue:
 @blueprint.app_errorhandler(HTTPException)
 def apologise(error: Exception) -> ResponseReturnValue:
     """Workers get the study's own wording, and never our messages, which are for researchers."""
-    if "study" not in g and request.blueprint == blueprint.name:  # The CSRF check comes before the view.
+    if (
+        "study" not in g and request.blueprint == blueprint.name
+    ):  # The CSRF check comes before the view.
         with suppress(NotFoundError):
             _find_study(str((request.view_args or {}).get("name")))
     match error:
@@ -150,7 +179,9 @@ def apologise(error: Exception) -> ResponseReturnValue:
 
 
 def _render(template: str, **context: object) -> str:
-    return render_template(template, wording=g.study.settings.wording if "study" in g else Wording(), **context)
+    return render_template(
+        template, wording=g.study.settings.wording if "study" in g else Wording(), **context
+    )
 
 
 def _go_on(study: StoredStudy, _anchor: str | None = None) -> ResponseReturnValue:

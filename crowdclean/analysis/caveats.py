@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from crowdclean.analysis.names import join, name_split
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.records import TEST, ModelState
-from crowdclean.scoring import SHARE
+from crowdclean.core.documents import TEST
+from crowdclean.core.names import join, name_split
+from crowdclean.core.states import ModelState
+from crowdclean.models.scoring import SHARE
 
 _BIASED = 0.2  # How far a class's share of the predictions may pass its true share before that is pointed out.
 
@@ -21,9 +22,13 @@ def list_caveats(snapshot: Snapshot) -> Iterator[str]:
     if any(arm.show == TEST for arm in settings.arm):
         yield "Workers saw some in-domain test documents, so in-domain scores are not strictly held out."
     yield from _describe_bias(snapshot)
-    if unfinished := [arm.name for arm in settings.arm if not snapshot.is_finished(arm.name, len(arm.branches))]:
+    if unfinished := [
+        arm.name for arm in settings.arm if not snapshot.is_finished(arm.name, len(arm.branches))
+    ]:
         yield f"Unfinished, so figures may change: {join(f'“{name}”' for name in unfinished)}."
-    if n_discarded := sum(model.state is ModelState.DISCARDED for model in snapshot.models.values()):
+    if n_discarded := sum(
+        model.state is ModelState.DISCARDED for model in snapshot.models.values()
+    ):
         yield f"Models left out because they rest on excluded work: {n_discarded}."
     if any(gold.accuracy is not None for gold in settings.gold):
         yield "A published figure is taken as exact; it cannot be paired on documents, and may come from other ones."

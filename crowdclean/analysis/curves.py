@@ -8,8 +8,14 @@ import numpy as np
 import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.statistics import LEVEL, Estimate, correct_holm, estimate_difference, estimate_score
-from crowdclean.records import UNCLEANED, Array
+from crowdclean.analysis.statistics import (
+    LEVEL,
+    Estimate,
+    correct_holm,
+    estimate_difference,
+    estimate_score,
+)
+from crowdclean.core.values import UNCLEANED, Array
 from crowdclean.storage import GOLD
 
 BETTER = "better"
@@ -20,16 +26,24 @@ ONE_PATH = "one path"
 
 def list_rounds(snapshot: Snapshot) -> list[tuple[str, int]]:
     """The arms and rounds that have a scored model, in the study file's order."""
-    planned = ((arm.name, round) for arm in snapshot.settings.arm for round in range(len(arm.branches) + 1))
+    planned = (
+        (arm.name, round) for arm in snapshot.settings.arm for round in range(len(arm.branches) + 1)
+    )
     return [key for key in planned if key in snapshot.groups]
 
 
-def tabulate_curves(snapshot: Snapshot, metrics: Sequence[str] = (), splits: Sequence[str] = ()) -> pd.DataFrame:
+def tabulate_curves(
+    snapshot: Snapshot, metrics: Sequence[str] = (), splits: Sequence[str] = ()
+) -> pd.DataFrame:
     """For these metrics and splits, or all."""
     rows = []
     for arm, round in list_rounds(snapshot):
         paths = snapshot.groups[arm, round]
-        tasks = [t for t in snapshot.used_tasks if (m := snapshot.models[t.model_id]).arm == arm and m.round <= round]
+        tasks = [
+            t
+            for t in snapshot.used_tasks
+            if (m := snapshot.models[t.model_id]).arm == arm and m.round <= round
+        ]
         about = (
             sum(map(len, paths.values())),
             len(paths),
@@ -62,7 +76,9 @@ def tabulate_curves(snapshot: Snapshot, metrics: Sequence[str] = (), splits: Seq
         "finished",
         "minutes",
     ]
-    return pd.DataFrame(rows, columns=columns).round({"mean": 12, "low": 12, "high": 12, "minutes": 2})
+    return pd.DataFrame(rows, columns=columns).round(
+        {"mean": 12, "low": 12, "high": 12, "minutes": 2}
+    )
 
 
 def tabulate_paths(snapshot: Snapshot, metric: str) -> pd.DataFrame:
@@ -81,7 +97,8 @@ def tabulate_gold(snapshot: Snapshot) -> pd.DataFrame:
     rows = []
     for gold in snapshot.settings.gold:
         rows += [
-            (gold.name, split, "accuracy", value, True) for split, value in snapshot.settings.published(gold).items()
+            (gold.name, split, "accuracy", value, True)
+            for split, value in snapshot.settings.published(gold).items()
         ]
         for model in snapshot.groups.get((GOLD, gold.name), {0: []})[0]:
             by_split = snapshot.scores[model.id].items()
@@ -100,7 +117,9 @@ def tabulate_comparisons(snapshot: Snapshot, split: str, metric: str) -> pd.Data
         estimate = estimate_difference(matrices[arm, round], other)
         if len(matrices[arm, round]) < 2 or (kind == "arm" and len(other) < 2):
             estimate = Estimate(estimate.mean, math.nan, math.nan, math.nan)
-        finished = snapshot.is_finished(arm, round) and (kind != "arm" or snapshot.is_finished(against, round))
+        finished = snapshot.is_finished(arm, round) and (
+            kind != "arm" or snapshot.is_finished(against, round)
+        )
         rows.append((arm, round, split, metric, kind, against, *estimate, paired, finished))
     columns = [
         "arm",
@@ -119,10 +138,14 @@ def tabulate_comparisons(snapshot: Snapshot, split: str, metric: str) -> pd.Data
     table = pd.DataFrame(rows, columns=columns)
     corrected = correct_holm(table["p"].to_numpy(float))
     claims = [np.isnan(corrected), corrected >= LEVEL, table["difference"].to_numpy(float) > 0]
-    return table.assign(p_corrected=corrected, verdict=np.select(claims, [ONE_PATH, UNCLEAR, BETTER], WORSE))
+    return table.assign(
+        p_corrected=corrected, verdict=np.select(claims, [ONE_PATH, UNCLEAR, BETTER], WORSE)
+    )
 
 
-def _list_pairs(snapshot: Snapshot, split: str, metric: str) -> Iterator[tuple[str, int, str, str, Array, bool]]:
+def _list_pairs(
+    snapshot: Snapshot, split: str, metric: str
+) -> Iterator[tuple[str, int, str, str, Array, bool]]:
     matrices = snapshot.score_paths(split, metric)
     rounds = [key for key in list_rounds(snapshot) if key[1]]
     for arm, round in rounds:
@@ -131,12 +154,25 @@ def _list_pairs(snapshot: Snapshot, split: str, metric: str) -> Iterator[tuple[s
             if (GOLD, gold.name) in matrices:
                 yield arm, round, "gold", gold.name, matrices[GOLD, gold.name], True
             elif metric == "accuracy" and split in (published := snapshot.settings.published(gold)):
-                yield arm, round, "gold", gold.name, np.full_like(matrices[arm, 0], published[split]), False
+                yield (
+                    arm,
+                    round,
+                    "gold",
+                    gold.name,
+                    np.full_like(matrices[arm, 0], published[split]),
+                    False,
+                )
     for (other, other_round), (arm, round) in combinations(rounds, 2):
         if round == other_round:
             yield arm, round, "arm", other, matrices[other, round], True
 
 
-def _list_measures(snapshot: Snapshot, metrics: Sequence[str], splits: Sequence[str] = ()) -> list[tuple[str, str]]:
-    pairs = ((split, metric) for split in splits or snapshot.settings.splits for metric in snapshot.list_metrics(split))
+def _list_measures(
+    snapshot: Snapshot, metrics: Sequence[str], splits: Sequence[str] = ()
+) -> list[tuple[str, str]]:
+    pairs = (
+        (split, metric)
+        for split in splits or snapshot.settings.splits
+        for metric in snapshot.list_metrics(split)
+    )
     return [(split, metric) for split, metric in pairs if not metrics or metric in metrics]

@@ -5,54 +5,62 @@ from itertools import chain, groupby
 from typing import Any
 
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.errors import require_choice
-from crowdclean.executors import Executor
-from crowdclean.growing import Workbench, grow
-from crowdclean.records import Job, Vote
+from crowdclean.core.errors import require_choice
+from crowdclean.core.votes import Vote
+from crowdclean.rounds.job import Job
+from crowdclean.rounds.run import run_job
+from crowdclean.runner.executors import Executor
 from crowdclean.settings import Settings, parse_settings
 from crowdclean.storage import GOLD, ModelRecord, StoredStudy
-from crowdclean.study import require_suitable
+from crowdclean.study.loading import require_suitable
+from crowdclean.study.prepared import PreparedStudy
 
 
 def change_arms(study: StoredStudy, changes: dict[str, Any]) -> Settings:
     """The study's settings with these keys changed in every arm."""
     for key in changes:
         require_choice(
-            "setting that a replay can change", key, ("effect", "aggregate", "embeddings", "weigh_documents")
+            "setting that a replay can change",
+            key,
+            ("effect", "aggregate", "embeddings", "weigh_documents"),
         )
     implied = {"embeddings": None} if changes.get("effect") == "remove" else {}
     given = study.settings.dump()
     settings = parse_settings(
-        Settings, given | {"arm": [arm | implied | changes for arm in given["arm"]]}, place="replay"
+        Settings,
+        given | {"arm": [arm | implied | changes for arm in given["arm"]]},
+        source="replay",
     )
     require_suitable(settings, study.folder, "replay")
     return settings
 
 
-def replay(study: StoredStudy, bench: Workbench, executor: Executor) -> Snapshot:
-    """The results that the stored votes give under the bench's settings. The database is left as it is."""
-    snapshot, shared = Snapshot(study), executor.share(bench.prepare())
+def replay(study: StoredStudy, prepared: PreparedStudy, executor: Executor) -> Snapshot:
+    """The results that the stored votes give under the prepared's settings. The database is left as it is."""
+    snapshot, shared = Snapshot(study), executor.share(prepared.prepare())
     changes = {
-        f"{key.split('.')[-1]} = {new!r}" for key, (_, new) in study.settings.list_changes(bench.settings).items()
+        f"{key.split('.')[-1]} = {new!r}"
+        for key, (_, new) in study.settings.list_changes(prepared.settings).items()
     }
-    snapshot.settings = bench.settings
+    snapshot.settings = prepared.settings
     snapshot.reanalysis = ", ".join(sorted(changes)) or None
-    snapshot.probabilities = {split: {} for split in bench.settings.splits}
+    snapshot.probabilities = {split: {} for split in prepared.settings.splits}
     with study.read() as transaction:
         bases = transaction.models.read_bases(snapshot.scores)
     for _, models in groupby(snapshot.scored, lambda model: model.round):
         futures = {
-            model.id: executor.submit(grow, shared, _make_job(snapshot, model, bases[model.id])) for model in models
+            model.id: executor.submit(run_job, shared, _make_job(snapshot, model, bases[model.id]))
+            for model in models
         }
         for key, future in futures.items():
-            growth = future.result()
-            assert growth.portrait
+            result = future.result()
+            assert result.portrait
             snapshot.scores[key], snapshot.judgements[key], snapshot.portraits[key] = (
-                growth.scores,
-                growth.judgements,
-                growth.portrait,
+                result.scores,
+                result.judgements,
+                result.portrait,
             )
-            for split, probabilities in growth.probabilities.items():
+            for split, probabilities in result.probabilities.items():
                 snapshot.probabilities[split][key] = probabilities
     return snapshot
 
@@ -62,7 +70,9 @@ def _make_job(snapshot: Snapshot, model: ModelRecord, basis: list[int]) -> Job:
         return Job(None if model.arm == GOLD else model.arm, model.path, make_sheets=False)
     votes: dict[int, list[Vote]] = defaultdict(list)
     for task in snapshot.used_tasks:
-        if (owner := snapshot.models[task.model_id]).arm == model.arm and owner.round <= model.round:
+        if (
+            owner := snapshot.models[task.model_id]
+        ).arm == model.arm and owner.round <= model.round:
             votes[owner.id] += snapshot.votes[task.id]
     # Reliability is learnt from the tasks that it was learnt from at the time, or else from all up to this round.
     learns = snapshot.settings.get_arm(model.arm).learns_reliability

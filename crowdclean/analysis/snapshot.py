@@ -6,9 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from crowdclean.errors import NotFoundError, suggest
-from crowdclean.records import UNCLEANED, UNFINISHED, Array, ModelState, Portrait, TaskState, Vote
-from crowdclean.scoring import encode_labels, list_metrics, score_documents
+from crowdclean.core.errors import NotFoundError, suggest
+from crowdclean.core.states import UNFINISHED, ModelState, TaskState
+from crowdclean.core.values import UNCLEANED, Array
+from crowdclean.core.votes import Vote
+from crowdclean.models.scoring import encode_labels, list_metrics, score_documents
+from crowdclean.rounds.job import ModelSummary
 from crowdclean.storage import GOLD, ModelRecord, StoredStudy, TaskRecord
 
 
@@ -19,23 +22,32 @@ class Snapshot:
         self.study = study
         self.settings = study.settings
         self.classes = study.classes
-        self.reanalysis: str | None = None  # What was changed, if the votes were replayed under other settings.
+        self.reanalysis: str | None = (
+            None  # What was changed, if the votes were replayed under other settings.
+        )
         with study.read() as transaction:
             self.state, self.now = transaction.state, transaction.now
             self.models = {model.id: model for model in transaction.models.find()}
             self.tasks = transaction.tasks.find()
             self.workers = {each.id: each for each in transaction.workers.find()}
             grown = [model.id for model in self.models.values() if model.state is ModelState.GROWN]
-            self.scores = {key: scores for key, scores in transaction.models.read_scores(grown).items() if scores}
+            self.scores = {
+                key: scores
+                for key, scores in transaction.models.read_scores(grown).items()
+                if scores
+            }
             self.judgements = transaction.models.read_judgements(grown)
-            self.labels = {split: transaction.documents.read_labels(split) for split in self.settings.splits}
+            self.labels = {
+                split: transaction.documents.read_labels(split) for split in self.settings.splits
+            }
             self.lists = transaction.documents.read_lists()
         self.truth = {
-            split: encode_labels(list(labels.values()), self.classes) for split, labels in self.labels.items()
+            split: encode_labels(list(labels.values()), self.classes)
+            for split, labels in self.labels.items()
         }
         self.scored = [model for model in self.models.values() if model.id in self.scores]
         self.probabilities: dict[str, dict[int, Array]] = {}
-        self.portraits: dict[int, Portrait] = {}
+        self.portraits: dict[int, ModelSummary] = {}
         self._matrices: dict[tuple[str, str], dict[tuple[str, int | str], Array]] = {}
 
     @property
@@ -58,12 +70,16 @@ class Snapshot:
         return [
             t
             for t in self.tasks
-            if t.state is TaskState.ACCEPTED and self.models[t.model_id].state is not ModelState.DISCARDED
+            if t.state is TaskState.ACCEPTED
+            and self.models[t.model_id].state is not ModelState.DISCARDED
         ]
 
     def list_used_votes(self, arm: str) -> list[Vote]:
         return [
-            vote for task in self.used_tasks if self.models[task.model_id].arm == arm for vote in self.votes[task.id]
+            vote
+            for task in self.used_tasks
+            if self.models[task.model_id].arm == arm
+            for vote in self.votes[task.id]
         ]
 
     def list_metrics(self, split: str) -> list[str]:
@@ -80,7 +96,9 @@ class Snapshot:
         known |= {UNCLEANED: self.uncleaned} if self.uncleaned else {}
         known |= {model.name: model for model in self.scored}
         if name not in known:
-            raise NotFoundError(f"{self.study.name} has no grown model {name!r}. {suggest(name, known)}")
+            raise NotFoundError(
+                f"{self.study.name} has no grown model {name!r}. {suggest(name, known)}"
+            )
         return known[name]
 
     def list_last_models(self, arm: str) -> list[ModelRecord]:
@@ -90,16 +108,20 @@ class Snapshot:
 
     def is_finished(self, arm: str, round: int) -> bool:
         return all(
-            model.state not in UNFINISHED for model in self.models.values() if model.arm == arm and model.round <= round
+            model.state not in UNFINISHED
+            for model in self.models.values()
+            if model.arm == arm and model.round <= round
         )
 
     def read_probabilities(self, split: str) -> dict[int, Array]:
         if split not in self.probabilities:
             with self.study.read() as transaction:
-                self.probabilities[split] = transaction.models.read_probabilities(self.scores, split, len(self.classes))
+                self.probabilities[split] = transaction.models.read_probabilities(
+                    self.scores, split, len(self.classes)
+                )
         return self.probabilities[split]
 
-    def read_portraits(self, ids: Collection[int]) -> dict[int, Portrait]:
+    def read_portraits(self, ids: Collection[int]) -> dict[int, ModelSummary]:
         if unread := set(ids) - self.portraits.keys():
             with self.study.read() as transaction:
                 self.portraits |= transaction.models.read_portraits(unread)
@@ -108,7 +130,9 @@ class Snapshot:
     @cached_property
     def groups(self) -> dict[tuple[str, int | str], dict[int, list[ModelRecord]]]:
         """Scored models by (arm, round) or (GOLD, name), and then by the first-round path that they are on."""
-        groups: dict[tuple[str, int | str], dict[int, list[ModelRecord]]] = defaultdict(lambda: defaultdict(list))
+        groups: dict[tuple[str, int | str], dict[int, list[ModelRecord]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
         for model in self.scored:
             groups[model.arm, model.path if model.arm == GOLD else model.round][
                 model.steps[0] if model.round else 0
@@ -123,10 +147,17 @@ class Snapshot:
 
             def average(models: list[ModelRecord]) -> Array:
                 return np.asarray(
-                    np.mean([score_documents(metric, truth, probabilities[m.id], self.classes) for m in models], axis=0)
+                    np.mean(
+                        [
+                            score_documents(metric, truth, probabilities[m.id], self.classes)
+                            for m in models
+                        ],
+                        axis=0,
+                    )
                 )
 
             self._matrices[split, metric] = {
-                key: np.array([average(each) for each in paths.values()]) for key, paths in self.groups.items()
+                key: np.array([average(each) for each in paths.values()])
+                for key, paths in self.groups.items()
             }
         return self._matrices[split, metric]

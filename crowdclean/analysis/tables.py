@@ -18,7 +18,9 @@ def tabulate_models(snapshot: Snapshot) -> pd.DataFrame:
         counts = (len(judgements.vetoed), len(judgements.kept)) if judgements else (None, None)
         parent = snapshot.models[model.parent_id].name if model.parent_id else None
         rows.append((model.arm, model.round, model.name, parent, *counts, model.state.value))
-    table = pd.DataFrame(rows, columns=["arm", "round", "model", "parent", "n_vetoed", "n_kept", "state"])
+    table = pd.DataFrame(
+        rows, columns=["arm", "round", "model", "parent", "n_vetoed", "n_kept", "state"]
+    )
     return table.astype({"n_vetoed": "Int64", "n_kept": "Int64"})
 
 
@@ -61,8 +63,13 @@ def tabulate_tasks(snapshot: Snapshot) -> pd.DataFrame:
         worker = snapshot.workers[task.worker_id]
         seconds = None if task.duration_seconds is None else round(task.duration_seconds, 1)
         about = (task.state.value, task.id in used, seconds, task.remark)
-        rows.append((model.arm, model.round, name_task(snapshot, task), worker.name, model.name, *about))
-    return pd.DataFrame(rows, columns=["arm", "round", "task", "worker", "model", "state", "used", "seconds", "remark"])
+        rows.append(
+            (model.arm, model.round, name_task(snapshot, task), worker.name, model.name, *about)
+        )
+    return pd.DataFrame(
+        rows,
+        columns=["arm", "round", "task", "worker", "model", "state", "used", "seconds", "remark"],
+    )
 
 
 def tabulate_votes(snapshot: Snapshot) -> pd.DataFrame:
@@ -73,7 +80,9 @@ def tabulate_votes(snapshot: Snapshot) -> pd.DataFrame:
         for name in [name_task(snapshot, task)]
         for vote in snapshot.votes[task.id]
     ]
-    votes = pd.DataFrame(rows, columns=["task", "feature", "vote"]).merge(tabulate_tasks(snapshot), on="task")
+    votes = pd.DataFrame(rows, columns=["task", "feature", "vote"]).merge(
+        tabulate_tasks(snapshot), on="task"
+    )
     return votes[["arm", "round", "task", "worker", "feature", "vote", "model", "used"]]
 
 

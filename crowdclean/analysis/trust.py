@@ -5,9 +5,9 @@ import math
 import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.statistics import bound_share
-from crowdclean.errors import NotFoundError
-from crowdclean.records import Verdict
+from crowdclean.core.errors import NotFoundError
+from crowdclean.core.intervals import bound_share
+from crowdclean.core.votes import Verdict
 
 
 def tabulate_trust(snapshot: Snapshot) -> pd.DataFrame:
@@ -15,7 +15,11 @@ def tabulate_trust(snapshot: Snapshot) -> pd.DataFrame:
     rows = []
     for arm in snapshot.settings.arm:
         chosen = (
-            [vote.feature for vote in snapshot.list_used_votes(arm.name) if vote.verdict == Verdict.KEEP]
+            [
+                vote.feature
+                for vote in snapshot.list_used_votes(arm.name)
+                if vote.verdict == Verdict.KEEP
+            ]
             if arm.compare
             else []
         )
@@ -25,11 +29,30 @@ def tabulate_trust(snapshot: Snapshot) -> pd.DataFrame:
             scores = {name: snapshot.scores[snapshot.find_model(name).id] for name in arm.compare}
         except NotFoundError:  # A gold standard that is still being trained.
             continue
-        accuracy = {name: each[snapshot.settings.main_split]["accuracy"] for name, each in scores.items()}
+        accuracy = {
+            name: each[snapshot.settings.main_split]["accuracy"] for name, each in scores.items()
+        }
         worse, better = sorted(accuracy, key=accuracy.__getitem__)
         share = chosen.count(better) / len(chosen)
-        figures = (share, *bound_share(share, len(chosen))) if accuracy[better] > accuracy[worse] else (math.nan,) * 3
-        rows.append((arm.name, better, accuracy[better], worse, accuracy[worse], len(chosen), *figures))
+        figures = (
+            (share, *bound_share(share, len(chosen)))
+            if accuracy[better] > accuracy[worse]
+            else (math.nan,) * 3
+        )
+        rows.append(
+            (arm.name, better, accuracy[better], worse, accuracy[worse], len(chosen), *figures)
+        )
     return pd.DataFrame(
-        rows, columns=["arm", "better", "better_accuracy", "worse", "worse_accuracy", "n", "share_right", "low", "high"]
+        rows,
+        columns=[
+            "arm",
+            "better",
+            "better_accuracy",
+            "worse",
+            "worse_accuracy",
+            "n",
+            "share_right",
+            "low",
+            "high",
+        ],
     )

@@ -9,8 +9,8 @@ from scipy.sparse.linalg import lsqr
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.statistics import measure_alpha
+from crowdclean.core.votes import Verdict
 from crowdclean.data.lists import find_listed
-from crowdclean.records import Verdict
 
 _RIDGE = 5.0  # Few models tell two words apart, so effects are shrunk.
 
@@ -24,9 +24,18 @@ def tabulate_words(snapshot: Snapshot) -> pd.DataFrame:
         vetoed = Counter(vote.feature for vote in votes if vote.verdict == Verdict.VETO)
         for feature, n_votes in sorted(shown.items(), key=lambda item: (-item[1], item[0])):
             rows.append(
-                (arm.name, feature, n_votes, vetoed[feature], vetoed[feature] / n_votes, effects.get(feature, np.nan))
+                (
+                    arm.name,
+                    feature,
+                    n_votes,
+                    vetoed[feature],
+                    vetoed[feature] / n_votes,
+                    effects.get(feature, np.nan),
+                )
             )
-    return pd.DataFrame(rows, columns=["arm", "feature", "n_votes", "n_vetoes", "veto_rate", "effect"])
+    return pd.DataFrame(
+        rows, columns=["arm", "feature", "n_votes", "n_vetoes", "veto_rate", "effect"]
+    )
 
 
 def _estimate_effects(snapshot: Snapshot, arm: str) -> dict[str, float]:
@@ -37,9 +46,13 @@ def _estimate_effects(snapshot: Snapshot, arm: str) -> dict[str, float]:
     children = [model for model in snapshot.scored if model.arm == arm and model.parent_id]
     if not children:
         return {}
-    accuracy = {key: scores[snapshot.settings.main_split]["accuracy"] for key, scores in snapshot.scores.items()}
+    accuracy = {
+        key: scores[snapshot.settings.main_split]["accuracy"]
+        for key, scores in snapshot.scores.items()
+    }
     vetoed = {
-        key: set(snapshot.judgements[key].vetoed) for key in {key for m in children for key in (m.id, m.parent_id or 0)}
+        key: set(snapshot.judgements[key].vetoed)
+        for key in {key for m in children for key in (m.id, m.parent_id or 0)}
     }
     new = [sorted(vetoed[model.id] - vetoed[model.parent_id or 0]) for model in children]
     columns, words = pd.factorize(np.array([word for each in new for word in each], dtype=object))
@@ -57,7 +70,9 @@ def tabulate_agreement(snapshot: Snapshot, words: pd.DataFrame) -> pd.DataFrame:
         last = snapshot.list_last_models(arm)
         paths = Counter(word for model in last for word in snapshot.judgements[model.id].vetoed)
         alpha = measure_alpha(table["n_vetoes"].to_numpy(), table["n_votes"].to_numpy())
-        by_half, by_all = (sum(n >= share * len(last) for n in paths.values()) for share in (0.5, 1))
+        by_half, by_all = (
+            sum(n >= share * len(last) for n in paths.values()) for share in (0.5, 1)
+        )
         rows.append((arm, alpha, paths.total() / max(1, len(last)), by_half, by_all))
     return pd.DataFrame(rows, columns=["arm", "alpha", "n_vetoed", "n_by_half", "n_by_all"])
 
@@ -69,9 +84,17 @@ def tabulate_gold_match(snapshot: Snapshot, words: pd.DataFrame) -> pd.DataFrame
         for gold in snapshot.settings.gold:
             if path := gold.keep or gold.remove:
                 listed = find_listed(
-                    snapshot.lists[path], table["feature"].tolist(), table=snapshot.settings.data.table
+                    snapshot.lists[path],
+                    table["feature"].tolist(),
+                    table=snapshot.settings.data.table,
                 )
                 unwanted = table[table["feature"].isin(listed) == bool(gold.remove)]
                 totals = (table["n_vetoes"].sum(), unwanted["n_votes"].sum())
-                rows.append((arm, gold.name, *(unwanted["n_vetoes"].sum() / n if n else np.nan for n in totals)))
+                rows.append(
+                    (
+                        arm,
+                        gold.name,
+                        *(unwanted["n_vetoes"].sum() / n if n else np.nan for n in totals),
+                    )
+                )
     return pd.DataFrame(rows, columns=["arm", "gold", "precision", "recall"])

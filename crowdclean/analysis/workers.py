@@ -5,9 +5,9 @@ from collections import defaultdict
 import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.records import Outcome, Stage, TaskState
+from crowdclean.core.states import Outcome, Stage, TaskState
 from crowdclean.storage import TaskRecord
-from crowdclean.votes import measure_reliability
+from crowdclean.tasks.aggregation import measure_reliability
 
 
 def tabulate_workers(snapshot: Snapshot) -> pd.DataFrame:
@@ -31,7 +31,10 @@ def tabulate_workers(snapshot: Snapshot) -> pd.DataFrame:
                 round(sum(seconds) / 60, 2),
                 sum(task.state is TaskState.FAILED_CHECK for task in own),
                 reliability.get(worker.name),
-                any(task.state is TaskState.LEASED and task.expires_at > snapshot.now for task in own),
+                any(
+                    task.state is TaskState.LEASED and task.expires_at > snapshot.now
+                    for task in own
+                ),
                 worker.exclusion,
                 *map(worker.survey.get, questions),
             )
@@ -58,7 +61,9 @@ def count_funnel(snapshot: Snapshot) -> dict[str, int]:
     return {
         "joined": len(workers),
         "consented": sum(
-            w.stage is not Stage.CONSENT and w.outcome is not Outcome.DECLINED and w.id not in turned_away
+            w.stage is not Stage.CONSENT
+            and w.outcome is not Outcome.DECLINED
+            and w.id not in turned_away
             for w in workers
         ),
         "got a task": len(started),
@@ -70,5 +75,6 @@ def count_funnel(snapshot: Snapshot) -> dict[str, int]:
 def tabulate_key(snapshot: Snapshot) -> pd.DataFrame:
     """Which participant is behind each pseudonym."""
     return pd.DataFrame(
-        [(each.name, each.participant) for each in snapshot.workers.values()], columns=["worker", "participant"]
+        [(each.name, each.participant) for each in snapshot.workers.values()],
+        columns=["worker", "participant"],
     )

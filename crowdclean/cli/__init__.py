@@ -8,7 +8,7 @@ from collections.abc import Callable
 import typer
 
 from crowdclean.cli import analysing, managing, preparing, recruiting, running, using
-from crowdclean.errors import CrowdcleanError
+from crowdclean.core.errors import CrowdcleanError
 
 app = typer.Typer(
     help="Experiments in which a crowd cleans a classifier's features. Start with: crowdclean demo",
@@ -36,7 +36,13 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         managing.free,
         managing.retry,
     ],
-    "Recruit and pay": [recruiting.links, recruiting.draft, recruiting.publish, recruiting.owed, recruiting.approve],
+    "Recruit and pay": [
+        recruiting.links,
+        recruiting.draft,
+        recruiting.publish,
+        recruiting.owed,
+        recruiting.approve,
+    ],
     "Analyse": [analysing.report, analysing.export, analysing.chart, analysing.replay],
     "Use the cleaned model": [using.model, using.predict, using.explain],
 }
@@ -46,7 +52,9 @@ for _panel, _commands in _PANELS.items():
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Results hold any script, whatever the terminal's locale.
+    if isinstance(
+        sys.stdout, io.TextIOWrapper
+    ):  # Results hold any script, whatever the terminal's locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     logging.basicConfig(format="%(message)s")
     try:

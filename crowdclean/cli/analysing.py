@@ -10,7 +10,7 @@ from crowdclean.cli.options import Database, Folder, Jobs, Name
 from crowdclean.cli.printing import print_results, say
 
 if TYPE_CHECKING:
-    from crowdclean.results import Results
+    from crowdclean.report.results import Results
 
 
 def report(
@@ -28,7 +28,9 @@ def report(
 def export(
     name: Name,
     out: Folder = Path("results"),
-    key: Annotated[bool, Option("--key", help="Also write which participant is behind each pseudonym.")] = False,
+    key: Annotated[
+        bool, Option("--key", help="Also write which participant is behind each pseudonym.")
+    ] = False,
     db: Database = None,
 ) -> None:
     """Write the study's tables as CSV, with a dictionary and a manifest."""
@@ -39,7 +41,9 @@ def export(
 def chart(
     names: Annotated[list[str], Argument(help="One study, or several to lay over each other.")],
     out: Annotated[Path, Option(help="An .svg, .pdf or .png file.")] = Path("curves.svg"),
-    metric: Annotated[str, Option(help="accuracy, balanced_accuracy, macro_f1, auc or share:<class>.")] = "accuracy",
+    metric: Annotated[
+        str, Option(help="accuracy, balanced_accuracy, macro_f1, auc or share:<class>.")
+    ] = "accuracy",
     x: Annotated[str, Option(help="round or minutes.")] = "round",
     db: Database = None,
 ) -> None:
@@ -61,7 +65,9 @@ def replay(
     """Grow every model again from the stored votes; with other settings, as a re-analysis."""
     changes = {"effect": effect, "aggregate": aggregate, "embeddings": embeddings}
     results = crowdclean.open_results(name, db=db)
-    write_results(results.replay(jobs=jobs, **{key: value for key, value in changes.items() if value}), out)
+    write_results(
+        results.replay(jobs=jobs, **{key: value for key, value in changes.items() if value}), out
+    )
 
 
 def write_results(results: "Results", out: Path) -> None:

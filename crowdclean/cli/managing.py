@@ -11,7 +11,8 @@ Worker = Annotated[str, Argument(help="A pseudonym such as w0012, or a participa
 
 
 def status(
-    name: Annotated[str | None, Argument(help="One study.", show_default="all")] = None, db: Database = None
+    name: Annotated[str | None, Argument(help="One study.", show_default="all")] = None,
+    db: Database = None,
 ) -> None:
     """Show how far each study has come, and anything that needs you."""
     from crowdclean.runner import measure_progress
@@ -51,7 +52,7 @@ def close(name: Name, db: Database = None) -> None:
 
 
 def _set_state(name: str, db: str | None, state: str) -> None:
-    from crowdclean.records import StudyState
+    from crowdclean.core.states import StudyState
     from crowdclean.runner import set_state
 
     set_state(study := find_study(name, db), StudyState(state))
@@ -62,7 +63,9 @@ def exclude(
     name: Name,
     worker: Worker,
     reason: Annotated[str, Option(help="Kept with the votes.")] = "",
-    regrow: Annotated[bool, Option(help="Reopen the slots, and grow the models below again with new workers.")] = True,
+    regrow: Annotated[
+        bool, Option(help="Reopen the slots, and grow the models below again with new workers.")
+    ] = True,
     db: Database = None,
 ) -> None:
     """Stop using a worker's votes. They stay stored, and the worker stays owed."""

@@ -8,8 +8,13 @@ from typer import Argument, Option
 if TYPE_CHECKING:
     from crowdclean.storage import StoredStudy
 
-StudyFile = Annotated[str, Argument(metavar="STUDY", help="A study file, or the name of a shipped study.")]
-Name = Annotated[str, Argument(help="The study's name. Without a live study of that name, its latest simulation.")]
+StudyFile = Annotated[
+    str, Argument(metavar="STUDY", help="A study file, or the name of a shipped study.")
+]
+Name = Annotated[
+    str,
+    Argument(help="The study's name. Without a live study of that name, its latest simulation."),
+]
 Database = Annotated[
     str | None,
     Option(
@@ -22,7 +27,9 @@ Database = Annotated[
 ]
 Folder = Annotated[Path, Option(metavar="DIR", help="The folder to write to.")]
 Jobs = Annotated[int | None, Option(min=1, help="Processes that train.", show_default="one a core")]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Train on this Dask cluster instead.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Train on this Dask cluster instead.")
+]
 Port = Annotated[int, Option(min=1, max=65535, help="The port to listen on.")]
 Yes = Annotated[bool, Option("--yes", help="Confirm without being asked.")]
 

@@ -11,14 +11,17 @@ from crowdclean.cli.printing import say
 
 
 def init(
-    file: Annotated[Path, Argument(help="Your labelled documents: a table, or a folder with one folder a class.")],
+    file: Annotated[
+        Path,
+        Argument(help="Your labelled documents: a table, or a folder with one folder a class."),
+    ],
     out: Annotated[Path, Option(help="The study file to write.")] = Path("study.toml"),
     text: Annotated[str | None, Option(help="The text column.", show_default="proposed")] = None,
     label: Annotated[str | None, Option(help="The class column.", show_default="proposed")] = None,
     sheet: Annotated[str | None, Option(help="The sheet of a workbook.")] = None,
 ) -> None:
     """Write a commented study file for your data."""
-    from crowdclean.starter import write_study_file
+    from crowdclean.study.template import write_study_file
 
     say(f"Wrote {out}: {write_study_file(file, out, text=text, label=label, sheet=sheet)}.")
     say(f"Read it through, then run: crowdclean check {out}")
@@ -26,16 +29,16 @@ def init(
 
 def check(study: StudyFile) -> None:
     """Say whether a study and its data are ready, and what it will take."""
-    readiness = crowdclean.check(study)
-    for number, (step, findings) in enumerate(readiness.steps.items(), 1):
+    result = crowdclean.check(study)
+    for number, (step, findings) in enumerate(result.steps.items(), 1):
         say(f"{number}. {step}")
         for finding in findings:
             say(f"   {'!' if finding.is_warning else '-'} {finding.text}")
-    say("Ready to run, but weigh the lines marked ! first." if readiness.warnings else "Ready to run.")
+    say("Ready to run, but weigh the lines marked ! first." if result.warnings else "Ready to run.")
 
 
 def schema() -> None:
     """Print the study file's JSON Schema."""
-    from crowdclean.starter import write_schema
+    from crowdclean.study.template import write_schema
 
     say(write_schema())

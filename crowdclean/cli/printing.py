@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from crowdclean.results import Results
+    from crowdclean.report.results import Results
 
 
 def clean(text: object) -> str:
@@ -24,7 +24,9 @@ def show_progress(what: str) -> Iterator[Callable[[int, int], None]]:
 
     console = Console(stderr=True)
     columns = (what, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as progress:
         task = progress.add_task(what, total=None)
         yield lambda done, total: progress.update(task, completed=done, total=total)
 
@@ -36,7 +38,9 @@ def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[obje
     from rich.text import Text
 
     table = Table(
-        *(Column(Text(clean(name)), overflow="fold") for name in columns), box=box.SIMPLE_HEAD, pad_edge=False
+        *(Column(Text(clean(name)), overflow="fold") for name in columns),
+        box=box.SIMPLE_HEAD,
+        pad_edge=False,
     )
     for row in rows:
         table.add_row(*(Text(clean(cell)) for cell in row))
@@ -53,7 +57,10 @@ def print_results(results: "Results") -> None:
     measures = [*((split, "accuracy") for split in splits), (main, "auc"), (main, f"share:{top}")]
 
     def write(values: dict[tuple[str, str], float]) -> list[str]:
-        return [format(values[key], ".3f" if key[1] == "auc" else ".1%") if key in values else "" for key in measures]
+        return [
+            format(values[key], ".3f" if key[1] == "auc" else ".1%") if key in values else ""
+            for key in measures
+        ]
 
     def by_measure(table: Any, column: str) -> dict[tuple[str, str], float]:
         return dict(table.set_index(["split", "metric"])[column].items())

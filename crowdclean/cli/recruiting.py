@@ -19,19 +19,23 @@ def links(
     db: Database = None,
 ) -> None:
     """Print the link and codes to give a platform or, as CSV, each listed person's link."""
-    from crowdclean.records import Outcome
+    from crowdclean.core.states import Outcome
     from crowdclean.recruitment.links import TICKET, list_tickets, make_code, make_join_link
 
     study = find_study(name, db)
     link = make_join_link(study, url)
     if tickets := list_tickets(study):
         _print_csv(
-            [(person, f"{link}?{TICKET}={ticket}") for ticket, person in tickets.items()], ["participant", "link"]
+            [(person, f"{link}?{TICKET}={ticket}") for ticket, person in tickets.items()],
+            ["participant", "link"],
         )
         return
     say(link)
     for outcome in Outcome:
-        if study.settings.recruitment.platform != "link" or outcome in study.settings.recruitment.codes:
+        if (
+            study.settings.recruitment.platform != "link"
+            or outcome in study.settings.recruitment.codes
+        ):
             say(f"Code for {outcome}: {make_code(study, outcome)}")
 
 
@@ -66,7 +70,9 @@ def _draft(study: "StoredStudy") -> None:
         f"The budget is {quote.budget:,.2f}."
     )
     if quote.cost > quote.budget:
-        say("! The budget does not cover the design, so recruiting will stop before the study is full.")
+        say(
+            "! The budget does not cover the design, so recruiting will stop before the study is full."
+        )
 
 
 def owed(name: Name, db: Database = None) -> None:
@@ -87,7 +93,9 @@ def approve(name: Name, yes: Yes = False, db: Database = None) -> None:
     left = payments.approve(study)
     say(f"Approved: {max(0, n_unpaid - len(left))}.")
     if left:
-        say("Still owed. Run this again for those who are active; settle with the others on Prolific:")
+        say(
+            "Still owed. Run this again for those who are active; settle with the others on Prolific:"
+        )
         _print_csv(left, payments.Debt._fields)
 
 

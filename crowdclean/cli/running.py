@@ -11,15 +11,17 @@ import crowdclean
 from crowdclean.cli.analysing import write_results
 from crowdclean.cli.options import Database, Folder, Jobs, Port, Scheduler, StudyFile
 from crowdclean.cli.printing import print_table, say, show_progress
-from crowdclean.errors import SettingsError
+from crowdclean.core.errors import SettingsError
 
 if TYPE_CHECKING:
-    from crowdclean.serving import Links
+    from crowdclean.web.serving import Links
 
 
 def demo(
     out: Folder = Path("crowdclean-demo"),
-    live: Annotated[bool, Option("--serve", help="Then serve it, so that you can be a worker.")] = False,
+    live: Annotated[
+        bool, Option("--serve", help="Then serve it, so that you can be a worker.")
+    ] = False,
     port: Port = 8000,
     db: Database = None,
 ) -> None:
@@ -33,19 +35,26 @@ def demo(
 
 
 def simulate(
-    study: StudyFile, out: Folder = Path("results"), db: Database = None, jobs: Jobs = None, scheduler: Scheduler = None
+    study: StudyFile,
+    out: Folder = Path("results"),
+    db: Database = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Run a study with simulated workers, and write its tables and report."""
     _require_folder(out)
     with show_progress("Growing models") as on_progress:
-        results = crowdclean.simulate(study, db=db, jobs=jobs, scheduler=scheduler, on_progress=on_progress)
+        results = crowdclean.simulate(
+            study, db=db, jobs=jobs, scheduler=scheduler, on_progress=on_progress
+        )
     write_results(results, out)
 
 
 def sweep(
     study: StudyFile,
     vary: Annotated[
-        list[str] | None, Option(metavar="KEY=A,B", help="Values to try, such as workers=1,3 or error=0.1,0.3.")
+        list[str] | None,
+        Option(metavar="KEY=A,B", help="Values to try, such as workers=1,3 or error=0.1,0.3."),
     ] = None,
     seeds: Annotated[int, Option(min=1, help="Simulations of each combination.")] = 10,
     out: Folder = Path("results"),
@@ -58,11 +67,18 @@ def sweep(
     _require_folder(out)
     values = dict(map(_parse_values, vary or ()))
     with show_progress("Simulating") as on_progress:
-        swept = crowdclean.sweep(study, values, seeds=seeds, jobs=jobs, scheduler=scheduler, on_progress=on_progress)
-    for title, table in (("Accuracy over seeds", swept.summary), ("Chance of a clear difference", swept.power)):
+        swept = crowdclean.sweep(
+            study, values, seeds=seeds, jobs=jobs, scheduler=scheduler, on_progress=on_progress
+        )
+    for title, table in (
+        ("Accuracy over seeds", swept.summary),
+        ("Chance of a clear difference", swept.power),
+    ):
         shown = table.drop(columns="origin")
         print_table(
-            f"{title} (simulated)", list(shown), shown.round(3).astype(object).fillna("no test").itertuples(index=False)
+            f"{title} (simulated)",
+            list(shown),
+            shown.round(3).astype(object).fillna("no test").itertuples(index=False),
         )
     out.mkdir(parents=True, exist_ok=True)
     for name, table in vars(swept).items():
@@ -73,7 +89,10 @@ def sweep(
 def serve(
     studies: Annotated[
         list[str] | None,
-        Argument(metavar="STUDY...", help="Study files or shipped studies. Without any, those in the database."),
+        Argument(
+            metavar="STUDY...",
+            help="Study files or shipped studies. Without any, those in the database.",
+        ),
     ] = None,
     port: Port = 8000,
     host: Annotated[
@@ -84,7 +103,9 @@ def serve(
     trust_proxy: Annotated[
         bool, Option("--trust-proxy", help="Believe X-Forwarded-* from a proxy on another machine.")
     ] = False,
-    train: Annotated[bool, Option(help="Grow models and recruit here. Turn it off on further web servers.")] = True,
+    train: Annotated[
+        bool, Option(help="Grow models and recruit here. Turn it off on further web servers.")
+    ] = True,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -109,7 +130,9 @@ def _print_links(links: "Links") -> None:
 def _require_folder(out: Path) -> None:
     """Refuse before a long run, not after it."""
     if not next(path for path in (out, *out.absolute().parents) if path.exists()).is_dir():
-        raise SettingsError(f"{out} cannot be a folder, since a file is in the way. Choose another with --out.")
+        raise SettingsError(
+            f"{out} cannot be a folder, since a file is in the way. Choose another with --out."
+        )
 
 
 def _parse_values(option: str) -> tuple[str, list[Any]]:

@@ -13,7 +13,8 @@ from crowdclean.cli.printing import print_table, say
 Documents = Annotated[
     str,
     Argument(
-        metavar="FILE_OR_TEXT", help="A table with the study's columns, a .txt with one text a line, or a sentence."
+        metavar="FILE_OR_TEXT",
+        help="A table with the study's columns, a .txt with one text a line, or a sentence.",
     ),
 ]
 Model = Annotated[
@@ -25,7 +26,9 @@ Model = Annotated[
 ]
 
 
-def model(name: Name, model: Model = None, out: Folder = Path("results/model"), db: Database = None) -> None:
+def model(
+    name: Name, model: Model = None, out: Folder = Path("results/model"), db: Database = None
+) -> None:
     """Write a model as a scikit-learn pipeline and as plain word lists."""
     import pickle
 
@@ -36,10 +39,15 @@ def model(name: Name, model: Model = None, out: Folder = Path("results/model"), 
     out.mkdir(parents=True, exist_ok=True)
     (out / "pipeline.pkl").write_bytes(pickle.dumps(results.pipeline(model)))
     write_csv(label_table(results.snapshot, weights), out / "weights.csv")
-    for file, rows in (("kept.txt", weights["source"] == "kept"), ("vetoed.txt", weights["weight"] == 0)):
+    for file, rows in (
+        ("kept.txt", weights["source"] == "kept"),
+        ("vetoed.txt", weights["weight"] == 0),
+    ):
         lines = [f"# From {results.snapshot.title}", *sorted(weights[rows]["feature"])]
         (out / file).write_text("\n".join(lines) + "\n", encoding="utf-8")
-    say(f"The model of {results.snapshot.title}, with kept.txt, vetoed.txt and weights.csv: {out / 'pipeline.pkl'}")
+    say(
+        f"The model of {results.snapshot.title}, with kept.txt, vetoed.txt and weights.csv: {out / 'pipeline.pkl'}"
+    )
 
 
 def predict(name: Name, documents: Documents, model: Model = None, db: Database = None) -> None:
@@ -58,7 +66,9 @@ def explain(
     name: Name,
     documents: Documents,
     model: Model = None,
-    method: Annotated[str, Option(help="lime, contributions, tree-path, rules, greedy or random.")] = "lime",
+    method: Annotated[
+        str, Option(help="lime, contributions, tree-path, rules, greedy or random.")
+    ] = "lime",
     words: Annotated[int, Option(min=1, help="The most words in an explanation.")] = 10,
     as_json: Annotated[bool, Option("--json", help="One JSON object a line.")] = False,
     db: Database = None,
@@ -67,17 +77,28 @@ def explain(
     from dataclasses import asdict
 
     from crowdclean.data.unlabelled import read_unlabelled
-    from crowdclean.display import view_card
+    from crowdclean.explainers.display import view_card
 
     results = crowdclean.open_results(name, db=db)
     ids, contents = read_unlabelled(documents, results.snapshot.settings.data)
     snapshot = results.snapshot
-    for document, each in zip(ids, results.explain(contents, model, method=method, words=words), strict=True):
+    for document, each in zip(
+        ids, results.explain(contents, model, method=method, words=words), strict=True
+    ):
         if as_json:
-            say(json.dumps(asdict(each) | {"document": document, "study": snapshot.title}, ensure_ascii=False))
+            say(
+                json.dumps(
+                    asdict(each) | {"document": document, "study": snapshot.title},
+                    ensure_ascii=False,
+                )
+            )
             continue
-        clues = view_card(each.to_card(), "", snapshot.classes, snapshot.settings.wording).clues.values()
+        clues = view_card(
+            each.to_card(), "", snapshot.classes, snapshot.settings.wording
+        ).clues.values()
         title = f"Document {document}: {each.label} ({each.probability:.0%}), by {snapshot.title}. {each.remark}"
         print_table(
-            title, ["reason", "weight", ""], [(c.phrase, f"{each.weights[c.feature]:+.3f}", c.direction) for c in clues]
+            title,
+            ["reason", "weight", ""],
+            [(c.phrase, f"{each.weights[c.feature]:+.3f}", c.direction) for c in clues],
         )

@@ -34,8 +34,17 @@ _ON_TOPIC = (
     "The children want to know more about the {}.",
     "I finally got a close look at the {}.",
 )
-_ASIDES = ("It was late, so I kept few notes.", "Any advice is welcome.", "I am new to all this.", "More soon.")
-_IN_PASSING = ("I wrote this on my {device} on {day}.", "We met near {club} on {day}.", "{closing} to all at {club}.")
+_ASIDES = (
+    "It was late, so I kept few notes.",
+    "Any advice is welcome.",
+    "I am new to all this.",
+    "More soon.",
+)
+_IN_PASSING = (
+    "I wrote this on my {device} on {day}.",
+    "We met near {club} on {day}.",
+    "{closing} to all at {club}.",
+)
 _POST = "From: members@{club}.example\nDate: {day}\n\n{body}\n\n{closing}!\nSent from my {device}"
 
 
@@ -46,23 +55,31 @@ def generate() -> dict[str, Table]:
     for split, n_documents in {"train": 400, "test": 200, "ood": 300}.items():
         labels = [list(_TOPICS)[number % 2] for number in range(n_documents)]
         write = _write_letter if split == "ood" else _write_post
-        records = [(f"post {n}", {"text": write(label, rng), "label": label}) for n, label in enumerate(labels, 1)]
+        records = [
+            (f"post {n}", {"text": write(label, rng), "label": label})
+            for n, label in enumerate(labels, 1)
+        ]
         tables[split] = from_records(f"the synthetic {split} set", records)
     return tables
 
 
 def _write_post(label: str, rng: random.Random) -> str:
-    return _POST.format(body=_write_body(label, rng), **_draw_shortcuts(_usually(label, 0.98, rng), rng))
+    return _POST.format(
+        body=_write_body(label, rng), **_draw_shortcuts(_usually(label, 0.98, rng), rng)
+    )
 
 
 def _write_letter(label: str, rng: random.Random) -> str:
     words = _draw_shortcuts(rng.choice(list(_TOPICS)), rng)
-    return " ".join([_write_body(label, rng), *(each.format(**words) for each in rng.sample(_IN_PASSING, 2))])
+    return " ".join(
+        [_write_body(label, rng), *(each.format(**words) for each in rng.sample(_IN_PASSING, 2))]
+    )
 
 
 def _write_body(label: str, rng: random.Random) -> str:
     sentences = [
-        each.format(rng.choice(_TOPICS[_usually(label, 0.85, rng)].split())) for each in rng.sample(_ON_TOPIC, 3)
+        each.format(rng.choice(_TOPICS[_usually(label, 0.85, rng)].split()))
+        for each in rng.sample(_ON_TOPIC, 3)
     ]
     return " ".join([*sentences, rng.choice(_ASIDES)])
 

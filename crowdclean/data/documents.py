@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from crowdclean.core.documents import Content, Split
+from crowdclean.core.errors import DataError, suggest
 from crowdclean.data.table import Table, as_category, choose_spellings, loosely
-from crowdclean.errors import DataError, suggest
-from crowdclean.records import Content, Split
 from crowdclean.settings import Data
 
 MAX_CHARACTERS = 2_000_000
@@ -19,7 +19,9 @@ def list_feature_columns(table: Table, data: Data) -> list[str]:
     unused = {loosely(name) for name in ("", data.label, data.domain or "", *data.ignore)}
     columns = [column for column in table.columns if loosely(column) not in unused]
     if not columns or max(map(len, columns)) > MAX_NAME:
-        raise DataError(f"{table.source}: it needs columns beside the label, named in up to {MAX_NAME} characters.")
+        raise DataError(
+            f"{table.source}: it needs columns beside the label, named in up to {MAX_NAME} characters."
+        )
     return columns
 
 
@@ -55,7 +57,9 @@ def read_split(table: Table, data: Data, classes: Sequence[str], columns: Sequen
     labels = []
     for row, cell in enumerate(table.cells(data.label)):
         if not cell.strip():
-            raise DataError(f"{table.locate(row)}: {data.label} is empty. Fill it in or remove the row.")
+            raise DataError(
+                f"{table.locate(row)}: {data.label} is empty. Fill it in or remove the row."
+            )
         if (label := spelled.get(as_category(_tidy(cell)))) is None:
             raise DataError(
                 f"{table.locate(row)}: the class {cell.strip()!r} is not in the training data. "

@@ -7,10 +7,10 @@ import tarfile
 import tempfile
 from pathlib import Path, PurePosixPath
 
-from crowdclean.cache import find_data_folder
+from crowdclean.core.cache import find_data_folder
+from crowdclean.core.errors import DataError
 from crowdclean.data.formats import read_table
 from crowdclean.data.table import Table
-from crowdclean.errors import DataError
 
 PAGES_URL = (
     "https://raw.githubusercontent.com/marcotcr/lime-experiments/"
@@ -40,7 +40,9 @@ def load() -> dict[str, Table]:
 def _fetch_posts(split: str) -> list[tuple[str, str, str]]:
     from sklearn.datasets import fetch_20newsgroups
 
-    posts = fetch_20newsgroups(data_home=find_data_folder(), subset=split, categories=list(GROUPS), shuffle=False)
+    posts = fetch_20newsgroups(
+        data_home=find_data_folder(), subset=split, categories=list(GROUPS), shuffle=False
+    )
     groups = [posts.target_names[target] for target in posts.target]
     rows = zip(groups, posts.filenames, posts.data, strict=True)
     return sorted((f"{group}/{Path(file).name}", text, GROUPS[group]) for group, file, text in rows)
@@ -54,13 +56,22 @@ def _fetch_pages() -> list[tuple[str, str, str]]:
         pooch.HTTPDownloader(timeout=60)(PAGES_URL, str(archive), None)
         content = archive.read_bytes()
         if hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest() != PAGES_GIT_HASH:
-            raise DataError(f"{PAGES_URL} is not the published archive: its hash differs. Try again later.")
+            raise DataError(
+                f"{PAGES_URL} is not the published archive: its hash differs. Try again later."
+            )
         pages = []
         with tarfile.open(archive) as tar:
             for member in tar:
                 name, file = PurePosixPath(member.name), tar.extractfile(member)
-                if file and name.parent.name in GROUPS.values() and name.stem.isdigit() and int(name.stem) < N_PAGES:
-                    pages.append((name.parent.name, int(name.stem), file.read().decode(errors="replace")))
+                if (
+                    file
+                    and name.parent.name in GROUPS.values()
+                    and name.stem.isdigit()
+                    and int(name.stem) < N_PAGES
+                ):
+                    pages.append(
+                        (name.parent.name, int(name.stem), file.read().decode(errors="replace"))
+                    )
     return [(f"{label}/{number}", text, label) for label, number, text in sorted(pages)]
 
 
@@ -68,5 +79,7 @@ def _save(path: Path, rows: list[tuple[str, str, str]]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_suffix(".part")
     with gzip.open(unfinished, "wt", encoding="utf-8") as file:
-        file.writelines(json.dumps(dict(zip(("id", "text", "label"), row, strict=True))) + "\n" for row in rows)
+        file.writelines(
+            json.dumps(dict(zip(("id", "text", "label"), row, strict=True))) + "\n" for row in rows
+        )
     unfinished.replace(path)

@@ -9,20 +9,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from crowdclean.errors import DataError, suggest
-from crowdclean.words import fold
+from crowdclean.core.errors import DataError, suggest
+from crowdclean.core.words import fold
 
 MAX_ROWS = 2_000_000
 
 
 @dataclass(frozen=True)
 class Table:
-    """A file's cells as strings. `places[i]` says where row i stands, such as "line 12"."""
+    """A file's cells as strings. `locations[i]` says where row i stands, such as "line 12"."""
 
     source: str
     columns: list[str]
     rows: list[list[str]]
-    places: list[str]
+    locations: list[str]
 
     def __post_init__(self) -> None:
         if not self.rows:
@@ -31,9 +31,13 @@ class Table:
     def find(self, name: str) -> int | None:
         """The position of a column, ignoring case and spacing unless that leaves a choice."""
         exact = [i for i, column in enumerate(self.columns) if column == name]
-        found = exact or [i for i, column in enumerate(self.columns) if loosely(column) == loosely(name)]
+        found = exact or [
+            i for i, column in enumerate(self.columns) if loosely(column) == loosely(name)
+        ]
         if len(found) > 1:
-            raise DataError(f"{self.source}: {len(found)} columns are called {name!r}. Rename all but one.")
+            raise DataError(
+                f"{self.source}: {len(found)} columns are called {name!r}. Rename all but one."
+            )
         return found[0] if found else None
 
     def cells(self, name: str) -> list[str]:
@@ -47,7 +51,7 @@ class Table:
         return [row[position] for row in self.rows]
 
     def locate(self, row: int) -> str:
-        return f"{self.source}, {self.places[row]}"
+        return f"{self.source}, {self.locations[row]}"
 
 
 def loosely(name: str) -> str:
@@ -70,7 +74,9 @@ def choose_spellings(cells: Iterable[str]) -> dict[str, str]:
 
 def require_rows(source: str, n_rows: int) -> None:
     if n_rows > MAX_ROWS:
-        raise DataError(f"{source}: it has more than {MAX_ROWS:,} rows, the limit. Use a sample of it.")
+        raise DataError(
+            f"{source}: it has more than {MAX_ROWS:,} rows, the limit. Use a sample of it."
+        )
 
 
 def write_cell(value: object) -> str:
@@ -92,19 +98,21 @@ def write_cell(value: object) -> str:
 
 
 def from_records(source: str, records: Iterable[tuple[str, Any]]) -> Table:
-    """A table from (place, mapping) pairs. A key that a record lacks is an empty cell."""
+    """A table from (location, mapping) pairs. A key that a record lacks is an empty cell."""
     kept: list[Mapping[str, Any]] = []
-    places = []
-    for place, record in records:
+    locations = []
+    for location, record in records:
         if not isinstance(record, Mapping):
             example = '{"text": "...", "label": "..."}'
-            raise DataError(f"{source}, {place}: {str(record)[:40]!r} is not a record. Write it as {example}.")
+            raise DataError(
+                f"{source}, {location}: {str(record)[:40]!r} is not a record. Write it as {example}."
+            )
         kept.append(record)
-        places.append(place)
+        locations.append(location)
         require_rows(source, len(kept))
     columns = list(dict.fromkeys(key for record in kept for key in record))
     rows = [[write_cell(record.get(column)) for column in columns] for record in kept]
-    return Table(source, [str(column).strip() for column in columns], rows, places)
+    return Table(source, [str(column).strip() for column in columns], rows, locations)
 
 
 def from_frame(source: str, frame: Any) -> Table:
@@ -112,7 +120,9 @@ def from_frame(source: str, frame: Any) -> Table:
     require_rows(source, len(frame))
     cells = frame.astype(object).where(frame.notna(), None).itertuples(index=False)
     rows = [[write_cell(cell) for cell in row] for row in cells]
-    return Table(source, [str(column) for column in frame.columns], rows, [f"row {n}" for n in frame.index])
+    return Table(
+        source, [str(column) for column in frame.columns], rows, [f"row {n}" for n in frame.index]
+    )
 
 
 def find_header(grid: Sequence[Sequence[str]], wanted: Sequence[str]) -> int:
@@ -128,11 +138,11 @@ def find_header(grid: Sequence[Sequence[str]], wanted: Sequence[str]) -> int:
 
 
 def from_grid(source: str, grid: Iterable[tuple[str, list[str]]], wanted: Sequence[str]) -> Table:
-    """A table from (place, cells) pairs, without the title above the header or blank rows."""
+    """A table from (location, cells) pairs, without the title above the header or blank rows."""
     filled = []
-    for place, row in grid:
+    for location, row in grid:
         if any(cell.strip() for cell in row):
-            filled.append((place, row))
+            filled.append((location, row))
             require_rows(source, len(filled) - 1)
     if not filled:
         raise DataError(f"{source}: it is empty. Add a row of column names and the documents.")
@@ -140,11 +150,11 @@ def from_grid(source: str, grid: Iterable[tuple[str, list[str]]], wanted: Sequen
     columns = [cell.strip() for cell in filled[start][1]]
     while not columns[-1]:
         columns.pop()
-    for place, row in filled[start + 1 :]:
+    for location, row in filled[start + 1 :]:
         if any(cell.strip() for cell in row[len(columns) :]):
             raise DataError(
-                f"{source}, {place}: it has {len(row)} cells under {len(columns)} column names. "
+                f"{source}, {location}: it has {len(row)} cells under {len(columns)} column names. "
                 "Put double quotes round a text that holds the separator, or name the extra column."
             )
     rows = [(row + [""] * len(columns))[: len(columns)] for _, row in filled[start + 1 :]]
-    return Table(source, columns, rows, [place for place, _ in filled[start + 1 :]])
+    return Table(source, columns, rows, [location for location, _ in filled[start + 1 :]])

@@ -2,35 +2,36 @@
 
 import numpy as np
 
+from crowdclean.core.values import Array
 from crowdclean.explainers.explanation import Explanation, Options, make_explanation
 from crowdclean.explainers.lime import shortlist
-from crowdclean.explainers.masks import MOST_SWITCHES
-from crowdclean.records import Array
-from crowdclean.subjects import Subject, TableSubject
+from crowdclean.explainers.lime.masks import MOST_SWITCHES
+from crowdclean.modalities.perturber import Perturber
+from crowdclean.modalities.table.perturber import TablePerturber
 
 
-def explain(subject: Subject, options: Options) -> list[Explanation]:
+def explain(perturber: Perturber, options: Options) -> list[Explanation]:
     """A feature's weight is the probability that the predicted class lost when that feature went."""
-    rows = range(len(subject))
-    if isinstance(subject, TableSubject):
-        candidates = dict.fromkeys(rows, np.arange(len(subject.names)))
+    rows = range(len(perturber))
+    if isinstance(perturber, TablePerturber):
+        candidates = dict.fromkeys(rows, np.arange(len(perturber.names)))
     else:
-        candidates = shortlist(subject, rows, MOST_SWITCHES, options)
-    return [_explain_one(subject, row, candidates[row], options.words) for row in rows]
+        candidates = shortlist(perturber, rows, MOST_SWITCHES, options)
+    return [_explain_one(perturber, row, candidates[row], options.words) for row in rows]
 
 
-def _explain_one(subject: Subject, row: int, candidates: Array, k: int | None) -> Explanation:
-    features, label = subject.list_features(row), subject.labels[row]
+def _explain_one(perturber: Perturber, row: int, candidates: Array, k: int | None) -> Explanation:
+    features, label = perturber.list_features(row), perturber.labels[row]
     switches = np.full(len(features), len(candidates))  # The last switch is always on.
     switches[candidates] = np.arange(len(candidates))
     on = np.ones(len(candidates) + 1, dtype=np.float32)
-    now = subject.probabilities[row]
+    now = perturber.probabilities[row]
     removed, losses = list[int](), list[float]()
     while now.argmax() == label and len(removed) < min(k or len(candidates), len(candidates)):
         left = np.flatnonzero(on[:-1])
         masks = np.tile(on[:, None], len(left))
         masks[left, np.arange(len(left))] = 0
-        answers = subject.probe(row, switches, masks)
+        answers = perturber.probe(row, switches, masks)
         # The other classes' sum still tells copies apart when the predicted class rounds to 1.
         others = np.delete(answers, label, axis=1).sum(axis=1) - np.delete(now, label).sum()
         if others[best := others.argmax()] <= 0:
@@ -39,5 +40,10 @@ def _explain_one(subject: Subject, row: int, candidates: Array, k: int | None) -
         removed.append(features[candidates[left[best]]])
         losses.append(max(others[best], 1e-30))
     return make_explanation(
-        subject, row, np.array(removed, int), np.array(losses), k, flipped=bool(now.argmax() != label)
+        perturber,
+        row,
+        np.array(removed, int),
+        np.array(losses),
+        k,
+        flipped=bool(now.argmax() != label),
     )

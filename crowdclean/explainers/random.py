@@ -1,14 +1,16 @@
 """The control: some of the document's features at random, with random weights."""
 
+from crowdclean.core.seeds import stream
 from crowdclean.explainers.explanation import Explanation, Options, make_explanation
-from crowdclean.seeds import stream
-from crowdclean.subjects import Subject
+from crowdclean.modalities.perturber import Perturber
 
 
-def explain(subject: Subject, options: Options) -> list[Explanation]:
+def explain(perturber: Perturber, options: Options) -> list[Explanation]:
     explanations = []
-    for row in range(len(subject)):
-        features = subject.list_features(row)
-        weights = stream(options.seed, str(subject.get_document(row))).normal(0, 0.1, len(features))
-        explanations.append(make_explanation(subject, row, features, weights, options.words))
+    for row in range(len(perturber)):
+        features = perturber.list_features(row)
+        weights = stream(options.seed, str(perturber.get_document(row))).normal(
+            0, 0.1, len(features)
+        )
+        explanations.append(make_explanation(perturber, row, features, weights, options.words))
     return explanations

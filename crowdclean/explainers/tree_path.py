@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from crowdclean.errors import ModelError
+from crowdclean.core.errors import ModelError
+from crowdclean.core.values import Array
 from crowdclean.explainers.explanation import Explanation, Options, explain_credits
-from crowdclean.records import Array
-from crowdclean.subjects import Subject
+from crowdclean.modalities.perturber import Perturber
 
 _BATCH = 2000
 _WIDE = 1000
@@ -18,18 +18,26 @@ def require_trees(estimator: Any) -> None:
     from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
     from sklearn.tree import DecisionTreeClassifier
 
-    if not isinstance(estimator, DecisionTreeClassifier | RandomForestClassifier | ExtraTreesClassifier):
+    if not isinstance(
+        estimator, DecisionTreeClassifier | RandomForestClassifier | ExtraTreesClassifier
+    ):
         name = type(estimator).__name__
-        raise ModelError(f'"tree-path" needs a decision tree or a forest, not {name}. Use "lime" for this model.')
+        raise ModelError(
+            f'"tree-path" needs a decision tree or a forest, not {name}. Use "lime" for this model.'
+        )
 
 
-def explain(subject: Subject, options: Options) -> list[Explanation]:
-    estimator, matrix, owners = subject.read_inputs()
+def explain(perturber: Perturber, options: Options) -> list[Explanation]:
+    estimator, matrix, owners = perturber.read_inputs()
     require_trees(estimator)
     forest = _Forest([each.tree_ for each in getattr(estimator, "estimators_", [estimator])])
-    batches = (slice(first, first + _BATCH) for first in range(0, len(subject), _BATCH))
-    credits = sparse.vstack([forest.credit(matrix[rows], subject.labels[rows]) for rows in batches], format="csr")
-    return explain_credits(subject, credits, owners, forest.biases[subject.labels], options.words)
+    batches = (slice(first, first + _BATCH) for first in range(0, len(perturber), _BATCH))
+    credits = sparse.vstack(
+        [forest.credit(matrix[rows], perturber.labels[rows]) for rows in batches], format="csr"
+    )
+    return explain_credits(
+        perturber, credits, owners, forest.biases[perturber.labels], options.words
+    )
 
 
 class _Forest:
@@ -69,5 +77,8 @@ class _Forest:
         by_end = sparse.csr_matrix((changes, (rows, columns)), shape=(len(ends), inputs.shape[1]))
         starts = np.arange(0, leaves.size + 1, len(self.trees))
         return (
-            sparse.csr_matrix((np.ones(leaves.size), end_of.ravel(), starts), shape=(len(labels), len(ends))) @ by_end
+            sparse.csr_matrix(
+                (np.ones(leaves.size), end_of.ravel(), starts), shape=(len(labels), len(ends))
+            )
+            @ by_end
         )

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from crowdclean.errors import AdmissionError, PlatformError
+from crowdclean.core.errors import AdmissionError, PlatformError
 from crowdclean.recruitment.links import TICKET, list_tickets
 from crowdclean.recruitment.prolific import UNDER_WAY, NotOnPlatformError, Prolific
 from crowdclean.storage import StoredStudy
@@ -25,12 +25,16 @@ def read_arrival(study: StoredStudy, query: Mapping[str, str]) -> Arrival:
         if (name := list_tickets(study).get(query.get(TICKET, ""))) is None:
             raise AdmissionError("The link has no ticket of this study.")
         return Arrival(name, query[TICKET])
-    if recruitment.study_id and query.get(recruitment.study_parameter or "") != recruitment.study_id:
+    if (
+        recruitment.study_id
+        and query.get(recruitment.study_parameter or "") != recruitment.study_id
+    ):
         raise AdmissionError("The link is for another study.")
     if not recruitment.id_parameter:
         return Arrival()
     participant, session = (
-        query.get(name or "", "").strip() for name in (recruitment.id_parameter, recruitment.session_parameter)
+        query.get(name or "", "").strip()
+        for name in (recruitment.id_parameter, recruitment.session_parameter)
     )
     if not _is_id(participant) or (session and not _is_id(session)):
         raise AdmissionError("The link has no participant id.")
@@ -75,4 +79,6 @@ def verify(study: StoredStudy, arrival: Arrival, query: Mapping[str, str]) -> No
         arrival.participant,
         listed_id,
     ) or submission.get("status") not in UNDER_WAY:
-        raise AdmissionError("The session is not this participant's, is for another study, or has ended.")
+        raise AdmissionError(
+            "The session is not this participant's, is for another study, or has ended."
+        )

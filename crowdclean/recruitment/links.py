@@ -4,7 +4,7 @@ import hmac
 from typing import NamedTuple
 from urllib.parse import quote
 
-from crowdclean.records import Outcome
+from crowdclean.core.states import Outcome
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, WorkerRecord
 
@@ -29,7 +29,11 @@ def sign(study: StoredStudy, *words: str) -> str:
 def make_join_link(study: StoredStudy, base_url: str) -> str:
     """The link to hand out, with the placeholders that the platform fills in."""
     recruitment = study.settings.recruitment
-    parameters = (recruitment.id_parameter, recruitment.session_parameter, recruitment.study_parameter)
+    parameters = (
+        recruitment.id_parameter,
+        recruitment.session_parameter,
+        recruitment.study_parameter,
+    )
     pairs = zip(parameters, _PLACEHOLDERS.get(recruitment.platform, ()), strict=False)
     query = "&".join(f"{name}={placeholder}" for name, placeholder in pairs if name and placeholder)
     return f"{(recruitment.public_url or base_url).rstrip('/')}/join/{quote(study.name)}{'?' if query else ''}{query}"
@@ -40,7 +44,10 @@ def list_tickets(study: StoredStudy) -> dict[str, str]:
     if not (path := study.settings.recruitment.participants):
         return {}
     with study.read() as transaction:
-        return {sign(study, TICKET, name)[:24]: name for name in transaction.documents.read_lists()[path]}
+        return {
+            sign(study, TICKET, name)[:24]: name
+            for name in transaction.documents.read_lists()[path]
+        }
 
 
 def make_code(study: StoredStudy, outcome: Outcome, worker: WorkerRecord | None = None) -> str:
@@ -54,5 +61,10 @@ def find_exit(study: StoredStudy, worker: WorkerRecord) -> Exit:
     assert worker.outcome
     recruitment = study.settings.recruitment
     code = make_code(study, worker.outcome, worker)
-    url = recruitment.return_urls.get(worker.outcome, _PROLIFIC_RETURN if recruitment.platform == "prolific" else None)
-    return Exit(code, url and fill(url, id=quote(worker.participant or "", safe=""), code=quote(code, safe="")))
+    url = recruitment.return_urls.get(
+        worker.outcome, _PROLIFIC_RETURN if recruitment.platform == "prolific" else None
+    )
+    return Exit(
+        code,
+        url and fill(url, id=quote(worker.participant or "", safe=""), code=quote(code, safe="")),
+    )

@@ -5,8 +5,8 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from crowdclean.errors import PlatformError, StudyError
-from crowdclean.records import Outcome
+from crowdclean.core.errors import PlatformError, StudyError
+from crowdclean.core.states import Outcome
 from crowdclean.recruitment.links import make_code, make_join_link, sign
 from crowdclean.recruitment.prolific import Prolific, UnknownResultError
 from crowdclean.settings.wording import fill
@@ -17,8 +17,14 @@ _PAID = [{"action": "MANUALLY_REVIEW"}]
 _CODES = {
     Outcome.DONE: ("COMPLETED", _PAID),
     Outcome.FULL: ("OTHER", _PAID),
-    Outcome.DECLINED: ("NO_CONSENT", [{"action": "REQUEST_RETURN", "return_reason": "Did not consent"}]),
-    Outcome.QUIZ_FAILED: ("OTHER", [{"action": "REQUEST_RETURN", "return_reason": "Comprehension check not passed"}]),
+    Outcome.DECLINED: (
+        "NO_CONSENT",
+        [{"action": "REQUEST_RETURN", "return_reason": "Did not consent"}],
+    ),
+    Outcome.QUIZ_FAILED: (
+        "OTHER",
+        [{"action": "REQUEST_RETURN", "return_reason": "Comprehension check not passed"}],
+    ),
 }
 
 
@@ -69,12 +75,20 @@ def create_draft(study: StoredStudy, prolific: Prolific) -> str:
     if known := read_listing(study).get("id"):
         return str(known)
     found = next(
-        (each for each in prolific.list_all("studies/") if each.get("internal_name") == draft["internal_name"]), None
+        (
+            each
+            for each in prolific.list_all("studies/")
+            if each.get("internal_name") == draft["internal_name"]
+        ),
+        None,
     )
     if found is None:
         with study.write() as transaction:
             listing = transaction.read_listing()
-            if listing.get("id") or transaction.now < listing.get("creating_since", -math.inf) + _SETTLE_SECONDS:
+            if (
+                listing.get("id")
+                or transaction.now < listing.get("creating_since", -math.inf) + _SETTLE_SECONDS
+            ):
                 raise PlatformError(
                     "An earlier try at making the draft may still arrive. Run this again in two minutes."
                 )
@@ -95,7 +109,9 @@ def publish(study: StoredStudy, prolific: Prolific) -> None:
     listed = prolific.call("GET", f"studies/{create_draft(study, prolific)}/")
     if listed["status"] == "UNPUBLISHED":
         if listed["reward"] != reward:
-            raise StudyError(f"The draft's reward is {listed['reward']} cents, not {reward}. Set it back on Prolific.")
+            raise StudyError(
+                f"The draft's reward is {listed['reward']} cents, not {reward}. Set it back on Prolific."
+            )
         if prolific.price(reward, listed["total_available_places"]) > budget:
             raise StudyError(
                 "The draft's places cost more than the budget. Set them back to 1 on Prolific, or raise the budget."
@@ -109,9 +125,9 @@ def _describe(study: StoredStudy) -> dict[str, Any]:
     return {
         "name": wording.title,
         "internal_name": f"crowdclean {study.name} {sign(study, 'listing')[:12]}",
-        "description": html.escape(fill(wording.consent, minutes=f"{recruitment.minutes:g}")).replace(
-            "\n\n", "<br><br>"
-        ),
+        "description": html.escape(
+            fill(wording.consent, minutes=f"{recruitment.minutes:g}")
+        ).replace("\n\n", "<br><br>"),
         "external_study_url": make_join_link(study, ""),
         "prolific_id_option": "url_parameters",
         "total_available_places": 1,

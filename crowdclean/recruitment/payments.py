@@ -6,7 +6,7 @@ Nothing here rejects anyone or pays a bonus.
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from crowdclean.records import Outcome, TaskState
+from crowdclean.core.states import Outcome, TaskState
 from crowdclean.recruitment.links import make_code
 from crowdclean.recruitment.listing import read_listing
 from crowdclean.recruitment.prolific import APPROVED, AWAITING_REVIEW, PLACE_GIVEN_UP, Prolific
@@ -44,7 +44,13 @@ def list_debts(study: StoredStudy) -> list[Debt]:
         approved = worker.approved_at is not None
         debts.append(
             Debt(
-                worker.name, worker.participant, code, why, TaskState.ACCEPTED in own, worker.platform_status, approved
+                worker.name,
+                worker.participant,
+                code,
+                why,
+                TaskState.ACCEPTED in own,
+                worker.platform_status,
+                approved,
             )
         )
     return debts
@@ -55,8 +61,12 @@ def record_statuses(study: StoredStudy, submissions: Sequence[dict[str, Any]]) -
     statuses = {each["id"]: each["status"] for each in submissions}
     with study.write() as transaction:
         for worker in transaction.workers.find():
-            if (status := statuses.get(worker.session, worker.platform_status)) != worker.platform_status:
-                approved_at = worker.approved_at or (transaction.now if status == APPROVED else None)
+            if (
+                status := statuses.get(worker.session, worker.platform_status)
+            ) != worker.platform_status:
+                approved_at = worker.approved_at or (
+                    transaction.now if status == APPROVED else None
+                )
                 transaction.workers.update(worker, platform_status=status, approved_at=approved_at)
                 if status in PLACE_GIVEN_UP:
                     end_lease(transaction, worker, f"{status.lower()} on Prolific")
@@ -70,13 +80,17 @@ def approve(study: StoredStudy) -> list[Debt]:
     if not (listed_id := read_listing(study).get("id")):
         with study.write() as transaction:
             for worker in find_owed(transaction.workers.find(), transaction.tasks.find()):
-                transaction.workers.update(worker, approved_at=worker.approved_at or transaction.now)
+                transaction.workers.update(
+                    worker, approved_at=worker.approved_at or transaction.now
+                )
         return []
     with Prolific() as prolific:
         record_statuses(study, prolific.list_submissions(listed_id))
         with study.read() as transaction:
             owed = find_owed(transaction.workers.find(), transaction.tasks.find())
         for worker in (worker for worker in owed if worker.platform_status == AWAITING_REVIEW):
-            prolific.call("POST", f"submissions/{worker.session}/transition/", json={"action": "APPROVE"})
+            prolific.call(
+                "POST", f"submissions/{worker.session}/transition/", json={"action": "APPROVE"}
+            )
         record_statuses(study, prolific.list_submissions(listed_id))
     return [debt for debt in list_debts(study) if not debt.approved]

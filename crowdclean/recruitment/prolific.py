@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import httpx
 
-from crowdclean.errors import PlatformError
+from crowdclean.core.errors import PlatformError
 
 UNDER_WAY = ("RESERVED", "ACTIVE")
 AWAITING_REVIEW = "AWAITING REVIEW"
@@ -31,9 +31,12 @@ class Prolific:
         self._token = os.environ.get("PROLIFIC_TOKEN", "").strip()
         self.n_tries = n_tries
         if not (self._token and self._token.isascii() and self._token.isprintable()):
-            raise PlatformError("PROLIFIC_TOKEN is not set to a token. Make one in Prolific's settings, and export it.")
+            raise PlatformError(
+                "PROLIFIC_TOKEN is not set to a token. Make one in Prolific's settings, and export it."
+            )
         self._client = httpx.Client(
-            base_url=os.environ.get("PROLIFIC_URL", "https://api.prolific.com").rstrip("/") + "/api/v1/",
+            base_url=os.environ.get("PROLIFIC_URL", "https://api.prolific.com").rstrip("/")
+            + "/api/v1/",
             headers={"Authorization": f"Token {self._token}"},
             timeout=timeout_seconds,
             verify=_load_certificates(),
@@ -56,7 +59,10 @@ class Prolific:
                 problem = f"{reply.status_code} {reply.text.replace(self._token, '...')[:300]}"
                 if reply.status_code == 429:
                     after = reply.headers.get("Retry-After", "")
-                    kind, wait_seconds = PlatformError, float(after) if after.isdigit() else wait_seconds  # type: ignore[assignment]
+                    kind, wait_seconds = (
+                        PlatformError,
+                        float(after) if after.isdigit() else wait_seconds,
+                    )  # type: ignore[assignment]
                 elif not reply.is_server_error:
                     refusal = NotOnPlatformError if reply.status_code == 404 else PlatformError
                     raise refusal(
@@ -92,13 +98,17 @@ class Prolific:
     def price(self, reward_cents: int, n_places: int) -> float:
         """What this many places cost in cents, with fees and tax."""
         reply = self.call(
-            "POST", "study-cost-calculator/", json={"reward": reward_cents, "total_available_places": n_places}
+            "POST",
+            "study-cost-calculator/",
+            json={"reward": reward_cents, "total_available_places": n_places},
         )
         return float(reply["total_cost"])
 
     def move_study(self, study_id: str, action: str) -> None:
         # Not repeated: the second call would be refused, and the caller reads the status again anyway.
-        self.call("POST", f"studies/{study_id}/transition/", json={"action": action}, repeatable=False)
+        self.call(
+            "POST", f"studies/{study_id}/transition/", json={"action": action}, repeatable=False
+        )
 
 
 _load_certificates = cache(httpx.create_ssl_context)

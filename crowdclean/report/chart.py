@@ -10,7 +10,7 @@ import pandas as pd
 import vl_convert
 
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.errors import require_choice
+from crowdclean.core.errors import require_choice
 
 FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 
@@ -19,7 +19,12 @@ COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6
 _CONFIG = {
     "font": "Helvetica, Arial, sans-serif",
     "view": {"stroke": None},
-    "axis": {"labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": "normal", "gridColor": "#ececec"},
+    "axis": {
+        "labelFontSize": 12,
+        "titleFontSize": 12,
+        "titleFontWeight": "normal",
+        "gridColor": "#ececec",
+    },
     "legend": {"labelFontSize": 12, "titleFontSize": 12, "labelLimit": 260},
     "title": {"fontSize": 13, "anchor": "start", "subtitleColor": "#555"},
 }
@@ -47,17 +52,28 @@ class Chart:
         return self.render("svg").decode()
 
 
-def make_chart(spec: dict[str, Any], snapshots: Sequence[Snapshot], subject: str, notes: str) -> Chart:
+def make_chart(
+    spec: dict[str, Any], snapshots: Sequence[Snapshot], subject: str, notes: str
+) -> Chart:
     """A chart in the common style. Its title names its studies, and so says "simulated" where that is due."""
     studies = ", ".join(each.title for each in snapshots)
     title = {"text": f"{subject}: {studies}", "subtitle": notes, "fontSize": 15, "offset": 12}
     return Chart(
-        {"$schema": "https://vega.github.io/schema/vega-lite/v6.json", "title": title, "config": _CONFIG} | spec
+        {
+            "$schema": "https://vega.github.io/schema/vega-lite/v6.json",
+            "title": title,
+            "config": _CONFIG,
+        }
+        | spec
     )
 
 
 def make_layer(table: pd.DataFrame, mark: dict[str, Any], **encoding: Any) -> dict[str, Any]:
-    return {"data": {"values": json.loads(table.to_json(orient="records"))}, "mark": mark, "encoding": encoding}
+    return {
+        "data": {"values": json.loads(table.to_json(orient="records"))},
+        "mark": mark,
+        "encoding": encoding,
+    }
 
 
 def quantity(field: str, title: str | None, **more: Any) -> dict[str, Any]:

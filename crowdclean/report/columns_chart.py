@@ -6,8 +6,12 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.report.chart import COLOURS, Chart, make_chart, make_layer, quantity
 
 
-def draw_columns(snapshot: Snapshot, importances: pd.DataFrame, dependence: pd.DataFrame, subject: str) -> Chart:
-    fall = quantity("importance", "Accuracy lost when shuffled", axis={"format": ".1~%", "tickCount": 3})
+def draw_columns(
+    snapshot: Snapshot, importances: pd.DataFrame, dependence: pd.DataFrame, subject: str
+) -> Chart:
+    fall = quantity(
+        "importance", "Accuracy lost when shuffled", axis={"format": ".1~%", "tickCount": 3}
+    )
     columns = {"field": "feature", "sort": None, "title": None}
     panels = [make_layer(importances.head(10), {"type": "bar", "color": "#777"}, x=fall, y=columns)]
     chance = quantity("probability", "Mean probability", scale={"domain": [0, 1]})
@@ -21,4 +25,6 @@ def draw_columns(snapshot: Snapshot, importances: pd.DataFrame, dependence: pd.D
             x = {"field": "value", "title": feature, "axis": {"labelAngle": -30}}
         panels.append(make_layer(table, mark, x=x, y=chance, color=colour))
     spec = {"hconcat": [panel | {"width": 150, "height": 170} for panel in panels]}
-    return make_chart(spec, [snapshot], subject, "Permutation importance and partial dependence, in domain")
+    return make_chart(
+        spec, [snapshot], subject, "Permutation importance and partial dependence, in domain"
+    )

@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.errors import require_choice
+from crowdclean.core.errors import require_choice
 from crowdclean.report import pages
 from crowdclean.report.chart import FORMATS
 from crowdclean.report.curves_chart import AXES, draw_curves
@@ -25,11 +25,17 @@ def render_page(store: Store, name: str, page: str, query: Query, context: dict[
                 "curves": pages.describe_curves(snapshot, metric, x, others),
                 "axes": AXES,
                 "x": x,
-                "others": {other: other in query.get("beside", ()) for other in store.list_names() if other != name},
+                "others": {
+                    other: other in query.get("beside", ())
+                    for other in store.list_names()
+                    if other != name
+                },
                 "query": urlencode(query, doseq=True),
             }
         case "models" if "model" in query:
-            context["about"] = pages.describe_models(snapshot, [snapshot.find_model(query["model"][0])])[0]
+            context["about"] = pages.describe_models(
+                snapshot, [snapshot.find_model(query["model"][0])]
+            )[0]
         case "models":
             context["tree"] = pages.describe_tree(snapshot)
         case "words":
@@ -38,7 +44,10 @@ def render_page(store: Store, name: str, page: str, query: Query, context: dict[
             context["workers"] = pages.describe_workers(snapshot)
     context |= {"page": page, "progress": measure_progress(snapshot.study)}
     return pages.render(
-        "dashboard.html", snapshot, link=lambda model: f"models?{urlencode({'model': model.name})}", **context
+        "dashboard.html",
+        snapshot,
+        link=lambda model: f"models?{urlencode({'model': model.name})}",
+        **context,
     )
 
 
@@ -48,7 +57,9 @@ def render_chart(store: Store, name: str, form: str, query: Query) -> tuple[byte
     return draw_curves([snapshot, *others], metric, x).render(form), FORMATS[form]
 
 
-def _read_choices(store: Store, snapshot: Snapshot, query: Query) -> tuple[str, str, list[Snapshot]]:
+def _read_choices(
+    store: Store, snapshot: Snapshot, query: Query
+) -> tuple[str, str, list[Snapshot]]:
     metric = query.get("metric", ["accuracy"])[0]
     require_choice("metric", metric, snapshot.list_metrics("test"))
     return (

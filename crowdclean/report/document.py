@@ -2,13 +2,17 @@
 
 from typing import Any
 
-from crowdclean.analysis.global_view import group_predictions, measure_dependence, measure_importances
+from crowdclean.analysis.global_view import (
+    group_predictions,
+    measure_dependence,
+    measure_importances,
+)
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.growing.workbench import Trained
+from crowdclean.models.scoring import METRICS
 from crowdclean.report import pages
 from crowdclean.report.columns_chart import draw_columns
 from crowdclean.report.curves_chart import draw_curves
-from crowdclean.scoring import METRICS
+from crowdclean.study.prepared import Trained
 
 
 def render_report(snapshot: Snapshot, models: dict[str, Trained], consensus: Any) -> str:
@@ -25,7 +29,9 @@ def render_report(snapshot: Snapshot, models: dict[str, Trained], consensus: Any
         words=pages.describe_words(snapshot),
         workers=pages.describe_workers(snapshot),
         consensus=consensus.set_index(["arm", "split", "metric"])["value"].to_dict(),
-        wholes={heading: _describe_whole(snapshot, heading, model) for heading, model in models.items()},
+        wholes={
+            heading: _describe_whole(snapshot, heading, model) for heading, model in models.items()
+        },
         link=lambda model: f"#model-{model.id}",
     )
 
@@ -34,6 +40,9 @@ def _describe_whole(snapshot: Snapshot, heading: str, model: Trained) -> dict[st
     chart = None
     if snapshot.settings.data.table and len(importances := measure_importances(model)):
         chart = draw_columns(
-            snapshot, importances, measure_dependence(model, importances["feature"].head(3).tolist()), heading
+            snapshot,
+            importances,
+            measure_dependence(model, importances["feature"].head(3).tolist()),
+            heading,
         )
     return {"groups": group_predictions(model).to_dict("records"), "chart": chart}

@@ -19,7 +19,11 @@ def write_csv(table: pd.DataFrame, path: Path | None = None) -> str | None:
     safe = table.copy()
     for name, column in table.items():
         if not pd.api.types.is_numeric_dtype(column):
-            risky = {cell: f"'{cell}" for cell in column.unique() if isinstance(cell, str) and _FORMULA.match(cell)}
+            risky = {
+                cell: f"'{cell}"
+                for cell in column.unique()
+                if isinstance(cell, str) and _FORMULA.match(cell)
+            }
             safe[name] = column.astype(object).replace(risky) if risky else column
     text: str | None = safe.to_csv(path, index=False, lineterminator="\r\n" if path else "\n")
     return text
@@ -43,7 +47,9 @@ def export_tables(snapshot: Snapshot, tables: Mapping[str, pd.DataFrame], folder
         "versions_at_start": snapshot.study.versions,
         "versions_at_export": list_versions(),
     }
-    (folder / "manifest.json").write_text(json.dumps(manifest, indent=2, ensure_ascii=False), encoding="utf-8")
+    (folder / "manifest.json").write_text(
+        json.dumps(manifest, indent=2, ensure_ascii=False), encoding="utf-8"
+    )
     (folder / "README.md").write_text(pages.render("dictionary.md", snapshot), encoding="utf-8")
 
 

@@ -10,11 +10,12 @@ import pandas as pd
 from markupsafe import Markup
 
 from crowdclean.analysis import curves, tables, words, workers
-from crowdclean.analysis.answer import write_answer
-from crowdclean.analysis.names import name_metric, name_split, write_p
+from crowdclean.analysis.conclusion import write_conclusion
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.trust import tabulate_trust
-from crowdclean.display import load_templates, view_card
+from crowdclean.core.names import name_split, write_p
+from crowdclean.explainers.display import load_templates, view_card
+from crowdclean.models.scoring import name_metric
 from crowdclean.report.chart import Chart
 from crowdclean.report.curves_chart import draw_curves
 from crowdclean.report.shares_chart import draw_shares
@@ -23,7 +24,11 @@ from crowdclean.storage import GOLD, ModelRecord
 
 
 def describe_overview(snapshot: Snapshot) -> dict[str, Any]:
-    return {"answer": write_answer(snapshot), "trust": _rows(tabulate_trust(snapshot)), "shares": draw_shares(snapshot)}
+    return {
+        "answer": write_conclusion(snapshot),
+        "trust": _rows(tabulate_trust(snapshot)),
+        "shares": draw_shares(snapshot),
+    }
 
 
 def describe_curves(
@@ -32,14 +37,20 @@ def describe_curves(
     """One metric: its chart, and the same figures as tables."""
     chart = draw_curves([snapshot, *others], metric, x)
     gold = curves.tabulate_gold(snapshot)
-    splits = [split for split in [*snapshot.settings.splits[1:], "test"] if metric in snapshot.list_metrics(split)]
+    splits = [
+        split
+        for split in [*snapshot.settings.splits[1:], "test"]
+        if metric in snapshot.list_metrics(split)
+    ]
     by_round: dict[tuple[str, int], dict[str, Any]] = defaultdict(dict)
     for row in _rows(curves.tabulate_curves(snapshot, [metric])):
         by_round[row["arm"], row["round"]][row["split"]] = row
     by_gold: dict[str, dict[str, float]] = defaultdict(dict)
     for row in _rows(gold[gold["metric"] == metric]):
         by_gold[row["name"]][row["split"]] = row["value"]
-    comparisons = {split: _rows(curves.tabulate_comparisons(snapshot, split, metric)) for split in splits}
+    comparisons = {
+        split: _rows(curves.tabulate_comparisons(snapshot, split, metric)) for split in splits
+    }
     return {
         "metric": metric,
         "chart": chart,
@@ -74,7 +85,9 @@ def describe_models(snapshot: Snapshot, models: Sequence[ModelRecord]) -> list[d
         judgements = snapshot.judgements[model.id]
         old = snapshot.judgements[model.parent_id].vetoed if model.parent_id else []
         views = [
-            view_card(each.card, contents[each.card.document], snapshot.classes, wording, whole=False)
+            view_card(
+                each.card, contents[each.card.document], snapshot.classes, wording, whole=False
+            )
             for each in portrait.examples
         ]
         described.append(
@@ -100,7 +113,11 @@ def describe_words(snapshot: Snapshot) -> dict[str, Any]:
         ranked = own.dropna(subset="effect").sort_values("effect", ascending=False, kind="stable")
         helped = ranked[ranked["effect"] >= 0.0005]
         hurt = ranked[ranked["effect"] <= -0.0005][::-1]
-        arms[arm] = {"shown": _rows(own.head(10)), "helped": _rows(helped.head(10)), "hurt": _rows(hurt.head(10))}
+        arms[arm] = {
+            "shown": _rows(own.head(10)),
+            "helped": _rows(helped.head(10)),
+            "hurt": _rows(hurt.head(10)),
+        }
     agreement = words.tabulate_agreement(snapshot, table)
     match = words.tabulate_gold_match(snapshot, table)
     return {"agreement": _rows(agreement), "match": _rows(match), "arms": arms}
@@ -117,7 +134,11 @@ def _rows(table: pd.DataFrame) -> list[dict[str, Any]]:
 
 
 def render(template: str, snapshot: Snapshot, **context: Any) -> str:
-    return _load_templates().get_template(template).render(snapshot=snapshot, settings=snapshot.settings, **context)
+    return (
+        _load_templates()
+        .get_template(template)
+        .render(snapshot=snapshot, settings=snapshot.settings, **context)
+    )
 
 
 @cache

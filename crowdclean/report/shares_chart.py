@@ -3,32 +3,48 @@
 from typing import Any
 
 from crowdclean.analysis.curves import tabulate_curves
-from crowdclean.analysis.names import name_split
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.core.names import name_split
+from crowdclean.models.scoring import SHARE
 from crowdclean.report.chart import Chart, make_chart, quantity
-from crowdclean.scoring import SHARE
 
 
 def draw_shares(snapshot: Snapshot) -> Chart:
     split = snapshot.settings.main_split
     rows: list[dict[str, Any]] = [
-        {"arm": "True share", "round": "", "class": name, "share": float((snapshot.truth[split] == number).mean())}
+        {
+            "arm": "True share",
+            "round": "",
+            "class": name,
+            "share": float((snapshot.truth[split] == number).mean()),
+        }
         for number, name in enumerate(snapshot.classes)
     ]
     curves = tabulate_curves(snapshot, [SHARE + name for name in snapshot.classes], [split])
     rows += [
-        {"arm": row.arm, "round": row.round, "class": row.metric.removeprefix(SHARE), "share": row.mean}
+        {
+            "arm": row.arm,
+            "round": row.round,
+            "class": row.metric.removeprefix(SHARE),
+            "share": row.mean,
+        }
         for row in curves.itertuples()
     ]
     top = max(row["share"] for row in rows)
     arms = list(dict.fromkeys(row["arm"] for row in rows))
     fill = quantity(
-        "share", None, legend=None, scale={"domain": [0, top], "range": ["#ffffff", "#6fb1dd"], "interpolate": "rgb"}
+        "share",
+        None,
+        legend=None,
+        scale={"domain": [0, top], "range": ["#ffffff", "#6fb1dd"], "interpolate": "rgb"},
     )
     cells = {
         "layer": [
             {"mark": {"type": "rect", "stroke": "white"}, "encoding": {"color": fill}},
-            {"mark": {"type": "text", "fontSize": 11}, "encoding": {"text": {"field": "share", "format": ".0%"}}},
+            {
+                "mark": {"type": "text", "fontSize": 11},
+                "encoding": {"text": {"field": "share", "format": ".0%"}},
+            },
         ],
         "encoding": {
             "x": {"field": "round", "type": "ordinal", "title": None, "axis": {"labelAngle": 0}},
@@ -40,9 +56,16 @@ def draw_shares(snapshot: Snapshot) -> Chart:
     spec = {
         "data": {"values": [row | {"order": arms.index(row["arm"])} for row in rows]},
         "facet": {
-            "column": {"field": "arm", "title": None, "sort": {"field": "order"}, "header": {"labelFontSize": 12}}
+            "column": {
+                "field": "arm",
+                "title": None,
+                "sort": {"field": "order"},
+                "header": {"labelFontSize": 12},
+            }
         },
         "spec": cells,
         "resolve": {"scale": {"x": "independent"}},
     }
-    return make_chart(spec, [snapshot], f"Share of predictions {name_split(split)}", "By arm and round")
+    return make_chart(
+        spec, [snapshot], f"Share of predictions {name_split(split)}", "By arm and round"
+    )

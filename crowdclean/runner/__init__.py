@@ -4,19 +4,31 @@ Each function is one transaction and is safe to repeat, so any process can die a
 """
 
 from crowdclean.runner.control import exclude_worker, free_slot, retry_failed, set_state
-from crowdclean.runner.leases import Place, find_place, save_draft, stop_working
-from crowdclean.runner.path import answer_consent, answer_quiz, answer_survey, join, read_instructions
+from crowdclean.runner.leases import Assignment, assign_task, save_draft, stop_working
 from crowdclean.runner.progress import Progress, measure_progress
-from crowdclean.runner.submissions import list_checks, order_sides, read_sheet, read_trust_choice, submit
+from crowdclean.runner.stages import (
+    answer_consent,
+    answer_quiz,
+    answer_survey,
+    join,
+    read_instructions,
+)
+from crowdclean.runner.submissions import (
+    list_checks,
+    order_sides,
+    read_sheet,
+    read_trust_choice,
+    submit,
+)
 
 __all__ = [
-    "Place",
+    "Assignment",
     "Progress",
     "answer_consent",
     "answer_quiz",
     "answer_survey",
     "exclude_worker",
-    "find_place",
+    "assign_task",
     "free_slot",
     "join",
     "list_checks",

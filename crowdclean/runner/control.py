@@ -1,7 +1,7 @@
 """What a researcher can do to a running study."""
 
-from crowdclean.errors import NotFoundError, StudyError, suggest
-from crowdclean.records import ModelState, StudyState, TaskState
+from crowdclean.core.errors import NotFoundError, StudyError, suggest
+from crowdclean.core.states import ModelState, StudyState, TaskState
 from crowdclean.runner.leases import end_lease, release
 from crowdclean.storage import ModelRecord, StoredStudy, Transaction, WorkerRecord
 
@@ -24,11 +24,17 @@ def retry_failed(study: StoredStudy) -> int:
 def free_slot(study: StoredStudy, worker_name: str) -> None:
     """End a worker's lease now. What they still send is stored, and used if the slot is free."""
     with study.write() as transaction:
-        if not end_lease(transaction, _find_worker(transaction, worker_name), "freed by the researcher"):
-            raise StudyError(f"{worker_name} holds no slot. To take back finished work, exclude the worker.")
+        if not end_lease(
+            transaction, _find_worker(transaction, worker_name), "freed by the researcher"
+        ):
+            raise StudyError(
+                f"{worker_name} holds no slot. To take back finished work, exclude the worker."
+            )
 
 
-def exclude_worker(study: StoredStudy, worker_name: str, *, reason: str = "", regrow: bool = True) -> int:
+def exclude_worker(
+    study: StoredStudy, worker_name: str, *, reason: str = "", regrow: bool = True
+) -> int:
     """Stop using a worker's votes, and give the number of grown models that rested on them.
 
     Those models leave the curves. With `regrow`, the worker's slots reopen and the tree grows again from there,
@@ -44,7 +50,10 @@ def exclude_worker(study: StoredStudy, worker_name: str, *, reason: str = "", re
         for task in (task for task in transaction.tasks.find() if task.worker_id == worker.id):
             release(transaction, task, TaskState.EXCLUDED, reason)
             model = transaction.models.get(task.model_id)
-            if task.state is TaskState.ACCEPTED and model.state not in (ModelState.COLLECTING, ModelState.DISCARDED):
+            if task.state is TaskState.ACCEPTED and model.state not in (
+                ModelState.COLLECTING,
+                ModelState.DISCARDED,
+            ):
                 _take_back(transaction, model, regrow=regrow and not study.simulated)
         return n_grown - len(transaction.models.find(ModelState.GROWN))
 
@@ -63,14 +72,22 @@ def _take_back(transaction: Transaction, model: ModelRecord, *, regrow: bool) ->
             release(transaction, task, TaskState.EXPIRED)
     if regrow:
         transaction.models.update(
-            model.id, state=ModelState.COLLECTING, version=model.version + 1, claimed_until=0, error=None
+            model.id,
+            state=ModelState.COLLECTING,
+            version=model.version + 1,
+            claimed_until=0,
+            error=None,
         )
 
 
 def _find_worker(transaction: Transaction, name: str) -> WorkerRecord:
     """A worker by pseudonym or by participant id."""
     workers = transaction.workers.find()
-    by_name = {each.participant: each for each in workers if each.participant} | {each.name: each for each in workers}
+    by_name = {each.participant: each for each in workers if each.participant} | {
+        each.name: each for each in workers
+    }
     if name not in by_name:
-        raise NotFoundError(f"This study has no worker {name!r}. {suggest(name, (each.name for each in workers))}")
+        raise NotFoundError(
+            f"This study has no worker {name!r}. {suggest(name, (each.name for each in workers))}"
+        )
     return by_name[name]

@@ -8,7 +8,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import chain
 
-from crowdclean.records import Growth, Job, Judgements, ModelState
+from crowdclean.core.states import ModelState
+from crowdclean.core.votes import Decisions
+from crowdclean.rounds.job import Job, JobResult
 from crowdclean.storage import GOLD, ModelRecord, StoredStudy, Transaction
 
 CLAIM_SECONDS = 5
@@ -25,9 +27,15 @@ def claim_jobs(study: StoredStudy, limit: int, held: Collection[int] = ()) -> li
     """Jobs for up to `limit` unclaimed models, earliest round first. The claims on the models in `held` are renewed."""
     with study.write() as transaction:
         ready = transaction.models.find(ModelState.READY)
-        new = [model for model in ready if model.id not in held and model.claimed_until <= transaction.now][:limit]
+        new = [
+            model
+            for model in ready
+            if model.id not in held and model.claimed_until <= transaction.now
+        ][:limit]
         lapsing = [
-            model for model in ready if model.id in held and model.claimed_until < transaction.now + CLAIM_SECONDS / 2
+            model
+            for model in ready
+            if model.id in held and model.claimed_until < transaction.now + CLAIM_SECONDS / 2
         ]
         for model in new + lapsing:
             transaction.models.update(model.id, claimed_until=transaction.now + CLAIM_SECONDS)
@@ -47,27 +55,31 @@ def _make_claim(study: StoredStudy, transaction: Transaction, model: ModelRecord
         model.arm,
         model.path,
         model.round,
-        inherited=transaction.models.read_judgements([model.parent_id]).get(model.parent_id, Judgements()),
+        inherited=transaction.models.read_judgements([model.parent_id]).get(
+            model.parent_id, Decisions()
+        ),
         votes=tuple(chain(*transaction.tasks.read_model_votes(model.id).values())),
         arm_votes=tuple(chain(*arm_votes.values())),
-        baseline=transaction.models.read_probabilities([root.id], study.settings.main_split, len(study.classes))[
-            root.id
-        ],
+        baseline=transaction.models.read_probabilities(
+            [root.id], study.settings.main_split, len(study.classes)
+        )[root.id],
     )
     return Claim(model, job, tuple(arm_votes))
 
 
-def save_growth(study: StoredStudy, claim: Claim, growth: Growth) -> None:
+def save_result(study: StoredStudy, claim: Claim, result: JobResult) -> None:
     """Store the results and open the children's slots, unless that is done or the model's votes have changed."""
     model = claim.model
     with study.write() as transaction:
         if not _still_stands(transaction, model):
             return
-        transaction.models.save_growth(model.id, growth, claim.basis)
-        for number, sheet in enumerate(growth.sheets, 1):
+        transaction.models.save_result(model.id, result, claim.basis)
+        for number, sheet in enumerate(result.sheets, 1):
             # With nothing left to ask, the child needs no workers and the study goes on.
             state = ModelState.COLLECTING if sheet.features else ModelState.READY
-            child = transaction.models.add(model.arm, f"{model.path}.{number}".lstrip("."), state, model, sheet)
+            child = transaction.models.add(
+                model.arm, f"{model.path}.{number}".lstrip("."), state, model, sheet
+            )
             if sheet.features:
                 transaction.slots.add(child, study.settings.get_arm(model.arm).workers)
 
@@ -78,7 +90,10 @@ def save_failure(study: StoredStudy, claim: Claim, message: str | None) -> None:
         if _still_stands(transaction, claim.model):
             state = ModelState.FAILED if message else ModelState.READY
             transaction.models.update(
-                claim.model.id, state=state, error=message and message.replace("\0", ""), claimed_until=0
+                claim.model.id,
+                state=state,
+                error=message and message.replace("\0", ""),
+                claimed_until=0,
             )
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 
-from crowdclean.records import Outcome, Stage, StudyState, TaskState
-from crowdclean.seeds import derive_seed
+from crowdclean.core.seeds import derive_seed
+from crowdclean.core.states import Outcome, Stage, StudyState, TaskState
 from crowdclean.storage import Node, StoredStudy, TaskRecord, Transaction, WorkerRecord
 
 
 @dataclass(frozen=True)
-class Place:
+class Assignment:
     """Where a worker stands. At the task stage without a task, they are waiting."""
 
     worker: WorkerRecord
@@ -20,31 +20,42 @@ class Place:
     has_worked: bool = False
 
 
-def find_place(study: StoredStudy, worker_id: int) -> Place:
+def assign_task(study: StoredStudy, worker_id: int) -> Assignment:
     """What the worker should see now. At the task stage, it renews their lease or gives them a slot."""
     with study.write() as transaction:
         worker = transaction.workers.get(worker_id)
         if worker.stage is not Stage.TASK:
-            return Place(worker)
+            return Assignment(worker)
         expire_overdue(transaction)
         latest = transaction.tasks.find_of_worker(worker_id)
         if latest and not latest.is_submitted:
-            return Place(worker, renew(study, transaction, latest))
+            return Assignment(worker, renew(study, transaction, latest))
 
-        if transaction.state is StudyState.RUNNING and (model := _choose_model(study, transaction, worker)):
+        if transaction.state is StudyState.RUNNING and (
+            model := _choose_model(study, transaction, worker)
+        ):
             if worker.waiting_since is not None:
                 worker = transaction.workers.update(worker, waiting_since=None)
-            return Place(worker, _lease(study, transaction, worker, model, number=latest.number + 1 if latest else 1))
+            return Assignment(
+                worker,
+                _lease(
+                    study, transaction, worker, model, number=latest.number + 1 if latest else 1
+                ),
+            )
 
         if worker.waiting_since is None:
             worker = transaction.workers.update(worker, waiting_since=transaction.now)
-        left = (worker.waiting_since or 0) + 60 * study.settings.crowd.wait_minutes - transaction.now
+        left = (
+            (worker.waiting_since or 0) + 60 * study.settings.crowd.wait_minutes - transaction.now
+        )
         if left > 0 and any(find_prospects(study, transaction, worker)):
-            return Place(worker, wait_left_seconds=left, has_worked=latest is not None)
-        return Place(finish(study, transaction, worker, worked=latest is not None))
+            return Assignment(worker, wait_left_seconds=left, has_worked=latest is not None)
+        return Assignment(finish(study, transaction, worker, worked=latest is not None))
 
 
-def save_draft(study: StoredStudy, worker_id: int, number: int, draft: dict[str, list[str]]) -> None:
+def save_draft(
+    study: StoredStudy, worker_id: int, number: int, draft: dict[str, list[str]]
+) -> None:
     """Keep the ticks of an unfinished task, and renew its lease."""
     with study.write() as transaction:
         task = transaction.tasks.find_of_worker(worker_id, number)
@@ -62,9 +73,13 @@ def stop_working(study: StoredStudy, worker_id: int) -> None:
             finish(study, transaction, worker, worked=True)
 
 
-def finish(study: StoredStudy, transaction: Transaction, worker: WorkerRecord, *, worked: bool) -> WorkerRecord:
+def finish(
+    study: StoredStudy, transaction: Transaction, worker: WorkerRecord, *, worked: bool
+) -> WorkerRecord:
     stage = Stage.SURVEY if worked and study.settings.survey else Stage.EXIT
-    return transaction.workers.update(worker, stage=stage, outcome=Outcome.DONE if worked else Outcome.FULL)
+    return transaction.workers.update(
+        worker, stage=stage, outcome=Outcome.DONE if worked else Outcome.FULL
+    )
 
 
 def renew(study: StoredStudy, transaction: Transaction, task: TaskRecord) -> TaskRecord:
@@ -78,7 +93,9 @@ def renew(study: StoredStudy, transaction: Transaction, task: TaskRecord) -> Tas
     return task
 
 
-def release(transaction: Transaction, task: TaskRecord, state: TaskState, remark: str | None = None) -> TaskRecord:
+def release(
+    transaction: Transaction, task: TaskRecord, state: TaskState, remark: str | None = None
+) -> TaskRecord:
     transaction.slots.release(task.id)
     return transaction.tasks.update(task, state=state, remark=remark)
 
@@ -100,10 +117,14 @@ def list_unfinished(study: StoredStudy, transaction: Transaction) -> list[Node]:
     """The models that need workers now, or whose children will; earliest round first."""
     n_rounds = {arm.name: len(arm.branches) for arm in study.settings.arm}
     unfinished = transaction.slots.list_unfinished()
-    return [node for node in unfinished if node.is_collecting or node.round < n_rounds.get(node.arm, 0)]
+    return [
+        node for node in unfinished if node.is_collecting or node.round < n_rounds.get(node.arm, 0)
+    ]
 
 
-def find_prospects(study: StoredStudy, transaction: Transaction, worker: WorkerRecord) -> Iterator[Node]:
+def find_prospects(
+    study: StoredStudy, transaction: Transaction, worker: WorkerRecord
+) -> Iterator[Node]:
     """The unfinished models that could still give this worker a task."""
     if transaction.state is StudyState.CLOSED or worker.exclusion:
         return
@@ -114,7 +135,9 @@ def find_prospects(study: StoredStudy, transaction: Transaction, worker: WorkerR
         if study.settings.crowd.same_path:
             if not (node.is_collecting and node.id in done):
                 yield node
-        elif (node.arm, node.path) not in above and own.isdisjoint((node.arm, step) for step in _list_steps(node.path)):
+        elif (node.arm, node.path) not in above and own.isdisjoint(
+            (node.arm, step) for step in _list_steps(node.path)
+        ):
             yield node
 
 
@@ -124,7 +147,9 @@ def _list_steps(path: str) -> list[str]:
     return list(accumulate(path.split("."), "{}.{}".format))
 
 
-def _choose_model(study: StoredStudy, transaction: Transaction, worker: WorkerRecord) -> Node | None:
+def _choose_model(
+    study: StoredStudy, transaction: Transaction, worker: WorkerRecord
+) -> Node | None:
     """The first open model of the arm with the least finished and live work; between equal arms, by lot."""
     first: dict[str, Node] = {}
     for node in find_prospects(study, transaction, worker):
@@ -135,7 +160,9 @@ def _choose_model(study: StoredStudy, transaction: Transaction, worker: WorkerRe
     taken = transaction.slots.count_taken() if len(first) > 1 else {}
 
     def rank(node: Node) -> tuple[int, int]:
-        return taken.get(node.arm, 0), derive_seed(study.settings.seed, worker.number, sum(taken.values()), node.arm)
+        return taken.get(node.arm, 0), derive_seed(
+            study.settings.seed, worker.number, sum(taken.values()), node.arm
+        )
 
     return min(first.values(), key=rank, default=None)
 

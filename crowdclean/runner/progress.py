@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from crowdclean.records import UNFINISHED, ModelState, StudyState, TaskState
+from crowdclean.core.states import UNFINISHED, ModelState, StudyState, TaskState
 from crowdclean.storage import StoredStudy
 
 
@@ -35,11 +35,22 @@ def measure_progress(study: StoredStudy) -> Progress:
             state=transaction.state,
             is_finished=not any(model.state in UNFINISHED for model in models),
             n_workers=len(transaction.workers.find()),
-            n_accepted=sum(task.state is TaskState.ACCEPTED and task.model_id in standing for task in tasks),
-            n_leased=sum(task.state is TaskState.LEASED and task.expires_at > transaction.now for task in tasks),
+            n_accepted=sum(
+                task.state is TaskState.ACCEPTED and task.model_id in standing for task in tasks
+            ),
+            n_leased=sum(
+                task.state is TaskState.LEASED and task.expires_at > transaction.now
+                for task in tasks
+            ),
             n_slots=study.settings.n_slots,
-            n_grown=Counter((model.arm, model.round) for model in models if model.state is ModelState.GROWN),
+            n_grown=Counter(
+                (model.arm, model.round) for model in models if model.state is ModelState.GROWN
+            ),
             n_waiting=sum(model.state is ModelState.READY for model in models),
-            failures={model.name: model.error or "" for model in models if model.state is ModelState.FAILED},
+            failures={
+                model.name: model.error or ""
+                for model in models
+                if model.state is ModelState.FAILED
+            },
             platform_notice=transaction.read_listing().get("notice"),
         )

@@ -2,10 +2,11 @@
 
 from itertools import count
 
-from crowdclean.errors import StudyError
-from crowdclean.records import ModelState, Sheet
+from crowdclean.core.errors import StudyError
+from crowdclean.core.states import ModelState
+from crowdclean.rounds.job import Sheet
 from crowdclean.storage import GOLD, Store, StoredStudy
-from crowdclean.study import Study
+from crowdclean.study.loading import Study
 
 _MAY_CHANGE = {"recruitment.budget"}
 
@@ -19,10 +20,14 @@ def start_study(store: Store, study: Study) -> StoredStudy:
         stored = store.get_study(name, cached=False)
     changes = stored.settings.list_changes(study.settings)
     named = [
-        f"{key} was {old!r} and is now {new!r}"[:300] for key, (old, new) in changes.items() if key not in _MAY_CHANGE
+        f"{key} was {old!r} and is now {new!r}"[:300]
+        for key, (old, new) in changes.items()
+        if key not in _MAY_CHANGE
     ]
     named += [
-        f"the data of {part!r} differs" for part, value in study.hashes.items() if stored.hashes.get(part) != value
+        f"the data of {part!r} differs"
+        for part, value in study.hashes.items()
+        if stored.hashes.get(part) != value
     ]
     if named:
         raise StudyError(
@@ -44,7 +49,11 @@ def start_simulation(store: Store, study: Study) -> StoredStudy:
 def restore_study(stored: StoredStudy) -> Study:
     """The study with its data as the database has it; no file is read."""
     with stored.read() as transaction:
-        return Study(stored.settings, transaction.documents.read_dataset(stored.settings.splits), stored.folder)
+        return Study(
+            stored.settings,
+            transaction.documents.read_dataset(stored.settings.splits),
+            stored.folder,
+        )
 
 
 def _add(store: Store, study: Study, name: str, *, simulated: bool) -> StoredStudy:

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 
-from crowdclean.errors import CrowdcleanError
-from crowdclean.executors import Executor
-from crowdclean.growing import Workbench, grow
-from crowdclean.records import Growth
-from crowdclean.runner.jobs import Claim, claim_jobs, save_failure, save_growth
+from crowdclean.core.errors import CrowdcleanError
+from crowdclean.rounds.job import JobResult
+from crowdclean.rounds.run import run_job
+from crowdclean.runner.executors import Executor
+from crowdclean.runner.jobs import Claim, claim_jobs, save_failure, save_result
 from crowdclean.runner.start import restore_study
 from crowdclean.storage import StoredStudy
+from crowdclean.study.prepared import PreparedStudy
 
 logger = logging.getLogger(__name__)
 
@@ -21,15 +22,15 @@ _MOST_CRASHES = 3  # A model during whose growing this many processes died is pr
 class Trainer:
     """It keeps nothing that matters: after a crash, a new one finds the same models waiting."""
 
-    def __init__(self, executor: Executor, on_grown: Callable[[], object] = lambda: None) -> None:
-        self.executor, self.on_grown = executor, on_grown
+    def __init__(self, executor: Executor, on_trained: Callable[[], object] = lambda: None) -> None:
+        self.executor, self.on_trained = executor, on_trained
         self._shared: dict[StoredStudy, object] = {}
-        self._running: dict[Future[Growth], tuple[StoredStudy, Claim]] = {}
+        self._running: dict[Future[JobResult], tuple[StoredStudy, Claim]] = {}
         self._crashes: Counter[tuple[StoredStudy, int]] = Counter()
 
-    def adopt(self, study: StoredStudy, bench: Workbench) -> None:
+    def adopt(self, study: StoredStudy, prepared: PreparedStudy) -> None:
         """Use data that is already read, instead of reading it from the database."""
-        self._shared[study] = self.executor.share(bench)
+        self._shared[study] = self.executor.share(prepared)
 
     def drain(self, study: StoredStudy) -> None:
         """Grow all of a study's waiting models."""
@@ -48,26 +49,33 @@ class Trainer:
             self._finish(future, *self._running.pop(future))
         return True
 
-    def _start(self, study: StoredStudy, claim: Claim) -> Future[Growth]:
+    def _start(self, study: StoredStudy, claim: Claim) -> Future[JobResult]:
         try:
             if study not in self._shared:
-                self.adopt(study, Workbench(restore_study(study)).prepare())
-            return self.executor.submit(grow, self._shared[study], claim.job)
+                self.adopt(study, PreparedStudy(restore_study(study)).prepare())
+            return self.executor.submit(run_job, self._shared[study], claim.job)
         except Exception as error:  # One study's trouble must not stop the others.
-            failed: Future[Growth] = Future()
+            failed: Future[JobResult] = Future()
             failed.set_exception(error)
             return failed
 
-    def _finish(self, future: Future[Growth], study: StoredStudy, claim: Claim) -> None:
+    def _finish(self, future: Future[JobResult], study: StoredStudy, claim: Claim) -> None:
         error = future.exception()
         if error is None:
-            save_growth(study, claim, future.result())
-            self.on_grown()
+            save_result(study, claim, future.result())
+            self.on_trained()
             return
         self._crashes[study, claim.model.id] += 1
-        if isinstance(error, BrokenExecutor) and self._crashes[study, claim.model.id] % _MOST_CRASHES:
+        if (
+            isinstance(error, BrokenExecutor)
+            and self._crashes[study, claim.model.id] % _MOST_CRASHES
+        ):
             save_failure(study, claim, None)
             return
-        message = str(error) if isinstance(error, CrowdcleanError) else f"{type(error).__name__}: {error}"
-        logger.warning("%s: the model %s failed to train. %s", study.name, claim.model.name, message)
+        message = (
+            str(error) if isinstance(error, CrowdcleanError) else f"{type(error).__name__}: {error}"
+        )
+        logger.warning(
+            "%s: the model %s failed to train. %s", study.name, claim.model.name, message
+        )
         save_failure(study, claim, message[:2000])

@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from crowdclean.errors import suggest
+from crowdclean.core.errors import suggest
 from crowdclean.settings.section import Count, Positive, Section, Share
 
 
@@ -40,7 +40,9 @@ class QuizQuestion(Section):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.answer not in self.options:
-            raise ValueError(f"the answer {self.answer!r} is not an option. {suggest(self.answer, self.options)}")
+            raise ValueError(
+                f"the answer {self.answer!r} is not an option. {suggest(self.answer, self.options)}"
+            )
         return self
 
 

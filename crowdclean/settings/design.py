@@ -7,8 +7,8 @@ from typing import Annotated, Literal, Self
 import regex
 from pydantic import Field, JsonValue, field_validator, model_validator
 
-from crowdclean.errors import suggest
-from crowdclean.records import TEST, TRAIN
+from crowdclean.core.documents import TEST, TRAIN
+from crowdclean.core.errors import suggest
 from crowdclean.settings.section import Count, Name, Positive, Section, Share
 
 MAX_SLOTS = 100_000
@@ -51,12 +51,18 @@ class Data(Section):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if (self.dataset is None) == (self.train is None) or (self.dataset and (self.test or self.ood)):
+        if (self.dataset is None) == (self.train is None) or (
+            self.dataset and (self.test or self.ood)
+        ):
             raise ValueError('give either files (train = "...") or dataset = "...", and not both.')
         if bool(self.domain) != bool(self.ood_domains):
-            raise ValueError("domain and ood_domains go together. Give the column and its held-out values.")
+            raise ValueError(
+                "domain and ood_domains go together. Give the column and its held-out values."
+            )
         if taken := {TRAIN, TEST, "ood" if self.domain else TEST} & self.ood_files.keys():
-            raise ValueError(f"the split name {min(taken)!r} is taken. Give that ood set another name.")
+            raise ValueError(
+                f"the split name {min(taken)!r} is taken. Give that ood set another name."
+            )
         if not self.table and (self.ignore or self.categorical or self.dataset == "leaky-tumours"):
             raise ValueError("these settings are for tables. Add table = true.")
         return self
@@ -109,13 +115,21 @@ class Gold(Section):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if sum(way is not None for way in (self.keep, self.remove, self.patterns, self.train, self.accuracy)) != 1:
+        if (
+            sum(
+                way is not None
+                for way in (self.keep, self.remove, self.patterns, self.train, self.accuracy)
+            )
+            != 1
+        ):
             raise ValueError("give exactly one of keep, remove, patterns, train and accuracy.")
         for pattern in self.patterns or ():
             try:
                 regex.compile(pattern)
             except regex.error as error:
-                raise ValueError(f"{pattern!r} is not a regular expression ({error}). Correct it.") from None
+                raise ValueError(
+                    f"{pattern!r} is not a regular expression ({error}). Correct it."
+                ) from None
         return self
 
 
@@ -184,11 +198,17 @@ class Arm(Lime):
         if self.embeddings and self.effect != "focus":
             raise ValueError('embeddings need effect = "focus". Add it, or remove embeddings.')
         if (self.task == "trust") != (self.compare is not None):
-            raise ValueError('task = "trust" and compare = ["uncleaned", "a gold name"] go together.')
+            raise ValueError(
+                'task = "trust" and compare = ["uncleaned", "a gold name"] go together.'
+            )
         if self.compare and (len(self.branches) > 1 or self.compare[0] == self.compare[1]):
-            raise ValueError("a trust arm has one round and two different models. Check branches and compare.")
+            raise ValueError(
+                "a trust arm has one round and two different models. Check branches and compare."
+            )
         if self.n_slots > MAX_SLOTS:
-            raise ValueError(f"this arm needs {self.n_slots:,} tasks; the limit is {MAX_SLOTS:,}. Use fewer branches.")
+            raise ValueError(
+                f"this arm needs {self.n_slots:,} tasks; the limit is {MAX_SLOTS:,}. Use fewer branches."
+            )
         return self
 
     @property

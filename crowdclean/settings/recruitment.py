@@ -4,15 +4,23 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from crowdclean.records import Outcome
+from crowdclean.core.states import Outcome
 from crowdclean.settings.section import Name, Positive, Section, require_distinct
 
 Address = Annotated[str, Field(pattern=r"^https?://\S+$")]
 
 # The query parameters that carry the person, their session and the study.
 _PRESETS: dict[str, dict[str, str]] = {
-    "prolific": {"id_parameter": "PROLIFIC_PID", "session_parameter": "SESSION_ID", "study_parameter": "STUDY_ID"},
-    "connect": {"id_parameter": "participantId", "session_parameter": "assignmentId", "study_parameter": "projectId"},
+    "prolific": {
+        "id_parameter": "PROLIFIC_PID",
+        "session_parameter": "SESSION_ID",
+        "study_parameter": "STUDY_ID",
+    },
+    "connect": {
+        "id_parameter": "participantId",
+        "session_parameter": "assignmentId",
+        "study_parameter": "projectId",
+    },
     "sona": {"id_parameter": "survey_code"},
 }
 
@@ -50,17 +58,29 @@ class Recruitment(Section):
     @model_validator(mode="before")
     @classmethod
     def _apply_preset(cls, given: object) -> object:
-        return {**_PRESETS.get(str(given.get("platform")), {}), **given} if isinstance(given, dict) else given
+        return (
+            {**_PRESETS.get(str(given.get("platform")), {}), **given}
+            if isinstance(given, dict)
+            else given
+        )
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         require_distinct("code", self.codes.values())
         if self.budget and not (self.platform == "prolific" and self.reward and self.public_url):
-            raise ValueError('a budget needs platform = "prolific", a reward and a public_url. Add them.')
+            raise ValueError(
+                'a budget needs platform = "prolific", a reward and a public_url. Add them.'
+            )
         if self.platform == "sona" and "{id}" not in self.return_urls.get(Outcome.DONE, ""):
-            raise ValueError("SONA needs return_urls.done: its completion address, with {id} as the survey_code.")
+            raise ValueError(
+                "SONA needs return_urls.done: its completion address, with {id} as the survey_code."
+            )
         if self.participants and self.id_parameter:
-            raise ValueError("participants is for personal links. Remove it, or the platform and id_parameter.")
+            raise ValueError(
+                "participants is for personal links. Remove it, or the platform and id_parameter."
+            )
         if self.study_id and not self.study_parameter:
-            raise ValueError("study_id needs study_parameter, the name under which the link carries it.")
+            raise ValueError(
+                "study_id needs study_parameter, the name under which the link carries it."
+            )
         return self

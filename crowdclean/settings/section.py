@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from crowdclean.errors import suggest
+from crowdclean.core.errors import suggest
 
 Count = Annotated[int, Field(ge=1, strict=True)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -16,7 +16,9 @@ Name = Annotated[str, Field(min_length=1, max_length=80)]
 class Section(BaseModel):
     """Frozen settings whose attribute docstrings become the JSON Schema and the reference page."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
+    )
 
     @model_validator(mode="before")
     @classmethod

@@ -7,8 +7,9 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from crowdclean.errors import suggest
-from crowdclean.records import TEST, UNCLEANED
+from crowdclean.core.documents import TEST
+from crowdclean.core.errors import suggest
+from crowdclean.core.values import UNCLEANED
 from crowdclean.settings.crowd import Crowd, QuizQuestion, Simulate, SurveyQuestion
 from crowdclean.settings.design import Arm, Data, Gold, Model
 from crowdclean.settings.recruitment import Recruitment
@@ -50,7 +51,9 @@ class Settings(Section):
     @classmethod
     def _check_name(cls, name: str) -> str:
         if not re.fullmatch(r"\w[\w-]{0,59}", name):
-            raise ValueError(f"{name!r} cannot be part of a link. Use up to 60 letters, digits, '-' and '_'.")
+            raise ValueError(
+                f"{name!r} cannot be part of a link. Use up to 60 letters, digits, '-' and '_'."
+            )
         return name
 
     @model_validator(mode="after")
@@ -59,21 +62,31 @@ class Settings(Section):
         require_distinct("gold name", (UNCLEANED, *(gold.name for gold in self.gold)))
         require_distinct("survey question", (each.question for each in self.survey))
         if len({arm.task for arm in self.arm}) > 1:
-            raise ValueError("all arms share one set of instructions, so one task. Make two studies.")
+            raise ValueError(
+                "all arms share one set of instructions, so one task. Make two studies."
+            )
         trained = [UNCLEANED, *(gold.name for gold in self.gold if gold.accuracy is None)]
         for name in (name for arm in self.arm for name in arm.compare or () if name not in trained):
             raise ValueError(f"compare: {name!r} is not a trained model. {suggest(name, trained)}")
         for gold in self.gold:
             if self.data.table and gold.patterns:
-                raise ValueError(f"gold {gold.name!r}: patterns cut text. For a table, use keep or remove.")
+                raise ValueError(
+                    f"gold {gold.name!r}: patterns cut text. For a table, use keep or remove."
+                )
             for split in self.published(gold).keys() - set(self.splits):
-                raise ValueError(f"gold {gold.name!r}: there is no split {split!r}. {suggest(split, self.splits)}")
+                raise ValueError(
+                    f"gold {gold.name!r}: there is no split {split!r}. {suggest(split, self.splits)}"
+                )
         return self
 
     @property
     def splits(self) -> list[str]:
         """The held-out splits: "test", then those out of domain."""
-        return [TEST, *(["ood"] if self.data.dataset or self.data.domain else []), *self.data.ood_files]
+        return [
+            TEST,
+            *(["ood"] if self.data.dataset or self.data.domain else []),
+            *self.data.ood_files,
+        ]
 
     @property
     def main_split(self) -> str:
@@ -101,16 +114,26 @@ class Settings(Section):
 
     def published(self, gold: Gold) -> dict[str, float]:
         """A gold standard's published accuracy by split."""
-        return {self.main_split: gold.accuracy} if isinstance(gold.accuracy, float) else gold.accuracy or {}
+        return (
+            {self.main_split: gold.accuracy}
+            if isinstance(gold.accuracy, float)
+            else gold.accuracy or {}
+        )
 
     def dump(self) -> dict[str, Any]:
         """The settings as JSON values, with defaults written out so that a later release keeps them."""
-        return self.model_dump(mode="json") | {"wording": self.wording.model_dump(mode="json", exclude_defaults=True)}
+        return self.model_dump(mode="json") | {
+            "wording": self.wording.model_dump(mode="json", exclude_defaults=True)
+        }
 
     def list_changes(self, new: "Settings") -> dict[str, tuple[Any, Any]]:
         """The old and the new value of each key that differs."""
         before, after = dict(_flatten(self.dump())), dict(_flatten(new.dump()))
-        return {key: (before.get(key), after.get(key)) for key in before | after if before.get(key) != after.get(key)}
+        return {
+            key: (before.get(key), after.get(key))
+            for key in before | after
+            if before.get(key) != after.get(key)
+        }
 
 
 def _flatten(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:

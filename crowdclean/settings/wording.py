@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from crowdclean.errors import suggest
+from crowdclean.core.errors import suggest
 from crowdclean.settings.section import Section
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -51,7 +51,9 @@ class Wording(Section):
     example_veto_why: str = "Cross it out: it could be in a message about anything."
 
     quiz_title: str = "A quick check"
-    quiz_retry: str = "That was not quite right. Please read the instructions again; you have one more try."
+    quiz_retry: str = (
+        "That was not quite right. Please read the instructions again; you have one more try."
+    )
 
     default_question: str = "Which of these fits best: {classes}?"
     default_question_of_many: str = "Which of {number} groups does this belong to?"
@@ -128,7 +130,9 @@ class Wording(Section):
     declined_title: str = "You have chosen not to take part"
     declined: str = "That is fine. Thank you for looking."
     quiz_failed_title: str = "This study is not a match for you"
-    quiz_failed: str = "The answers did not match the instructions, so the study ends here. Thank you for trying."
+    quiz_failed: str = (
+        "The answers did not match the instructions, so the study ends here. Thank you for trying."
+    )
     full_title: str = "There is no task for you"
     full: str = "We are sorry: all places are taken. Thank you for coming."
     code: str = "Your code"
@@ -138,7 +142,9 @@ class Wording(Section):
     bad_link: str = "This link is not complete, or is for another study. Please open the link that you were given."
     id_in_use: str = "You have already started in another browser. Please go on there."
     no_cookie: str = "This page needs its cookie. Please allow cookies, then open the link that you were given again."
-    bad_answers: str = "Those answers do not fit the page, so nothing was stored. Please go back and try again."
+    bad_answers: str = (
+        "Those answers do not fit the page, so nothing was stored. Please go back and try again."
+    )
     busy: str = "We could not take that just now. Please wait a minute, then reload this page."
 
     @model_validator(mode="after")

@@ -5,17 +5,18 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from crowdclean import runner
-from crowdclean.errors import ModelError, SettingsError
-from crowdclean.executors import Executor
-from crowdclean.growing import Workbench
-from crowdclean.growing.portrait import rank_features
-from crowdclean.records import Judgements, TaskState
+from crowdclean.core.errors import ModelError, SettingsError
+from crowdclean.core.states import TaskState
+from crowdclean.core.votes import Decisions
+from crowdclean.rounds.summary import rank_features
+from crowdclean.runner.executors import Executor
 from crowdclean.runner.leases import expire_overdue
 from crowdclean.runner.start import start_simulation
 from crowdclean.runner.trainer import Trainer
-from crowdclean.simulation.workers import SimulatedWorker
 from crowdclean.storage import Store, StoredStudy
-from crowdclean.study import Study
+from crowdclean.study.loading import Study
+from crowdclean.study.prepared import PreparedStudy
+from crowdclean.tasks.simulated_worker import SimulatedWorker
 
 _MOST_FAILURES = 1000  # Workers in a row whose work was of no use.
 
@@ -30,26 +31,26 @@ class Clock:
         return self.now
 
 
-def find_relevant(bench: Workbench) -> set[str]:
+def find_relevant(prepared: PreparedStudy) -> set[str]:
     """What simulated workers keep: the study's list or, to rehearse without one, the model's own favourites."""
-    if path := bench.settings.simulate.relevant:
-        return bench.find_listed(path)
-    ranked = list(rank_features(bench.train(bench.settings.arm[0], Judgements()), 200))
+    if path := prepared.settings.simulate.relevant:
+        return prepared.find_listed(path)
+    ranked = list(rank_features(prepared.train(prepared.settings.arm[0], Decisions()), 200))
     return set(ranked[: (len(ranked) + 1) // 2])
 
 
 def run_simulation(
     study: Study,
-    bench: Workbench,
+    prepared: PreparedStudy,
     database: str | Path | None,
     executor: Executor,
-    on_grown: Callable[[], object] = lambda: None,
+    on_trained: Callable[[], object] = lambda: None,
 ) -> StoredStudy:
     """Fill every open slot, grow every waiting model, and repeat. Rounds in step make any executor give the same."""
-    relevant, clock = find_relevant(bench), Clock()
+    relevant, clock = find_relevant(prepared), Clock()
     stored = start_simulation(Store(database, clock=clock), study)
-    trainer = Trainer(executor, on_grown)
-    trainer.adopt(stored, bench)
+    trainer = Trainer(executor, on_trained)
+    trainer.adopt(stored, prepared)
     while True:
         trainer.drain(stored)
         progress = runner.measure_progress(stored)
@@ -65,7 +66,9 @@ def _fill_slots(study: StoredStudy, relevant: Collection[str], clock: Clock) -> 
     while _has_free_slot(study):
         n_failures = 0 if _send_worker(study, relevant, clock) else n_failures + 1
         if n_failures >= _MOST_FAILURES:
-            raise SettingsError("No simulated worker passes the checks. Lower simulate.spammers or crowd.min_seconds.")
+            raise SettingsError(
+                "No simulated worker passes the checks. Lower simulate.spammers or crowd.min_seconds."
+            )
 
 
 def _has_free_slot(study: StoredStudy) -> bool:
@@ -82,8 +85,10 @@ def _send_worker(study: StoredStudy, relevant: Collection[str], clock: Clock) ->
     runner.answer_consent(study, record.id, agreed=True)
     runner.read_instructions(study, record.id)
     if study.settings.quiz:
-        runner.answer_quiz(study, record.id, [question.answer for question in study.settings.quiz], attempt=1)
-    while task := runner.find_place(study, record.id).task:
+        runner.answer_quiz(
+            study, record.id, [question.answer for question in study.settings.quiz], attempt=1
+        )
+    while task := runner.assign_task(study, record.id).task:
         if worker.drops_out:
             clock.now = task.expires_at
             return False
@@ -91,7 +96,8 @@ def _send_worker(study: StoredStudy, relevant: Collection[str], clock: Clock) ->
         clock.now += worker.measure_seconds(sheet)
         checks = worker.answer_checks(runner.list_checks(study, task))
         useful |= (
-            runner.submit(study, record.id, task.number, worker.choose_vetoes(sheet), checks) is TaskState.ACCEPTED
+            runner.submit(study, record.id, task.number, worker.choose_vetoes(sheet), checks)
+            is TaskState.ACCEPTED
         )
     runner.stop_working(study, record.id)
     if study.settings.survey:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.executors import open_executor
-from crowdclean.growing import Workbench
-from crowdclean.results import Results
+from crowdclean.report.results import Results
+from crowdclean.runner.executors import open_executor
 from crowdclean.simulation.run import run_simulation
 from crowdclean.storage.engine import IN_MEMORY
-from crowdclean.study import load_study
+from crowdclean.study.loading import load_study
+from crowdclean.study.prepared import PreparedStudy
 
 
 def simulate(
@@ -32,8 +32,12 @@ def simulate(
     """
     with open_executor(jobs, scheduler) as executor:
         study = load_study(study)
-        settings, bench = study.settings, Workbench(study).prepare()
-        total = sum(sum(arm.n_models) for arm in settings.arm) + sum(gold.accuracy is None for gold in settings.gold)
+        settings, prepared = study.settings, PreparedStudy(study).prepare()
+        total = sum(sum(arm.n_models) for arm in settings.arm) + sum(
+            gold.accuracy is None for gold in settings.gold
+        )
         done = count(1)
-        stored = run_simulation(study, bench, db, executor, lambda: on_progress(next(done), total))
-    return Results(Snapshot(stored), bench)
+        stored = run_simulation(
+            study, prepared, db, executor, lambda: on_progress(next(done), total)
+        )
+    return Results(Snapshot(stored), prepared)

@@ -7,18 +7,24 @@ from typing import Any
 
 import pandas as pd
 
-from crowdclean.analysis.curves import BETTER, ONE_PATH, WORSE, tabulate_comparisons, tabulate_curves
+from crowdclean.analysis.curves import (
+    BETTER,
+    ONE_PATH,
+    WORSE,
+    tabulate_comparisons,
+    tabulate_curves,
+)
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.statistics import bound_share
-from crowdclean.errors import SettingsError
-from crowdclean.executors import InlineExecutor, open_executor
-from crowdclean.growing import Workbench
-from crowdclean.records import Dataset, Split
+from crowdclean.core.documents import Dataset, Split
+from crowdclean.core.errors import SettingsError
+from crowdclean.core.intervals import bound_share
+from crowdclean.runner.executors import InlineExecutor, open_executor
 from crowdclean.settings import Arm, Crowd, Settings, Simulate, parse_settings
 from crowdclean.settings.section import Section
 from crowdclean.simulation.run import run_simulation
 from crowdclean.storage.engine import IN_MEMORY
-from crowdclean.study import Study, load_study, require_suitable
+from crowdclean.study.loading import Study, load_study, require_suitable
+from crowdclean.study.prepared import PreparedStudy
 
 _SECTIONS: dict[str, type[Section]] = {"arm": Arm, "simulate": Simulate, "crowd": Crowd}
 
@@ -52,14 +58,20 @@ def sweep(
     with open_executor(jobs, scheduler) as executor:
         study = load_study(study)
         points = [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
-        runs = [(point, _change(study, point, study.settings.seed + step)) for point in points for step in range(seeds)]
-        bench = Workbench(study)
+        runs = [
+            (point, _change(study, point, study.settings.seed + step))
+            for point in points
+            for step in range(seeds)
+        ]
+        prepared = PreparedStudy(study)
         for _, settings in runs[::seeds]:
-            bench.with_settings(settings).prepare()
-        shared = executor.share(bench)
+            prepared.with_settings(settings).prepare()
+        shared = executor.share(prepared)
         futures = (executor.submit(_run, shared, settings) for _, settings in runs)
         curves, comparisons = list[pd.DataFrame](), list[pd.DataFrame]()
-        for (point, settings), future in zip(runs, futures if executor.capacity == 1 else list(futures), strict=True):
+        for (point, settings), future in zip(
+            runs, futures if executor.capacity == 1 else list(futures), strict=True
+        ):
             labels = {
                 key: str(value) if isinstance(value, list | tuple) or value is None else value
                 for key, value in point.items()
@@ -67,7 +79,9 @@ def sweep(
             for tables, table in zip((curves, comparisons), future.result(), strict=True):
                 tables.append(table.assign(**labels, seed=settings.seed)[[*labels, "seed", *table]])
             on_progress(len(curves), len(runs))
-    return _summarise(list(vary), pd.concat(curves, ignore_index=True), pd.concat(comparisons, ignore_index=True))
+    return _summarise(
+        list(vary), pd.concat(curves, ignore_index=True), pd.concat(comparisons, ignore_index=True)
+    )
 
 
 def _change(study: Study, point: Mapping[str, Any], seed: int) -> Settings:
@@ -76,46 +90,62 @@ def _change(study: Study, point: Mapping[str, Any], seed: int) -> Settings:
     for key, value in point.items():
         prefix, _, name = key.rpartition(".")
         section = next(
-            (each for each, kind in _SECTIONS.items() if name in kind.model_fields and prefix in ("", each)), None
+            (
+                each
+                for each, kind in _SECTIONS.items()
+                if name in kind.model_fields and prefix in ("", each)
+            ),
+            None,
         )
-        if section is None or name in ("name", "relevant", "task", "compare") or study.settings.is_trust:
+        if (
+            section is None
+            or name in ("name", "relevant", "task", "compare")
+            or study.settings.is_trust
+        ):
             raise SettingsError(
                 f"A sweep cannot vary {key!r}. Vary a key of a cleaning arm, of [simulate] or of [crowd]."
             )
         given[section] = (
-            [arm | {name: value} for arm in given["arm"]] if section == "arm" else given[section] | {name: value}
+            [arm | {name: value} for arm in given["arm"]]
+            if section == "arm"
+            else given[section] | {name: value}
         )
-    settings = parse_settings(Settings, given, place="sweep")
+    settings = parse_settings(Settings, given, source="sweep")
     require_suitable(settings, study.folder, "sweep")
     return settings
 
 
-def _run(bench: Workbench, settings: Settings) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _run(prepared: PreparedStudy, settings: Settings) -> tuple[pd.DataFrame, pd.DataFrame]:
     split = settings.main_split
-    study = Study(settings, _without_texts(bench.dataset), bench.folder)
-    stored = run_simulation(study, bench.with_settings(settings), IN_MEMORY, InlineExecutor())
+    study = Study(settings, _without_texts(prepared.dataset), prepared.folder)
+    stored = run_simulation(study, prepared.with_settings(settings), IN_MEMORY, InlineExecutor())
     with stored.store:
         snapshot = Snapshot(stored)
         curves = tabulate_curves(snapshot, ["accuracy"], [split])
         comparisons = tabulate_comparisons(snapshot, split, "accuracy")
     n_tasks = [
-        sum(settings.get_arm(row.arm).n_models[1 : row.round + 1]) * settings.get_arm(row.arm).workers
+        sum(settings.get_arm(row.arm).n_models[1 : row.round + 1])
+        * settings.get_arm(row.arm).workers
         for row in curves.itertuples()
     ]
     last = comparisons["round"] == comparisons.groupby(["arm", "against"])["round"].transform("max")
     return (
-        curves.assign(n_tasks=n_tasks).rename(columns={"mean": "accuracy"})[["arm", "round", "n_tasks", "accuracy"]],
+        curves.assign(n_tasks=n_tasks).rename(columns={"mean": "accuracy"})[
+            ["arm", "round", "n_tasks", "accuracy"]
+        ],
         comparisons[last][["arm", "round", "against", "difference", "verdict"]],
     )
 
 
 def _without_texts(dataset: Dataset) -> Dataset:
-    """A run's database is thrown away and the bench has the texts, so storing and hashing them would be waste."""
+    """A run's database is thrown away and the prepared has the texts, so storing and hashing them would be waste."""
 
     def blank(split: Split) -> Split:
         return Split(split.ids, ("",) * len(split), split.labels)
 
-    return Dataset(blank(dataset.train), {name: blank(split) for name, split in dataset.held_out.items()})
+    return Dataset(
+        blank(dataset.train), {name: blank(split) for name, split in dataset.held_out.items()}
+    )
 
 
 def _summarise(keys: list[str], runs: pd.DataFrame, comparisons: pd.DataFrame) -> Sweep:
@@ -123,7 +153,10 @@ def _summarise(keys: list[str], runs: pd.DataFrame, comparisons: pd.DataFrame) -
         accuracy="mean", lowest="min", highest="max"
     )
     comparisons["clear"] = (
-        comparisons["verdict"].isin([BETTER, WORSE]).where(comparisons["verdict"] != ONE_PATH).astype(float)
+        comparisons["verdict"]
+        .isin([BETTER, WORSE])
+        .where(comparisons["verdict"] != ONE_PATH)
+        .astype(float)
     )
     power = comparisons.groupby([*keys, "arm", "round", "against"], sort=False).agg(
         difference=("difference", "mean"), power=("clear", "mean"), n_seeds=("seed", "size")
@@ -133,4 +166,9 @@ def _summarise(keys: list[str], runs: pd.DataFrame, comparisons: pd.DataFrame) -
         for share, n in zip(power["power"], power["n_seeds"], strict=True)
     ]
     power[["low", "high"]] = bounds
-    return Sweep(*(table.assign(origin="simulated") for table in (runs, summary.reset_index(), power.reset_index())))
+    return Sweep(
+        *(
+            table.assign(origin="simulated")
+            for table in (runs, summary.reset_index(), power.reset_index())
+        )
+    )

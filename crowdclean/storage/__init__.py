@@ -6,4 +6,13 @@ from crowdclean.storage.store import Store, StoredStudy, Transaction
 from crowdclean.storage.tasks import TaskRecord
 from crowdclean.storage.workers import WorkerRecord
 
-__all__ = ["GOLD", "ModelRecord", "Node", "Store", "StoredStudy", "TaskRecord", "Transaction", "WorkerRecord"]
+__all__ = [
+    "GOLD",
+    "ModelRecord",
+    "Node",
+    "Store",
+    "StoredStudy",
+    "TaskRecord",
+    "Transaction",
+    "WorkerRecord",
+]

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from sqlalchemy import select
 
-from crowdclean.records import TRAIN, Content, Dataset, Split
+from crowdclean.core.documents import TRAIN, Content, Dataset, Split
 from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import documents, studies
 
@@ -14,7 +14,10 @@ _OF_STUDY = documents.c.study_id == STUDY
 
 class Documents(Queries):
     def add(self, dataset: Dataset) -> None:
-        for gold, splits in ((False, {TRAIN: dataset.train, **dataset.held_out}), (True, dataset.gold_train)):
+        for gold, splits in (
+            (False, {TRAIN: dataset.train, **dataset.held_out}),
+            (True, dataset.gold_train),
+        ):
             for name, split in splits.items():
                 shared = {"study_id": self.study_id, "gold": gold, "split": name}
                 rows = [
@@ -32,7 +35,9 @@ class Documents(Queries):
     def read_dataset(self, held_out: Iterable[str]) -> Dataset:
         c = documents.c
         rows = self.run(
-            select(c.gold, c.split, c.name, c.content, c.label).where(_OF_STUDY).order_by(c.gold, c.split, c.position)
+            select(c.gold, c.split, c.name, c.content, c.label)
+            .where(_OF_STUDY)
+            .order_by(c.gold, c.split, c.position)
         )
         splits = {
             key: Split(*list(zip(*group, strict=True))[2:])
@@ -61,4 +66,7 @@ class Documents(Queries):
         query = select(documents.c.name, documents.c.content).where(
             _OF_STUDY, ~documents.c.gold, documents.c.split == split
         )
-        return {row.name: row.content for row in self.run(query.where(documents.c.name.in_(sorted(set(ids)))))}
+        return {
+            row.name: row.content
+            for row in self.run(query.where(documents.c.name.in_(sorted(set(ids)))))
+        }

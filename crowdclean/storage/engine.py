@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, Engine, StaticPool, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import SQLAlchemyError
 
-from crowdclean.errors import StorageError
+from crowdclean.core.errors import StorageError
 from crowdclean.migrations import HEAD
 
 IN_MEMORY = "sqlite://"
@@ -27,36 +27,42 @@ def resolve_url(database: str | Path | None) -> str:
 
 def connect(url: str, *, create: bool) -> Engine:
     """An engine on an up-to-date schema. Unless `create`, a missing SQLite file is an error."""
-    place = "The database"
+    source = "The database"
     try:
         parsed = make_url(url)
-        place = parsed.database or place if parsed.get_backend_name() == "sqlite" else parsed.render_as_string()
+        source = (
+            parsed.database or source
+            if parsed.get_backend_name() == "sqlite"
+            else parsed.render_as_string()
+        )
         if parsed.get_backend_name() == "postgresql":
             engine = create_engine(url, pool_pre_ping=True, hide_parameters=True)
         elif parsed.get_backend_name() != "sqlite":
             raise StorageError(
-                f"{place}: only SQLite and PostgreSQL are supported. Give --db a path or a postgresql:// URL."
+                f"{source}: only SQLite and PostgreSQL are supported. Give --db a path or a postgresql:// URL."
             )
         elif parsed.database in (None, "", ":memory:"):
             engine = _connect_sqlite(url, poolclass=StaticPool)
-        elif create or Path(place).exists():
-            if not Path(place).exists():
-                Path(place).parent.mkdir(parents=True, exist_ok=True)
-                Path(place).touch(0o600)  # It will hold secrets and participants' ids.
+        elif create or Path(source).exists():
+            if not Path(source).exists():
+                Path(source).parent.mkdir(parents=True, exist_ok=True)
+                Path(source).touch(0o600)  # It will hold secrets and participants' ids.
             engine = _connect_sqlite(url)
         else:
-            raise StorageError(f"{place}: there is no such database. Run a study first, or point --db at its database.")
+            raise StorageError(
+                f"{source}: there is no such database. Run a study first, or point --db at its database."
+            )
         with engine.connect() as connection:
             current = _read_version(connection)
         if current != HEAD:
-            _migrate(engine, place)
+            _migrate(engine, source)
     except ImportError:
         raise StorageError(
             'PostgreSQL needs an extra. In the crowdclean folder, run: pip install ".[postgres]"'
         ) from None
     except (SQLAlchemyError, sqlite3.Error, OSError, ValueError) as error:
         reason = str(getattr(error, "orig", error)).splitlines()[0]
-        raise StorageError(f"{place} cannot be opened ({reason}). Check --db.") from None
+        raise StorageError(f"{source} cannot be opened ({reason}). Check --db.") from None
     return engine
 
 
@@ -67,7 +73,9 @@ def _connect_sqlite(url: str, **options: Any) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
-        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+        connection.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON"
+        )
 
     return engine
 
@@ -86,13 +94,15 @@ def _read_version(connection: Connection) -> str | None:
     return connection.scalar(text("SELECT version_num FROM alembic_version"))  # type: ignore[no-any-return]
 
 
-def _migrate(engine: Engine, place: str) -> None:
+def _migrate(engine: Engine, source: str) -> None:
     from alembic import command
     from alembic.config import Config
     from alembic.util import CommandError
 
     config = Config()
-    config.set_main_option("script_location", str(resources.files("crowdclean.migrations")).replace("%", "%%"))
+    config.set_main_option(
+        "script_location", str(resources.files("crowdclean.migrations")).replace("%", "%%")
+    )
     with engine.begin() as connection:
         begin(connection, write=True)
         if connection.dialect.name == "postgresql":
@@ -102,5 +112,5 @@ def _migrate(engine: Engine, place: str) -> None:
             command.upgrade(config, "head")
         except CommandError:
             raise StorageError(
-                f"{place} was made by a later crowdclean or another program. Upgrade, or check --db."
+                f"{source} was made by a later crowdclean or another program. Upgrade, or check --db."
             ) from None

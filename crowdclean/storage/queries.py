@@ -23,7 +23,9 @@ class Queries:
 
     def insert(self, table: Table, **values: Any) -> int:
         """Add a row of this study, and give its id."""
-        key = self.connection.execute(table.insert(), {"study_id": self.study_id, **values}).inserted_primary_key
+        key = self.connection.execute(
+            table.insert(), {"study_id": self.study_id, **values}
+        ).inserted_primary_key
         assert key
         return int(key[0])
 

@@ -2,7 +2,19 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
 from sqlalchemy import UniqueConstraint as Unique
 
 metadata = MetaData(
@@ -23,7 +35,9 @@ def _id() -> Column[Any]:
     return _required("id", Integer, primary_key=True)
 
 
-secrets = Table("secrets", metadata, _required("name", Text, primary_key=True), _required("value", Text))
+secrets = Table(
+    "secrets", metadata, _required("name", Text, primary_key=True), _required("value", Text)
+)
 
 studies = Table(
     "studies",
@@ -41,14 +55,18 @@ studies = Table(
     _required("versions", JSON),
     _required("secret", Text),
     _required("started_at", Double),
-    _required("listing", JSON),  # What is known of the study's counterpart on a recruitment platform.
+    _required(
+        "listing", JSON
+    ),  # What is known of the study's counterpart on a recruitment platform.
 )
 
 documents = Table(
     "documents",
     metadata,
     _required("study_id", ForeignKey("studies.id"), primary_key=True),
-    _required("gold", Boolean, primary_key=True),  # If true, the split is a gold standard's training file.
+    _required(
+        "gold", Boolean, primary_key=True
+    ),  # If true, the split is a gold standard's training file.
     _required("split", Text, primary_key=True),
     _required("name", Text, primary_key=True),
     _required("position", Integer),
@@ -67,7 +85,9 @@ models = Table(
     _required("round", Integer),
     Column("parent_id", ForeignKey("models.id")),
     _required("state", Text),
-    _required("version", Integer),  # Raised whenever its votes change, so that a stale result is not saved.
+    _required(
+        "version", Integer
+    ),  # Raised whenever its votes change, so that a stale result is not saved.
     _required("claimed_until", Double),
     Column("error", Text),
     Column("scores", JSON),

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, exists, func, or_, select
 
-from crowdclean.records import UNFINISHED, ModelState, TaskState
+from crowdclean.core.states import UNFINISHED, ModelState, TaskState
 from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import models, slots, tasks
 
@@ -45,7 +45,9 @@ class Node(NamedTuple):
 
 class Slots(Queries):
     def add(self, model_id: int, n_slots: int) -> None:
-        self.connection.execute(slots.insert(), [{"model_id": model_id, "number": number} for number in range(n_slots)])
+        self.connection.execute(
+            slots.insert(), [{"model_id": model_id, "number": number} for number in range(n_slots)]
+        )
 
     def remove(self, model_id: int) -> None:
         self.connection.execute(slots.delete().where(slots.c.model_id == model_id))
@@ -66,7 +68,9 @@ class Slots(Queries):
     def count_free(self) -> int:
         return int(
             self.run(
-                select(func.count()).select_from(slots.join(models)).where(models.c.study_id == STUDY, _FREE)
+                select(func.count())
+                .select_from(slots.join(models))
+                .where(models.c.study_id == STUDY, _FREE)
             ).scalar_one()
         )
 

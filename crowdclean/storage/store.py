@@ -13,8 +13,9 @@ from typing import Any, Self
 from sqlalchemy import Connection, select
 from sqlalchemy.exc import IntegrityError, OperationalError
 
-from crowdclean.errors import NotFoundError, StorageError, StudyError, suggest
-from crowdclean.records import Dataset, ModelState, StudyState
+from crowdclean.core.documents import Dataset
+from crowdclean.core.errors import NotFoundError, StorageError, StudyError, suggest
+from crowdclean.core.states import ModelState, StudyState
 from crowdclean.settings import Settings
 from crowdclean.storage import schema
 from crowdclean.storage.documents import Documents
@@ -34,7 +35,9 @@ _LIBRARIES = ("crowdclean", "scikit-learn", "numpy", "scipy", "pandas", "icu4py"
 class Transaction(Queries):
     """One study at one moment. Writers of a study take turns."""
 
-    def __init__(self, connection: Connection, study_id: int, now: Callable[[], float], *, write: bool) -> None:
+    def __init__(
+        self, connection: Connection, study_id: int, now: Callable[[], float], *, write: bool
+    ) -> None:
         super().__init__(connection, study_id)
         self.state = StudyState(self.run(_LOCK if write else _STATE).scalar_one())
         self.now = now()
@@ -84,7 +87,11 @@ class Store:
     """An open database. `clock` gives the time in seconds, so that tests and simulations need not sleep."""
 
     def __init__(
-        self, database: str | Path | None = None, *, create: bool = True, clock: Callable[[], float] = time.time
+        self,
+        database: str | Path | None = None,
+        *,
+        create: bool = True,
+        clock: Callable[[], float] = time.time,
     ):
         self.url, self.clock = resolve_url(database), clock
         self.engine = connect(self.url, create=create)
@@ -114,7 +121,9 @@ class Store:
         table = schema.secrets
         try:
             with self.begin(write=True) as connection:
-                connection.execute(table.insert().values(name=name, value=secrets.token_urlsafe(32)))
+                connection.execute(
+                    table.insert().values(name=name, value=secrets.token_urlsafe(32))
+                )
         except IntegrityError:
             pass
         with self.begin(write=False) as connection:
@@ -125,7 +134,7 @@ class Store:
         with self.begin(write=False) as connection:
             return list(connection.scalars(select(studies.c.name).order_by(studies.c.id)))
 
-    def list_growing(self) -> list[StoredStudy]:
+    def list_with_ready_models(self) -> list[StoredStudy]:
         """The live studies in which a model waits to be grown."""
         waiting = select(schema.models.c.study_id).where(schema.models.c.state == ModelState.READY)
         with self.begin(write=False) as connection:
@@ -137,7 +146,9 @@ class Store:
     def get_study(self, name: str, *, cached: bool = True) -> StoredStudy:
         if not cached or name not in self._studies:
             if name not in (names := self.list_names()):
-                raise NotFoundError(f"There is no study {name!r} in this database. {suggest(name, names)}")
+                raise NotFoundError(
+                    f"There is no study {name!r} in this database. {suggest(name, names)}"
+                )
             with self.begin(write=False) as connection:
                 row = connection.execute(select(studies).where(studies.c.name == name)).one()
             self._studies[name] = StoredStudy(
@@ -154,7 +165,14 @@ class Store:
 
     @contextmanager
     def add_study(
-        self, name: str, settings: Settings, dataset: Dataset, *, folder: Path, hashes: dict[str, str], simulated: bool
+        self,
+        name: str,
+        settings: Settings,
+        dataset: Dataset,
+        *,
+        folder: Path,
+        hashes: dict[str, str],
+        simulated: bool,
     ) -> Iterator[Transaction]:
         """The transaction that stores a study with its documents, so that it exists whole or not at all."""
         values = {
@@ -174,9 +192,13 @@ class Store:
         }
         with self.begin(write=True) as connection:
             try:
-                study_id = connection.execute(studies.insert().values(values).returning(studies.c.id)).scalar_one()
+                study_id = connection.execute(
+                    studies.insert().values(values).returning(studies.c.id)
+                ).scalar_one()
             except IntegrityError:
-                raise StudyError(f"A study {name!r} exists already. Give this one another name.") from None
+                raise StudyError(
+                    f"A study {name!r} exists already. Give this one another name."
+                ) from None
             transaction = Transaction(connection, study_id, self.clock, write=True)
             transaction.documents.add(dataset)
             yield transaction

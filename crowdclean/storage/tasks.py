@@ -6,7 +6,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, bindparam, select
 
-from crowdclean.records import TaskState, Vote
+from crowdclean.core.states import TaskState
+from crowdclean.core.votes import Vote
 from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import models, tasks, votes, workers
 from crowdclean.storage.workers import name_worker
@@ -41,9 +42,13 @@ _OF_WORKER = _SELECT.where(tasks.c.worker_id == bindparam("worker"))
 _LATEST = _OF_WORKER.order_by(tasks.c.number.desc()).limit(1)
 _NUMBERED = _OF_WORKER.where(tasks.c.number == bindparam("number"))
 _MODELS_OF_WORKER = (
-    select(models.c.id, models.c.arm, models.c.path).join(tasks).where(tasks.c.worker_id == bindparam("worker"))
+    select(models.c.id, models.c.arm, models.c.path)
+    .join(tasks)
+    .where(tasks.c.worker_id == bindparam("worker"))
 )
-_OVERDUE = _OF_STUDY.where(tasks.c.state == TaskState.LEASED, tasks.c.expires_at <= bindparam("now"))
+_OVERDUE = _OF_STUDY.where(
+    tasks.c.state == TaskState.LEASED, tasks.c.expires_at <= bindparam("now")
+)
 
 
 def _make_record(row: Row[*tuple[Any, ...]]) -> TaskRecord:
@@ -62,12 +67,17 @@ class Tasks(Queries):
 
     def find_of_worker(self, worker_id: int, number: int | None = None) -> TaskRecord | None:
         """The worker's task with this number, or their latest."""
-        row = self.run(_LATEST if number is None else _NUMBERED, worker=worker_id, number=number).first()
+        row = self.run(
+            _LATEST if number is None else _NUMBERED, worker=worker_id, number=number
+        ).first()
         return None if row is None else _make_record(row)
 
     def list_models(self, worker_id: int) -> dict[int, tuple[str, str]]:
         """The arm and path of each model that the worker has had a task on."""
-        return {key: (arm, path) for key, arm, path in self.run(_MODELS_OF_WORKER, worker=worker_id).all()}
+        return {
+            key: (arm, path)
+            for key, arm, path in self.run(_MODELS_OF_WORKER, worker=worker_id).all()
+        }
 
     def list_overdue(self, now: float) -> list[TaskRecord]:
         return [_make_record(row) for row in self.run(_OVERDUE, now=now)]
@@ -77,7 +87,10 @@ class Tasks(Queries):
         return replace(task, **values)
 
     def add_votes(self, task_id: int, verdicts: Mapping[str, str]) -> None:
-        rows = [{"task_id": task_id, "feature": feature, "verdict": verdict} for feature, verdict in verdicts.items()]
+        rows = [
+            {"task_id": task_id, "feature": feature, "verdict": verdict}
+            for feature, verdict in verdicts.items()
+        ]
         self.connection.execute(votes.insert(), rows)
 
     def read_votes(self) -> dict[int, list[Vote]]:
@@ -98,6 +111,8 @@ class Tasks(Queries):
             votes.join(tasks).join(workers)
         )
         found: dict[int, list[Vote]] = {}
-        for task_id, number, feature, verdict in self.run(query.where(tasks.c.study_id == STUDY, *conditions)).all():
+        for task_id, number, feature, verdict in self.run(
+            query.where(tasks.c.study_id == STUDY, *conditions)
+        ).all():
             found.setdefault(task_id, []).append(Vote(name_worker(number), feature, verdict))
         return {task_id: sorted(found[task_id]) for task_id in sorted(found)}

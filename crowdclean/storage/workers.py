@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import Row, bindparam, func, select
 
-from crowdclean.errors import NotFoundError
-from crowdclean.records import Outcome, Stage
+from crowdclean.core.errors import NotFoundError
+from crowdclean.core.states import Outcome, Stage
 from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import workers
 
@@ -38,7 +38,9 @@ def name_worker(number: int) -> str:
     return f"w{number:04}"
 
 
-_SELECT = select(*(workers.c[each.name] for each in fields(WorkerRecord))).where(workers.c.study_id == STUDY)
+_SELECT = select(*(workers.c[each.name] for each in fields(WorkerRecord))).where(
+    workers.c.study_id == STUDY
+)
 _GET = _SELECT.where(workers.c.id == bindparam("worker"))
 _BY_PARTICIPANT = _SELECT.where(workers.c.participant == bindparam("participant"))
 _LAST_NUMBER = select(func.max(workers.c.number)).where(workers.c.study_id == STUDY)
@@ -53,7 +55,11 @@ def _make_record(row: Row[*tuple[Any, ...]]) -> WorkerRecord:
 class Workers(Queries):
     def add(self, **values: Any) -> WorkerRecord:
         number = (self.run(_LAST_NUMBER).scalar() or 0) + 1
-        return self.get(self.insert(workers, number=number, stage=Stage.CONSENT, n_quiz_tries=0, survey={}, **values))
+        return self.get(
+            self.insert(
+                workers, number=number, stage=Stage.CONSENT, n_quiz_tries=0, survey={}, **values
+            )
+        )
 
     def get(self, worker_id: int) -> WorkerRecord:
         if (row := self.run(_GET, worker=worker_id).first()) is None:

@@ -52,18 +52,33 @@ class StandIn:
 
     def admit(self):
         """The link of a new participant, if a place is open."""
-        if self.study["status"] != "ACTIVE" or self.count(*_HOLDING) >= self.study["total_available_places"]:
+        if (
+            self.study["status"] != "ACTIVE"
+            or self.count(*_HOLDING) >= self.study["total_available_places"]
+        ):
             return None
         key, person = uuid.uuid4().hex[:24], uuid.uuid4().hex[:24]
-        self.submissions[key] = {"id": key, "participant": person, "study_id": self.study["id"], "status": "ACTIVE"}
+        self.submissions[key] = {
+            "id": key,
+            "participant": person,
+            "study_id": self.study["id"],
+            "status": "ACTIVE",
+        }
         link = self.study["external_study_url"].removeprefix("https://study.example.org")
-        for name, value in (("PROLIFIC_PID", person), ("SESSION_ID", key), ("STUDY_ID", self.study["id"])):
+        for name, value in (
+            ("PROLIFIC_PID", person),
+            ("SESSION_ID", key),
+            ("STUDY_ID", self.study["id"]),
+        ):
             link = link.replace("{{%" + name + "%}}", value)
         return key, link
 
     def end_submission(self, key, status="AWAITING REVIEW"):
         self.submissions[key]["status"] = status
-        if self.study["status"] == "ACTIVE" and self.count(*_HOLDING[2:]) >= self.study["total_available_places"]:
+        if (
+            self.study["status"] == "ACTIVE"
+            and self.count(*_HOLDING[2:]) >= self.study["total_available_places"]
+        ):
             self.study["status"] = "AWAITING REVIEW"
 
     def _begin(self):
@@ -74,7 +89,11 @@ class StandIn:
         return self._fail() if request.fault and request.fault[0] == "before" else None
 
     def _end(self, response):
-        return self.app.make_response(self._fail()) if request.fault and request.fault[0] == "after" else response
+        return (
+            self.app.make_response(self._fail())
+            if request.fault and request.fault[0] == "after"
+            else response
+        )
 
     def _fail(self):
         return {"error": {"status": request.fault[1]}}, request.fault[1], {"Retry-After": "0"}
@@ -85,12 +104,23 @@ class StandIn:
         if page > max(1, math.ceil(len(rows) / size)):
             abort(404)
         following = f"{request.base_url}?page={page + 1}" if page * size < len(rows) else None
-        return {"results": rows[(page - 1) * size : page * size], "_links": {"next": {"href": following}}}
+        return {
+            "results": rows[(page - 1) * size : page * size],
+            "_links": {"next": {"href": following}},
+        }
 
     def _create(self):
-        needed = {"name", "description", "external_study_url", "prolific_id_option", "total_available_places"}
+        needed = {
+            "name",
+            "description",
+            "external_study_url",
+            "prolific_id_option",
+            "total_available_places",
+        }
         codes = [each["code"] for each in request.json["completion_codes"]]
-        if not needed | {"estimated_completion_time", "reward"} <= request.json.keys() or len(set(codes)) < len(codes):
+        if not needed | {"estimated_completion_time", "reward"} <= request.json.keys() or len(
+            set(codes)
+        ) < len(codes):
             abort(400)
         key = uuid.uuid4().hex[:24]
         self.studies[key] = request.json | {"id": key, "status": "UNPUBLISHED"}
@@ -101,7 +131,10 @@ class StandIn:
         if request.method == "PATCH":
             if (total := request.json["total_available_places"]) < study["total_available_places"]:
                 abort(400)
-            if total > study["total_available_places"] and study["status"] in ("AWAITING REVIEW", "COMPLETED"):
+            if total > study["total_available_places"] and study["status"] in (
+                "AWAITING REVIEW",
+                "COMPLETED",
+            ):
                 study["status"] = "ACTIVE"
             study["total_available_places"] = total
         return study
@@ -117,17 +150,30 @@ class StandIn:
         return {"total_cost": request.json["reward"] * request.json["total_available_places"] * FEE}
 
     def _list_submissions(self):
-        own = [each for each in self.submissions.values() if each["study_id"] == request.args["study"]]
+        own = [
+            each for each in self.submissions.values() if each["study_id"] == request.args["study"]
+        ]
         return self._page(
-            [{"id": each["id"], "participant_id": each["participant"], "status": each["status"]} for each in own]
+            [
+                {"id": each["id"], "participant_id": each["participant"], "status": each["status"]}
+                for each in own
+            ]
         )
 
     def _approve(self, key):
-        if request.json["action"] != "APPROVE" or self.submissions[key]["status"] not in _HOLDING[2:]:
+        if (
+            request.json["action"] != "APPROVE"
+            or self.submissions[key]["status"] not in _HOLDING[2:]
+        ):
             abort(400)
         self.submissions[key]["status"] = "APPROVED"
         return self.submissions[key]
 
 
 def on_prolific(budget=100):
-    return {"platform": "prolific", "reward": 1.5, "budget": budget, "public_url": "https://study.example.org"}
+    return {
+        "platform": "prolific",
+        "reward": 1.5,
+        "budget": budget,
+        "public_url": "https://study.example.org",
+    }

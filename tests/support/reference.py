@@ -33,7 +33,9 @@ def write_page():
             ]
             body = ["```toml", "[wording]", *rows, "```"]
         else:
-            own_first = sorted(section.model_fields.items(), key=lambda item: item[0] in settings.Lime.model_fields)
+            own_first = sorted(
+                section.model_fields.items(), key=lambda item: item[0] in settings.Lime.model_fields
+            )
             body = [
                 "| Key | Default | Meaning |",
                 "|---|---|---|",
@@ -56,7 +58,9 @@ def _write_row(key, field):
         for kind in (field.annotation, *typing.get_args(field.annotation))
         if typing.get_origin(kind) is typing.Literal
     ]
-    choices = f" Values: {', '.join(f'`{each}`' for each in typing.get_args(kinds[0]))}." if kinds else ""
+    choices = (
+        f" Values: {', '.join(f'`{each}`' for each in typing.get_args(kinds[0]))}." if kinds else ""
+    )
     return f"| `{key}` | {default} | {field.description}{choices} |"
 
 

@@ -8,16 +8,25 @@ from pathlib import Path
 from crowdclean import runner
 from crowdclean.migrations import HEAD
 from crowdclean.storage import Store
-from tests.support.studies import Clock, arrive, grow_all, send, start
+from tests.support.studies import Clock, arrive, send, start, train_all
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), Store("old.db", clock=Clock()) as store:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        contextlib.chdir(folder),
+        Store("old.db", clock=Clock()) as store,
+    ):
         arm = {"branches": [2, 1], "pick": "fresh", "effect": "focus", "aggregate": "dawid-skene"}
-        study = start(store, arm, gold=[{"name": "topic", "keep": "relevant.txt"}], survey=[{"question": "Comments?"}])
+        study = start(
+            store,
+            arm,
+            gold=[{"name": "topic", "keep": "relevant.txt"}],
+            survey=[{"question": "Comments?"}],
+        )
         for participant in ("p1", "p2"):
             send(study, place := arrive(study, participant))
             runner.answer_survey(study, place.worker.id, {"Comments?": "None"})
-            grow_all(study)
+            train_all(study)
         runner.save_draft(study, arrive(study, "p3").worker.id, 1, {"vetoes": ["the"]})
         with study.write() as transaction:
             transaction.update_study(folder=".", secret="fixture")

@@ -60,8 +60,12 @@ class Server:
         ]
 
     def __enter__(self):
-        self.process = subprocess.Popen(self.command, stdout=subprocess.PIPE, text=True, start_new_session=True)
-        self.researcher_link = next(line.split()[1] for line in self.process.stdout if line.startswith("Researcher"))
+        self.process = subprocess.Popen(
+            self.command, stdout=subprocess.PIPE, text=True, start_new_session=True
+        )
+        self.researcher_link = next(
+            line.split()[1] for line in self.process.stdout if line.startswith("Researcher")
+        )
         return self
 
     def __exit__(self, *_):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from crowdclean import load_study, runner
-from crowdclean.executors import InlineExecutor
+from crowdclean.runner.executors import InlineExecutor
 from crowdclean.runner.start import start_study
 from crowdclean.runner.trainer import Trainer
 
@@ -33,7 +33,11 @@ def make_posts(n_posts, seed, *, shortcuts_hold=True):
     rng, rows = random.Random(seed), []
     for number in range(n_posts):
         label, other = list(TOPICS)[:: 1 if number % 2 else -1]
-        words = rng.sample(TOPICS[label], 1) + SHORTCUTS[label if shortcuts_hold else other] + rng.sample(FILLER, 5)
+        words = (
+            rng.sample(TOPICS[label], 1)
+            + SHORTCUTS[label if shortcuts_hold else other]
+            + rng.sample(FILLER, 5)
+        )
         rng.shuffle(words)
         rows.append({"text": " ".join(words), "label": label})
     return pd.DataFrame(rows)
@@ -42,13 +46,23 @@ def make_posts(n_posts, seed, *, shortcuts_hold=True):
 def describe_study(arm=None, **sections):
     """A study as a dictionary. Its word list is written to the working folder."""
     Path("relevant.txt").write_text("\n".join(RELEVANT))
-    data = {"train": make_posts(40, 1), "test": make_posts(20, 2), "ood": make_posts(30, 3, shortcuts_hold=False)}
+    data = {
+        "train": make_posts(40, 1),
+        "test": make_posts(20, 2),
+        "ood": make_posts(30, 3, shortcuts_hold=False),
+    }
     arms = [
         {"name": "crowd", "branches": [2, 1], "documents": 3, "words": 4, "samples": 300} | each
         for each in (arm if isinstance(arm, list) else [arm or {}])
     ]
     simulate = {"relevant": "relevant.txt", "error": 0.0} | sections.pop("simulate", {})
-    return {"name": "tiny", "data": data | sections.pop("data", {}), "arm": arms, "simulate": simulate, **sections}
+    return {
+        "name": "tiny",
+        "data": data | sections.pop("data", {}),
+        "arm": arms,
+        "simulate": simulate,
+        **sections,
+    }
 
 
 def write_study(arm=None, **sections):
@@ -65,20 +79,24 @@ def write_study(arm=None, **sections):
 
 def _write_toml(value):
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {_write_toml(inner)}" for key, inner in value.items()) + "}"
+        return (
+            "{" + ", ".join(f"{key} = {_write_toml(inner)}" for key, inner in value.items()) + "}"
+        )
     return (
-        f"[{', '.join(map(_write_toml, value))}]" if isinstance(value, list) else json.dumps(value, ensure_ascii=False)
+        f"[{', '.join(map(_write_toml, value))}]"
+        if isinstance(value, list)
+        else json.dumps(value, ensure_ascii=False)
     )
 
 
 def start(store, arm=None, **sections):
     """A live study whose first tasks are ready."""
     study = start_study(store, load_study(describe_study(arm, **sections)))
-    grow_all(study)
+    train_all(study)
     return study
 
 
-def grow_all(study):
+def train_all(study):
     Trainer(InlineExecutor()).drain(study)
 
 
@@ -87,7 +105,7 @@ def arrive(study, *identity):
     worker = runner.join(study, *identity)
     runner.answer_consent(study, worker.id, agreed=True)
     runner.read_instructions(study, worker.id)
-    return runner.find_place(study, worker.id)
+    return runner.assign_task(study, worker.id)
 
 
 def send(study, place, vetoes=None, checks=None):

@@ -37,7 +37,11 @@ class Page(HTMLParser):
 
     @property
     def code(self):
-        return self.html.split('id="code" dir="ltr">')[1].split("<")[0] if 'id="code"' in self.html else None
+        return (
+            self.html.split('id="code" dir="ltr">')[1].split("<")[0]
+            if 'id="code"' in self.html
+            else None
+        )
 
     @property
     def careful_vetoes(self):
@@ -48,9 +52,16 @@ class Visitor:
     def __init__(self, server, *, address="127.0.0.1", **options):
         """`server` is a Flask app or a base URL."""
         if not isinstance(server, str):
-            server, options["transport"] = ("http://localhost", httpx.WSGITransport(server, remote_addr=address))
+            server, options["transport"] = (
+                "http://localhost",
+                httpx.WSGITransport(server, remote_addr=address),
+            )
         self.client = httpx.Client(
-            base_url=server, follow_redirects=True, timeout=30, trust_env=False, **{"verify": False} | options
+            base_url=server,
+            follow_redirects=True,
+            timeout=30,
+            trust_env=False,
+            **{"verify": False} | options,
         )
         self.page = None
 

@@ -1,0 +1,16 @@
+"""The paper's effect: vetoed features go, and all others stay as they are."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from crowdclean.core.values import Array
+from crowdclean.core.votes import Decisions
+from crowdclean.models.effects.weighting import Weighting
+
+
+def weigh(
+    features: Sequence[str], judgements: Decisions, describe: Callable[[], list[Array]]
+) -> Weighting:
+    vetoed = set(judgements.vetoed)
+    return Weighting(np.array([feature not in vetoed for feature in features], dtype=float))

@@ -1,0 +1,1 @@
+"""One round as a pure function: votes in; a model, its scores and the next tasks out."""

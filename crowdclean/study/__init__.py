@@ -1,0 +1,1 @@
+"""A study before it runs: its file and data loaded, checked and prepared for training."""
