@@ -32,7 +32,7 @@ def run():
 
     def explain(numbers, n_words):
         return [
-            each.to_card()
+            (each,)
             for each in crowdclean.explain(pipeline, [texts[n] for n in numbers], words=n_words)
         ]
 

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
@@ -54,4 +53,4 @@ def run():
 
 def _refit(prepared, vetoed):
     model = prepared.train(prepared.settings.arm[0], Decisions(dict.fromkeys(vetoed, 0.0)))
-    return model.classifier.predict("test", np.arange(len(prepared.truth["test"])))
+    return model.predict("test")

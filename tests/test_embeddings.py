@@ -47,13 +47,13 @@ def test_focus_learns_from_meaning_and_keeps_the_vectors(model):
     prepared = PreparedStudy(
         crowdclean.load_study(describe_study({"effect": "focus", "embeddings": "model"}))
     )
-    judgements = Decisions(
+    decisions = Decisions(
         dict.fromkeys(["rocket", "orbit", "puck"], 1) | dict.fromkeys(["alpha", "omega", "the"], 0)
     )
     weights = dict(
         zip(
             prepared.learner.features,
-            prepared.train(prepared.settings.arm[0], judgements).weighting.weights,
+            prepared.train(prepared.settings.arm[0], decisions).weighting.weights,
             strict=True,
         )
     )

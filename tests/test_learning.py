@@ -44,7 +44,7 @@ def train(vetoed=(), kept=(), arm=None, **sections):
 
 
 def score_texts(model, texts):
-    pipeline = pickle.loads(pickle.dumps(model.classifier.pipeline))
+    pipeline = pickle.loads(pickle.dumps(model.pipeline))
     return (
         pipeline.predict_proba(texts)
         if hasattr(pipeline, "predict_proba")
@@ -65,7 +65,7 @@ def test_a_veto_takes_its_ngrams_and_creates_no_new_ones():
         {"text": ["not very good", "very good indeed"], "label": ["astro", "sport"]}
     )
     model = train(["very"], model={"ngrams": 2}, data={"train": posts})
-    assert list(model.classifier.pipeline[0].get_feature_names_out()) == [
+    assert list(model.pipeline[0].get_feature_names_out()) == [
         "good",
         "good indeed",
         "indeed",
@@ -85,14 +85,14 @@ def test_an_own_vectorisers_words_are_the_features():
 def test_with_every_word_vetoed_the_commonest_class_is_predicted():
     posts = pd.DataFrame({"text": ["aa", "bb", "bb"], "label": ["astro", "sport", "sport"]})
     assert (
-        list(train(["aa", "bb"], data={"train": posts}).classifier.pipeline.predict(["aa", ""]))
+        list(train(["aa", "bb"], data={"train": posts}).pipeline.predict(["aa", ""]))
         == ["sport"] * 2
     )
 
 
 def test_the_pipeline_can_be_cloned_and_fitted_on_new_documents():
     posts = make_posts(20, 9)
-    pipeline = train(["alpha"]).classifier.pipeline
+    pipeline = train(["alpha"]).pipeline
     assert (
         clone(pipeline).fit(posts["text"], posts["label"]).score(posts["text"], posts["label"]) == 1
     )
@@ -124,7 +124,7 @@ def test_each_kind_of_gold_standard_cleans_as_it_says():
     ]
     prepared = PreparedStudy(load_study(describe_study(gold=gold)))
     left = {
-        each["name"]: set(prepared.train_gold(each["name"]).classifier.pipeline[0].vocabulary_)
+        each["name"]: set(prepared.train_gold(each["name"]).pipeline[0].vocabulary_)
         for each in gold
     }
     everything = set(prepared.learner.features)

@@ -14,9 +14,10 @@ from sklearn.svm import SVC, LinearSVC
 
 from crowdclean import explain
 from crowdclean.core.errors import CrowdcleanError, ModelError
-from crowdclean.modalities.old_subjects import make_perturber
-from crowdclean.modalities.perturber import Perturber, Predictor
+from crowdclean.modalities.perturber import Perturber
+from crowdclean.modalities.text.perturbers import make_text_perturber
 from crowdclean.modalities.text.string_perturber import BATCH_CHARACTERS
+from crowdclean.models.classifier import Classifier
 from crowdclean.models.svm import RbfSVM
 from tests.support.studies import make_posts
 
@@ -65,8 +66,8 @@ def test_closed_forms_answer_as_the_model_does(steps, n_classes):
     posts = POSTS.assign(
         label=POSTS["label"].mask((POSTS.index % 3 == 0) & (n_classes == 3), "other")
     )
-    perturber = make_perturber(
-        Predictor.wrap(fit(*steps(), posts=posts)),
+    perturber = make_text_perturber(
+        Classifier.wrap(fit(*steps(), posts=posts)),
         ["rocket rocket the puck omega", *posts["text"][:3]],
     )
     switches = [np.arange(len(perturber.list_features(row))) for row in range(4)]

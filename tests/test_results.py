@@ -172,11 +172,13 @@ def test_a_live_study_replays_exactly_whenever_its_models_were_grown(sqlite_stor
     for number in range(8):
         place = arrive(study)
         send(
-            study, place, runner.read_sheet(study, place.task.model_id).features[:: number % 3 + 1]
+            study,
+            place,
+            runner.read_content(study, place.task.model_id).features[:: number % 3 + 1],
         )
         train_all(study)
     live = Results(Snapshot(study))
-    assert live.replay(jobs=1).snapshot.judgements == live.snapshot.judgements
+    assert live.replay(jobs=1).snapshot.decisions == live.snapshot.decisions
 
 
 def test_another_effect_is_labelled_as_a_reanalysis(results):

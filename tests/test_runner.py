@@ -28,11 +28,11 @@ def results_of(study):
 def test_the_next_round_lacks_the_vetoed_words(store):
     study = start(store, {"branches": [1, 1]})
     first = arrive(study)
-    vetoes = runner.read_sheet(study, first.task.model_id).features[:3]
+    vetoes = runner.read_content(study, first.task.model_id).features[:3]
     send(study, first, vetoes)
     assert arrive(study).task is None  # No request trains.
     train_all(study)
-    assert not set(vetoes) & set(runner.read_sheet(study, arrive(study).task.model_id).features)
+    assert not set(vetoes) & set(runner.read_content(study, arrive(study).task.model_id).features)
 
 
 def test_sending_twice_stores_one_set_of_votes(store):
@@ -43,7 +43,9 @@ def test_sending_twice_stores_one_set_of_votes(store):
     votes = results_of(study).votes
     send(study, place, [])
     assert results_of(study).votes.equals(votes)
-    assert list(votes["feature"]) == sorted(runner.read_sheet(study, place.task.model_id).features)
+    assert list(votes["feature"]) == sorted(
+        runner.read_content(study, place.task.model_id).features
+    )
 
 
 def test_a_vote_on_a_word_that_was_not_shown_is_refused(store):
@@ -203,7 +205,7 @@ def test_a_dead_trainers_claim_lapses_and_saving_twice_changes_nothing(store, cl
 def test_with_every_word_vetoed_the_study_goes_on(store):
     study = start(store, {"branches": [1, 1, 1], "documents": 40, "words": 20})
     place = arrive(study)
-    send(study, place, runner.read_sheet(study, place.task.model_id).features)
+    send(study, place, runner.read_content(study, place.task.model_id).features)
     train_all(study)
     assert runner.measure_progress(study).is_finished
     assert results_of(study).curves.query("round == 3 and metric == 'accuracy'")[

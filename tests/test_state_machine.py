@@ -17,14 +17,16 @@ from hypothesis.stateful import (
 from crowdclean import load_study, runner
 from crowdclean.core.states import ModelState, TaskState
 from crowdclean.core.votes import Decisions
-from crowdclean.rounds.job import Card, JobResult, Reason, Sheet
+from crowdclean.explainers.explanation import Explanation
+from crowdclean.rounds.job import JobResult
 from crowdclean.runner import jobs
 from crowdclean.runner.start import start_study
+from crowdclean.tasks.clean.content import CleanContent
 from tests.support.studies import arrive, describe_study, send
 
-SHEET = Sheet((Card("1", "astro", (Reason("moon", 1), Reason("alpha", 1))),))
 N_WORKERS = 2
 ANY = st.integers(0, 50)
+CONTENT = CleanContent((Explanation("astro", weights={"moon": 1, "alpha": 1}, document_id="1"),))
 
 
 class Machine(RuleBasedStateMachine):
@@ -73,11 +75,11 @@ class Machine(RuleBasedStateMachine):
         self.claim()
         for claim in self.claims:
             probabilities = {"ood": np.full((1, 2), 0.5)}
-            sheets = (SHEET,) * (claim.job.round < 2)
-            # The judgements record whose votes went in.
-            voters = Decisions({vote.worker: 1.0 for vote in claim.job.votes})
+            contents = (CONTENT,) * (claim.job.round < 2)
+            # The decisions record whose votes went in.
+            voters = Decisions({submission.worker: 1.0 for submission in claim.job.submissions})
             jobs.save_result(
-                self.study, claim, JobResult(voters, {"ood": {}}, probabilities, sheets=sheets)
+                self.study, claim, JobResult(voters, {"ood": {}}, probabilities, contents=contents)
             )
         self.claims.clear()
 
@@ -89,7 +91,7 @@ class Machine(RuleBasedStateMachine):
             tasks = transaction.tasks.find()
             votes = transaction.tasks.read_votes()
             n_free = transaction.slots.count_free()
-            judgements = transaction.models.read_judgements(models)
+            decisions = transaction.models.read_decisions(models)
         assert {task: len(each) for task, each in votes.items()} == dict.fromkeys(
             self.acknowledged, 2
         )
@@ -113,7 +115,7 @@ class Machine(RuleBasedStateMachine):
             assert not any(worker.exclusion for worker in used)
             assert models[model.parent_id].state is ModelState.GROWN
             if model.state is ModelState.GROWN:
-                assert judgements[model.id].kept == sorted(worker.name for worker in used)
+                assert decisions[model.id].kept == sorted(worker.name for worker in used)
         for first, second in permutations(tasks, 2):
             assert first.worker_id != second.worker_id or not models[first.model_id].descends_from(
                 models[second.model_id]

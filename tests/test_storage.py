@@ -11,6 +11,7 @@ from sqlalchemy import text
 from sqlalchemy.exc import IntegrityError
 
 from crowdclean import open_results, runner
+from crowdclean.core.answers import Answer
 from crowdclean.core.errors import NotFoundError, StorageError
 from crowdclean.migrations import HEAD
 from crowdclean.storage import Store
@@ -61,8 +62,9 @@ def test_the_database_itself_refuses_a_second_vote(store):
     study = start(store)
     send(study, place := arrive(study))
     with pytest.raises(IntegrityError), study.write() as transaction:
-        transaction.tasks.add_votes(
-            place.task.id, {runner.read_sheet(study, place.task.model_id).features[0]: "keep"}
+        transaction.tasks.add_answers(
+            place.task.id,
+            [Answer("mark", runner.read_content(study, place.task.model_id).features[0], "keep")],
         )
 
 

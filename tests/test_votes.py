@@ -79,8 +79,8 @@ def test_reliability_is_learnt_across_the_arm_but_decisions_stay_on_the_path():
 
 
 def test_a_veto_is_final_and_a_keep_is_not():
-    judgements = Decisions().extend({"aa": 1, "bb": 0}).extend({"aa": 0, "bb": 1})
-    assert judgements.vetoed == ["aa", "bb"]
+    decisions = Decisions().extend({"aa": 1, "bb": 0}).extend({"aa": 0, "bb": 1})
+    assert decisions.vetoed == ["aa", "bb"]
 
 
 def test_bad_votes_are_named():

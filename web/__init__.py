@@ -2,10 +2,12 @@
 
 import hashlib
 
+import jinja2
 from flask import Flask, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_wtf.csrf import CSRFProtect
 
+from crowdclean.core.templates import make_template_loader
 from crowdclean.storage import Store
 from crowdclean.web import dashboard, safety, workers
 from crowdclean.web.analysis_process import AnalysisProcess
@@ -39,6 +41,8 @@ def create_app(store: Store, *, trust_proxy: bool = False, analyse_apart: bool =
         STORE=store,
         RESEARCHER_TOKEN=store.get_secret("researcher"),
     )
+    assert app.jinja_loader
+    app.jinja_loader = jinja2.ChoiceLoader([app.jinja_loader, make_template_loader()])
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.session_interface = _Cookies()
     app.extensions["analysis"] = AnalysisProcess(store, separate=analyse_apart)

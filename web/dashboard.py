@@ -20,7 +20,7 @@ from flask_wtf.csrf import generate_csrf
 from crowdclean import runner
 from crowdclean.core.errors import CrowdcleanError, NotFoundError
 from crowdclean.core.states import StudyState
-from crowdclean.explainers.display import load_templates
+from crowdclean.core.templates import load_templates
 from crowdclean.storage import Store
 
 blueprint = Blueprint("dashboard", __name__, url_prefix="/researcher")
@@ -58,14 +58,16 @@ def index() -> ResponseReturnValue:
     }
     return (
         load_templates()
-        .get_template("studies.html")
+        .get_template("report/templates/studies.html")
         .render(progress=progress, root=url_for(".index"))
     )
 
 
 @blueprint.get("/style.css")
 def style() -> ResponseReturnValue:
-    return Response(load_templates().get_template("report.css").render(), mimetype="text/css")
+    return Response(
+        load_templates().get_template("report/templates/report.css").render(), mimetype="text/css"
+    )
 
 
 @blueprint.get("/<name>/", defaults={"page": "curves"})

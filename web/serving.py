@@ -62,7 +62,7 @@ def serve(
         for study in map(load_study, studies):
             if study.settings.recruitment.budget:
                 stack.enter_context(Prolific())  # Without a token, no arrival could be checked.
-            prepared_studies[study.settings.name] = study, PreparedStudy(study).prepare()
+            prepared_studies[study.settings.name] = study, PreparedStudy(study).warm_up()
         store = stack.enter_context(Store(db, create=bool(studies)))
         started = {
             start_study(store, study): prepared for study, prepared in prepared_studies.values()

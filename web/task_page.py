@@ -1,105 +1,113 @@
-"""What the task page and the worked example show. It holds no score, true label or document id."""
+"""What the instructions and the task page show. They hold no score, true label or document id."""
 
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
 from typing import Any
 
 from flask import get_template_attribute
 from markupsafe import Markup
 
 from crowdclean import runner
-from crowdclean.core.seeds import stream
-from crowdclean.explainers.display import View, view_card
-from crowdclean.modalities.text.passages import highlight
-from crowdclean.rounds.job import Card
-from crowdclean.settings import Arm
+from crowdclean.explainers.display import show_explanation
+from crowdclean.modalities import Modality, get_modality
+from crowdclean.modalities.modality import ModalityWording
+from crowdclean.settings import Arm, Wording
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, TaskRecord
+from crowdclean.tasks import get_task_kind
+from crowdclean.tasks.kind import Form, Layout
 
-_MOST_NAMED = 6  # Classes in the default question.
+_MOST_NAMED_CLASSES = 6  # With more, the default question gives only their number.
 
 
-def write_question(study: StoredStudy) -> str:
+@dataclass(frozen=True)
+class StudyTexts:
+    """The wording that depends on a study's classes, documents and kind of task."""
+
+    question: str
+    instructions: str
+    for_modality: ModalityWording
+
+
+@dataclass(frozen=True)
+class SectionContext:
+    """What the macro `section` of a task kind is given beside the explanations.
+
+    Attributes:
+        arm: The task's arm.
+        wording: The study's wording.
+        modality: The kind of documents.
+        modality_wording: The wording for that kind.
+        draft: The answers that the worker has saved so far, by form field.
+    """
+
+    arm: Arm
+    wording: Wording
+    modality: Modality
+    modality_wording: ModalityWording
+    draft: Form
+
+
+@lru_cache(maxsize=64)
+def choose_texts(study: StoredStudy) -> StudyTexts:
+    """Return the question, the instructions and the worked example of a study."""
     wording = study.settings.wording
-    if len(study.classes) > _MOST_NAMED:
-        return study.settings.question or fill(
-            wording.default_question_of_many, number=len(study.classes)
-        )
-    names = ", ".join(wording.labels.get(name, name) for name in study.classes)
-    return study.settings.question or fill(wording.default_question, classes=names)
-
-
-def describe_example(study: StoredStudy) -> dict[str, Any]:
-    wording = study.settings.wording
-    if study.settings.data.table:
-        return {
-            "question": wording.table_example_question,
-            "pieces": [],
-            "keep": ([wording.table_example_keep], wording.table_example_keep_why),
-            "veto": ([wording.table_example_veto], wording.table_example_veto_why),
-        }
-    return {
-        "question": wording.example_question,
-        "pieces": highlight(wording.example_text, {*wording.example_keep, *wording.example_veto}),
-        "keep": (wording.example_keep, wording.example_keep_why),
-        "veto": (wording.example_veto, wording.example_veto_why),
-    }
+    for_modality = get_modality(study.settings).choose_wording(wording)
+    instructions = get_task_kind(study.settings).choose_instructions(wording, for_modality)
+    question = study.settings.question or _write_default_question(study)
+    return StudyTexts(question, instructions, for_modality)
 
 
 def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
-    features = runner.read_sheet(study, task.model_id).features
-    vetoes = frozenset(task.draft.get("vetoes", ()))
-    context = {
-        "task": task,
-        "checks": runner.list_checks(study, task),
-        "features": features,
-        "vetoes": vetoes,
-    }
-    if study.settings.is_trust:
-        return context | {"pairs": _pair_up(study, task)}
-    # Most requests are first sights of a sheet, and rendering its documents is most of their work.
-    render = _render_cards if vetoes else _render_untouched_cards
-    return context | {"cards": render(study, task.model_id, vetoes)}
+    """Return the values for the task kind's `task.html`."""
+    task_kind = get_task_kind(study.settings)
+    content = runner.read_content(study, task.model_id)
+    layout = task_kind.lay_out(content, runner.get_task_seed(study, task))
+    if any(task.draft.get(name) for name in task_kind.form_fields):
+        sections = _render_sections(study, task.model_id, layout, task.draft)
+    else:
+        sections = _render_untouched_sections(study, task.model_id, layout)
+    checks = runner.list_checks(study, task)
+    return {"task": task, "content": content, "sections": sections, "checks": checks}
 
 
-def _render_cards(study: StoredStudy, model_id: int, vetoes: frozenset[str]) -> list[Markup]:
-    is_rule = _find_arm(study, model_id).explainer == "rules"
-    macro = get_template_attribute("cards.html", "card")
-    views = _view_cards(study, model_id)
-    return [
-        macro(study, card, view, number, len(views), vetoes, is_rule)
-        for number, (card, view) in enumerate(views, 1)
-    ]
+def _write_default_question(study: StoredStudy) -> str:
+    wording = study.settings.wording
+    if len(study.classes) > _MOST_NAMED_CLASSES:
+        return fill(wording.default_question_of_many, number=len(study.classes))
+    names = [wording.labels.get(name, name) for name in study.classes]
+    return fill(wording.default_question, classes=", ".join(names))
 
 
-_render_untouched_cards = lru_cache(maxsize=128)(_render_cards)
+@lru_cache(maxsize=128)
+def _render_untouched_sections(study: StoredStudy, model_id: int, layout: Layout) -> list[Markup]:
+    """Most requests are a worker's first sight of a task, and its documents are most of the work."""
+    return _render_sections(study, model_id, layout, {})
 
 
-def _find_arm(study: StoredStudy, model_id: int) -> Arm:
+def _render_sections(
+    study: StoredStudy, model_id: int, layout: Layout, draft: Form
+) -> list[Markup]:
+    explanations = runner.read_content(study, model_id).explanations
     with study.read() as transaction:
-        return study.settings.get_arm(transaction.models.get(model_id).arm)
+        arm = study.settings.get_arm(transaction.models.get_in_arm(model_id).arm)
+        ids = [explanation.document_id for explanation in explanations]
+        documents = transaction.documents.read_contents(arm.show, ids)
 
+    wording = study.settings.wording
+    modality = get_modality(study.settings)
+    shown = []
+    for explanation in explanations:
+        document = documents[explanation.document_id]
+        shown.append(show_explanation(explanation, document, modality, study.classes, wording))
 
-def _view_cards(study: StoredStudy, model_id: int) -> list[tuple[Card, View]]:
-    cards = runner.read_sheet(study, model_id).cards
-    split = _find_arm(study, model_id).show
-    with study.read() as transaction:
-        contents = transaction.documents.read_contents(split, (card.document for card in cards))
-    return [
-        (card, view_card(card, contents[card.document], study.classes, study.settings.wording))
-        for card in cards
-    ]
-
-
-def _pair_up(study: StoredStudy, task: TaskRecord) -> list[list[View]]:
-    """For each document, the two models' views; documents and sides are in this task's own order."""
-    sides = runner.order_sides(study, task)
-    documents = groupby(_view_cards(study, task.model_id), lambda each: each[0].document)
-    pairs = [
-        [view for _, view in sorted(both, key=lambda each: sides.index(each[0].model))]
-        for _, both in documents
-    ]
-    return [
-        pairs[number]
-        for number in stream(study.settings.seed, task.id, "order").permutation(len(pairs))
-    ]
+    modality_wording = choose_texts(study).for_modality
+    context = SectionContext(arm, wording, modality, modality_wording, draft)
+    template = get_task_kind(study.settings).locate_template("section.html")
+    render_section = get_template_attribute(template, "section")
+    sections = []
+    for number, positions in enumerate(layout, 1):
+        heading = fill(modality_wording.progress, number=number, total=len(layout))
+        in_section = [shown[position] for position in positions]
+        sections.append(render_section(context, in_section, heading))
+    return sections

@@ -30,13 +30,15 @@ from crowdclean.core.errors import (
     SubmissionError,
 )
 from crowdclean.core.states import Stage
+from crowdclean.modalities import get_modality
 from crowdclean.recruitment.admission import read_arrival, verify
 from crowdclean.recruitment.links import find_exit
 from crowdclean.settings import Wording
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, WorkerRecord
+from crowdclean.tasks import get_task_kind
 from crowdclean.web.safety import limit_joins
-from crowdclean.web.task_page import describe_example, describe_task, write_question
+from crowdclean.web.task_page import choose_texts, describe_task
 
 blueprint = Blueprint("workers", __name__)
 blueprint.add_app_template_filter(fill)
@@ -66,14 +68,18 @@ def show(name: str) -> ResponseReturnValue:
         if worker.stage is Stage.TASK
         else runner.Assignment(worker)
     )
-    context = {"study": study, "worker": assignment.worker, "question": write_question(study)}
+    task_kind = get_task_kind(study.settings)
+    context = {
+        "study": study,
+        "worker": assignment.worker,
+        "texts": choose_texts(study),
+        "modality": get_modality(study.settings),
+        "task_kind": task_kind,
+    }
     match assignment.worker.stage:
         case Stage.TASK if assignment.task:
-            return _render(
-                "trust.html" if study.settings.is_trust else "task.html",
-                **context,
-                **describe_task(study, assignment.task),
-            )
+            template = task_kind.locate_template("task.html")
+            return _render(template, **context, **describe_task(study, assignment.task))
         case Stage.TASK:
             page = _render(
                 "wait.html",
@@ -84,7 +90,7 @@ def show(name: str) -> ResponseReturnValue:
             return page, {"Refresh": _RETRY_SECONDS}
         case Stage.EXIT:
             return _render("exit.html", **context, exit=find_exit(study, assignment.worker))
-    return _render(f"{assignment.worker.stage}.html", **context, example=describe_example(study))
+    return _render(f"{assignment.worker.stage}.html", **context)
 
 
 @blueprint.post("/study/<name>/consent")
@@ -113,21 +119,14 @@ def quiz(name: str) -> ResponseReturnValue:
 def task(name: str, number: int) -> ResponseReturnValue:
     """Send a task; or with `save`, keep its ticks. A script's save also renews the lease as the worker reads."""
     study, worker = _require_worker(name)
-    vetoes = request.form.getlist("veto")
+    fields = get_task_kind(study.settings).form_fields
+    form = {field: request.form.getlist(field) for field in fields}
     checks = _read_answers("check", study.settings.crowd.attention_checks)
-    if study.settings.is_trust:
-        vetoes = runner.read_trust_choice(
-            study, worker.id, number, request.form.get("trust", -1, type=int)
-        )
     if "save" not in request.form:
-        runner.submit(study, worker.id, number, vetoes, checks)
+        runner.submit(study, worker.id, number, form, checks)
         return _go_on(study)
-    runner.save_draft(
-        study,
-        worker.id,
-        number,
-        {"vetoes": vetoes, "checks": checks, "step": request.form.getlist("step")[:1]},
-    )
+    draft = form | {"checks": checks, "step": request.form.getlist("step")[:1]}
+    runner.save_draft(study, worker.id, number, draft)
     return ("", 204) if request.form["save"] == "quietly" else _go_on(study, _anchor="review")
 
 

@@ -15,13 +15,7 @@ from crowdclean.analysis.statistics import (
     estimate_difference,
     estimate_score,
 )
-from crowdclean.core.values import UNCLEANED, Array
-from crowdclean.storage import GOLD
-
-BETTER = "better"
-WORSE = "worse"
-UNCLEAR = "unclear"
-ONE_PATH = "one path"
+from crowdclean.core.values import BETTER, ONE_PATH, UNCLEANED, UNCLEAR, WORSE, Array
 
 
 def list_rounds(snapshot: Snapshot) -> list[tuple[str, int]]:
@@ -29,7 +23,7 @@ def list_rounds(snapshot: Snapshot) -> list[tuple[str, int]]:
     planned = (
         (arm.name, round) for arm in snapshot.settings.arm for round in range(len(arm.branches) + 1)
     )
-    return [key for key in planned if key in snapshot.groups]
+    return [key for key in planned if key in snapshot.rounds]
 
 
 def tabulate_curves(
@@ -38,7 +32,7 @@ def tabulate_curves(
     """For these metrics and splits, or all."""
     rows = []
     for arm, round in list_rounds(snapshot):
-        paths = snapshot.groups[arm, round]
+        paths = snapshot.rounds[arm, round]
         tasks = [
             t
             for t in snapshot.used_tasks
@@ -87,8 +81,8 @@ def tabulate_paths(snapshot: Snapshot, metric: str) -> pd.DataFrame:
     for split, _ in _list_measures(snapshot, [metric]):
         matrices = snapshot.score_paths(split, metric)
         for arm, round in list_rounds(snapshot):
-            for path, scores in zip(snapshot.groups[arm, round], matrices[arm, round], strict=True):
-                starts = snapshot.groups.get((arm, 1), {}) if round == 0 else [path]
+            for path, scores in zip(snapshot.rounds[arm, round], matrices[arm, round], strict=True):
+                starts = snapshot.rounds.get((arm, 1), {}) if round == 0 else [path]
                 rows += [(arm, round, split, each, scores.mean()) for each in starts]
     return pd.DataFrame(rows, columns=["arm", "round", "split", "path", "mean"])
 
@@ -100,7 +94,7 @@ def tabulate_gold(snapshot: Snapshot) -> pd.DataFrame:
             (gold.name, split, "accuracy", value, True)
             for split, value in snapshot.settings.published(gold).items()
         ]
-        for model in snapshot.groups.get((GOLD, gold.name), {0: []})[0]:
+        if model := snapshot.scored_gold.get(gold.name):
             by_split = snapshot.scores[model.id].items()
             rows += [
                 (gold.name, split, metric, value, False)
@@ -147,12 +141,15 @@ def _list_pairs(
     snapshot: Snapshot, split: str, metric: str
 ) -> Iterator[tuple[str, int, str, str, Array, bool]]:
     matrices = snapshot.score_paths(split, metric)
+    gold_scores = {}
+    for name, model in snapshot.scored_gold.items():
+        gold_scores[name] = snapshot.score_documents(model.id, split, metric)[np.newaxis]
     rounds = [key for key in list_rounds(snapshot) if key[1]]
     for arm, round in rounds:
         yield arm, round, "start", UNCLEANED, matrices[arm, 0], True
         for gold in snapshot.settings.gold:
-            if (GOLD, gold.name) in matrices:
-                yield arm, round, "gold", gold.name, matrices[GOLD, gold.name], True
+            if gold.name in gold_scores:
+                yield arm, round, "gold", gold.name, gold_scores[gold.name], True
             elif metric == "accuracy" and split in (published := snapshot.settings.published(gold)):
                 yield (
                     arm,

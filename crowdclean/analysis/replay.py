@@ -1,17 +1,20 @@
 """Growing every model again from the stored votes, under the same settings or other ones."""
 
 from collections import defaultdict
-from itertools import chain, groupby
+from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.core.answers import Submission
 from crowdclean.core.errors import require_choice
-from crowdclean.core.votes import Vote
-from crowdclean.rounds.job import Job
+from crowdclean.core.values import Array
+from crowdclean.core.votes import Decisions
 from crowdclean.rounds.run import run_job
 from crowdclean.runner.executors import Executor
+from crowdclean.runner.history import assemble_job
 from crowdclean.settings import Settings, parse_settings
-from crowdclean.storage import GOLD, ModelRecord, StoredStudy
+from crowdclean.storage import ArmModel, ModelRecord, StoredStudy
 from crowdclean.study.loading import require_suitable
 from crowdclean.study.prepared import PreparedStudy
 
@@ -37,54 +40,53 @@ def change_arms(study: StoredStudy, changes: dict[str, Any]) -> Settings:
 
 def replay(study: StoredStudy, prepared: PreparedStudy, executor: Executor) -> Snapshot:
     """The results that the stored votes give under the prepared's settings. The database is left as it is."""
-    snapshot, shared = Snapshot(study), executor.share(prepared.prepare())
+    snapshot, shared = Snapshot(study), executor.share(prepared.warm_up())
     changes = {
         f"{key.split('.')[-1]} = {new!r}"
         for key, (_, new) in study.settings.list_changes(prepared.settings).items()
     }
     snapshot.settings = prepared.settings
     snapshot.reanalysis = ", ".join(sorted(changes)) or None
-    snapshot.probabilities = {split: {} for split in prepared.settings.splits}
-    with study.read() as transaction:
-        bases = transaction.models.read_bases(snapshot.scores)
+    history = _ReplayHistory(snapshot)
+    batches: list[Sequence[ModelRecord]] = [list(snapshot.scored_gold.values())]
     for _, models in groupby(snapshot.scored, lambda model: model.round):
-        futures = {
-            model.id: executor.submit(run_job, shared, _make_job(snapshot, model, bases[model.id]))
-            for model in models
-        }
-        for key, future in futures.items():
-            result = future.result()
-            assert result.portrait
-            snapshot.scores[key], snapshot.judgements[key], snapshot.portraits[key] = (
-                result.scores,
-                result.judgements,
-                result.portrait,
-            )
-            for split, probabilities in result.probabilities.items():
-                snapshot.probabilities[split][key] = probabilities
+        batches.append(list(models))
+    for batch in batches:
+        futures = {}
+        for model in batch:
+            job = assemble_job(snapshot.settings, model, history, prepare_tasks=False)
+            futures[model.id] = executor.submit(run_job, shared, job)
+        for model_id, future in futures.items():
+            snapshot.replace_result(model_id, future.result())
     return snapshot
 
 
-def _make_job(snapshot: Snapshot, model: ModelRecord, basis: list[int]) -> Job:
-    if model.parent_id is None:
-        return Job(None if model.arm == GOLD else model.arm, model.path, make_sheets=False)
-    votes: dict[int, list[Vote]] = defaultdict(list)
-    for task in snapshot.used_tasks:
-        if (
-            owner := snapshot.models[task.model_id]
-        ).arm == model.arm and owner.round <= model.round:
-            votes[owner.id] += snapshot.votes[task.id]
-    # Reliability is learnt from the tasks that it was learnt from at the time, or else from all up to this round.
-    learns = snapshot.settings.get_arm(model.arm).learns_reliability
-    evidence = [snapshot.votes[task] for task in basis] or votes.values()
-    root = snapshot.groups[model.arm, 0][0][0]
-    return Job(
-        model.arm,
-        model.path,
-        model.round,
-        inherited=snapshot.judgements[model.parent_id],
-        votes=tuple(votes[model.id]),
-        arm_votes=tuple(chain(*evidence)) if learns else (),
-        baseline=snapshot.probabilities[snapshot.settings.main_split][root.id],
-        make_sheets=False,
-    )
+class _ReplayHistory:
+    """The stored answers, with the results of the models that have been replayed so far."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        with snapshot.study.read() as transaction:
+            self._bases = transaction.models.read_bases(snapshot.scores)
+        self._by_model: dict[int, list[Submission]] = defaultdict(list)
+        for task in snapshot.used_tasks:
+            self._by_model[task.model_id].append(snapshot.submissions[task.id])
+
+    def get_decisions(self, model_id: int) -> Decisions:
+        return self._snapshot.decisions[model_id]
+
+    def get_uncleaned_probabilities(self, model: ArmModel) -> Array:
+        root = self._snapshot.rounds[model.arm, 0][0][0]
+        return self._snapshot.read_probabilities(self._snapshot.settings.main_split)[root.id]
+
+    def list_submissions(self, model: ArmModel) -> list[Submission]:
+        return self._by_model[model.id]
+
+    def list_arm_submissions(self, model: ArmModel) -> list[Submission]:
+        """Use the tasks that reliability was learnt from at the time, or else all so far."""
+        task_ids = self._bases[model.id]
+        if not task_ids:
+            for task in self._snapshot.list_used_tasks(model.arm):
+                if self._snapshot.models[task.model_id].round <= model.round:
+                    task_ids.append(task.id)
+        return [self._snapshot.submissions[task_id] for task_id in task_ids]

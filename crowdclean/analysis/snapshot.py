@@ -1,163 +1,243 @@
 """A study's results at one moment."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 
+from crowdclean.core.answers import Submission
 from crowdclean.core.errors import NotFoundError, suggest
 from crowdclean.core.states import UNFINISHED, ModelState, TaskState
 from crowdclean.core.values import UNCLEANED, Array
 from crowdclean.core.votes import Vote
+from crowdclean.modalities import get_modality
 from crowdclean.models.scoring import encode_labels, list_metrics, score_documents
-from crowdclean.rounds.job import ModelSummary
-from crowdclean.storage import GOLD, ModelRecord, StoredStudy, TaskRecord
+from crowdclean.rounds.job import JobResult
+from crowdclean.rounds.summary import ModelSummary
+from crowdclean.storage import ArmModel, GoldModel, ModelRecord, StoredStudy, TaskRecord
+from crowdclean.tasks import get_task_kind
+
+# The scored models of one arm and round, by the number of the first-round path that they are on.
+ModelsByPath: TypeAlias = dict[int, list[ArmModel]]
 
 
 class Snapshot:
-    """What changes is read in one transaction; the bulky parts, which do not, are read when first needed."""
+    """What analysis reads of a study.
+
+    All that can change is read in one transaction. The bulky parts, which cannot, are read when
+    they are first needed.
+
+    Attributes:
+        study: The stored study.
+        settings: Its settings or, in a re-analysis, the changed ones.
+        reanalysis: What was changed, if the votes were replayed under other settings.
+        models: The models of the arms, by id, in order of round and path.
+        gold_models: The models of the gold standards, by name.
+        tasks: All tasks, oldest first.
+        workers: All workers, by id.
+        scores: The scores of each model that has some, by its id.
+        decisions: The decisions of each trained model, by its id.
+        labels: For each held-out split, each document's true class by its id.
+        truth: The same as positions in `classes`.
+        lists: The lines of the study's word lists.
+    """
 
     def __init__(self, study: StoredStudy) -> None:
         self.study = study
         self.settings = study.settings
         self.classes = study.classes
-        self.reanalysis: str | None = (
-            None  # What was changed, if the votes were replayed under other settings.
-        )
+        self.modality = get_modality(study.settings)
+        self.task_kind = get_task_kind(study.settings)
+        self.reanalysis: str | None = None
         with study.read() as transaction:
-            self.state, self.now = transaction.state, transaction.now
-            self.models = {model.id: model for model in transaction.models.find()}
+            self.state = transaction.state
+            self.now = transaction.now
+            records = transaction.models.find()
+            grown = [model.id for model in records if model.state is ModelState.GROWN]
+            scores = transaction.models.read_scores(grown)
+            self.decisions = transaction.models.read_decisions(grown)
             self.tasks = transaction.tasks.find()
-            self.workers = {each.id: each for each in transaction.workers.find()}
-            grown = [model.id for model in self.models.values() if model.state is ModelState.GROWN]
-            self.scores = {
-                key: scores
-                for key, scores in transaction.models.read_scores(grown).items()
-                if scores
-            }
-            self.judgements = transaction.models.read_judgements(grown)
-            self.labels = {
-                split: transaction.documents.read_labels(split) for split in self.settings.splits
-            }
+            self.workers = {worker.id: worker for worker in transaction.workers.find()}
             self.lists = transaction.documents.read_lists()
-        self.truth = {
-            split: encode_labels(list(labels.values()), self.classes)
-            for split, labels in self.labels.items()
-        }
-        self.scored = [model for model in self.models.values() if model.id in self.scores]
-        self.probabilities: dict[str, dict[int, Array]] = {}
-        self.portraits: dict[int, ModelSummary] = {}
-        self._matrices: dict[tuple[str, str], dict[tuple[str, int | str], Array]] = {}
+            self.labels: dict[str, dict[str, str]] = {}
+            for split in self.settings.splits:
+                self.labels[split] = transaction.documents.read_labels(split)
+
+        self.scores = {model_id: found for model_id, found in scores.items() if found}
+        self.models: dict[int, ArmModel] = {}
+        self.gold_models: dict[str, GoldModel] = {}
+        for model in records:
+            if isinstance(model, GoldModel):
+                self.gold_models[model.gold] = model
+            else:
+                self.models[model.id] = model
+        self.truth: dict[str, Array] = {}
+        for split, labels in self.labels.items():
+            self.truth[split] = encode_labels(list(labels.values()), self.classes)
+        self._probabilities: dict[str, dict[int, Array]] = {}
+        self._summaries: dict[int, ModelSummary] = {}
+        self._path_scores: dict[tuple[str, str], dict[tuple[str, int], Array]] = {}
 
     @property
     def tags(self) -> list[str]:
         """What must be said wherever these results appear."""
-        return ["simulated"] * self.study.simulated + ["re-analysis"] * bool(self.reanalysis)
+        tags = []
+        if self.study.simulated:
+            tags.append("simulated")
+        if self.reanalysis:
+            tags.append("re-analysis")
+        return tags
 
     @property
     def title(self) -> str:
-        return f"{self.settings.name} ({', '.join(self.tags)})" if self.tags else self.settings.name
+        """The study's name with its tags."""
+        if not self.tags:
+            return self.settings.name
+        return f"{self.settings.name} ({', '.join(self.tags)})"
+
+    # Workers' answers
 
     @cached_property
-    def votes(self) -> dict[int, list[Vote]]:
-        """By task."""
+    def submissions(self) -> dict[int, Submission]:
+        """All stored work, used or not, by the id of its task."""
         with self.study.read() as transaction:
-            return transaction.tasks.read_votes()
+            submissions = transaction.tasks.read_submissions()
+        return {submission.task_id: submission for submission in submissions}
 
     @cached_property
     def used_tasks(self) -> list[TaskRecord]:
-        return [
-            t
-            for t in self.tasks
-            if t.state is TaskState.ACCEPTED
-            and self.models[t.model_id].state is not ModelState.DISCARDED
-        ]
+        """The accepted tasks of models that have not been discarded."""
+        used = []
+        for task in self.tasks:
+            is_discarded = self.models[task.model_id].state is ModelState.DISCARDED
+            if task.state is TaskState.ACCEPTED and not is_discarded:
+                used.append(task)
+        return used
+
+    def list_used_tasks(self, arm: str) -> list[TaskRecord]:
+        """Return the tasks that are in use in an arm."""
+        return [task for task in self.used_tasks if self.models[task.model_id].arm == arm]
+
+    def list_used_submissions(self, arm: str) -> list[Submission]:
+        """Return the work that is in use in an arm."""
+        return [self.submissions[task.id] for task in self.list_used_tasks(arm)]
+
+    def list_votes(self, task: TaskRecord) -> list[Vote]:
+        """Return the answers of a submitted task as votes."""
+        arm = self.settings.get_arm(self.models[task.model_id].arm)
+        return self.task_kind.list_votes(arm, self.submissions[task.id])
 
     def list_used_votes(self, arm: str) -> list[Vote]:
-        return [
-            vote
-            for task in self.used_tasks
-            if self.models[task.model_id].arm == arm
-            for vote in self.votes[task.id]
-        ]
+        """Return the votes that are in use in an arm."""
+        votes = []
+        for task in self.list_used_tasks(arm):
+            votes += self.list_votes(task)
+        return votes
 
-    def list_metrics(self, split: str) -> list[str]:
-        return list_metrics(self.truth[split], self.classes)
+    # Models
 
     @cached_property
-    def uncleaned(self) -> ModelRecord | None:
-        """A round-0 model, once one is grown. All arms' are the same."""
-        return next((model for model in self.scored if model.arm != GOLD and not model.round), None)
+    def scored(self) -> list[ArmModel]:
+        """The arms' models that have scores."""
+        return [model for model in self.models.values() if model.id in self.scores]
+
+    @cached_property
+    def scored_gold(self) -> dict[str, GoldModel]:
+        """The gold standards' models that have scores, by name."""
+        return {name: model for name, model in self.gold_models.items() if model.id in self.scores}
+
+    @property
+    def all_scored(self) -> list[ModelRecord]:
+        """Every model that has scores: the gold standards, and then the arms round by round."""
+        return [*self.scored_gold.values(), *self.scored]
+
+    @cached_property
+    def uncleaned(self) -> ArmModel | None:
+        """A model of round 0, once one is trained. All arms' are the same."""
+        return next((model for model in self.scored if model.round == 0), None)
+
+    @cached_property
+    def rounds(self) -> dict[tuple[str, int], ModelsByPath]:
+        """The scored models by arm and round. The root counts as being on path 0."""
+        rounds: dict[tuple[str, int], ModelsByPath] = {}
+        for model in self.scored:
+            by_path = rounds.setdefault((model.arm, model.round), {})
+            first_step = model.steps[0] if model.steps else 0
+            by_path.setdefault(first_step, []).append(model)
+        return rounds
 
     def find_model(self, name: str) -> ModelRecord:
-        """A scored model by its name, a gold standard's name, or `uncleaned` for round 0."""
-        known = {model.path: model for model in self.scored if model.arm == GOLD}
-        known |= {UNCLEANED: self.uncleaned} if self.uncleaned else {}
-        known |= {model.name: model for model in self.scored}
+        """Return a scored model by its name, a gold standard's name, or "uncleaned"."""
+        known: dict[str, ModelRecord] = dict(self.scored_gold)
+        if self.uncleaned:
+            known[UNCLEANED] = self.uncleaned
+        for model in self.all_scored:
+            known[model.name] = model
         if name not in known:
             raise NotFoundError(
                 f"{self.study.name} has no grown model {name!r}. {suggest(name, known)}"
             )
         return known[name]
 
-    def list_last_models(self, arm: str) -> list[ModelRecord]:
-        """The arm's grown models that have no grown child."""
+    def list_last_models(self, arm: str) -> list[ArmModel]:
+        """Return the arm's scored models that have no scored child."""
         parents = {model.parent_id for model in self.scored}
         return [model for model in self.scored if model.arm == arm and model.id not in parents]
 
     def is_finished(self, arm: str, round: int) -> bool:
-        return all(
-            model.state not in UNFINISHED
-            for model in self.models.values()
-            if model.arm == arm and model.round <= round
-        )
+        """Return whether no model of the arm, up to this round, needs workers or training."""
+        for model in self.models.values():
+            if model.arm == arm and model.round <= round and model.state in UNFINISHED:
+                return False
+        return True
+
+    # Models' results
 
     def read_probabilities(self, split: str) -> dict[int, Array]:
-        if split not in self.probabilities:
+        """Return each scored model's probabilities on a split, by its id."""
+        if split not in self._probabilities:
             with self.study.read() as transaction:
-                self.probabilities[split] = transaction.models.read_probabilities(
-                    self.scores, split, len(self.classes)
-                )
-        return self.probabilities[split]
+                found = transaction.models.read_probabilities(self.scores, split, len(self.classes))
+            self._probabilities[split] = found
+        return self._probabilities[split]
 
-    def read_portraits(self, ids: Collection[int]) -> dict[int, ModelSummary]:
-        if unread := set(ids) - self.portraits.keys():
+    def read_summaries(self, ids: Collection[int]) -> dict[int, ModelSummary]:
+        """Return the summaries of at least these models, by id."""
+        unread = set(ids) - self._summaries.keys()
+        if unread:
             with self.study.read() as transaction:
-                self.portraits |= transaction.models.read_portraits(unread)
-        return self.portraits
+                self._summaries |= transaction.models.read_summaries(unread)
+        return self._summaries
 
-    @cached_property
-    def groups(self) -> dict[tuple[str, int | str], dict[int, list[ModelRecord]]]:
-        """Scored models by (arm, round) or (GOLD, name), and then by the first-round path that they are on."""
-        groups: dict[tuple[str, int | str], dict[int, list[ModelRecord]]] = defaultdict(
-            lambda: defaultdict(list)
-        )
-        for model in self.scored:
-            groups[model.arm, model.path if model.arm == GOLD else model.round][
-                model.steps[0] if model.round else 0
-            ].append(model)
-        return dict(groups)
+    def replace_result(self, model_id: int, result: JobResult) -> None:
+        """Put a replayed result in the place of a model's stored one, in this snapshot only."""
+        assert result.summary
+        self.scores[model_id] = result.scores
+        self.decisions[model_id] = result.decisions
+        self._summaries[model_id] = result.summary
+        for split, probabilities in result.probabilities.items():
+            self._probabilities.setdefault(split, {})[model_id] = probabilities
 
-    def score_paths(self, split: str, metric: str) -> dict[tuple[str, int | str], Array]:
-        """For each of `groups`, a matrix of paths by documents whose mean is the metric."""
-        if (split, metric) not in self._matrices:
-            truth = self.truth[split]
-            probabilities = self.read_probabilities(split)
+    def list_metrics(self, split: str) -> list[str]:
+        """Return the metrics that a split's labels allow."""
+        return list_metrics(self.truth[split], self.classes)
 
-            def average(models: list[ModelRecord]) -> Array:
-                return np.asarray(
-                    np.mean(
-                        [
-                            score_documents(metric, truth, probabilities[m.id], self.classes)
-                            for m in models
-                        ],
-                        axis=0,
-                    )
-                )
+    def score_documents(self, model_id: int, split: str, metric: str) -> Array:
+        """Return one number for each document of a split, whose mean is the model's score."""
+        probabilities = self.read_probabilities(split)[model_id]
+        return score_documents(metric, self.truth[split], probabilities, self.classes)
 
-            self._matrices[split, metric] = {
-                key: np.array([average(each) for each in paths.values()])
-                for key, paths in self.groups.items()
-            }
-        return self._matrices[split, metric]
+    def score_paths(self, split: str, metric: str) -> dict[tuple[str, int], Array]:
+        """Return, for each of `rounds`, a matrix of paths by documents whose mean is the metric."""
+        if (split, metric) not in self._path_scores:
+            matrices = {}
+            for key, by_path in self.rounds.items():
+                rows = [self._average(models, split, metric) for models in by_path.values()]
+                matrices[key] = np.array(rows)
+            self._path_scores[split, metric] = matrices
+        return self._path_scores[split, metric]
+
+    def _average(self, models: list[ArmModel], split: str, metric: str) -> Array:
+        by_model = [self.score_documents(model.id, split, metric) for model in models]
+        return np.asarray(np.mean(by_model, axis=0))

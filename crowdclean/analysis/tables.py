@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.storage import GOLD, ModelRecord, TaskRecord
+from crowdclean.core.answers import Answer
+from crowdclean.storage import GoldModel, ModelRecord, TaskRecord
 
 
 def name_task(snapshot: Snapshot, task: TaskRecord) -> str:
@@ -13,9 +14,9 @@ def name_task(snapshot: Snapshot, task: TaskRecord) -> str:
 
 def tabulate_models(snapshot: Snapshot) -> pd.DataFrame:
     rows = []
-    for model in (model for model in snapshot.models.values() if model.arm != GOLD):
-        judgements = snapshot.judgements.get(model.id)
-        counts = (len(judgements.vetoed), len(judgements.kept)) if judgements else (None, None)
+    for model in snapshot.models.values():
+        decisions = snapshot.decisions.get(model.id)
+        counts = (len(decisions.vetoed), len(decisions.kept)) if decisions else (None, None)
         parent = snapshot.models[model.parent_id].name if model.parent_id else None
         rows.append((model.arm, model.round, model.name, parent, *counts, model.state.value))
     table = pd.DataFrame(
@@ -26,8 +27,8 @@ def tabulate_models(snapshot: Snapshot) -> pd.DataFrame:
 
 def tabulate_scores(snapshot: Snapshot) -> pd.DataFrame:
     rows = [
-        (model.arm or None, model.round, model.name, split, metric, value)
-        for model in snapshot.scored
+        (*_locate(model), model.name, split, metric, value)
+        for model in snapshot.all_scored
         for split, scores in snapshot.scores[model.id].items()
         for metric, value in scores.items()
     ]
@@ -35,7 +36,7 @@ def tabulate_scores(snapshot: Snapshot) -> pd.DataFrame:
 
 
 def tabulate_predictions(snapshot: Snapshot) -> pd.DataFrame:
-    parts, models = [], snapshot.scored
+    parts, models = [], snapshot.all_scored
     for split, labels in snapshot.labels.items() if models else ():
         probabilities = [snapshot.read_probabilities(split)[model.id] for model in models]
         documents = np.tile(np.arange(len(labels)), len(models))
@@ -78,12 +79,31 @@ def tabulate_votes(snapshot: Snapshot) -> pd.DataFrame:
         (name, *vote[1:])
         for task in submitted
         for name in [name_task(snapshot, task)]
-        for vote in snapshot.votes[task.id]
+        for vote in snapshot.list_votes(task)
     ]
     votes = pd.DataFrame(rows, columns=["task", "feature", "vote"]).merge(
         tabulate_tasks(snapshot), on="task"
     )
     return votes[["arm", "round", "task", "worker", "feature", "vote", "model", "used"]]
+
+
+def tabulate_answers(snapshot: Snapshot) -> pd.DataFrame:
+    """Return every stored answer, used or not, as the worker gave it."""
+    rows = []
+    for task in snapshot.tasks:
+        if task.is_submitted:
+            name = name_task(snapshot, task)
+            rows += [(name, *answer) for answer in snapshot.submissions[task.id].answers]
+    answers = pd.DataFrame(rows, columns=["task", *Answer._fields])
+    answers = answers.merge(tabulate_tasks(snapshot), on="task")
+    return answers[["arm", "round", "task", "worker", *Answer._fields, "model", "used"]]
+
+
+def _locate(model: ModelRecord) -> tuple[str | None, int]:
+    """Return a model's arm and round. A gold standard has no arm."""
+    if isinstance(model, GoldModel):
+        return None, 0
+    return model.arm, model.round
 
 
 def count_confusion(snapshot: Snapshot, model: ModelRecord, split: str) -> list[list[int]]:

@@ -9,19 +9,18 @@ from scipy.sparse.linalg import lsqr
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.statistics import measure_alpha
-from crowdclean.core.votes import Verdict
-from crowdclean.data.lists import find_listed
+from crowdclean.core.votes import Mark
 
 _RIDGE = 5.0  # Few models tell two words apart, so effects are shrunk.
 
 
 def tabulate_words(snapshot: Snapshot) -> pd.DataFrame:
     rows = []
-    for arm in snapshot.settings.arm if not snapshot.settings.is_trust else ():
+    for arm in snapshot.settings.arm if snapshot.task_kind.retrains else ():
         votes = snapshot.list_used_votes(arm.name)
         effects = _estimate_effects(snapshot, arm.name)
         shown = Counter(vote.feature for vote in votes)
-        vetoed = Counter(vote.feature for vote in votes if vote.verdict == Verdict.VETO)
+        vetoed = Counter(vote.feature for vote in votes if vote.mark == Mark.VETO)
         for feature, n_votes in sorted(shown.items(), key=lambda item: (-item[1], item[0])):
             rows.append(
                 (
@@ -51,7 +50,7 @@ def _estimate_effects(snapshot: Snapshot, arm: str) -> dict[str, float]:
         for key, scores in snapshot.scores.items()
     }
     vetoed = {
-        key: set(snapshot.judgements[key].vetoed)
+        key: set(snapshot.decisions[key].vetoed)
         for key in {key for m in children for key in (m.id, m.parent_id or 0)}
     }
     new = [sorted(vetoed[model.id] - vetoed[model.parent_id or 0]) for model in children]
@@ -68,7 +67,7 @@ def tabulate_agreement(snapshot: Snapshot, words: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for arm, table in words.groupby("arm", sort=False):
         last = snapshot.list_last_models(arm)
-        paths = Counter(word for model in last for word in snapshot.judgements[model.id].vetoed)
+        paths = Counter(word for model in last for word in snapshot.decisions[model.id].vetoed)
         alpha = measure_alpha(table["n_vetoes"].to_numpy(), table["n_votes"].to_numpy())
         by_half, by_all = (
             sum(n >= share * len(last) for n in paths.values()) for share in (0.5, 1)
@@ -83,10 +82,8 @@ def tabulate_gold_match(snapshot: Snapshot, words: pd.DataFrame) -> pd.DataFrame
     for arm, table in words.groupby("arm", sort=False):
         for gold in snapshot.settings.gold:
             if path := gold.keep or gold.remove:
-                listed = find_listed(
-                    snapshot.lists[path],
-                    table["feature"].tolist(),
-                    table=snapshot.settings.data.table,
+                listed = snapshot.modality.find_listed(
+                    snapshot.lists[path], table["feature"].tolist()
                 )
                 unwanted = table[table["feature"].isin(listed) == bool(gold.remove)]
                 totals = (table["n_vetoes"].sum(), unwanted["n_votes"].sum())

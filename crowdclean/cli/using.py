@@ -52,11 +52,12 @@ def model(
 
 def predict(name: Name, documents: Documents, model: Model = None, db: Database = None) -> None:
     """Print, as CSV, the class that a study's model gives each document."""
-    from crowdclean.data.unlabelled import read_unlabelled
     from crowdclean.report.export import label_table, write_csv
 
     results = crowdclean.open_results(name, db=db)
-    ids, contents = read_unlabelled(documents, results.snapshot.settings.data)
+    ids, contents = results.snapshot.modality.read_unlabelled(
+        documents, results.snapshot.settings.data
+    )
     table = results.predict(contents, model).round(6)
     table.insert(0, "document", ids)
     say(str(write_csv(label_table(results.snapshot, table))).rstrip("\n"))
@@ -76,11 +77,12 @@ def explain(
     """Show why a study's model predicts what it does for each document."""
     from dataclasses import asdict
 
-    from crowdclean.data.unlabelled import read_unlabelled
-    from crowdclean.explainers.display import view_card
+    from crowdclean.explainers.display import show_features
 
     results = crowdclean.open_results(name, db=db)
-    ids, contents = read_unlabelled(documents, results.snapshot.settings.data)
+    ids, contents = results.snapshot.modality.read_unlabelled(
+        documents, results.snapshot.settings.data
+    )
     snapshot = results.snapshot
     for document, each in zip(
         ids, results.explain(contents, model, method=method, words=words), strict=True
@@ -88,17 +90,16 @@ def explain(
         if as_json:
             say(
                 json.dumps(
-                    asdict(each) | {"document": document, "study": snapshot.title},
+                    asdict(each)
+                    | {"document": document, "document_id": document, "study": snapshot.title},
                     ensure_ascii=False,
                 )
             )
             continue
-        clues = view_card(
-            each.to_card(), "", snapshot.classes, snapshot.settings.wording
-        ).clues.values()
+        clues = show_features(each, snapshot.classes, snapshot.settings.wording).values()
         title = f"Document {document}: {each.label} ({each.probability:.0%}), by {snapshot.title}. {each.remark}"
         print_table(
             title,
             ["reason", "weight", ""],
-            [(c.phrase, f"{each.weights[c.feature]:+.3f}", c.direction) for c in clues],
+            [(c.phrase, f"{c.weight:+.3f}", c.direction) for c in clues],
         )

@@ -1,4 +1,4 @@
-"""What workers answer, and what the crowd decides from it."""
+"""Workers' votes on features, and what the crowd decides from them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,17 +7,19 @@ from functools import cached_property
 from typing import NamedTuple
 
 
-class Verdict(StrEnum):
+class Mark(StrEnum):
+    """What a worker did with a feature that they were shown."""
+
     KEEP = "keep"
     VETO = "veto"
 
 
 class Vote(NamedTuple):
-    """One worker's verdict on one shown feature."""
+    """One worker's mark on one feature."""
 
     worker: str
     feature: str
-    verdict: str
+    mark: str
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Decisions:
         return sorted(feature for feature, belief in self.belief.items() if belief >= 0.5)
 
     def extend(self, belief: Mapping[str, float]) -> "Decisions":
-        """These judgements plus a child's. A kept feature can be vetoed later; a veto is final."""
+        """These decisions plus a child's. A kept feature can be vetoed later; a veto is final."""
         final = {feature: self.belief[feature] for feature in self.vetoed}
         again = {*self.asked_again, *(self.belief.keys() & belief.keys())}
         return Decisions(

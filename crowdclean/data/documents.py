@@ -4,44 +4,15 @@ from collections.abc import Sequence
 
 from crowdclean.core.documents import Content, Split
 from crowdclean.core.errors import DataError, suggest
-from crowdclean.data.table import Table, as_category, choose_spellings, loosely
+from crowdclean.data.table import Table, as_category, choose_spellings
 from crowdclean.settings import Data
 
-MAX_CHARACTERS = 2_000_000
 MAX_CLASSES = 200
 MAX_NAME = 200
 
 
-def list_feature_columns(table: Table, data: Data) -> list[str]:
-    """The columns of a table study that the model may use."""
-    for name in (*data.ignore, *data.categorical):
-        table.cells(name)
-    unused = {loosely(name) for name in ("", data.label, data.domain or "", *data.ignore)}
-    columns = [column for column in table.columns if loosely(column) not in unused]
-    if not columns or max(map(len, columns)) > MAX_NAME:
-        raise DataError(
-            f"{table.source}: it needs columns beside the label, named in up to {MAX_NAME} characters."
-        )
-    return columns
-
-
-def read_contents(table: Table, data: Data, columns: Sequence[str]) -> list[Content]:
-    """Each row's text or, in a table study, its cells in these columns."""
-    if data.table:
-        rows = zip(*map(table.cells, columns), strict=True)
-        return [dict(zip(columns, map(_tidy, row), strict=True)) for row in rows]
-    texts = table.cells(data.text)
-    for row, text in enumerate(texts):
-        if len(text) > MAX_CHARACTERS:
-            raise DataError(
-                f"{table.locate(row)}: the text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}. "
-                "Shorten or split it."
-            )
-    return [_tidy(text) for text in texts]
-
-
 def find_classes(table: Table, data: Data) -> list[str]:
-    classes = choose_spellings(_tidy(cell) for cell in table.cells(data.label) if cell.strip())
+    classes = choose_spellings(tidy(cell) for cell in table.cells(data.label) if cell.strip())
     if not 2 <= len(classes) <= MAX_CLASSES or max(map(len, classes)) > MAX_NAME:
         raise DataError(
             f"{table.source}: the column {data.label!r} has {len(classes):,} different values. A study needs "
@@ -50,9 +21,10 @@ def find_classes(table: Table, data: Data) -> list[str]:
     return sorted(classes.values())
 
 
-def read_split(table: Table, data: Data, classes: Sequence[str], columns: Sequence[str]) -> Split:
+def read_split(
+    table: Table, data: Data, classes: Sequence[str], contents: Sequence[Content]
+) -> Split:
     """The table's documents, with labels spelled as in `classes`."""
-    contents = read_contents(table, data, columns)
     spelled = {as_category(name): name for name in classes}
     labels = []
     for row, cell in enumerate(table.cells(data.label)):
@@ -60,7 +32,7 @@ def read_split(table: Table, data: Data, classes: Sequence[str], columns: Sequen
             raise DataError(
                 f"{table.locate(row)}: {data.label} is empty. Fill it in or remove the row."
             )
-        if (label := spelled.get(as_category(_tidy(cell)))) is None:
+        if (label := spelled.get(as_category(tidy(cell)))) is None:
             raise DataError(
                 f"{table.locate(row)}: the class {cell.strip()!r} is not in the training data. "
                 f"Correct it or remove its rows. {suggest(cell, classes)}"
@@ -71,13 +43,13 @@ def read_split(table: Table, data: Data, classes: Sequence[str], columns: Sequen
 
 def read_ids(table: Table) -> list[str]:
     """The `id` column if it tells the rows apart, or else their numbers from 1."""
-    ids = [_tidy(cell) for cell in table.cells("id")] if table.find("id") is not None else []
+    ids = [tidy(cell) for cell in table.cells("id")] if table.find("id") is not None else []
     if len(set(ids) - {""}) == len(table.rows) and all(len(each) <= MAX_NAME for each in ids):
         return ids
     return [str(number) for number in range(1, len(table.rows) + 1)]
 
 
-def _tidy(cell: str) -> str:
+def tidy(cell: str) -> str:
     """The cell with one kind of line end, and without what no database or page can hold."""
     cell = cell.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ").strip()
     return cell if cell.isascii() else cell.encode(errors="replace").decode()

@@ -16,7 +16,9 @@ from sklearn.svm import LinearSVC
 
 from crowdclean.core.errors import ModelError
 from crowdclean.core.values import Array
-from crowdclean.explainers.explanation import Explanation, Options, explain_credits
+from crowdclean.explainers.building import explain_credits
+from crowdclean.explainers.explanation import Explanation
+from crowdclean.explainers.options import Options
 from crowdclean.modalities.perturber import Perturber
 from crowdclean.models.linear import contrast, read_linear
 

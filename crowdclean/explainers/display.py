@@ -1,90 +1,102 @@
-"""An explanation in words and marks that a lay person can read."""
+"""An explanation in words and colours that a lay person can read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
-import jinja2
-from markupsafe import Markup
-
 from crowdclean.core.predicates import Predicate
-from crowdclean.modalities.text.passages import Piece, excerpt, highlight
-from crowdclean.rounds.job import Card, Reason
+from crowdclean.core.templates import load_templates
+from crowdclean.explainers.explanation import Explanation
+from crowdclean.modalities import MODALITIES, Modality
 from crowdclean.settings import Wording
 from crowdclean.settings.wording import fill
 
 
 @dataclass(frozen=True)
-class Clue:
-    """One reason, ready to be shown."""
+class ShownFeature:
+    """One line of an explanation's list.
 
-    feature: str
-    phrase: str  # The word, or a statement such as "age is under 10".
-    direction: str  # The class that it points to or away from.
-    side: str  # "a" or "b": a colour and an underline. With two classes, each class always has the same.
-    strength: int  # From 1 to 3, against the card's strongest reason.
+    Attributes:
+        phrase: The word, or a statement such as "age is under 10".
+        weight: The feature's weight. A positive one supports the predicted class.
+        direction: The class that it points to or away from, in words.
+        side: "a" or "b", which chooses a colour and an underline. With two classes, each class
+            always has the same side.
+        strength: From 1 to 3, against the strongest feature of the explanation.
+    """
+
+    phrase: str
+    weight: float
+    direction: str
+    side: str
+    strength: int
 
 
 @dataclass(frozen=True)
-class View:
-    """A card with its document. A text has passages; a table's row has cells."""
+class ShownExplanation:
+    """An explanation with its document, ready for a template.
+
+    Attributes:
+        label: The predicted class, under the name that the wording gives it.
+        side: The side of that class, as in `ShownFeature`.
+        flipped: Whether removing all the features is known to change the prediction.
+        features: Each feature's line, strongest first.
+        document: What the modality's `show` gave.
+    """
 
     label: str
     side: str
-    clues: dict[str, Clue]
-    passages: list[list[Piece]]
-    whole: list[Piece]  # Empty if the passages already are the whole text.
-    cells: dict[str, str]
+    flipped: bool
+    features: dict[str, ShownFeature]
+    document: object
 
 
-def view_card(
-    card: Card, document: Any, classes: Sequence[str], wording: Wording, *, whole: bool = True
-) -> View:
-    strongest = max((abs(reason.weight) for reason in card.reasons), default=1)
-    own, other = ("b", "a") if len(classes) == 2 and card.label == classes[1] else ("a", "b")
-    label, first, second = (wording.labels.get(name, name) for name in (card.label, *classes[:2]))
-    clues = {}
-    for reason in card.reasons:
-        if reason.weight > 0:
-            direction = fill(wording.supports, label=label)
-        elif len(classes) == 2:
-            direction = fill(wording.supports, label=second if own == "a" else first)
-        else:
-            direction = fill(wording.opposes, label=label)
-        strength = 1 + sum(abs(reason.weight) > strongest * step for step in (1 / 3, 2 / 3))
-        clues[reason.feature] = Clue(
-            reason.feature,
-            phrase(reason, wording),
-            direction,
-            own if reason.weight > 0 else other,
-            strength,
-        )
-    if not isinstance(document, str):
-        return View(
-            card.label,
-            own,
-            clues,
-            [],
-            [],
-            {str(name): "" if cell is None else str(cell) for name, cell in document.items()},
-        )
-    passages = excerpt(document, clues)
-    is_whole = "".join(piece.text for piece in passages[0]) == document
-    return View(
-        label, own, clues, passages, [] if is_whole or not whole else highlight(document, clues), {}
+def show_explanation(
+    explanation: Explanation,
+    document: Any,
+    modality: Modality,
+    classes: Sequence[str],
+    wording: Wording,
+) -> ShownExplanation:
+    """Return all that a template needs to show an explanation of this document."""
+    label = str(explanation.label)
+    return ShownExplanation(
+        label=wording.labels.get(label, label),
+        side=_choose_sides(label, classes)[0],
+        flipped=bool(explanation.flipped),
+        features=show_features(explanation, classes, wording),
+        document=modality.show(document, explanation.weights),
     )
 
 
-def phrase(reason: Reason, wording: Wording) -> str:
-    by_op = {condition.op: condition for condition in reason.conditions}
-    if len(reason.conditions) == 2 and by_op.keys() == {">=", "<"}:
-        return fill(
-            wording.between,
-            feature=reason.feature,
-            low=_write(by_op[">="]),
-            high=_write(by_op["<"]),
-        )
+def show_features(
+    explanation: Explanation, classes: Sequence[str], wording: Wording
+) -> dict[str, ShownFeature]:
+    """Return the line for each feature of an explanation, strongest first."""
+    label = str(explanation.label)
+    own_side, other_side = _choose_sides(label, classes)
+    supporting, opposing = _write_directions(label, classes, wording)
+    strongest = max(map(abs, explanation.weights.values()), default=1)
+
+    features = {}
+    for feature, weight in explanation.weights.items():
+        phrase = write_phrase(feature, explanation.conditions.get(feature, ()), wording)
+        strength = _rate_strength(abs(weight), strongest)
+        if weight > 0:
+            features[feature] = ShownFeature(phrase, weight, supporting, own_side, strength)
+        else:
+            features[feature] = ShownFeature(phrase, weight, opposing, other_side, strength)
+    return features
+
+
+def write_phrase(feature: str, conditions: Sequence[Predicate], wording: Wording) -> str:
+    """Return a feature's conditions in words, or its name if it has none."""
+    if not conditions:
+        return feature
+    constants = {condition.op: _write_constant(condition) for condition in conditions}
+    if len(conditions) == 2 and constants.keys() == {">=", "<"}:
+        return fill(wording.between, feature=feature, low=constants[">="], high=constants["<"])
+
     texts = {
         "contains": wording.contains,
         "lacks": wording.lacks,
@@ -94,39 +106,48 @@ def phrase(reason: Reason, wording: Wording) -> str:
         ">=": wording.at_least,
         "missing": wording.missing,
     }
-    return (
-        ", ".join(
-            fill(texts[each.op], feature=each.feature, constant=_write(each))
-            for each in reason.conditions
-        )
-        or reason.feature
-    )
+    phrases = []
+    for condition in conditions:
+        constant = _write_constant(condition)
+        phrases.append(fill(texts[condition.op], feature=feature, constant=constant))
+    return ", ".join(phrases)
 
 
-def _write(predicate: Predicate) -> str:
-    return (
-        f"{predicate.constant:.10g}"
-        if isinstance(predicate.constant, float)
-        else str(predicate.constant)
-    )
+def render_for_notebook(explanation: Explanation) -> str:
+    """Return an explanation as HTML that carries its own style."""
+    modality = MODALITIES[explanation.modality]
+    classes = list(map(str, explanation.classes))
+    shown = show_explanation(explanation, explanation.document, modality, classes, Wording())
+    template = load_templates().get_template("explainers/templates/notebook.html")
+    return template.render(shown=shown, modality=modality, remark=explanation.remark)
 
 
-@cache
-def load_templates() -> jinja2.Environment:
-    """The templates of the report, the dashboard and notebooks. They escape all that they are given."""
-    loader = jinja2.PackageLoader("crowdclean.report", "templates")
-    return jinja2.Environment(
-        loader=loader,
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        undefined=jinja2.StrictUndefined,
-    )
+def _choose_sides(label: str, classes: Sequence[str]) -> tuple[str, str]:
+    """Return the side of the predicted class, and the side of what speaks against it."""
+    if len(classes) == 2 and label == classes[1]:
+        return "b", "a"
+    return "a", "b"
 
 
-def render_card(card: Card, document: Any, classes: Sequence[str], remark: str) -> Markup:
-    """HTML that carries its own style, for a notebook."""
-    view = view_card(card, document, classes, Wording())
-    return Markup(
-        load_templates().get_template("notebook.html").render(view=view, card=card, remark=remark)
-    )
+def _write_directions(label: str, classes: Sequence[str], wording: Wording) -> tuple[str, str]:
+    """Return what is said of a feature that supports the class, and of one that opposes it."""
+    name = wording.labels.get(label, label)
+    supporting = fill(wording.supports, label=name)
+    if len(classes) != 2:
+        return supporting, fill(wording.opposes, label=name)
+    other = classes[0] if label == classes[1] else classes[1]
+    return supporting, fill(wording.supports, label=wording.labels.get(other, other))
+
+
+def _rate_strength(size: float, strongest: float) -> int:
+    if size > strongest * (2 / 3):
+        return 3
+    if size > strongest * (1 / 3):
+        return 2
+    return 1
+
+
+def _write_constant(predicate: Predicate) -> str:
+    if isinstance(predicate.constant, float):
+        return f"{predicate.constant:.10g}"
+    return str(predicate.constant)

@@ -1,30 +1,11 @@
-"""What an explainer is given, and what it returns."""
+"""What an explainer returns."""
 
 import json
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-import numpy as np
-from scipy import sparse
-
 from crowdclean.core.predicates import Predicate
-from crowdclean.core.values import Array
-from crowdclean.modalities.perturber import Perturber
-from crowdclean.modalities.table.perturber import TablePerturber
-from crowdclean.rounds.job import Card, Reason
-from crowdclean.settings import Lime
-
-
-@dataclass(frozen=True)
-class Options:
-    words: int | None
-    seed: int
-    lime: Lime
-    min_recall: float
-    find_background: Callable[
-        [], Perturber
-    ]  # The same model on its training documents, made only if needed.
 
 
 @dataclass(frozen=True)
@@ -43,94 +24,50 @@ class Rule:
 
 @dataclass(frozen=True)
 class Explanation:
-    """Why a model predicted `label` for one document."""
+    """Why a model predicted `label` for one document.
+
+    It shows itself in a notebook.
+
+    Attributes:
+        label: The predicted class.
+        probability: The model's probability of that class. It is None only in the explanations
+            that a study stores for its workers, who are never shown it.
+        weights: The weight of each feature, strongest first; in a tie, in the model's order.
+            A positive weight supports `label`.
+        classes: All of the model's classes.
+        document: The explained text, or the row as a dictionary.
+        conditions: What is true of a feature in this document, such as `age < 10`. Columns and
+            absent words have conditions; a word that is simply there has none.
+        fidelity: For LIME, the R² of the local model. For rules, the held-out precision.
+        bias: For contributions and tree paths, the number that all the weights are added to.
+        flipped: For greedy, whether removing these features changes the prediction.
+        rule: For rules, the rule that the document meets.
+        remark: Why there are no weights, if that needs saying.
+        modality: The kind of document, such as "text" or "table".
+        document_id: The document's id, if it is one of a study's own.
+    """
 
     label: Any
-    probability: float
-    weights: dict[
-        str, float
-    ]  # Strongest first; in a tie, by the model's order. Positive supports `label`.
-    classes: tuple[Any, ...]
-    document: Any = field(repr=False, compare=False)
-    conditions: dict[str, tuple[Predicate, ...]] = field(
-        default_factory=dict
-    )  # For columns and absent words.
-    fidelity: float | None = None  # LIME: the local R². Rules: the held-out precision.
-    bias: float | None = None  # Contributions and tree paths: what all the weights are added to.
-    flipped: bool | None = None  # Greedy: whether removing these features changes the prediction.
+    probability: float | None = None
+    weights: dict[str, float] = field(default_factory=dict)
+    classes: tuple[Any, ...] = ()
+    document: Any = field(default=None, repr=False, compare=False)
+    conditions: dict[str, tuple[Predicate, ...]] = field(default_factory=dict)
+    fidelity: float | None = None
+    bias: float | None = None
+    flipped: bool | None = None
     rule: Rule | None = None
     remark: str = ""
+    modality: str = field(default="text", repr=False)
+    document_id: str = field(default="", repr=False)
 
-    def to_card(self, document_id: str = "") -> Card:
-        reasons = tuple(
-            Reason(name, weight, self.conditions.get(name, ()))
-            for name, weight in self.weights.items()
-        )
-        return Card(document_id, str(self.label), reasons, flipped=self.flipped)
+    def restrict(self, features: Collection[str]) -> "Explanation":
+        """Return the explanation with only these of its features, in the same order."""
+        weights = {name: weight for name, weight in self.weights.items() if name in features}
+        conditions = {name: found for name, found in self.conditions.items() if name in features}
+        return replace(self, weights=weights, conditions=conditions)
 
     def _repr_html_(self) -> str:
-        from crowdclean.explainers.display import render_card
+        from crowdclean.explainers.display import render_for_notebook
 
-        return render_card(
-            self.to_card(), self.document, [str(each) for each in self.classes], self.remark
-        )
-
-
-def make_explanation(
-    perturber: Perturber,
-    row: int,
-    features: Array,
-    weights: Array,
-    k: int | None,
-    *,
-    exact: bool = False,
-    **more: Any,
-) -> Explanation:
-    """The explanation that holds the k strongest of these features, without those of no weight.
-
-    Args:
-        exact: The weights add up to a score, so they keep their precision and may be of absent words. Others are
-            rounded to single precision, which hides what the order of sums leaves in the last digits.
-        more: Further fields of the explanation.
-    """
-    rounded = weights.astype(np.float32)
-    order = np.lexsort((features, -np.abs(rounded)))[: np.count_nonzero(rounded)][:k]
-    names = {feature: perturber.names[feature] for feature in features[order].tolist()}
-    described = names.items() if exact or isinstance(perturber, TablePerturber) else ()
-    label = perturber.labels[row]
-    return Explanation(
-        label=perturber.classes[label],
-        probability=float(np.float32(perturber.probabilities[row, label])),
-        weights=dict(
-            zip(names.values(), (weights if exact else rounded)[order].tolist(), strict=True)
-        ),
-        classes=perturber.classes,
-        document=perturber.get_document(row),
-        conditions={
-            name: found
-            for feature, name in described
-            if (found := perturber.describe(row, feature))
-        },
-        **more,
-    )
-
-
-def explain_credits(
-    perturber: Perturber, credits: Any, owners: Any, biases: Array, k: int | None
-) -> list[Explanation]:
-    """Explanations from additive credits (documents by input columns). Credit that no feature owns joins the bias."""
-    owned = sparse.csr_matrix(credits @ owners)
-    biases = biases + np.asarray(credits @ (np.asarray(owners.sum(axis=1)).ravel() == 0)).ravel()
-    bounds = zip(owned.indptr[:-1], owned.indptr[1:], strict=True)
-    return [
-        make_explanation(
-            perturber,
-            row,
-            owned.indices[start:end],
-            owned.data[start:end],
-            k,
-            exact=True,
-            bias=float(biases[row]),
-        )
-        for row, (start, end) in enumerate(bounds)
-    ]
+        return render_for_notebook(self)

@@ -3,20 +3,17 @@
 import numpy as np
 
 from crowdclean.core.values import Array
-from crowdclean.explainers.explanation import Explanation, Options, make_explanation
-from crowdclean.explainers.lime import shortlist
-from crowdclean.explainers.lime.masks import MOST_SWITCHES
+from crowdclean.explainers.building import make_explanation
+from crowdclean.explainers.explanation import Explanation
+from crowdclean.explainers.lime import shortlist_features
+from crowdclean.explainers.options import Options
 from crowdclean.modalities.perturber import Perturber
-from crowdclean.modalities.table.perturber import TablePerturber
 
 
 def explain(perturber: Perturber, options: Options) -> list[Explanation]:
     """A feature's weight is the probability that the predicted class lost when that feature went."""
     rows = range(len(perturber))
-    if isinstance(perturber, TablePerturber):
-        candidates = dict.fromkeys(rows, np.arange(len(perturber.names)))
-    else:
-        candidates = shortlist(perturber, rows, MOST_SWITCHES, options)
+    candidates = shortlist_features(perturber, options)
     return [_explain_one(perturber, row, candidates[row], options.words) for row in rows]
 
 

@@ -5,9 +5,11 @@ from typing import Any
 
 from crowdclean.core.errors import DataError, SettingsError, require_choice
 from crowdclean.explainers import contributions, greedy, lime, random, rules, tree_path
-from crowdclean.explainers.explanation import Explanation, Options
-from crowdclean.modalities.old_subjects import make_perturber
-from crowdclean.modalities.perturber import Perturber, Predictor
+from crowdclean.explainers.explanation import Explanation
+from crowdclean.explainers.options import Options
+from crowdclean.modalities import recognise_modality
+from crowdclean.modalities.perturber import Perturber
+from crowdclean.models.classifier import Classifier
 from crowdclean.settings import Lime, parse_settings
 
 EXPLAINERS: dict[str, Callable[[Perturber, Options], list[Explanation]]] = {
@@ -62,16 +64,17 @@ def explain(
         "selection": selection,
     }
     sampling = parse_settings(Lime, given, source="explain")
-    predictor = Predictor.wrap(model, classes)
+    classifier = Classifier.wrap(model, classes)
     documents = documents if hasattr(documents, "__len__") else list(documents)
     if not isinstance(documents, str) and not len(documents):
         return []
     if train is not None and not len(train):
         raise DataError("train is empty. Give the training documents, or leave it out.")
-    perturber = make_perturber(predictor, documents, train=train)
+    modality = recognise_modality(documents)
+    perturber = modality.make_perturber(classifier, documents, train)
 
     def find_background() -> Perturber:
-        return perturber if train is None else make_perturber(predictor, train)
+        return perturber if train is None else modality.make_perturber(classifier, train, None)
 
     return EXPLAINERS[method](
         perturber, Options(words, int(seed), sampling, min_recall, find_background)

@@ -1,7 +1,9 @@
 """The control: some of the document's features at random, with random weights."""
 
 from crowdclean.core.seeds import stream
-from crowdclean.explainers.explanation import Explanation, Options, make_explanation
+from crowdclean.explainers.building import make_explanation
+from crowdclean.explainers.explanation import Explanation
+from crowdclean.explainers.options import Options
 from crowdclean.modalities.perturber import Perturber
 
 

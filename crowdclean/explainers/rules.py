@@ -7,7 +7,9 @@ import numpy as np
 
 from crowdclean.core.seeds import stream
 from crowdclean.core.values import Array
-from crowdclean.explainers.explanation import Explanation, Options, Rule, make_explanation
+from crowdclean.explainers.building import make_explanation
+from crowdclean.explainers.explanation import Explanation, Rule
+from crowdclean.explainers.options import Options
 from crowdclean.modalities.perturber import Perturber
 
 UNCOVERED = "No rule covers this prediction."

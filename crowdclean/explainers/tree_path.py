@@ -7,7 +7,9 @@ from scipy import sparse
 
 from crowdclean.core.errors import ModelError
 from crowdclean.core.values import Array
-from crowdclean.explainers.explanation import Explanation, Options, explain_credits
+from crowdclean.explainers.building import explain_credits
+from crowdclean.explainers.explanation import Explanation
+from crowdclean.explainers.options import Options
 from crowdclean.modalities.perturber import Perturber
 
 _BATCH = 2000

@@ -1,12 +1,16 @@
-"""What every learner offers: a list of features, and a classifier for any weighting of them."""
+"""Training a model on a study's documents, for any weighting of the features."""
+
+from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+import pandas as pd
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
@@ -15,30 +19,81 @@ from crowdclean.core.documents import TRAIN, Split
 from crowdclean.core.errors import ModelError
 from crowdclean.core.seeds import stream
 from crowdclean.core.values import Array
+from crowdclean.core.votes import Decisions
+from crowdclean.modalities.perturber import Perturber
+from crowdclean.models.effects import Weighting
 from crowdclean.models.estimators import build_estimator, list_steps, predict_probabilities
 from crowdclean.settings import Settings
 
+# The split in which a gold standard that has its own training documents keeps the study's. No
+# study file can give a split this name.
+ORIGINAL_TRAIN = ""
+
+# The most training documents that an explainer draws values or learns rules from.
+MAX_BACKGROUND = 10_000
+
+# From a split and rows of it to what the first step of a pipeline gives for those documents.
+RowReader: TypeAlias = Callable[[str, Array], Any]
+
+
+class FeatureEffects(NamedTuple):
+    """What each feature does to a model's predictions over all in-domain test documents.
+
+    Attributes:
+        importances: The columns `feature` and `importance`, most important first.
+        dependence: The columns `feature`, `numeric`, `class`, `value` and `probability`.
+    """
+
+    importances: pd.DataFrame
+    dependence: pd.DataFrame
+
 
 @dataclass(frozen=True)
-class Classifier:
-    """A fitted pipeline, with a shortcut past its first step for the study's own documents."""
+class TrainedModel:
+    """One of a study's models, with what it was trained from.
 
+    Attributes:
+        learner: The documents that it was trained on.
+        pipeline: The fitted pipeline, which takes raw documents.
+        read: A shortcut past the pipeline's first step for the study's own documents.
+        weighting: How much each feature counts.
+        decisions: The crowd's decisions behind that weighting.
+    """
+
+    learner: Learner
     pipeline: Pipeline
-    read: Callable[[str, Array], Any]  # What the first step gives for these rows of this split.
+    read: RowReader
+    weighting: Weighting
+    decisions: Decisions = field(default_factory=Decisions)
 
     @property
     def is_empty(self) -> bool:
         """Whether no feature is left, so that it always predicts the commonest class."""
         return isinstance(self.pipeline[-1], DummyClassifier)
 
-    def predict(self, split: str, rows: Array) -> Array:
+    @cached_property
+    def background(self) -> Perturber:
+        """The model with a sample of its training documents, from which rules are learnt."""
+        rows = self.learner.sample_rows(TRAIN, MAX_BACKGROUND)
+        return self.learner.make_perturber(self, TRAIN, rows)
+
+    def predict(self, split: str) -> Array:
+        """Return the probabilities of a split's documents: one row each, one column a class."""
+        rows = np.arange(len(self.learner.splits[split]))
         return predict_probabilities(list_steps(self.pipeline[1:]), self.read(split, rows))
 
 
 class Learner(ABC):
-    """A study's documents, read once, from which any number of classifiers can be trained."""
+    """A study's documents, read once, from which any number of models can be trained.
 
-    features: list[str]  # What workers can vote on. Only the training documents decide it.
+    Attributes:
+        settings: The study's settings.
+        folder: The study file's folder, where a researcher's own model may be.
+        splits: The training documents and the held-out ones, by name.
+        features: What workers can vote on. Only the training documents decide it.
+    """
+
+    features: list[str]
 
     def __init__(
         self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]
@@ -48,44 +103,78 @@ class Learner(ABC):
         self.splits = {TRAIN: train, **held_out}
 
     def train(
-        self, weights: Array, *, closed: bool = False, by_content: bool = False
-    ) -> Classifier:
-        """A classifier in which feature i counts `weights[i]` times; with zero it is gone.
+        self, weighting: Weighting, *, closed: bool = False, weigh_documents: bool = False
+    ) -> TrainedModel:
+        """Return a model in which each feature counts by its weight. With zero it is gone.
 
         Args:
-            closed: Words that the training data lacks are gone too, for models that could read them.
-            by_content: A training document counts by how much of it the weights leave.
+            weighting: One weight for each of `features`.
+            closed: Features that the training documents lack are gone too. This matters only
+                for a model that could read them.
+            weigh_documents: A training document counts by how much of it the weights leave.
         """
-        prepared = self._prepare(weights, closed) if weights.any() else None
-        if prepared is None:
-            dummy = DummyClassifier().fit(self.splits[TRAIN].ids, self.splits[TRAIN].labels)
-            return Classifier(
-                Pipeline([("read", "passthrough"), ("classify", dummy)]), lambda _, rows: rows
-            )
-        train, options = self.splits[TRAIN], {}
-        inputs = prepared.read(TRAIN, np.arange(len(train)))
-        if by_content and has_fit_parameter(prepared.pipeline[-1], "sample_weight"):
-            options["classify__sample_weight"] = self._weigh_documents(prepared, inputs)
+        built = None
+        if weighting.weights.any():
+            built = self._build_pipeline(weighting.weights, closed)
+        if built is None:
+            return self._train_without_features(weighting)
+
+        pipeline, read = built
+        train = self.splits[TRAIN]
+        inputs = read(TRAIN, np.arange(len(train)))
+        options = {}
+        if weigh_documents and has_fit_parameter(pipeline[-1], "sample_weight"):
+            options["classify__sample_weight"] = self._weigh_documents(pipeline, inputs)
         try:
-            prepared.pipeline[1:].fit(inputs, np.array(train.labels), **options)
+            pipeline[1:].fit(inputs, np.array(train.labels), **options)
         except (ValueError, TypeError) as error:
             raise ModelError(
                 f"The model cannot be trained ({error}). Check [model] in the study file."
             ) from error
-        return prepared
+        return TrainedModel(self, pipeline, read, weighting)
 
     def sample_rows(self, split: str, n_rows: int, *names: str | int) -> Array:
-        """At most this many of a split's rows, in the file's order; the same ones for the same names."""
-        return np.sort(
-            stream(self.settings.seed, "rows", *names).permutation(len(self.splits[split]))[:n_rows]
-        )
+        """Return at most this many of a split's rows, in order. Equal names give equal rows."""
+        rng = stream(self.settings.seed, "rows", *names)
+        shuffled = rng.permutation(len(self.splits[split]))
+        return np.sort(shuffled[:n_rows])
 
     def build_estimator(self) -> Any:
+        """Return a new, unfitted estimator as the study file describes it."""
         return build_estimator(self.settings, self.folder)
 
-    def _weigh_documents(self, prepared: Classifier, inputs: Any) -> Array | None:
+    @abstractmethod
+    def make_perturber(self, model: TrainedModel, split: str, rows: Array) -> Perturber:
+        """Return a perturber for some of the study's documents, without reading them again."""
+
+    def split_pipeline(self, pipeline: Pipeline) -> tuple[Callable[[Any], Any], Pipeline]:
+        """Return a function that prepares new documents, and the pipeline that explains them.
+
+        The first step takes out what was vetoed. Explaining only the steps after it keeps a vetoed
+        feature from getting a little weight by chance.
+        """
+        return pipeline[0].transform, pipeline[1:]
+
+    def describe_features(self, embeddings: str | None) -> list[Array]:
+        """Return what `focus` learns relevance from: matrices with one row a feature.
+
+        Only a learner whose features can be scaled is asked.
+        """
+        raise NotImplementedError
+
+    def measure_feature_effects(self, model: TrainedModel) -> FeatureEffects | None:
+        """Return what each feature does to the model, or None if there are too many to say."""
         return None
 
     @abstractmethod
-    def _prepare(self, weights: Array, closed: bool) -> Classifier | None:
-        """The classifier with only its first step fitted; None if that step would give nothing."""
+    def _build_pipeline(self, weights: Array, closed: bool) -> tuple[Pipeline, RowReader] | None:
+        """Return a pipeline with only its first step fitted, or None if that step gives nothing."""
+
+    def _weigh_documents(self, pipeline: Pipeline, inputs: Any) -> Array | None:
+        return None
+
+    def _train_without_features(self, weighting: Weighting) -> TrainedModel:
+        train = self.splits[TRAIN]
+        dummy = DummyClassifier().fit(train.ids, train.labels)
+        pipeline = Pipeline([("read", "passthrough"), ("classify", dummy)])
+        return TrainedModel(self, pipeline, lambda _, rows: rows, weighting)

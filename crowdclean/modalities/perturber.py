@@ -1,59 +1,17 @@
 """The questions that an explainer can ask."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from crowdclean.core.errors import ModelError
 from crowdclean.core.predicates import Predicate
 from crowdclean.core.values import Array
-from crowdclean.models.estimators import list_steps, predict_probabilities
-
-
-@dataclass(frozen=True)
-class Predictor:
-    """A fitted pipeline's steps, or a function from documents to probabilities."""
-
-    steps: list[Any] = field(default_factory=list)
-    function: Callable[[Any], Any] | None = None
-    classes: Sequence[Any] | None = None
-
-    @classmethod
-    def wrap(cls, model: Any, classes: Sequence[Any] | None = None) -> Self:
-        model = getattr(model, "best_estimator_", model)
-        if not hasattr(model, "fit") and callable(
-            function := getattr(model, "predict_proba", model)
-        ):
-            known = getattr(getattr(function, "__self__", None), "classes_", None)
-            return cls(function=function, classes=known if classes is None else classes)
-        if not hasattr(model, "classes_"):
-            raise ModelError(
-                f"{type(model).__name__} is not a fitted classifier. Fit it, or give a function."
-            )
-        return cls(list_steps(model), classes=model.classes_ if classes is None else classes)
-
-    def __call__(self, documents: Any) -> Array:
-        n_documents = documents.shape[0] if hasattr(documents, "shape") else len(documents)
-        answer = np.asarray(
-            self.function(documents)
-            if self.function
-            else predict_probabilities(self.steps, documents)
-        )
-        n_classes = len(self.classes) if self.classes is not None else max(2, *answer.shape[1:2], 0)
-        if (
-            answer.shape != (n_documents, n_classes)
-            or answer.dtype.kind not in "fiub"
-            or not np.isfinite(answer).all()
-        ):
-            raise ModelError(
-                f"The model returned {answer.dtype} values of shape {answer.shape}. Expected finite probabilities of "
-                f"shape ({n_documents}, {n_classes}): one row a document, one column a class, as predict_proba gives."
-            )
-        return answer.astype(float, copy=False)
+from crowdclean.models.classifier import Classifier
 
 
 class Inputs(NamedTuple):
@@ -67,7 +25,9 @@ class Inputs(NamedTuple):
 class Perturber(ABC):
     """Documents as one model sees them. A document's features are numbered in the order of `names`."""
 
-    model: Predictor
+    modality: str  # The name of the kind of documents.
+    features_have_values = False  # Whether there is more to say of a feature than that it is there.
+    model: Classifier
     names: Sequence[str]  # Of the features.
     present: Any  # Sparse, documents by features.
     probabilities: Array
@@ -146,3 +106,19 @@ class Perturber(ABC):
         )
         found ^= np.array([each.op == "lacks" for each in predicates], dtype=bool)
         return found
+
+
+class ResamplingPerturber(Perturber):
+    """A perturber whose features cannot be dropped, only given other values.
+
+    LIME then draws each feature from the training documents. A feature of a copy counts as kept
+    if it falls into the same bin as in the explained document.
+    """
+
+    @abstractmethod
+    def resample(self, n_copies: int, rng: Generator) -> tuple[Array, Array]:
+        """Return random copies' probabilities (copies by classes) and bins (features by copies)."""
+
+    @abstractmethod
+    def find_own_bins(self) -> Array:
+        """Return the bins of the explained documents: features by documents."""

@@ -2,20 +2,16 @@
 
 from typing import Any
 
-from crowdclean.analysis.global_view import (
-    group_predictions,
-    measure_dependence,
-    measure_importances,
-)
+from crowdclean.analysis.prediction_groups import group_predictions
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.scoring import METRICS
 from crowdclean.report import pages
 from crowdclean.report.columns_chart import draw_columns
 from crowdclean.report.curves_chart import draw_curves
-from crowdclean.study.prepared import Trained
 
 
-def render_report(snapshot: Snapshot, models: dict[str, Trained], consensus: Any) -> str:
+def render_report(snapshot: Snapshot, models: dict[str, TrainedModel], consensus: Any) -> str:
     """`models` are those to describe as a whole, by their heading; `consensus` is the table of their scores."""
     metrics = [metric for metric in METRICS if metric in snapshot.list_metrics("test")]
     return pages.render(
@@ -25,7 +21,7 @@ def render_report(snapshot: Snapshot, models: dict[str, Trained], consensus: Any
         curves=[pages.describe_curves(snapshot, metric) for metric in metrics],
         by_minutes=draw_curves([snapshot], x="minutes"),
         tree=pages.describe_tree(snapshot),
-        models=pages.describe_models(snapshot, snapshot.scored),
+        models=pages.describe_models(snapshot, snapshot.all_scored),
         words=pages.describe_words(snapshot),
         workers=pages.describe_workers(snapshot),
         consensus=consensus.set_index(["arm", "split", "metric"])["value"].to_dict(),
@@ -36,13 +32,8 @@ def render_report(snapshot: Snapshot, models: dict[str, Trained], consensus: Any
     )
 
 
-def _describe_whole(snapshot: Snapshot, heading: str, model: Trained) -> dict[str, Any]:
+def _describe_whole(snapshot: Snapshot, heading: str, model: TrainedModel) -> dict[str, Any]:
     chart = None
-    if snapshot.settings.data.table and len(importances := measure_importances(model)):
-        chart = draw_columns(
-            snapshot,
-            importances,
-            measure_dependence(model, importances["feature"].head(3).tolist()),
-            heading,
-        )
+    if effects := model.learner.measure_feature_effects(model):
+        chart = draw_columns(snapshot, effects.importances, effects.dependence, heading)
     return {"groups": group_predictions(model).to_dict("records"), "chart": chart}

@@ -11,22 +11,25 @@ from markupsafe import Markup
 
 from crowdclean.analysis import curves, tables, words, workers
 from crowdclean.analysis.conclusion import write_conclusion
+from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.trust import tabulate_trust
 from crowdclean.core.names import name_split, write_p
-from crowdclean.explainers.display import load_templates, view_card
+from crowdclean.core.templates import load_templates
+from crowdclean.explainers.display import show_explanation
 from crowdclean.models.scoring import name_metric
 from crowdclean.report.chart import Chart
 from crowdclean.report.curves_chart import draw_curves
 from crowdclean.report.shares_chart import draw_shares
 from crowdclean.settings import Wording
-from crowdclean.storage import GOLD, ModelRecord
+from crowdclean.storage import ArmModel, ModelRecord
 
 
 def describe_overview(snapshot: Snapshot) -> dict[str, Any]:
+    """Return the conclusion, the task kind's own tables, and the chart of the classes' shares."""
+    own_tables = snapshot.task_kind.tabulate(SnapshotEvidence(snapshot))
     return {
         "answer": write_conclusion(snapshot),
-        "trust": _rows(tabulate_trust(snapshot)),
+        "tables": {name: _rows(table) for name, table in own_tables.items()},
         "shares": draw_shares(snapshot),
     }
 
@@ -65,45 +68,58 @@ def describe_tree(snapshot: Snapshot) -> dict[str, Any]:
     children: dict[int | None, list[ModelRecord]] = defaultdict(list)
     for model in snapshot.models.values():
         children[model.parent_id].append(model)
-    roots = sorted(children[None], key=lambda model: (model.arm == GOLD, model.id))
+    roots: list[ModelRecord] = sorted(children[None], key=lambda model: model.id)
+    roots += sorted(snapshot.gold_models.values(), key=lambda model: model.id)
     return {"roots": roots, "children": children}
 
 
 def describe_models(snapshot: Snapshot, models: Sequence[ModelRecord]) -> list[dict[str, Any]]:
     split, wording = snapshot.settings.main_split, Wording()
     root = snapshot.uncleaned
-    portraits = snapshot.read_portraits([model.id for model in (*models, root) if model])
+    summaries = snapshot.read_summaries([model.id for model in (*models, root) if model])
     with snapshot.study.read() as transaction:
         contents = transaction.documents.read_contents(
-            split, (e.card.document for m in models for e in portraits[m.id].examples)
+            split, (e.explanation.document_id for m in models for e in summaries[m.id].examples)
         )
     described = []
     for model in models:
-        path, portrait = [model], portraits[model.id]
-        while path[0].parent_id:
-            path.insert(0, snapshot.models[path[0].parent_id])
-        judgements = snapshot.judgements[model.id]
-        old = snapshot.judgements[model.parent_id].vetoed if model.parent_id else []
+        summary = summaries[model.id]
+        path = _trace_path(snapshot, model)
+        decisions = snapshot.decisions[model.id]
+        old = snapshot.decisions[path[-2].id].vetoed if len(path) > 1 else []
         views = [
-            view_card(
-                each.card, contents[each.card.document], snapshot.classes, wording, whole=False
+            show_explanation(
+                each.explanation,
+                contents[each.explanation.document_id],
+                snapshot.modality,
+                snapshot.classes,
+                wording,
             )
-            for each in portrait.examples
+            for each in summary.examples
         ]
         described.append(
             {
                 "model": model,
                 "path": path,
-                "judgements": judgements,
+                "decisions": decisions,
                 "old": old,
-                "new": set(judgements.vetoed).difference(old),
+                "new": set(decisions.vetoed).difference(old),
                 "confusion": tables.count_confusion(snapshot, model, split),
-                "before": list(portraits[root.id].top_features) if root else [],
-                "portrait": portrait,
-                "examples": list(zip(portrait.examples, views, strict=True)),
+                "before": list(summaries[root.id].top_features) if root else [],
+                "summary": summary,
+                "examples": list(zip(summary.examples, views, strict=True)),
             }
         )
     return described
+
+
+def _trace_path(snapshot: Snapshot, model: ModelRecord) -> list[ModelRecord]:
+    """Return the models from the root of the tree to this one."""
+    path = [model]
+    while isinstance(model, ArmModel) and model.parent_id is not None:
+        model = snapshot.models[model.parent_id]
+        path.insert(0, model)
+    return path
 
 
 def describe_words(snapshot: Snapshot) -> dict[str, Any]:
@@ -136,7 +152,7 @@ def _rows(table: pd.DataFrame) -> list[dict[str, Any]]:
 def render(template: str, snapshot: Snapshot, **context: Any) -> str:
     return (
         _load_templates()
-        .get_template(template)
+        .get_template(f"report/templates/{template}")
         .render(snapshot=snapshot, settings=snapshot.settings, **context)
     )
 

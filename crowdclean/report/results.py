@@ -10,13 +10,13 @@ from sklearn.pipeline import Pipeline
 
 from crowdclean.analysis import cleaned, curves, tables, words, workers
 from crowdclean.analysis.conclusion import Conclusion, write_conclusion
+from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.replay import change_arms, replay
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.trust import tabulate_trust
 from crowdclean.core.values import UNCLEANED
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.methods import explain
-from crowdclean.modalities.text.bag_learner import BagLearner
+from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.estimators import list_steps, predict_probabilities
 from crowdclean.models.scoring import METRICS
 from crowdclean.report.chart import Chart
@@ -26,7 +26,8 @@ from crowdclean.report.export import export_tables
 from crowdclean.runner.executors import open_executor
 from crowdclean.runner.start import restore_study
 from crowdclean.storage import Store
-from crowdclean.study.prepared import PreparedStudy, Trained
+from crowdclean.study.prepared import PreparedStudy
+from crowdclean.tasks import TASK_KINDS
 
 TABLES = (
     "curves",
@@ -37,12 +38,12 @@ TABLES = (
     "predictions",
     "tasks",
     "votes",
+    "answers",
     "words",
     "agreement",
     "gold_match",
     "workers",
     "consensus",
-    "trust",
 )
 
 
@@ -56,7 +57,7 @@ class Results:
     def __init__(self, snapshot: Snapshot, prepared: PreparedStudy | None = None) -> None:
         self.snapshot, self.name = snapshot, snapshot.study.name
         self._given_prepared = prepared
-        self._rebuilt: dict[str | None, Trained] = {}
+        self._rebuilt: dict[str | None, TrainedModel] = {}
 
     def __repr__(self) -> str:
         return f"<Results of {self.name}. {self.answer.headline}>"
@@ -107,6 +108,10 @@ class Results:
         return tables.tabulate_votes(self.snapshot)
 
     @cached_property
+    def answers(self) -> pd.DataFrame:
+        return tables.tabulate_answers(self.snapshot)
+
+    @cached_property
     def words(self) -> pd.DataFrame:
         return words.tabulate_words(self.snapshot)
 
@@ -124,7 +129,7 @@ class Results:
 
     @cached_property
     def trust(self) -> pd.DataFrame:
-        return tabulate_trust(self.snapshot)
+        return TASK_KINDS["trust"].tabulate(SnapshotEvidence(self.snapshot))["trust"]
 
     @cached_property
     def consensus(self) -> pd.DataFrame:
@@ -151,11 +156,8 @@ class Results:
 
     def export(self, folder: str | Path, *, key: bool = False) -> Path:
         """Write every table, a dictionary and a manifest. Only with `key` is any participant's id among them."""
-        chosen = {
-            name: getattr(self, name)
-            for name in TABLES
-            if name != "trust" or self.snapshot.settings.is_trust
-        }
+        chosen = {name: getattr(self, name) for name in TABLES}
+        chosen |= self.snapshot.task_kind.tabulate(SnapshotEvidence(self.snapshot))
         if weights := [self.weights(arm).assign(arm=arm) for arm in self._consensus_models]:
             chosen["weights"] = pd.concat(weights)[["arm", "feature", "weight", "source"]]
         export_tables(
@@ -167,7 +169,7 @@ class Results:
 
     def pipeline(self, model: str | None = None) -> Pipeline:
         """The model as a fitted scikit-learn pipeline, which takes raw texts, or a table's rows as a DataFrame."""
-        return self._rebuild(model).classifier.pipeline
+        return self._rebuild(model).pipeline
 
     def weights(self, model: str | None = None) -> pd.DataFrame:
         """Every feature's weight in the model, and whether people judged it or it was inferred."""
@@ -190,19 +192,16 @@ class Results:
         self, documents: Any, model: str | None = None, **options: Any
     ) -> list[Explanation]:
         """`crowdclean.explain` for one of the study's models, with the training documents as `train`."""
-        classifier = self._rebuild(model).classifier
+        trained = self._rebuild(model)
         train = self._prepared.dataset.train.contents
         documents = [documents] if isinstance(documents, str) else documents
-        if classifier.is_empty:
+        if trained.is_empty:
             return [
                 Explanation(row.predicted, row.probability, {}, self.snapshot.classes, "")
                 for row in self.predict(documents, model).itertuples()
             ]
-        if isinstance(self._prepared.learner, BagLearner):
-            return explain(classifier.pipeline, documents, train=train, **options)
-        # The first step takes out what was vetoed, which would otherwise get a little weight by chance.
-        read = classifier.pipeline[0].transform
-        return explain(classifier.pipeline[1:], read(documents), train=read(train), **options)
+        read, pipeline = trained.learner.split_pipeline(trained.pipeline)
+        return explain(pipeline, read(documents), train=read(train), **options)
 
     def replay(self, *, jobs: int | None = None, **changes: Any) -> "Results":
         """Grow every model again from the stored votes. With another `effect` or `aggregate`, it is a re-analysis."""
@@ -215,14 +214,14 @@ class Results:
         return self._given_prepared or PreparedStudy(restore_study(self.snapshot.study))
 
     @cached_property
-    def _consensus_models(self) -> dict[str, Trained]:
+    def _consensus_models(self) -> dict[str, TrainedModel]:
         return {
             arm.name: self._rebuild(arm.name)
             for arm in self.snapshot.settings.arm
-            if (arm.name, 1) in self.snapshot.groups
+            if (arm.name, 1) in self.snapshot.rounds
         }
 
-    def _rebuild(self, model: str | None) -> Trained:
+    def _rebuild(self, model: str | None) -> TrainedModel:
         if model not in self._rebuilt:
             self._rebuilt[model] = cleaned.rebuild(self.snapshot, self._prepared, model)
         return self._rebuilt[model]

@@ -1,85 +1,67 @@
-"""The plain values that pass between the layers."""
+"""What training one model needs, and what it gives."""
 
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
-from crowdclean.core.predicates import Predicate
+from crowdclean.core.answers import Submission
 from crowdclean.core.values import Array, Scores
-from crowdclean.core.votes import Decisions, Vote
+from crowdclean.core.votes import Decisions
+from crowdclean.rounds.summary import ModelSummary
+from crowdclean.tasks.content import TaskContent
 
 
 @dataclass(frozen=True)
-class Reason:
-    """One feature of an explanation. A positive weight supports the predicted class."""
+class RoundJob:
+    """All that training one model of an arm needs, beside the study's settings and data.
 
-    feature: str
-    weight: float
-    conditions: tuple[Predicate, ...] = ()
+    Attributes:
+        arm: The name of the model's arm.
+        path: Its position in the arm's tree.
+        round: Its round.
+        inherited: The decisions of its parent.
+        submissions: The work of its own workers.
+        arm_submissions: The work from which the workers' reliability is learnt, if the arm's
+            aggregation needs that.
+        uncleaned_probabilities: What the model of round 0 gives on the main split.
+        prepare_tasks: Whether to prepare task content for its children. A replay needs none.
+    """
 
-
-@dataclass(frozen=True)
-class Card:
-    """One explained prediction as it is shown."""
-
-    document: str
-    label: str
-    reasons: tuple[Reason, ...]
-    model: str = ""  # Which of the compared models gave it, in a trust task.
-    flipped: bool | None = None  # Greedy: whether removing the reasons changes the prediction.
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """What all the workers of one model are shown."""
-
-    cards: tuple[Card, ...] = ()
-
-    @property
-    def features(self) -> list[str]:
-        """What is voted on, in order of first appearance: words, columns, or the compared models."""
-        models = [card.model for card in self.cards if card.model]
-        return list(
-            dict.fromkeys(models or (r.feature for card in self.cards for r in card.reasons))
-        )
-
-
-@dataclass(frozen=True)
-class Example:
-    """A held-out document that a model gets right and the round-0 model wrong, or the reverse."""
-
-    fixed: bool
-    truth: str
-    card: Card
-
-
-@dataclass(frozen=True)
-class ModelSummary:
-    """What an analyst sees of one model without training it again."""
-
-    top_features: dict[str, float]
-    inferred: dict[str, float]  # The unjudged words that the focus effect weighs most.
-    examples: tuple[Example, ...]
-
-
-@dataclass(frozen=True)
-class Job:
-    """All that growing one model needs beside the study's settings and data."""
-
-    arm: str | None  # None for a gold standard, whose name is then the path.
+    arm: str
     path: str = ""
     round: int = 0
     inherited: Decisions = field(default_factory=Decisions)
-    votes: tuple[Vote, ...] = ()
-    arm_votes: tuple[Vote, ...] = ()  # From which workers' reliability is learnt.
-    baseline: Array | None = None  # The round-0 model's probabilities on the main split.
-    make_sheets: bool = True
+    submissions: tuple[Submission, ...] = ()
+    arm_submissions: tuple[Submission, ...] = ()
+    uncleaned_probabilities: Array | None = None
+    prepare_tasks: bool = True
+
+
+@dataclass(frozen=True)
+class GoldJob:
+    """Training the gold standard of this name."""
+
+    gold: str
+
+
+Job: TypeAlias = RoundJob | GoldJob
 
 
 @dataclass(frozen=True)
 class JobResult:
-    """What growing a model gives: its results, and one sheet for each child."""
+    """A trained model's results. If the answers do not change the model, there are none.
 
-    judgements: Decisions
+    Attributes:
+        decisions: What the model was trained on.
+        scores: Its scores on each held-out split.
+        probabilities: Its probabilities on each held-out split: documents by classes.
+        summary: What analysts see of it.
+        contents: The task content for each of its children.
+        basis: The ids of the tasks from which the workers' reliability was learnt.
+    """
+
+    decisions: Decisions = field(default_factory=Decisions)
     scores: Scores = field(default_factory=dict)
     probabilities: dict[str, Array] = field(default_factory=dict)
-    portrait: ModelSummary | None = None
-    sheets: tuple[Sheet, ...] = ()
+    summary: ModelSummary | None = None
+    contents: tuple[TaskContent, ...] = ()
+    basis: tuple[int, ...] = ()

@@ -1,44 +1,50 @@
-"""Growing a model is a pure function: settings, data and votes in; scores and the next tasks out."""
+"""Running a job. The result depends only on the study's settings, its data and the job."""
 
-import numpy as np
+from dataclasses import replace
 
 from crowdclean.core.threads import one_thread
-from crowdclean.core.votes import Decisions
-from crowdclean.models.scoring import score
-from crowdclean.rounds.job import Job, JobResult
-from crowdclean.rounds.judging import judge
-from crowdclean.rounds.sheets import make_sheets, make_trust_sheets
-from crowdclean.rounds.summary import summarise_model
+from crowdclean.core.values import Array
+from crowdclean.modalities.learner import TrainedModel
+from crowdclean.rounds.job import GoldJob, Job, JobResult, RoundJob
+from crowdclean.rounds.summarising import summarise_model
 from crowdclean.study.prepared import PreparedStudy
+from crowdclean.tasks import get_task_kind
+from crowdclean.tasks.content import ContentRequest
 
 
 @one_thread()
 def run_job(prepared: PreparedStudy, job: Job) -> JobResult:
-    """Decide on the job's votes, train, score, and prepare what the model's children will be shown."""
-    arm = prepared.settings.get_arm(job.arm) if job.arm else None
-    if arm and arm.task == "trust" and job.round:
-        return JobResult(Decisions())
-    judgements = judge(arm, job, prepared.settings.seed) if arm else Decisions()
-    model = prepared.train(arm, judgements) if arm else prepared.train_gold(job.path)
-    probabilities = {
-        name: model.classifier.predict(name, np.arange(len(truth)))
-        for name, truth in prepared.truth.items()
-    }
-    scores = {
-        name: score(prepared.truth[name], each, prepared.dataset.classes)
-        for name, each in probabilities.items()
-    }
-    sheets = []
-    if arm and job.make_sheets and job.round < len(arm.branches):
-        sheets = (
-            make_trust_sheets(prepared, arm, job)
-            if arm.task == "trust"
-            else make_sheets(model, arm, job)
-        )
-    return JobResult(
-        judgements,
-        scores,
-        probabilities,
-        summarise_model(prepared, model, job, probabilities),
-        tuple(sheets),
+    """Train and score the job's model, and prepare what its children's workers will be shown."""
+    if isinstance(job, GoldJob):
+        return _describe(prepared, prepared.train_gold(job.gold), None)
+    return _run_round(prepared, job)
+
+
+def _run_round(prepared: PreparedStudy, job: RoundJob) -> JobResult:
+    task_kind = get_task_kind(prepared.settings)
+    if job.round > 0 and not task_kind.retrains:
+        return JobResult()
+
+    arm = prepared.settings.get_arm(job.arm)
+    model_seed = (prepared.settings.seed, arm.name, job.path)
+    decisions = task_kind.decide(
+        arm, job.inherited, job.submissions, job.arm_submissions, model_seed
     )
+    model = prepared.train(arm, decisions)
+    result = _describe(prepared, model, job.uncleaned_probabilities)
+
+    contents = []
+    if job.prepare_tasks and job.round < len(arm.branches):
+        request = ContentRequest(arm, job.path, job.round, model, prepared.train_reference)
+        contents = task_kind.prepare_contents(request)
+    basis = [submission.task_id for submission in job.arm_submissions]
+    return replace(result, contents=tuple(contents), basis=tuple(basis))
+
+
+def _describe(
+    prepared: PreparedStudy, model: TrainedModel, uncleaned_probabilities: Array | None
+) -> JobResult:
+    probabilities, scores = prepared.evaluate(model)
+    on_main_split = probabilities[prepared.settings.main_split]
+    summary = summarise_model(prepared, model, uncleaned_probabilities, on_main_split)
+    return JobResult(model.decisions, scores, probabilities, summary)

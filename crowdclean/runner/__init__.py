@@ -14,10 +14,9 @@ from crowdclean.runner.stages import (
     read_instructions,
 )
 from crowdclean.runner.submissions import (
+    get_task_seed,
     list_checks,
-    order_sides,
-    read_sheet,
-    read_trust_choice,
+    read_content,
     submit,
 )
 
@@ -27,16 +26,15 @@ __all__ = [
     "answer_consent",
     "answer_quiz",
     "answer_survey",
-    "exclude_worker",
     "assign_task",
+    "exclude_worker",
     "free_slot",
+    "get_task_seed",
     "join",
     "list_checks",
     "measure_progress",
-    "order_sides",
+    "read_content",
     "read_instructions",
-    "read_sheet",
-    "read_trust_choice",
     "retry_failed",
     "save_draft",
     "set_state",

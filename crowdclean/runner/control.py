@@ -3,7 +3,7 @@
 from crowdclean.core.errors import NotFoundError, StudyError, suggest
 from crowdclean.core.states import ModelState, StudyState, TaskState
 from crowdclean.runner.leases import end_lease, release
-from crowdclean.storage import ModelRecord, StoredStudy, Transaction, WorkerRecord
+from crowdclean.storage import ArmModel, StoredStudy, Transaction, WorkerRecord
 
 
 def set_state(study: StoredStudy, state: StudyState) -> None:
@@ -49,7 +49,7 @@ def exclude_worker(
         n_grown = len(transaction.models.find(ModelState.GROWN))
         for task in (task for task in transaction.tasks.find() if task.worker_id == worker.id):
             release(transaction, task, TaskState.EXCLUDED, reason)
-            model = transaction.models.get(task.model_id)
+            model = transaction.models.get_in_arm(task.model_id)
             if task.state is TaskState.ACCEPTED and model.state not in (
                 ModelState.COLLECTING,
                 ModelState.DISCARDED,
@@ -58,11 +58,13 @@ def exclude_worker(
         return n_grown - len(transaction.models.find(ModelState.GROWN))
 
 
-def _take_back(transaction: Transaction, model: ModelRecord, *, regrow: bool) -> None:
+def _take_back(transaction: Transaction, model: ArmModel, *, regrow: bool) -> None:
     doomed = {
         each.id
         for each in transaction.models.find()
-        if each.descends_from(model) and (each.id != model.id or not regrow)
+        if isinstance(each, ArmModel)
+        and each.descends_from(model)
+        and (each.id != model.id or not regrow)
     }
     for model_id in doomed:
         transaction.models.update(model_id, state=ModelState.DISCARDED)

@@ -4,14 +4,14 @@ A claim only spares other trainers the same work. Growing is pure and saving hap
 lapses, because its trainer died or stalled, costs nothing but time.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from crowdclean.core.states import ModelState
-from crowdclean.core.votes import Decisions
 from crowdclean.rounds.job import Job, JobResult
-from crowdclean.storage import GOLD, ModelRecord, StoredStudy, Transaction
+from crowdclean.runner.history import StoredHistory, assemble_job
+from crowdclean.storage import ArmModel, ModelRecord, StoredStudy, Transaction
+from crowdclean.tasks.content import TaskContent
 
 CLAIM_SECONDS = 5
 
@@ -20,7 +20,6 @@ CLAIM_SECONDS = 5
 class Claim:
     model: ModelRecord
     job: Job
-    basis: tuple[int, ...]  # The tasks behind `job.arm_votes`.
 
 
 def claim_jobs(study: StoredStudy, limit: int, held: Collection[int] = ()) -> list[Claim]:
@@ -40,31 +39,8 @@ def claim_jobs(study: StoredStudy, limit: int, held: Collection[int] = ()) -> li
         for model in new + lapsing:
             transaction.models.update(model.id, claimed_until=transaction.now + CLAIM_SECONDS)
     with study.read() as transaction:
-        return [_make_claim(study, transaction, model) for model in new]
-
-
-def _make_claim(study: StoredStudy, transaction: Transaction, model: ModelRecord) -> Claim:
-    if model.parent_id is None:
-        return Claim(model, Job(None if model.arm == GOLD else model.arm, model.path), ())
-    root = model
-    while root.parent_id is not None:
-        root = transaction.models.get(root.parent_id)
-    learns = study.settings.get_arm(model.arm).learns_reliability
-    arm_votes = transaction.tasks.read_arm_votes(model.arm, model.round) if learns else {}
-    job = Job(
-        model.arm,
-        model.path,
-        model.round,
-        inherited=transaction.models.read_judgements([model.parent_id]).get(
-            model.parent_id, Decisions()
-        ),
-        votes=tuple(chain(*transaction.tasks.read_model_votes(model.id).values())),
-        arm_votes=tuple(chain(*arm_votes.values())),
-        baseline=transaction.models.read_probabilities(
-            [root.id], study.settings.main_split, len(study.classes)
-        )[root.id],
-    )
-    return Claim(model, job, tuple(arm_votes))
+        history = StoredHistory(study, transaction)
+        return [Claim(model, assemble_job(study.settings, model, history)) for model in new]
 
 
 def save_result(study: StoredStudy, claim: Claim, result: JobResult) -> None:
@@ -73,15 +49,21 @@ def save_result(study: StoredStudy, claim: Claim, result: JobResult) -> None:
     with study.write() as transaction:
         if not _still_stands(transaction, model):
             return
-        transaction.models.save_result(model.id, result, claim.basis)
-        for number, sheet in enumerate(result.sheets, 1):
-            # With nothing left to ask, the child needs no workers and the study goes on.
-            state = ModelState.COLLECTING if sheet.features else ModelState.READY
-            child = transaction.models.add(
-                model.arm, f"{model.path}.{number}".lstrip("."), state, model, sheet
-            )
-            if sheet.features:
-                transaction.slots.add(child, study.settings.get_arm(model.arm).workers)
+        transaction.models.save_result(model.id, result)
+        if isinstance(model, ArmModel):
+            _add_children(study, transaction, model, result.contents)
+
+
+def _add_children(
+    study: StoredStudy, transaction: Transaction, parent: ArmModel, contents: Sequence[TaskContent]
+) -> None:
+    n_slots = study.settings.get_arm(parent.arm).workers
+    for number, content in enumerate(contents, 1):
+        if content.explanations:
+            child_id = transaction.models.add_child(parent, number, ModelState.COLLECTING, content)
+            transaction.slots.add(child_id, n_slots)
+        else:  # With nothing left to ask, the child needs no workers and the study goes on.
+            transaction.models.add_child(parent, number, ModelState.READY, content)
 
 
 def save_failure(study: StoredStudy, claim: Claim, message: str | None) -> None:

@@ -117,9 +117,7 @@ def list_unfinished(study: StoredStudy, transaction: Transaction) -> list[Node]:
     """The models that need workers now, or whose children will; earliest round first."""
     n_rounds = {arm.name: len(arm.branches) for arm in study.settings.arm}
     unfinished = transaction.slots.list_unfinished()
-    return [
-        node for node in unfinished if node.is_collecting or node.round < n_rounds.get(node.arm, 0)
-    ]
+    return [node for node in unfinished if node.is_collecting or node.round < n_rounds[node.arm]]
 
 
 def find_prospects(

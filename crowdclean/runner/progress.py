@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from crowdclean.core.states import UNFINISHED, ModelState, StudyState, TaskState
-from crowdclean.storage import StoredStudy
+from crowdclean.storage import ArmModel, StoredStudy
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,9 @@ def measure_progress(study: StoredStudy) -> Progress:
             ),
             n_slots=study.settings.n_slots,
             n_grown=Counter(
-                (model.arm, model.round) for model in models if model.state is ModelState.GROWN
+                (model.arm, model.round)
+                for model in models
+                if isinstance(model, ArmModel) and model.state is ModelState.GROWN
             ),
             n_waiting=sum(model.state is ModelState.READY for model in models),
             failures={

@@ -3,9 +3,7 @@
 from itertools import count
 
 from crowdclean.core.errors import StudyError
-from crowdclean.core.states import ModelState
-from crowdclean.rounds.job import Sheet
-from crowdclean.storage import GOLD, Store, StoredStudy
+from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study
 
 _MAY_CHANGE = {"recruitment.budget"}
@@ -58,12 +56,11 @@ def restore_study(stored: StoredStudy) -> Study:
 
 def _add(store: Store, study: Study, name: str, *, simulated: bool) -> StoredStudy:
     settings = study.settings
-    roots = [(arm.name, "") for arm in settings.arm] + [
-        (GOLD, gold.name) for gold in settings.gold if gold.accuracy is None
-    ]
     with store.add_study(
         name, settings, study.dataset, folder=study.folder, hashes=study.hashes, simulated=simulated
     ) as transaction:
-        for arm, path in roots:
-            transaction.models.add(arm, path, ModelState.READY, None, Sheet())
+        for arm in settings.arm:
+            transaction.models.add_root(arm.name)
+        for gold in settings.trained_gold:
+            transaction.models.add_gold(gold.name)
     return store.get_study(name)

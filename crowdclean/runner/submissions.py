@@ -1,22 +1,24 @@
 """Taking a worker's votes. They are always stored; the task's state says whether they are used."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
-from crowdclean.core.errors import NotFoundError, SubmissionError
+from crowdclean.core.errors import NotFoundError
 from crowdclean.core.seeds import derive_seed
 from crowdclean.core.states import ModelState, Stage, TaskState
-from crowdclean.core.votes import Verdict
-from crowdclean.rounds.job import Sheet
 from crowdclean.runner.leases import expire_overdue, finish, release, renew
 from crowdclean.storage import StoredStudy, TaskRecord
+from crowdclean.tasks import get_task_kind
+from crowdclean.tasks.content import TaskContent
+from crowdclean.tasks.kind import Form, TaskSeed
 
 
 @lru_cache(maxsize=512)
-def read_sheet(study: StoredStudy, model_id: int) -> Sheet:
-    """What a model's workers are shown. It never changes."""
+def read_content(study: StoredStudy, model_id: int) -> TaskContent:
+    """Return what a model's workers are shown. It never changes, so it is read only once."""
+    content_type: type[TaskContent] = get_task_kind(study.settings).content_type
     with study.read() as transaction:
-        return transaction.models.read_sheet(model_id)
+        return transaction.models.read_content(model_id, content_type)
 
 
 def list_checks(study: StoredStudy, task: TaskRecord) -> list[str]:
@@ -29,50 +31,28 @@ def list_checks(study: StoredStudy, task: TaskRecord) -> list[str]:
     ]
 
 
-def order_sides(study: StoredStudy, task: TaskRecord) -> list[str]:
-    """A trust task's two models, left then right, by lot."""
-    return sorted(
-        read_sheet(study, task.model_id).features,
-        key=lambda model: derive_seed(study.settings.seed, task.id, model),
-    )
-
-
-def read_trust_choice(study: StoredStudy, worker_id: int, number: int, side: int) -> list[str]:
-    """The vetoes that choosing a side amounts to: the model on the other one."""
-    with study.read() as transaction:
-        task = transaction.tasks.find_of_worker(worker_id, number)
-    return (
-        [model for position, model in enumerate(order_sides(study, task)) if position != side]
-        if task
-        else []
-    )
+def get_task_seed(study: StoredStudy, task: TaskRecord) -> TaskSeed:
+    """Return what a task's page derives its lots from."""
+    return study.settings.seed, task.id
 
 
 def submit(
     study: StoredStudy,
     worker_id: int,
     number: int,
-    vetoes: Collection[str],
+    form: Form,
     checks: Sequence[str] = (),
 ) -> TaskState:
-    """Store a veto or a keep for every shown feature of the worker's task. A second submission changes nothing."""
+    """Store the answers in the form of the worker's task. A second submission changes nothing."""
     with study.write() as transaction:
         task = transaction.tasks.find_of_worker(worker_id, number)
         if task is None:
             raise NotFoundError(f"This worker has no task {number}.")
         if task.is_submitted:
             return task.state
-        shown = read_sheet(study, task.model_id).features
-        if unshown := set(vetoes).difference(shown):
-            raise SubmissionError(
-                f"{min(unshown)[:80]!r} was not shown in this task. Vote only on what is shown."
-            )
-        if study.settings.is_trust and len(set(vetoes)) != 1:
-            raise SubmissionError("Choose one of the two models.")
-        transaction.tasks.add_votes(
-            task.id,
-            {feature: Verdict.VETO if feature in vetoes else Verdict.KEEP for feature in shown},
-        )
+        content = read_content(study, task.model_id)
+        answers = get_task_kind(study.settings).read_form(content, form, get_task_seed(study, task))
+        transaction.tasks.add_answers(task.id, answers)
 
         if task.state is TaskState.EXPIRED:
             expire_overdue(transaction)

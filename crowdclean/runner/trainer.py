@@ -52,7 +52,7 @@ class Trainer:
     def _start(self, study: StoredStudy, claim: Claim) -> Future[JobResult]:
         try:
             if study not in self._shared:
-                self.adopt(study, PreparedStudy(restore_study(study)).prepare())
+                self.adopt(study, PreparedStudy(restore_study(study)).warm_up())
             return self.executor.submit(run_job, self._shared[study], claim.job)
         except Exception as error:  # One study's trouble must not stop the others.
             failed: Future[JobResult] = Future()

@@ -14,6 +14,11 @@ from crowdclean.settings.section import Count, Name, Positive, Section, Share
 MAX_SLOTS = 100_000
 KINDS = ("logistic", "svm", "naive-bayes", "forest")
 
+# The defaults of an arm that differ for some kinds of task.
+_TASK_DEFAULTS: dict[str, dict[str, object]] = {
+    "trust": {"branches": [1], "workers": 20, "documents": 6, "words": 6},
+}
+
 
 class Data(Section):
     """Where the documents come from. Paths are relative to the study file."""
@@ -66,6 +71,11 @@ class Data(Section):
         if not self.table and (self.ignore or self.categorical or self.dataset == "leaky-tumours"):
             raise ValueError("these settings are for tables. Add table = true.")
         return self
+
+    @property
+    def modality(self) -> str:
+        """The name of the kind of documents, as `modalities.MODALITIES` has it."""
+        return "table" if self.table else "text"
 
     @property
     def ood_files(self) -> dict[str, str]:
@@ -188,23 +198,15 @@ class Arm(Lime):
 
     @model_validator(mode="before")
     @classmethod
-    def _trust_has_one_round(cls, given: object) -> object:
-        if isinstance(given, dict) and given.get("task") == "trust":
-            return {"branches": [1], "workers": 20, "documents": 6, "words": 6, **given}
-        return given
+    def _apply_task_defaults(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        return _TASK_DEFAULTS.get(str(given.get("task")), {}) | given
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.embeddings and self.effect != "focus":
             raise ValueError('embeddings need effect = "focus". Add it, or remove embeddings.')
-        if (self.task == "trust") != (self.compare is not None):
-            raise ValueError(
-                'task = "trust" and compare = ["uncleaned", "a gold name"] go together.'
-            )
-        if self.compare and (len(self.branches) > 1 or self.compare[0] == self.compare[1]):
-            raise ValueError(
-                "a trust arm has one round and two different models. Check branches and compare."
-            )
         if self.n_slots > MAX_SLOTS:
             raise ValueError(
                 f"this arm needs {self.n_slots:,} tasks; the limit is {MAX_SLOTS:,}. Use fewer branches."

@@ -65,14 +65,7 @@ class Settings(Section):
             raise ValueError(
                 "all arms share one set of instructions, so one task. Make two studies."
             )
-        trained = [UNCLEANED, *(gold.name for gold in self.gold if gold.accuracy is None)]
-        for name in (name for arm in self.arm for name in arm.compare or () if name not in trained):
-            raise ValueError(f"compare: {name!r} is not a trained model. {suggest(name, trained)}")
         for gold in self.gold:
-            if self.data.table and gold.patterns:
-                raise ValueError(
-                    f"gold {gold.name!r}: patterns cut text. For a table, use keep or remove."
-                )
             for split in self.published(gold).keys() - set(self.splits):
                 raise ValueError(
                     f"gold {gold.name!r}: there is no split {split!r}. {suggest(split, self.splits)}"
@@ -103,10 +96,16 @@ class Settings(Section):
         return math.ceil(self.n_slots / self.crowd.tasks)
 
     @property
-    def is_trust(self) -> bool:
-        return self.arm[0].task == "trust"
+    def task_kind(self) -> str:
+        """The name of the kind of task that all arms share, as `tasks.TASK_KINDS` has it."""
+        return self.arm[0].task
 
-    def get_arm(self, name: str | None) -> Arm:
+    @property
+    def trained_gold(self) -> list[Gold]:
+        """The gold standards that are models, and not published figures."""
+        return [gold for gold in self.gold if gold.accuracy is None]
+
+    def get_arm(self, name: str) -> Arm:
         return next(arm for arm in self.arm if arm.name == name)
 
     def get_gold(self, name: str) -> Gold:

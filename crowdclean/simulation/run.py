@@ -7,8 +7,7 @@ from pathlib import Path
 from crowdclean import runner
 from crowdclean.core.errors import ModelError, SettingsError
 from crowdclean.core.states import TaskState
-from crowdclean.core.votes import Decisions
-from crowdclean.rounds.summary import rank_features
+from crowdclean.explainers.study_documents import rank_features
 from crowdclean.runner.executors import Executor
 from crowdclean.runner.leases import expire_overdue
 from crowdclean.runner.start import start_simulation
@@ -16,6 +15,7 @@ from crowdclean.runner.trainer import Trainer
 from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study
 from crowdclean.study.prepared import PreparedStudy
+from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.simulated_worker import SimulatedWorker
 
 _MOST_FAILURES = 1000  # Workers in a row whose work was of no use.
@@ -35,7 +35,7 @@ def find_relevant(prepared: PreparedStudy) -> set[str]:
     """What simulated workers keep: the study's list or, to rehearse without one, the model's own favourites."""
     if path := prepared.settings.simulate.relevant:
         return prepared.find_listed(path)
-    ranked = list(rank_features(prepared.train(prepared.settings.arm[0], Decisions()), 200))
+    ranked = list(rank_features(prepared.train_uncleaned(), 200))
     return set(ranked[: (len(ranked) + 1) // 2])
 
 
@@ -81,6 +81,7 @@ def _send_worker(study: StoredStudy, relevant: Collection[str], clock: Clock) ->
     """Lead one worker along the whole path. True if any of their work is used."""
     record = runner.join(study)
     worker = SimulatedWorker(study.settings, relevant, record.number)
+    task_kind = get_task_kind(study.settings)
     useful = False
     runner.answer_consent(study, record.id, agreed=True)
     runner.read_instructions(study, record.id)
@@ -92,13 +93,12 @@ def _send_worker(study: StoredStudy, relevant: Collection[str], clock: Clock) ->
         if worker.drops_out:
             clock.now = task.expires_at
             return False
-        sheet = runner.read_sheet(study, task.model_id)
-        clock.now += worker.measure_seconds(sheet)
+        content = runner.read_content(study, task.model_id)
+        clock.now += worker.measure_seconds(content)
         checks = worker.answer_checks(runner.list_checks(study, task))
-        useful |= (
-            runner.submit(study, record.id, task.number, worker.choose_vetoes(sheet), checks)
-            is TaskState.ACCEPTED
-        )
+        form = task_kind.simulate_form(content, worker, runner.get_task_seed(study, task))
+        if runner.submit(study, record.id, task.number, form, checks) is TaskState.ACCEPTED:
+            useful = True
     runner.stop_working(study, record.id)
     if study.settings.survey:
         runner.answer_survey(study, record.id, {})

@@ -32,7 +32,7 @@ def simulate(
     """
     with open_executor(jobs, scheduler) as executor:
         study = load_study(study)
-        settings, prepared = study.settings, PreparedStudy(study).prepare()
+        settings, prepared = study.settings, PreparedStudy(study).warm_up()
         total = sum(sum(arm.n_models) for arm in settings.arm) + sum(
             gold.accuracy is None for gold in settings.gold
         )

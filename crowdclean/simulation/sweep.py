@@ -7,17 +7,12 @@ from typing import Any
 
 import pandas as pd
 
-from crowdclean.analysis.curves import (
-    BETTER,
-    ONE_PATH,
-    WORSE,
-    tabulate_comparisons,
-    tabulate_curves,
-)
+from crowdclean.analysis.curves import tabulate_comparisons, tabulate_curves
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import Dataset, Split
 from crowdclean.core.errors import SettingsError
 from crowdclean.core.intervals import bound_share
+from crowdclean.core.values import BETTER, ONE_PATH, WORSE
 from crowdclean.runner.executors import InlineExecutor, open_executor
 from crowdclean.settings import Arm, Crowd, Settings, Simulate, parse_settings
 from crowdclean.settings.section import Section
@@ -25,6 +20,7 @@ from crowdclean.simulation.run import run_simulation
 from crowdclean.storage.engine import IN_MEMORY
 from crowdclean.study.loading import Study, load_study, require_suitable
 from crowdclean.study.prepared import PreparedStudy
+from crowdclean.tasks import get_task_kind
 
 _SECTIONS: dict[str, type[Section]] = {"arm": Arm, "simulate": Simulate, "crowd": Crowd}
 
@@ -65,7 +61,7 @@ def sweep(
         ]
         prepared = PreparedStudy(study)
         for _, settings in runs[::seeds]:
-            prepared.with_settings(settings).prepare()
+            prepared.with_settings(settings).warm_up()
         shared = executor.share(prepared)
         futures = (executor.submit(_run, shared, settings) for _, settings in runs)
         curves, comparisons = list[pd.DataFrame](), list[pd.DataFrame]()
@@ -100,7 +96,7 @@ def _change(study: Study, point: Mapping[str, Any], seed: int) -> Settings:
         if (
             section is None
             or name in ("name", "relevant", "task", "compare")
-            or study.settings.is_trust
+            or not get_task_kind(study.settings).retrains
         ):
             raise SettingsError(
                 f"A sweep cannot vary {key!r}. Vary a key of a cleaning arm, of [simulate] or of [crowd]."

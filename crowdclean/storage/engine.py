@@ -2,6 +2,8 @@
 
 import os
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -95,15 +97,15 @@ def _read_version(connection: Connection) -> str | None:
 
 
 def _migrate(engine: Engine, source: str) -> None:
+    """Upgrade the schema in one transaction, so that a failure leaves the database as it was."""
     from alembic import command
     from alembic.config import Config
     from alembic.util import CommandError
 
     config = Config()
-    config.set_main_option(
-        "script_location", str(resources.files("crowdclean.migrations")).replace("%", "%%")
-    )
-    with engine.begin() as connection:
+    scripts = str(resources.files("crowdclean.migrations"))
+    config.set_main_option("script_location", scripts.replace("%", "%%"))
+    with engine.connect() as connection, _suspend_foreign_keys(connection), connection.begin():
         begin(connection, write=True)
         if connection.dialect.name == "postgresql":
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
@@ -112,5 +114,20 @@ def _migrate(engine: Engine, source: str) -> None:
             command.upgrade(config, "head")
         except CommandError:
             raise StorageError(
-                f"{source} was made by a later crowdclean or another program. Upgrade, or check --db."
+                f"{source} was made by a later crowdclean or another program. "
+                "Upgrade, or check --db."
             ) from None
+
+
+@contextmanager
+def _suspend_foreign_keys(connection: Connection) -> Iterator[None]:
+    """SQLite alters a table by replacing it with a copy, which its foreign keys would forbid."""
+    if connection.dialect.name != "sqlite":
+        yield
+        return
+    connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+    connection.commit()
+    try:
+        yield
+    finally:
+        connection.exec_driver_sql("PRAGMA foreign_keys=ON")

@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import (
     JSON,
     Boolean,
+    CheckConstraint,
     Column,
     Double,
     ForeignKey,
@@ -21,6 +22,7 @@ metadata = MetaData(
     naming_convention={
         "pk": "pk_%(table_name)s",
         "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "ck": "ck_%(table_name)s_%(constraint_name)s",
         "uq": "uq_%(table_name)s_%(column_0_N_name)s",
         "ix": "ix_%(table_name)s_%(column_0_N_name)s",
     }
@@ -79,8 +81,9 @@ models = Table(
     metadata,
     _id(),
     _required("study_id", ForeignKey("studies.id")),
-    _required("arm", Text),
-    _required("path", Text),
+    Column("arm", Text),  # A model of an arm has an arm and a path.
+    Column("path", Text),
+    Column("gold", Text),  # A gold standard has its name instead.
     _required("edition", Integer),  # How many discarded models had this path before.
     _required("round", Integer),
     Column("parent_id", ForeignKey("models.id")),
@@ -91,10 +94,12 @@ models = Table(
     _required("claimed_until", Double),
     Column("error", Text),
     Column("scores", JSON),
-    Column("judgements", JSON),
+    Column("decisions", JSON),
     Column("basis", JSON),  # The tasks from which workers' reliability was learnt.
-    Column("portrait", JSON),
-    _required("sheet", JSON),
+    Column("summary", JSON),
+    Column("content", JSON),  # What its workers are shown.
+    CheckConstraint("(arm IS NULL) <> (gold IS NULL)", name="arm_or_gold"),
+    Unique("study_id", "gold"),
     Unique("study_id", "arm", "path", "edition"),
     Index(None, "state", "study_id"),
 )
@@ -158,10 +163,11 @@ slots = Table(
     Index(None, "task_id", "model_id"),
 )
 
-votes = Table(
-    "votes",
+answers = Table(
+    "answers",
     metadata,
     _required("task_id", ForeignKey("tasks.id"), primary_key=True),
-    _required("feature", Text, primary_key=True),
-    _required("verdict", Text),
+    _required("question", Text, primary_key=True),
+    _required("item", Text, primary_key=True),
+    _required("value", JSON),
 )

@@ -19,7 +19,11 @@ _UNFINISHED = (
         models.c.state == ModelState.COLLECTING,
         exists().where(slots.c.model_id == models.c.id, _FREE),
     )
-    .where(models.c.study_id == STUDY, or_(*(models.c.state == state for state in UNFINISHED)))
+    .where(
+        models.c.study_id == STUDY,
+        models.c.gold.is_(None),
+        or_(*(models.c.state == state for state in UNFINISHED)),
+    )
     .order_by(models.c.round, func.length(models.c.path), models.c.path, models.c.arm)
 )
 _TAKEN = (

@@ -1,15 +1,16 @@
-"""Tasks and their votes. A vote is never changed or deleted; its task's state says whether it counts."""
+"""Tasks and their answers. An answer is never changed or deleted; its task's state says whether it counts."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, bindparam, select
 
+from crowdclean.core.answers import Answer, Submission
 from crowdclean.core.states import TaskState
-from crowdclean.core.votes import Vote
 from crowdclean.storage.queries import STUDY, Queries
-from crowdclean.storage.schema import models, tasks, votes, workers
+from crowdclean.storage.schema import answers, models, tasks, workers
 from crowdclean.storage.workers import name_worker
 
 
@@ -49,6 +50,12 @@ _MODELS_OF_WORKER = (
 _OVERDUE = _OF_STUDY.where(
     tasks.c.state == TaskState.LEASED, tasks.c.expires_at <= bindparam("now")
 )
+_IS_ACCEPTED = tasks.c.state == TaskState.ACCEPTED
+_ANSWERS = (
+    select(tasks.c.id, workers.c.number, answers.c.question, answers.c.item, answers.c.value)
+    .select_from(answers.join(tasks).join(workers))
+    .where(tasks.c.study_id == STUDY)
+)
 
 
 def _make_record(row: Row[*tuple[Any, ...]]) -> TaskRecord:
@@ -86,33 +93,32 @@ class Tasks(Queries):
         self.change(tasks, task.id, **values)
         return replace(task, **values)
 
-    def add_votes(self, task_id: int, verdicts: Mapping[str, str]) -> None:
-        rows = [
-            {"task_id": task_id, "feature": feature, "verdict": verdict}
-            for feature, verdict in verdicts.items()
-        ]
-        self.connection.execute(votes.insert(), rows)
+    def add_answers(self, task_id: int, given: Sequence[Answer]) -> None:
+        """Store a task's answers. The database refuses a second answer to the same question."""
+        rows = [{"task_id": task_id, **answer._asdict()} for answer in given]
+        self.connection.execute(answers.insert(), rows)
 
-    def read_votes(self) -> dict[int, list[Vote]]:
-        """Every stored vote, used or not, by task."""
-        return self._read_votes()
+    def read_submissions(self) -> list[Submission]:
+        """Return all stored work, used or not."""
+        return self._read_submissions()
 
-    def read_model_votes(self, model_id: int) -> dict[int, list[Vote]]:
-        return self._read_votes(tasks.c.state == TaskState.ACCEPTED, tasks.c.model_id == model_id)
+    def read_model_submissions(self, model_id: int) -> list[Submission]:
+        """Return the accepted work of one model's workers."""
+        return self._read_submissions(_IS_ACCEPTED, tasks.c.model_id == model_id)
 
-    def read_arm_votes(self, arm: str, last_round: int) -> dict[int, list[Vote]]:
+    def read_arm_submissions(self, arm: str, last_round: int) -> list[Submission]:
+        """Return the accepted work in an arm, up to and including a round."""
         of_arm = select(models.c.id).where(
             models.c.study_id == STUDY, models.c.arm == arm, models.c.round <= last_round
         )
-        return self._read_votes(tasks.c.state == TaskState.ACCEPTED, tasks.c.model_id.in_(of_arm))
+        return self._read_submissions(_IS_ACCEPTED, tasks.c.model_id.in_(of_arm))
 
-    def _read_votes(self, *conditions: ColumnElement[bool]) -> dict[int, list[Vote]]:
-        query = select(tasks.c.id, workers.c.number, votes.c.feature, votes.c.verdict).select_from(
-            votes.join(tasks).join(workers)
-        )
-        found: dict[int, list[Vote]] = {}
-        for task_id, number, feature, verdict in self.run(
-            query.where(tasks.c.study_id == STUDY, *conditions)
-        ).all():
-            found.setdefault(task_id, []).append(Vote(name_worker(number), feature, verdict))
-        return {task_id: sorted(found[task_id]) for task_id in sorted(found)}
+    def _read_submissions(self, *conditions: ColumnElement[bool]) -> list[Submission]:
+        """Sort in Python, because databases differ in how they order text."""
+        by_task: dict[tuple[int, int], list[Answer]] = defaultdict(list)
+        for task_id, number, question, item, value in self.run(_ANSWERS.where(*conditions)).all():
+            by_task[task_id, number].append(Answer(question, item, value))
+        submissions = []
+        for (task_id, number), given in sorted(by_task.items()):
+            submissions.append(Submission(task_id, name_worker(number), tuple(sorted(given))))
+        return submissions

@@ -6,24 +6,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from crowdclean.core.documents import TEST, TRAIN
 from crowdclean.core.names import name_split
-from crowdclean.core.votes import Decisions
-from crowdclean.core.words import find_words, split_words
-from crowdclean.models.scoring import score
-from crowdclean.rounds.summary import rank_features
+from crowdclean.explainers.study_documents import rank_features
+from crowdclean.modalities import get_modality
+from crowdclean.modalities.learner import TrainedModel
 from crowdclean.study.dataset import identify
 from crowdclean.study.loading import Study, load_study
-from crowdclean.study.prepared import PreparedStudy, Trained
+from crowdclean.study.prepared import PreparedStudy
+from crowdclean.tasks import get_task_kind
 
 _EMAIL = re.compile(r"(?<=[\w.+-])@[\w-]+\.[\w-]")
 _PHONE = re.compile(
     r"(?<![\w.-])(?:\+\d{1,3}[ .-]?)?(?:\(\d{2,5}\) ?|\d{2,5}[ .-])\d{3,4}[ .-]?\d{3,4}(?![\w-])|\+\d{9,14}\b"
-)
-_BOILERPLATE = re.compile(
-    r"^[A-Z][\w-]{1,30}: .*|(?<!\S)\S*@\S+|https?://\S+|^-- ?$(?:\n.*){1,8}", re.MULTILINE
 )
 _HOURLY_PAY = 9.0  # Prolific's recommended rate in pounds, for a study that names no reward.
 
@@ -50,7 +45,7 @@ class CheckResult:
 def check(study: Any) -> CheckResult:
     """Findings by step. What would stop the study is raised as an error instead."""
     study = load_study(study)
-    prepared = PreparedStudy(study).prepare()
+    prepared = PreparedStudy(study).warm_up()
     return CheckResult(
         {
             "Can the data be read?": list(_describe_data(prepared)),
@@ -66,8 +61,9 @@ def _describe_data(prepared: PreparedStudy) -> Iterator[Finding]:
     for name, split in prepared.learner.splits.items():
         counts = ", ".join(f"{label}: {n:,}" for label, n in sorted(Counter(split.labels).items()))
         yield Finding(f"{name}: {len(split):,} documents ({counts}).")
-    kind = "columns" if prepared.settings.data.table else "words"
-    yield Finding(f"{len(prepared.learner.features):,} {kind} that workers can vote on.")
+    yield Finding(
+        f"{len(prepared.learner.features):,} {prepared.modality.feature_noun}s that workers can vote on."
+    )
     for path in (
         path
         for path in prepared.dataset.lists
@@ -85,7 +81,7 @@ def _find_flaws(study: Study) -> Iterator[Finding]:
             "empty documents": [
                 row
                 for row, each in enumerate(split.contents)
-                if isinstance(each, str) and not any(find_words(each))
+                if get_modality(study.settings).is_empty(each)
             ],
             "duplicate documents": [row for rows in copies.values() for row in rows[1:]],
             "documents whose copies have conflicting labels": [
@@ -114,16 +110,15 @@ def _find_flaws(study: Study) -> Iterator[Finding]:
 
 
 def _assess_fit(prepared: PreparedStudy) -> Iterator[Finding]:
-    model, accuracy = prepared.train(prepared.settings.arm[0], Decisions()), {}
-    for split, truth in prepared.truth.items():
-        scores = score(
-            truth, model.classifier.predict(split, np.arange(len(truth))), prepared.dataset.classes
-        )
+    model, accuracy = prepared.train_uncleaned(), {}
+    for split, scores in prepared.evaluate(model).scores.items():
         accuracy[split] = scores["accuracy"]
-        auc = f", AUC {scores['auc']:.3f}" if "auc" in scores else ""
-        yield Finding(
-            f"Round 0 {name_split(split)}: accuracy {accuracy[split]:.1%}{auc}{_measure_overlap(prepared, split)}."
-        )
+        text = f"Round 0 {name_split(split)}: accuracy {accuracy[split]:.1%}"
+        if "auc" in scores:
+            text += f", AUC {scores['auc']:.3f}"
+        if overlap := prepared.modality.describe_overlap(prepared.learner, split):
+            text += f"; {overlap}"
+        yield Finding(f"{text}.")
     gap = 100 * (accuracy[TEST] - accuracy[prepared.settings.main_split])
     if prepared.settings.main_split == TEST:
         yield Finding(
@@ -136,10 +131,7 @@ def _assess_fit(prepared: PreparedStudy) -> Iterator[Finding]:
             gap < 5,
         )
     yield from _find_shortcuts(prepared, model)
-    texts = [
-        text if isinstance(text, str) else "\n".join(text.values())
-        for text in prepared.dataset.train.contents
-    ]
+    texts = list(map(prepared.modality.read_visible_text, prepared.dataset.train.contents))
     for what, pattern in (("e-mail addresses", _EMAIL), ("phone numbers", _PHONE)):
         if n_documents := sum(bool(pattern.search(text)) for text in texts):
             yield Finding(
@@ -147,51 +139,14 @@ def _assess_fit(prepared: PreparedStudy) -> Iterator[Finding]:
             )
 
 
-def _measure_overlap(prepared: PreparedStudy, split: str) -> str:
-    if prepared.settings.data.table:
-        return ""
-    known = set(prepared.learner.features)
-    documents = prepared.learner.splits[split].contents
-    words = [
-        word
-        for row in prepared.learner.sample_rows(split, 300)
-        for word in split_words(str(documents[row]))
-    ]
-    return f"; the training vocabulary covers {sum(word in known for word in words) / max(1, len(words)):.0%} of its words"
-
-
-def _find_shortcuts(prepared: PreparedStudy, model: Trained) -> Iterator[Finding]:
-    """Of the features that the model leans on, those that look accidental. Only training documents are read."""
+def _find_shortcuts(prepared: PreparedStudy, model: TrainedModel) -> Iterator[Finding]:
+    """Name the strongest features, and those that look accidental in the training documents."""
     strongest = list(rank_features(model, 200))[:60]
-    train = prepared.dataset.train.contents
     yield Finding(f"The model leans most on: {', '.join(strongest[:12])}.")
-    if prepared.settings.data.table:
-        columns = {
-            name: [row[name] for row in train if isinstance(row, dict)] for name in strongest
-        }
-        suspects = [
-            name
-            for name, cells in columns.items()
-            if len(set(cells)) > 0.9 * len(cells) and "." not in "".join(cells[:20])
-        ]
-        why = "columns with another value in nearly every row, like an id"
-    else:
-        texts = [str(train[row]) for row in prepared.learner.sample_rows(TRAIN, 2000)]
-        uses = Counter(word for text in texts for word in split_words(text))
-        aside = Counter(
-            word
-            for text in texts
-            for match in _BOILERPLATE.findall(text)
-            for word in split_words(match)
-        )
-        suspects = [
-            word
-            for word in strongest
-            if aside[word] > uses[word] / 2 or any(map(str.isdigit, word))
-        ]
-        why = "numbers, and words that stand mostly in headers, addresses or signatures"
-    if suspects:
-        yield Finding(f"These look like shortcuts ({why}): {', '.join(suspects[:20])}.")
+    shortcuts = prepared.modality.find_shortcuts(prepared.learner, strongest)
+    if shortcuts.features:
+        named = ", ".join(shortcuts.features[:20])
+        yield Finding(f"These look like shortcuts ({shortcuts.description}): {named}.")
 
 
 def _estimate_effort(study: Study) -> Iterator[Finding]:
@@ -208,7 +163,9 @@ def _estimate_effort(study: Study) -> Iterator[Finding]:
             f"The budget of {recruitment.budget:,.2f} does not cover the rewards, so recruiting would stop early.",
             True,
         )
-    for arm in (arm for arm in settings.arm if arm.task == "clean" and arm.branches[0] == 1):
+    for arm in (
+        arm for arm in settings.arm if get_task_kind(settings).retrains and arm.branches[0] == 1
+    ):
         yield Finding(
             f"The arm {arm.name!r} has one first-round path, which cannot support a claim. Raise branches[0].",
             True,

@@ -9,21 +9,22 @@ from typing import Any
 from crowdclean.core.documents import TEST, TRAIN, Content, Dataset, Split
 from crowdclean.core.errors import DataError, suggest
 from crowdclean.core.seeds import derive_seed
-from crowdclean.data.documents import find_classes, list_feature_columns, read_split
+from crowdclean.data.documents import find_classes, read_split
 from crowdclean.data.formats import read_table
 from crowdclean.data.lists import read_lines
 from crowdclean.data.named import load_named
 from crowdclean.data.table import Table, loosely
-from crowdclean.modalities.table.columns import find_numeric, require_numbers
+from crowdclean.modalities import get_modality
 from crowdclean.settings import Data, Settings
 
 
 def load_dataset(settings: Settings, folder: Path, frames: Mapping[str, Any]) -> Dataset:
     """All that the study reads. `frames` holds DataFrames that stand in for the paths of the same name."""
     data = settings.data
+    modality = get_modality(settings)
 
     def read(path: str) -> Table:
-        wanted = [data.label] if data.table else [data.text, data.label]
+        wanted = [*modality.list_needed_columns(data), data.label]
         source = frames[path] if path in frames else folder / Path(path).expanduser()
         return read_table(source, wanted=wanted, sheet=data.sheet)
 
@@ -38,27 +39,26 @@ def load_dataset(settings: Settings, folder: Path, frames: Mapping[str, Any]) ->
             tables[TRAIN], data.domain, data.ood_domains
         )
     classes = find_classes(tables[TRAIN], data)
-    columns = list_feature_columns(tables[TRAIN], data) if data.table else []
+
+    def read_documents(table: Table) -> Split:
+        return read_split(table, data, classes, modality.read_contents(table, data, tables[TRAIN]))
+
     gold_tables = {gold.name: read(gold.train) for gold in settings.gold if gold.train}
 
-    splits = {name: read_split(table, data, classes, columns) for name, table in tables.items()}
+    splits = {name: read_documents(table) for name, table in tables.items()}
     if TEST not in splits:
         splits[TRAIN], splits[TEST] = _split_off_test(splits[TRAIN], data, settings.seed)
-    if data.table:
-        numeric = find_numeric(splits[TRAIN].contents, data)
-        for table in (*tables.values(), *gold_tables.values()):
-            require_numbers(table, numeric, data.decimal)
+    modality.check_tables([*tables.values(), *gold_tables.values()], splits[TRAIN], data)
+    drop = modality.copies_are_leaks and not data.keep_leaked
     held_out = {
-        name: _drop_leaked(name, splits[name], splits[TRAIN], data) for name in settings.splits
+        name: _drop_leaked(name, splits[name], splits[TRAIN], drop) for name in settings.splits
     }
     lists = [settings.simulate.relevant, settings.recruitment.participants]
     lists += [gold.keep or gold.remove for gold in settings.gold]
     return Dataset(
         train=splits[TRAIN],
         held_out=held_out,
-        gold_train={
-            name: read_split(table, data, classes, columns) for name, table in gold_tables.items()
-        },
+        gold_train={name: read_documents(table) for name, table in gold_tables.items()},
         lists={path: read_lines(folder / Path(path).expanduser()) for path in lists if path},
         n_leaked={name: len(splits[name]) - len(split) for name, split in held_out.items()},
     )
@@ -122,9 +122,8 @@ def _split_off_test(split: Split, data: Data, seed: int) -> tuple[Split, Split]:
     )
 
 
-def _drop_leaked(name: str, split: Split, train: Split, data: Data) -> Split:
-    # Two rows of a table can agree by chance, so only texts count as leaked.
-    if not (data.keep_leaked or data.table):
+def _drop_leaked(name: str, split: Split, train: Split, drop: bool) -> Split:
+    if drop:
         seen = set(map(identify, train.contents))
         split = split.take(
             [row for row, content in enumerate(split.contents) if identify(content) not in seen]

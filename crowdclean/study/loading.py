@@ -9,9 +9,11 @@ from typing import Any
 from crowdclean.core.documents import TRAIN, Dataset
 from crowdclean.core.errors import ModelError, SettingsError, suggest
 from crowdclean.explainers.methods import REQUIREMENTS
-from crowdclean.models.estimators import build_estimator, list_steps, takes_text
-from crowdclean.settings import Settings, find_study_file, parse_settings, read_settings
+from crowdclean.modalities import get_modality
+from crowdclean.models.estimators import build_estimator, list_steps
+from crowdclean.settings import Arm, Settings, find_study_file, parse_settings, read_settings
 from crowdclean.study.dataset import hash_dataset, load_dataset
+from crowdclean.tasks import get_task_kind
 
 
 @dataclass(frozen=True)
@@ -53,22 +55,37 @@ def load_study(study: "str | Path | Mapping[str, Any] | Study") -> Study:
 
 
 def require_suitable(settings: Settings, folder: Path, source: str) -> None:
-    """Refuse a model that cannot be built, and an explainer or effect that does not suit it."""
-    key = ""
+    """Refuse settings that do not suit the study's documents, kind of task or model.
+
+    Args:
+        settings: The settings to check.
+        folder: Where a researcher's own model may be.
+        source: What opens an error's message, such as the study file's path.
+    """
     try:
+        get_modality(settings).check_settings(settings)
+        get_task_kind(settings).check_settings(settings)
         estimator = build_estimator(settings, folder)
-        for arm in settings.arm:
-            key = f"arm {arm.name!r}: "
-            if arm.explainer in REQUIREMENTS:
-                REQUIREMENTS[arm.explainer](list_steps(estimator)[-1])
-            if arm.effect == "focus" and (
-                settings.data.table or settings.model.kind == "forest" or takes_text(estimator)
-            ):
-                raise ModelError(
-                    '"focus" scales words, which tables, forests and whole pipelines do not allow. Use "remove".'
-                )
-    except ModelError as error:
-        raise SettingsError(f"{source}: {key}{error}") from error
+    except (SettingsError, ModelError) as error:
+        raise SettingsError(f"{source}: {error}") from error
+    for arm in settings.arm:
+        try:
+            _require_suitable_arm(arm, settings, estimator)
+        except ModelError as error:
+            raise SettingsError(f"{source}: arm {arm.name!r}: {error}") from error
+
+
+def _require_suitable_arm(arm: Arm, settings: Settings, estimator: Any) -> None:
+    if arm.explainer in REQUIREMENTS:
+        REQUIREMENTS[arm.explainer](list_steps(estimator)[-1])
+    if arm.effect != "focus":
+        return
+    # A tree's splits do not change when a feature is scaled.
+    if settings.model.kind == "forest" or not get_modality(settings).can_scale_features(estimator):
+        raise ModelError(
+            '"focus" scales words, which tables, forests and whole pipelines do not allow. '
+            'Use "remove".'
+        )
 
 
 def _name_frames(value: Any, frames: dict[str, Any], key: str = TRAIN) -> Any:

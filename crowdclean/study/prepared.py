@@ -1,176 +1,153 @@
-"""A study's data, read once, from which any of its models can be trained."""
+"""A study whose documents are encoded once, so that any of its models can be trained quickly."""
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import Self
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, Self
 
 import numpy as np
 import regex
 
-from crowdclean.core.documents import TRAIN
+from crowdclean.core.documents import Split
 from crowdclean.core.errors import DataError, SettingsError
-from crowdclean.core.threads import one_thread
-from crowdclean.core.values import Array
+from crowdclean.core.values import UNCLEANED, Array, Scores
 from crowdclean.core.votes import Decisions
-from crowdclean.data.lists import find_listed
-from crowdclean.explainers.explanation import Explanation, Options
-from crowdclean.explainers.methods import EXPLAINERS
-from crowdclean.modalities.learner import Classifier, Learner
-from crowdclean.modalities.old_learning import make_learner
-from crowdclean.modalities.old_subjects import make_perturber
-from crowdclean.modalities.perturber import Perturber, Predictor
-from crowdclean.modalities.text.bag_learner import BagLearner
-from crowdclean.modalities.text.descriptions import describe_meaning, describe_words
-from crowdclean.models.effects import EFFECTS, Weighting
-from crowdclean.models.scoring import encode_labels
-from crowdclean.rounds.job import Card
-from crowdclean.settings import Arm, Settings
+from crowdclean.modalities import get_modality
+from crowdclean.modalities.learner import ORIGINAL_TRAIN, Learner, TrainedModel
+from crowdclean.models.effects import EFFECTS
+from crowdclean.models.effects.weighting import Weighting
+from crowdclean.models.scoring import encode_labels, score
+from crowdclean.settings import Arm, Gold, Settings
 from crowdclean.settings.design import KINDS
 from crowdclean.study.loading import Study
 
-_MOST_BACKGROUND = 10_000
 _PATTERN_SECONDS = 5
-_ORIGINAL = ""  # No study file can give a split this name.
 
 
-@dataclass(frozen=True)
-class Trained:
-    """A classifier with what it was trained from."""
+class Evaluation(NamedTuple):
+    """A model's probabilities and scores, each by held-out split."""
 
-    learner: Learner
-    classifier: Classifier
-    weighting: Weighting
-    judgements: Decisions
-
-    @property
-    def original(self) -> str:
-        """The split that holds the study's training documents as they were before any gold standard's cleaning."""
-        return _ORIGINAL if _ORIGINAL in self.learner.splits else TRAIN
-
-    def explain(self, split: str, rows: Sequence[int], arm: Arm, n_words: int) -> list[Card]:
-        """The arm's kind of explanation for some of the study's documents."""
-        ids = [self.learner.splits[split].ids[row] for row in rows]
-        if self.classifier.is_empty or not ids:
-            return [Card(each, "", ()) for each in ids]
-        options = Options(
-            n_words, self.learner.settings.seed, arm, arm.min_recall, lambda: self._background
-        )
-        explanations = EXPLAINERS[arm.explainer](
-            self.make_perturber(split, np.array(rows)), options
-        )
-        return list(map(Explanation.to_card, explanations, ids))
-
-    def make_perturber(self, split: str, rows: Array) -> Perturber:
-        pipeline, read = self.classifier.pipeline, self.classifier.read
-        if isinstance(self.learner, BagLearner):
-            texts = [self.learner.splits[split].contents[row] for row in rows]
-            return make_perturber(Predictor.wrap(pipeline), texts, counts=read(split, rows))
-        train = (
-            read(TRAIN, self.learner.sample_rows(TRAIN, _MOST_BACKGROUND))
-            if self.learner.settings.data.table
-            else None
-        )
-        return make_perturber(Predictor.wrap(pipeline[1:]), read(split, rows), train=train)
-
-    @cached_property
-    def _background(self) -> Perturber:
-        return self.make_perturber(TRAIN, self.learner.sample_rows(TRAIN, _MOST_BACKGROUND))
+    probabilities: dict[str, Array]
+    scores: Scores
 
 
 class PreparedStudy:
-    """It is built once for a study, and sent once to each process that grows the study's models."""
+    """A study that is ready for training.
+
+    It is built once, and sent once to each process that trains the study's models.
+
+    Attributes:
+        settings: The study's settings.
+        dataset: Its documents and word lists.
+        folder: The study file's folder.
+        modality: The kind of its documents.
+        learner: The encoded documents.
+        truth: For each held-out split, each document's true class as a position in the classes.
+    """
 
     def __init__(self, study: Study) -> None:
         self.settings = study.settings
         self.dataset = study.dataset
         self.folder = study.folder
-        self.learner = make_learner(
-            self.settings, self.folder, self.dataset.train, self.dataset.held_out
-        )
+        self.modality = get_modality(study.settings)
+        self.learner = self._make_learner(self.dataset.train, self.dataset.held_out)
         self.truth = {
-            name: encode_labels(each.labels, self.dataset.classes)
-            for name, each in self.dataset.held_out.items()
+            name: encode_labels(split.labels, self.dataset.classes)
+            for name, split in self.dataset.held_out.items()
         }
-        self._descriptions: dict[str | None, list[Array]] = {}
 
-    def prepare(self) -> Self:
-        """Do now what every process would otherwise repeat, and find what would fail later."""
+    def warm_up(self) -> Self:
+        """Do now what every process would otherwise repeat, and raise what would fail later."""
         if self.settings.model.params or self.settings.model.kind not in KINDS:
-            self.train(self.settings.arm[0], Decisions())
+            self.train_uncleaned()
         for arm in self.settings.arm:
             if arm.effect == "focus":
-                self.describe(arm.embeddings)
-        for path in (gold.keep or gold.remove for gold in self.settings.gold):
-            if path:
-                self.find_listed(path)
+                self.learner.describe_features(arm.embeddings)
+        for gold in self.settings.gold:
+            if list_name := gold.keep or gold.remove:
+                self.find_listed(list_name)
         return self
 
     def with_settings(self, settings: Settings) -> Self:
-        """The same read data under settings that differ in arms, seed or crowd only."""
+        """Return the same encoded documents under settings that differ in arms, seed or crowd."""
         other = copy(self)
-        other.settings, other.learner = settings, copy(self.learner)
+        other.settings = settings
+        other.learner = copy(self.learner)
         other.learner.settings = settings
         return other
 
-    def train(self, arm: Arm, judgements: Decisions) -> Trained:
-        weighting = EFFECTS[arm.effect](
-            self.learner.features, judgements, partial(self.describe, arm.embeddings)
-        )
-        classifier = self.learner.train(
-            weighting.weights, by_content=weighting.inferred and arm.weigh_documents
-        )
-        return Trained(self.learner, classifier, weighting, judgements)
+    def train(self, arm: Arm, decisions: Decisions) -> TrainedModel:
+        """Return the model that these decisions give under the arm's effect."""
+        describe = partial(self.learner.describe_features, arm.embeddings)
+        weighting = EFFECTS[arm.effect](self.learner.features, decisions, describe)
+        weigh_documents = weighting.inferred and arm.weigh_documents
+        model = self.learner.train(weighting, weigh_documents=weigh_documents)
+        return replace(model, decisions=decisions)
 
-    def train_gold(self, name: str) -> Trained:
-        """The gold standard of this name. Patterns and a cleaned file change the training documents only."""
+    def train_uncleaned(self) -> TrainedModel:
+        """Return the model of round 0, which is the same in every arm."""
+        return self.train(self.settings.arm[0], Decisions())
+
+    def train_gold(self, name: str) -> TrainedModel:
+        """Return the gold standard of this name."""
         gold = self.settings.get_gold(name)
-        learner = self.learner
-        train = self.dataset.train
-        for pattern in gold.patterns or ():
-            train = replace(
-                train, contents=tuple(_cut_matches(pattern, str(text)) for text in train.contents)
-            )
-        if gold.patterns or gold.train:
-            others = {_ORIGINAL: self.dataset.train, **self.dataset.held_out}
-            learner = make_learner(
-                self.settings, self.folder, self.dataset.gold_train.get(name, train), others
-            )
-        listed = self.find_listed(path) if (path := gold.keep or gold.remove) else set()
-        weights = np.array(
-            [(feature in listed) == bool(gold.keep) for feature in learner.features], dtype=float
-        )
-        return Trained(
-            learner, learner.train(weights, closed=bool(gold.keep)), Weighting(weights), Decisions()
-        )
+        learner = self._make_gold_learner(gold)
+        if gold.keep:
+            listed = self.find_listed(gold.keep)
+            is_kept = [feature in listed for feature in learner.features]
+        elif gold.remove:
+            listed = self.find_listed(gold.remove)
+            is_kept = [feature not in listed for feature in learner.features]
+        else:
+            is_kept = [True] * len(learner.features)
+        return learner.train(Weighting(np.array(is_kept, dtype=float)), closed=bool(gold.keep))
 
-    def find_listed(self, path: str) -> set[str]:
-        """The features that one of the study's word lists names."""
-        listed = find_listed(
-            self.dataset.lists[path], self.learner.features, table=self.settings.data.table
-        )
+    def train_reference(self, name: str) -> TrainedModel:
+        """Return a model that needs no votes: "uncleaned", or a gold standard by its name."""
+        if name == UNCLEANED:
+            return self.train_uncleaned()
+        return self.train_gold(name)
+
+    def evaluate(self, model: TrainedModel) -> Evaluation:
+        """Return the model's probabilities and scores on every held-out split."""
+        probabilities = {}
+        scores = {}
+        for split, truth in self.truth.items():
+            probabilities[split] = model.predict(split)
+            scores[split] = score(truth, probabilities[split], self.dataset.classes)
+        return Evaluation(probabilities, scores)
+
+    def find_listed(self, list_name: str) -> set[str]:
+        """Return the features that a word list names. Its name is as in the study file."""
+        listed = self.modality.find_listed(self.dataset.lists[list_name], self.learner.features)
         if not listed:
             raise DataError(
-                f"{path}: none of its entries is in the training data. Check that it is the right list."
+                f"{list_name}: none of its entries is in the training data. "
+                "Check that it is the right list."
             )
         return listed
 
-    def describe(self, embeddings: str | None) -> list[Array]:
-        """What the focus effect learns relevance from."""
-        if embeddings not in self._descriptions:
-            if embeddings is None:
-                with one_thread():
-                    blocks = describe_words(self.learner.features, self.dataset.train)
-            else:
-                model = (
-                    str(self.folder / embeddings)
-                    if (self.folder / embeddings).is_dir()
-                    else embeddings
-                )
-                blocks = [*self.describe(None), describe_meaning(self.learner.features, model)]
-            self._descriptions[embeddings] = blocks
-        return self._descriptions[embeddings]
+    def _make_learner(self, train: Split, others: dict[str, Split]) -> Learner:
+        return self.modality.make_learner(self.settings, self.folder, train, others)
+
+    def _make_gold_learner(self, gold: Gold) -> Learner:
+        """Patterns and a cleaned file change the training documents, and no held-out ones."""
+        if gold.train:
+            train = self.dataset.gold_train[gold.name]
+        elif gold.patterns:
+            train = _cut_patterns(self.dataset.train, gold.patterns)
+        else:
+            return self.learner
+        others = {ORIGINAL_TRAIN: self.dataset.train, **self.dataset.held_out}
+        return self._make_learner(train, others)
+
+
+def _cut_patterns(split: Split, patterns: Sequence[str]) -> Split:
+    texts = list(map(str, split.contents))
+    for pattern in patterns:
+        texts = [_cut_matches(pattern, text) for text in texts]
+    return replace(split, contents=tuple(texts))
 
 
 def _cut_matches(pattern: str, text: str) -> str:

@@ -8,10 +8,11 @@ from crowdclean.core.errors import DataError, SettingsError
 from crowdclean.data.documents import MAX_CLASSES
 from crowdclean.data.formats import read_table
 from crowdclean.data.table import Table, choose_spellings, loosely
+from crowdclean.modalities import MODALITIES, Modality
+from crowdclean.modalities.modality import Proposal
 from crowdclean.settings import Settings
 
 SCHEMA_FILE = "crowdclean.schema.json"
-_TEXT_NAMES = ("text", "body", "content", "review", "message", "document", "sentence", "comment")
 _LABEL_NAMES = (
     "label",
     "class",
@@ -72,16 +73,11 @@ def write_study_file(
         raise SettingsError(f"{out} exists already. Choose another name with --out.")
     table = read_table(data, wanted=[name for name in (text, label) if name], sheet=sheet)
     label = label or _propose_label(table, text)
-    text = text or _propose_text(table, label)
+    modality, proposal = _propose_modality(table, label, text)
     classes = sorted(
         choose_spellings(cell.strip() for cell in table.cells(label) if cell.strip()).values()
     )
-    columns = {"label": label} | ({"sheet": sheet} if sheet else {})
-    lines = [
-        f"text = {_quote(text)}"
-        if text and table.cells(text)
-        else "table = true  # Workers veto columns."
-    ]
+    columns = proposal.data | {"label": label} | ({"sheet": sheet} if sheet else {})
     source, folder = data.resolve(), out.resolve().parent
     content = _TEMPLATE.format(
         schema=SCHEMA_FILE,
@@ -90,20 +86,15 @@ def write_study_file(
         train=_quote(
             (source.relative_to(folder) if source.is_relative_to(folder) else source).as_posix()
         ),
-        columns="\n".join(
-            [*lines, *(f"{key} = {_quote(value)}" for key, value in columns.items())]
-        ),
-        arm='pick = "fresh"         # The paper\'s protocol is "submodular"\neffect = "focus"       # and "remove".\n'
-        if text
-        else "",
+        columns="\n".join(f"{key} = {_quote(value)}" for key, value in columns.items()),
+        arm=proposal.arm,
         first=_quote(classes[0]),
-        feature="word" if text else "column",
+        feature=modality.feature_noun,
     )
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_text(content, encoding="utf-8")
     (out.parent / SCHEMA_FILE).write_text(write_schema(), encoding="utf-8")
-    kind = f"text from {text!r}" if text else "a table of columns"
-    return f"{len(table.rows):,} documents, {kind}, {len(classes)} classes from {label!r}"
+    return f"{len(table.rows):,} documents, {proposal.description}, {len(classes)} classes from {label!r}"
 
 
 def _propose_label(table: Table, text: str | None) -> str:
@@ -125,17 +116,12 @@ def _propose_label(table: Table, text: str | None) -> str:
     return min(reversed(candidates), key=candidates.__getitem__)
 
 
-def _propose_text(table: Table, label: str) -> str | None:
-    """A column with a usual name, or else the longest if it reads like prose or is the only one."""
-    others = [name for name in table.columns if name and name != label and loosely(name) != "id"]
-    lengths = {name: sum(map(len, table.cells(name))) / len(table.rows) for name in others}
-    named = [name for name in others if loosely(name) in _TEXT_NAMES]
-    longest = max(named or others, key=lengths.__getitem__, default=None)
-    return (
-        longest
-        if longest and (named or lengths[longest] >= (40 if len(others) > 3 else 12))
-        else None
-    )
+def _propose_modality(table: Table, label: str, text: str | None) -> tuple[Modality, Proposal]:
+    """Return the first modality that can read the file, with its settings."""
+    for modality in MODALITIES.values():
+        if proposal := modality.propose(table, label, text):
+            return modality, proposal
+    raise AssertionError("Any file can be read as a table.")
 
 
 def _propose_question(label: str, classes: list[str]) -> str:
@@ -148,5 +134,5 @@ def _propose_question(label: str, classes: list[str]) -> str:
     )
 
 
-def _quote(text: str) -> str:
+def _quote(text: str | bool) -> str:
     return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from crowdclean.core.seeds import derive_seed, stream
-from crowdclean.rounds.job import Sheet
 from crowdclean.settings import Settings
+from crowdclean.tasks.content import TaskContent
 
 _MISJUDGED_ERROR = 0.9
 _SECONDS_A_WORD = 2.16  # The paper's workers took 3.6 minutes for 100 words.
@@ -34,26 +34,6 @@ class SimulatedWorker:
             error = _MISJUDGED_ERROR
         return (feature in self.relevant) != bool(self.rng.random() < error)
 
-    def choose_vetoes(self, sheet: Sheet) -> list[str]:
-        """The words to cross out; in a trust task, the model that puts less of its weight on words they would keep."""
-        if not self.settings.is_trust:
-            return [feature for feature in sheet.features if not self.keeps(feature)]
-        kept = {
-            feature: self.keeps(feature)
-            for feature in sorted({r.feature for card in sheet.cards for r in card.reasons})
-        }
-
-        def rate(model: str) -> tuple[float, float]:
-            reasons = [
-                reason for card in sheet.cards if card.model == model for reason in card.reasons
-            ]
-            sensible = sum(abs(r.weight) for r in reasons if kept[r.feature]) / sum(
-                abs(r.weight) for r in reasons
-            )
-            return 0 if self.is_spammer else sensible, self.rng.random()
-
-        return [min(sheet.features, key=rate)]
-
     def answer_checks(self, asked: Sequence[str]) -> list[str]:
         n_options = len(self.settings.wording.check_options)
         return [
@@ -61,11 +41,11 @@ class SimulatedWorker:
             for option in asked
         ]
 
-    def measure_seconds(self, sheet: Sheet) -> float:
+    def measure_seconds(self, content: TaskContent) -> float:
         """The time for a task. Spammers hurry; others take at least as long as the study demands."""
         usual = (
             _SECONDS_A_WORD
-            * sum(len(card.reasons) for card in sheet.cards)
+            * sum(len(explanation.weights) for explanation in content.explanations)
             * self.rng.lognormal(-0.045, 0.3)
         )
         return usual / 4 if self.is_spammer else max(usual, self.settings.crowd.min_seconds + 1)

@@ -27,7 +27,7 @@ if __name__ == "__main__":
             send(study, place := arrive(study, participant))
             runner.answer_survey(study, place.worker.id, {"Comments?": "None"})
             train_all(study)
-        runner.save_draft(study, arrive(study, "p3").worker.id, 1, {"vetoes": ["the"]})
+        runner.save_draft(study, arrive(study, "p3").worker.id, 1, {"veto": ["the"]})
         with study.write() as transaction:
             transaction.update_study(folder=".", secret="fixture")
         dump = "\n".join(sqlite3.connect("old.db").iterdump())

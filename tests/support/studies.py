@@ -110,7 +110,7 @@ def arrive(study, *identity):
 
 def send(study, place, vetoes=None, checks=None):
     """Submit the place's task; by default as a careful worker would."""
-    shown = runner.read_sheet(study, place.task.model_id).features
+    shown = runner.read_content(study, place.task.model_id).features
     vetoes = [word for word in shown if word not in RELEVANT] if vetoes is None else vetoes
     checks = runner.list_checks(study, place.task) if checks is None else checks
-    return runner.submit(study, place.worker.id, place.task.number, vetoes, checks)
+    return runner.submit(study, place.worker.id, place.task.number, {"veto": vetoes}, checks)

@@ -1,4 +1,4 @@
-"""LIME (Ribeiro, Singh and Guestrin 2016, algorithm 1): perturb, weigh, fit."""
+"""LIME for features that can be dropped, such as words."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -6,19 +6,17 @@ from itertools import groupby
 import numpy as np
 
 from crowdclean.core.values import Array
-from crowdclean.explainers.explanation import Explanation, Options, make_explanation
-from crowdclean.explainers.lime import resampling
+from crowdclean.explainers.building import make_explanation
+from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.lime.masks import MOST_SWITCHES, SHORT, Masks, draw_masks
 from crowdclean.explainers.lime.surrogate import Surrogate
+from crowdclean.explainers.options import Options
 from crowdclean.modalities.perturber import Perturber
-from crowdclean.modalities.table.perturber import TablePerturber
 
 _BATCH_ANSWERS = 250_000
 
 
 def explain(perturber: Perturber, options: Options) -> list[Explanation]:
-    if isinstance(perturber, TablePerturber):
-        return resampling.explain(perturber, options)
     masks, k = _draw(options, options.lime.samples), options.words
     n_own = _count_unshared(masks.n_switches)
     sizes = np.diff(perturber.present.indptr)

@@ -7,9 +7,11 @@ The copies do not depend on that row, so the model is asked about them once for 
 import numpy as np
 
 from crowdclean.core.seeds import stream
-from crowdclean.explainers.explanation import Explanation, Options, make_explanation
+from crowdclean.explainers.building import make_explanation
+from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.lime.surrogate import Surrogate, weigh_by_distance
-from crowdclean.modalities.table.perturber import TablePerturber, draw_cells
+from crowdclean.explainers.options import Options
+from crowdclean.modalities.perturber import ResamplingPerturber
 
 _RIDGE = 1.0  # As in the `lime` package; it shrinks categories that few copies share.
 
@@ -21,22 +23,14 @@ _DISTANCES = {
 }
 
 
-def explain(perturber: TablePerturber, options: Options) -> list[Explanation]:
+def explain(perturber: ResamplingPerturber, options: Options) -> list[Explanation]:
     lime, n_columns = options.lime, len(perturber.names)
-    # Drawing without replacement for as long as the rows last takes some chance out of the weights.
-    rng = stream(options.seed, "rows")
-    drawn = np.array(
-        [
-            rng.permutation(np.resize(rng.permutation(len(perturber.train)), lime.samples))
-            for _ in range(n_columns)
-        ]
-    )
-    answers = perturber.predict(draw_cells(perturber.train, drawn)).T
-    bins = np.take_along_axis(perturber.find_bins(perturber.train), drawn, axis=1)
+    probabilities, bins = perturber.resample(lime.samples, stream(options.seed, "rows"))
+    answers = probabilities.T
     distances = _DISTANCES[lime.distance or "euclidean"](np.arange(n_columns + 1), n_columns)
     closeness = weigh_by_distance(distances, lime.kernel_width or 0.75 * np.sqrt(n_columns))
     explanations = []
-    for row, own_bins in enumerate(perturber.find_bins(perturber.frame).T):
+    for row, own_bins in enumerate(perturber.find_own_bins().T):
         masks = (bins == own_bins[:, None]).astype(np.float32)
         surrogate = Surrogate(masks, closeness[n_columns - masks.sum(axis=0).astype(int)], _RIDGE)
         moments, squares = surrogate.summarise(answers[perturber.labels[[row]]], n_columns)

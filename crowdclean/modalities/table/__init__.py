@@ -1,1 +1,124 @@
-"""x"""
+"""Rows of a table, whose features are its columns."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from typing_extensions import override
+
+from crowdclean.core.documents import TRAIN, Content, Split
+from crowdclean.core.errors import SettingsError
+from crowdclean.data.table import Table
+from crowdclean.modalities.modality import Modality, ModalityWording, Proposal, Shortcuts
+from crowdclean.modalities.table import columns, reading
+from crowdclean.settings import Data, Settings, Wording
+
+if TYPE_CHECKING:
+    from crowdclean.modalities.learner import Learner
+    from crowdclean.modalities.perturber import Perturber
+    from crowdclean.models.classifier import Classifier
+
+
+class TableModality(Modality):
+    """Documents that map column names to cells, which are kept as they were typed."""
+
+    name = "table"
+    feature_noun = "column"
+    copies_are_leaks = False  # Two rows can agree by chance.
+
+    @override
+    def check_settings(self, settings: Settings) -> None:
+        for gold in settings.gold:
+            if gold.patterns:
+                raise SettingsError(
+                    f"gold {gold.name!r}: patterns cut text. For a table, use keep or remove."
+                )
+
+    @override
+    def list_needed_columns(self, data: Data) -> list[str]:
+        return []
+
+    @override
+    def read_contents(self, table: Table, data: Data, train: Table) -> list[Content]:
+        return reading.read_rows(table, reading.list_feature_columns(train, data))
+
+    @override
+    def check_tables(self, tables: Iterable[Table], train: Split, data: Data) -> None:
+        numeric = columns.find_numeric(train.contents, data)
+        for table in tables:
+            columns.require_numbers(table, numeric, data.decimal)
+
+    @override
+    def read_unlabelled(self, given: str, data: Data) -> tuple[list[str], list[Content]]:
+        return reading.read_unlabelled_rows(given, data)
+
+    @override
+    def find_listed(self, entries: Iterable[str], features: Sequence[str]) -> set[str]:
+        return reading.find_listed_columns(entries, features)
+
+    @override
+    def propose(self, table: Table, label: str, text: str | None) -> Proposal:
+        return Proposal("a table of columns", {"table": True})
+
+    @override
+    def make_learner(
+        self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]
+    ) -> Learner:
+        from crowdclean.modalities.table.learner import TableLearner
+
+        return TableLearner(settings, folder, train, held_out)
+
+    @override
+    def can_scale_features(self, estimator: Any) -> bool:
+        return False
+
+    @override
+    def recognises(self, documents: Any) -> bool:
+        return len(getattr(documents, "shape", ())) == 2
+
+    @override
+    def make_perturber(self, classifier: Classifier, documents: Any, train: Any) -> Perturber:
+        from crowdclean.modalities.table.perturber import TablePerturber
+
+        return TablePerturber(classifier, documents, documents if train is None else train)
+
+    @override
+    def choose_wording(self, wording: Wording) -> ModalityWording:
+        return ModalityWording(
+            instructions=wording.table_instructions,
+            prompt=wording.table_prompt,
+            progress=wording.table_progress,
+            example_question=wording.table_example_question,
+            example_document=None,
+            example_keep=[wording.table_example_keep],
+            example_keep_why=wording.table_example_keep_why,
+            example_veto=[wording.table_example_veto],
+            example_veto_why=wording.table_example_veto_why,
+        )
+
+    @override
+    def show(self, document: Any, features: Collection[str]) -> dict[str, str]:
+        cells = {}
+        for column, cell in document.items():
+            cells[str(column)] = "" if cell is None else str(cell)
+        return cells
+
+    @override
+    def is_empty(self, content: Content) -> bool:
+        return False  # Even an empty cell tells the model something.
+
+    @override
+    def read_visible_text(self, content: Content) -> str:
+        assert isinstance(content, dict)
+        return "\n".join(content.values())
+
+    @override
+    def describe_overlap(self, learner: Learner, split: str) -> None:
+        return None  # Every split has the same columns.
+
+    @override
+    def find_shortcuts(self, learner: Learner, features: Sequence[str]) -> Shortcuts:
+        found = columns.find_id_columns(learner.splits[TRAIN].contents, features)
+        return Shortcuts(found, "columns with another value in nearly every row, like an id")

@@ -52,3 +52,16 @@ def require_numbers(table: Table, columns: Sequence[str], decimal: str) -> None:
                     f"{table.locate(row)}: {cell!r} in {column!r} is not a plain number. Correct it; or under "
                     f'[data], set the decimal mark (now decimal = "{decimal}") or list the column as categorical.'
                 )
+
+
+def find_id_columns(records: Sequence[Content], columns: Sequence[str]) -> list[str]:
+    """Return the columns that differ in nearly every row, and are not measurements."""
+    rows = [record for record in records if isinstance(record, dict)]
+    found = []
+    for column in columns:
+        cells = [row[column] for row in rows]
+        is_nearly_unique = len(set(cells)) > 0.9 * len(cells)
+        has_decimals = "." in "".join(cells[:20])
+        if is_nearly_unique and not has_decimals:
+            found.append(column)
+    return found

@@ -15,12 +15,22 @@ from sklearn.preprocessing import (
     StandardScaler,
 )
 
-from crowdclean.core.documents import Split
+from crowdclean.core.documents import TRAIN, Split
 from crowdclean.core.errors import DataError
 from crowdclean.core.values import Array
 from crowdclean.data.table import as_category, choose_spellings, from_frame
-from crowdclean.modalities.learner import Classifier, Learner
+from crowdclean.modalities.learner import (
+    MAX_BACKGROUND,
+    FeatureEffects,
+    Learner,
+    RowReader,
+    TrainedModel,
+)
+from crowdclean.modalities.perturber import Perturber
 from crowdclean.modalities.table.columns import find_numeric, parse_number
+from crowdclean.modalities.table.dependence import measure_dependence, measure_importances
+from crowdclean.modalities.table.perturber import TablePerturber
+from crowdclean.models.classifier import Classifier
 from crowdclean.settings import Settings
 
 
@@ -43,6 +53,19 @@ class TableLearner(Learner):
             name: reader.transform(split.contents) for name, split in self.splits.items()
         }
 
+    def make_perturber(self, model: TrainedModel, split: str, rows: Array) -> Perturber:
+        """Return a perturber that draws its values from a sample of the training rows."""
+        train = model.read(TRAIN, self.sample_rows(TRAIN, MAX_BACKGROUND))
+        return TablePerturber(Classifier.wrap(model.pipeline[1:]), model.read(split, rows), train)
+
+    def measure_feature_effects(self, model: TrainedModel) -> FeatureEffects | None:
+        """Return each column's importance, and the dependence on the three most important."""
+        if model.is_empty:
+            return None
+        importances = measure_importances(model)
+        strongest = importances["feature"].head(3).tolist()
+        return FeatureEffects(importances, measure_dependence(model, strongest))
+
     def _make_reader(self, columns: list[str]) -> FunctionTransformer:
         options = {
             "columns": columns,
@@ -51,7 +74,7 @@ class TableLearner(Learner):
         }
         return FunctionTransformer(type_columns, kw_args=options)
 
-    def _prepare(self, weights: Array, closed: bool) -> Classifier:
+    def _build_pipeline(self, weights: Array, closed: bool) -> tuple[Pipeline, RowReader]:
         kept = [column for column, weight in zip(self.features, weights, strict=True) if weight]
         # Naive Bayes counts, so it gets numbers as bins: splines of degree 0.
         bins = SplineTransformer(n_knots=8, degree=0, extrapolation="constant")
@@ -78,7 +101,7 @@ class TableLearner(Learner):
             ("encode", encoder),
             ("classify", self.build_estimator()),
         ]
-        return Classifier(Pipeline(steps), lambda split, rows: self.frames[split].iloc[rows][kept])
+        return (Pipeline(steps), lambda split, rows: self.frames[split].iloc[rows][kept])
 
 
 def type_columns(

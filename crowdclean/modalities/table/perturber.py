@@ -7,22 +7,27 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 from scipy import sparse
 
 from crowdclean.core.errors import DataError, ModelError
 from crowdclean.core.predicates import Predicate
 from crowdclean.core.values import Array
-from crowdclean.modalities.perturber import Inputs, Perturber, Predictor
+from crowdclean.modalities.perturber import Inputs, ResamplingPerturber
+from crowdclean.models.classifier import Classifier
 from crowdclean.models.estimators import transform
 
 _MISSING_BIN = -1
 _UNSEEN_BIN = -2
 
 
-class TablePerturber(Perturber):
+class TablePerturber(ResamplingPerturber):
     """Rows of a DataFrame or an array. A dropped column takes its typical value in the training rows."""
 
-    def __init__(self, model: Predictor, rows: Any, train: Any) -> None:
+    modality = "table"
+    features_have_values = True
+
+    def __init__(self, model: Classifier, rows: Any, train: Any) -> None:
         self.model, self.as_array = model, not isinstance(rows, pd.DataFrame)
         self.frame, self.train = (
             pd.DataFrame(each).reset_index(drop=True) for each in (rows, train)
@@ -54,6 +59,21 @@ class TablePerturber(Perturber):
     def edges(self) -> list[Array | None]:
         """Where each column's quartile bins start; None for categories and for numbers with two values."""
         return [_find_edges(column, [25, 50, 75]) for _, column in self.train.items()]
+
+    def resample(self, n_copies: int, rng: Generator) -> tuple[Array, Array]:
+        """Return copies in which each column is drawn on its own from the training rows."""
+        drawn = np.empty((len(self.names), n_copies), dtype=int)
+        for column in range(len(self.names)):
+            # Using every training row equally often takes some chance out of LIME's weights.
+            rows = np.resize(rng.permutation(len(self.train)), n_copies)
+            drawn[column] = rng.permutation(rows)
+        probabilities = self.predict(draw_cells(self.train, drawn))
+        bins = np.take_along_axis(self.find_bins(self.train), drawn, axis=1)
+        return probabilities, bins
+
+    def find_own_bins(self) -> Array:
+        """Return each explained cell's quartile or category as a number: columns by rows."""
+        return self.find_bins(self.frame)
 
     def find_bins(self, frame: pd.DataFrame) -> Array:
         """Each cell's quartile or category as a number: columns by rows."""

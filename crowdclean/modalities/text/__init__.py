@@ -1,1 +1,132 @@
-"""x"""
+"""Texts, whose features are words."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from typing_extensions import override
+
+from crowdclean.core.documents import Content, Split
+from crowdclean.core.words import find_words
+from crowdclean.data.table import Table
+from crowdclean.modalities.modality import Modality, ModalityWording, Proposal, Shortcuts
+from crowdclean.modalities.text import reading, shortcuts
+from crowdclean.modalities.text.passages import ShownText, highlight
+from crowdclean.settings import Data, Settings, Wording
+
+if TYPE_CHECKING:
+    from crowdclean.modalities.learner import Learner
+    from crowdclean.modalities.perturber import Perturber
+    from crowdclean.models.classifier import Classifier
+
+_PROPOSED_ARM = """\
+pick = "fresh"         # The paper's protocol is "submodular"
+effect = "focus"       # and "remove".
+"""
+
+
+class TextModality(Modality):
+    """Documents that are strings. A feature is a word, as the model's own vectoriser finds it."""
+
+    name = "text"
+    feature_noun = "word"
+    copies_are_leaks = True
+
+    @override
+    def check_settings(self, settings: Settings) -> None:
+        pass  # The study file was made for texts, so every setting suits them.
+
+    @override
+    def list_needed_columns(self, data: Data) -> list[str]:
+        return [data.text]
+
+    @override
+    def read_contents(self, table: Table, data: Data, train: Table) -> list[Content]:
+        return reading.read_texts(table, data)
+
+    @override
+    def check_tables(self, tables: Iterable[Table], train: Split, data: Data) -> None:
+        pass  # Any text can be scored, whatever the training texts were.
+
+    @override
+    def read_unlabelled(self, given: str, data: Data) -> tuple[list[str], list[Content]]:
+        return reading.read_unlabelled_texts(given, data)
+
+    @override
+    def find_listed(self, entries: Iterable[str], features: Sequence[str]) -> set[str]:
+        return reading.find_listed_words(entries, features)
+
+    @override
+    def propose(self, table: Table, label: str, text: str | None) -> Proposal | None:
+        text = text or reading.propose_text_column(table, label)
+        if text is None:
+            return None
+        table.cells(text)  # Refuses a column that the file lacks.
+        return Proposal(f"text from {text!r}", {"text": text}, _PROPOSED_ARM)
+
+    @override
+    def make_learner(
+        self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]
+    ) -> Learner:
+        from crowdclean.modalities.text.bag_learner import BagLearner
+        from crowdclean.modalities.text.pipeline_learner import PipelineLearner
+        from crowdclean.models.estimators import build_estimator, takes_text
+
+        if takes_text(build_estimator(settings, folder)):
+            return PipelineLearner(settings, folder, train, held_out)
+        return BagLearner(settings, folder, train, held_out)
+
+    @override
+    def can_scale_features(self, estimator: Any) -> bool:
+        from crowdclean.models.estimators import takes_text
+
+        return not takes_text(estimator)
+
+    @override
+    def recognises(self, documents: Any) -> bool:
+        return isinstance(documents, str)
+
+    @override
+    def make_perturber(self, classifier: Classifier, documents: Any, train: Any) -> Perturber:
+        from crowdclean.modalities.text.perturbers import make_text_perturber
+
+        return make_text_perturber(classifier, documents)
+
+    @override
+    def choose_wording(self, wording: Wording) -> ModalityWording:
+        marked = {*wording.example_keep, *wording.example_veto}
+        return ModalityWording(
+            instructions=wording.instructions,
+            prompt=wording.task_prompt,
+            progress=wording.progress,
+            example_question=wording.example_question,
+            example_document=highlight(wording.example_text, marked),
+            example_keep=wording.example_keep,
+            example_keep_why=wording.example_keep_why,
+            example_veto=wording.example_veto,
+            example_veto_why=wording.example_veto_why,
+        )
+
+    @override
+    def show(self, document: Any, features: Collection[str]) -> ShownText:
+        return ShownText(document, features)
+
+    @override
+    def is_empty(self, content: Content) -> bool:
+        return not any(find_words(str(content)))
+
+    @override
+    def read_visible_text(self, content: Content) -> str:
+        return str(content)
+
+    @override
+    def describe_overlap(self, learner: Learner, split: str) -> str:
+        share = shortcuts.measure_overlap(learner, split)
+        return f"the training vocabulary covers {share:.0%} of its words"
+
+    @override
+    def find_shortcuts(self, learner: Learner, features: Sequence[str]) -> Shortcuts:
+        description = "numbers, and words that stand mostly in headers, addresses or signatures"
+        return Shortcuts(shortcuts.find_boilerplate_words(learner, features), description)

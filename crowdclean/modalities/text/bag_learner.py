@@ -1,5 +1,6 @@
 """Bag-of-words models: tokenise once, then work on sparse matrices."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,16 @@ from sklearn.utils.extmath import row_norms
 
 from crowdclean.core.documents import TRAIN, Split
 from crowdclean.core.errors import DataError
+from crowdclean.core.threads import one_thread
 from crowdclean.core.values import Array
 from crowdclean.core.words import split_words
-from crowdclean.modalities.learner import Classifier, Learner
+from crowdclean.modalities.learner import Learner, RowReader, TrainedModel
+from crowdclean.modalities.perturber import Perturber
 from crowdclean.modalities.text.counting import count_terms
+from crowdclean.modalities.text.descriptions import describe_meaning, describe_words
+from crowdclean.modalities.text.perturbers import make_text_perturber
+from crowdclean.modalities.text.terms import index_words, make_weigher
+from crowdclean.models.classifier import Classifier
 from crowdclean.settings import Settings
 
 MAX_TERMS = 5_000_000
@@ -27,6 +34,7 @@ class BagLearner(Learner):
         self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]
     ) -> None:
         super().__init__(settings, folder, train, held_out)
+        self._descriptions: dict[str | None, list[Array]] = {}
         counts, self.terms = self._count_training_terms()
         counter = self._make_counter(vocabulary=self.terms).fit([""])
         self.counts = {TRAIN: counts} | {
@@ -37,6 +45,30 @@ class BagLearner(Learner):
         self.idf = (
             TfidfTransformer().fit(counts).idf_ if settings.model.features == "tfidf" else 1.0
         )
+
+    def make_perturber(self, model: TrainedModel, split: str, rows: Array) -> Perturber:
+        """Return a perturber that starts from the counts that are already known."""
+        texts = [self.splits[split].contents[row] for row in rows]
+        classifier = Classifier.wrap(model.pipeline)
+        return make_text_perturber(classifier, texts, counts=model.read(split, rows))
+
+    def split_pipeline(self, pipeline: Pipeline) -> tuple[Callable[[Any], Any], Pipeline]:
+        """Return the pipeline whole. Its vocabulary already lacks the vetoed words."""
+        return lambda texts: texts, pipeline
+
+    def describe_features(self, embeddings: str | None) -> list[Array]:
+        """Return the words' spelling and behaviour and, with `embeddings`, their meaning."""
+        if embeddings not in self._descriptions:
+            self._descriptions[embeddings] = self._describe_words(embeddings)
+        return self._descriptions[embeddings]
+
+    def _describe_words(self, embeddings: str | None) -> list[Array]:
+        if embeddings is None:
+            with one_thread():
+                return describe_words(self.features, self.splits[TRAIN])
+        if (self.folder / embeddings).is_dir():
+            embeddings = str(self.folder / embeddings)
+        return [*self.describe_features(None), describe_meaning(self.features, embeddings)]
 
     def _count_training_terms(self) -> tuple[Any, Array]:
         texts = self.splits[TRAIN].contents
@@ -71,7 +103,7 @@ class BagLearner(Learner):
             dtype=np.float64,
         )
 
-    def _prepare(self, weights: Array, closed: bool) -> Classifier:
+    def _build_pipeline(self, weights: Array, closed: bool) -> tuple[Pipeline, RowReader]:
         term_weights = weights[self.term_words].min(axis=1)
         kept = np.flatnonzero(term_weights)
         tfidf = self.settings.model.features == "tfidf"
@@ -84,31 +116,14 @@ class BagLearner(Learner):
             ("weigh", FrozenEstimator(weigher)),
             ("classify", self.build_estimator()),
         ]
-        return Classifier(Pipeline(steps), lambda split, rows: self.counts[split][rows][:, kept])
+        return (Pipeline(steps), lambda split, rows: self.counts[split][rows][:, kept])
 
-    def _weigh_documents(self, prepared: Classifier, inputs: Any) -> Array | None:
+    def _weigh_documents(self, pipeline: Pipeline, inputs: Any) -> Array | None:
         """Each document's squared length before normalising, which blows a mere scrap up to the size of the rest."""
-        weigher = prepared.pipeline["weigh"].estimator
+        weigher = pipeline["weigh"].estimator
         if weigher.norm is None:
             return None
         lengths = row_norms(
             make_weigher(weigher.idf_, sublinear=True, norm=None).transform(inputs), squared=True
         )
         return np.asarray(np.maximum(lengths / lengths.mean(), 1e-6))
-
-
-def make_weigher(scales: Array, *, sublinear: bool, norm: str | None) -> TfidfTransformer:
-    """A fitted transformer that multiplies each term's count by its scale, and then normalises."""
-    weigher = TfidfTransformer(sublinear_tf=sublinear, norm=norm)
-    weigher.idf_, weigher.n_features_in_ = scales, len(scales)
-    return weigher
-
-
-def index_words(terms: Any, words: list[str]) -> Array:
-    """For each term, the positions of its words; a shorter term repeats its first word."""
-    position = {word: number for number, word in enumerate(words)}
-    parts = [[position[word] for word in term.split(" ")] for term in terms]
-    longest = max(map(len, parts), default=1)
-    return np.array(
-        [each + each[:1] * (longest - len(each)) for each in parts], dtype=np.intp
-    ).reshape(-1, longest)

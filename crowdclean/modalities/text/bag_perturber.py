@@ -11,16 +11,17 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from crowdclean.core.errors import ModelError
 from crowdclean.core.values import Array
-from crowdclean.modalities.perturber import Inputs, Perturber, Predictor
-from crowdclean.modalities.text.bag_learner import index_words, make_weigher
+from crowdclean.modalities.perturber import Inputs, Perturber
 from crowdclean.modalities.text.closed_forms import ClosedForm, Terms, find_closed_form
 from crowdclean.modalities.text.counting import count_terms
+from crowdclean.modalities.text.terms import index_words, make_weigher
+from crowdclean.models.classifier import Classifier
 from crowdclean.models.estimators import transform
 
 _BATCH_ENTRIES = 4_000_000
 
 
-def split_off_counter(model: Predictor) -> tuple[CountVectorizer, Predictor] | None:
+def split_off_counter(model: Classifier) -> tuple[CountVectorizer, Classifier] | None:
     """The model's word counter and all that follows it; None unless it opens with scikit-learn's own."""
     if len(model.steps) < 2 or not isinstance(counter := model.steps[0], CountVectorizer):
         return None
@@ -38,8 +39,10 @@ def split_off_counter(model: Predictor) -> tuple[CountVectorizer, Predictor] | N
 class BagPerturber(Perturber):
     """The words are the vectoriser's own. An n-gram stays only while all its words do."""
 
+    modality = "text"
+
     def __init__(
-        self, counter: CountVectorizer, model: Predictor, texts: list[str], counts: Any = None
+        self, counter: CountVectorizer, model: Classifier, texts: list[str], counts: Any = None
     ) -> None:
         self.model, self.texts = model, texts
         self.counts = count_terms(counter, texts) if counts is None else counts

@@ -1,7 +1,8 @@
 """Cutting a text into pieces that a template can highlight and escape."""
 
 from collections.abc import Collection, Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import regex
@@ -84,3 +85,24 @@ def _cut(text: str, spans: Sequence[Span], start: int, end: int) -> list[Piece]:
             ]
             start = span.end
     return [piece for piece in [*pieces, Piece(text[start:end])] if piece.text]
+
+
+@dataclass(frozen=True)
+class ShownText:
+    """A text with some of its words marked, as the template shows it."""
+
+    text: str
+    words: Collection[str]
+
+    @cached_property
+    def passages(self) -> list[list[Piece]]:
+        """The passages round the first use of each marked word."""
+        return excerpt(self.text, self.words)
+
+    @cached_property
+    def whole(self) -> list[Piece]:
+        """The whole text, or nothing if the passages already are the whole text."""
+        first_passage = "".join(piece.text for piece in self.passages[0])
+        if first_passage == self.text:
+            return []
+        return highlight(self.text, self.words)

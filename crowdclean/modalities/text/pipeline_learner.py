@@ -11,7 +11,10 @@ from sklearn.preprocessing import FunctionTransformer
 from crowdclean.core.documents import TRAIN, Split
 from crowdclean.core.values import Array
 from crowdclean.core.words import cut_words, split_words
-from crowdclean.modalities.learner import Classifier, Learner
+from crowdclean.modalities.learner import Learner, RowReader, TrainedModel
+from crowdclean.modalities.perturber import Perturber
+from crowdclean.modalities.text.perturbers import make_text_perturber
+from crowdclean.models.classifier import Classifier
 from crowdclean.models.estimators import list_steps
 from crowdclean.settings import Settings
 
@@ -31,7 +34,11 @@ class PipelineLearner(Learner):
         )
         self.features = sorted({word for text in train.contents for word in split(str(text))})
 
-    def _prepare(self, weights: Array, closed: bool) -> Classifier | None:
+    def make_perturber(self, model: TrainedModel, split: str, rows: Array) -> Perturber:
+        """Return a perturber of the texts from which the vetoed words have been cut."""
+        return make_text_perturber(Classifier.wrap(model.pipeline[1:]), model.read(split, rows))
+
+    def _build_pipeline(self, weights: Array, closed: bool) -> tuple[Pipeline, RowReader] | None:
         estimator = self.build_estimator()
         vetoed = frozenset(
             word for word, weight in zip(self.features, weights, strict=True) if not weight
@@ -54,7 +61,7 @@ class PipelineLearner(Learner):
         def read(split: str, rows: Array) -> Any:
             return cutter.transform([self.splits[split].contents[row] for row in rows])
 
-        return Classifier(Pipeline([("read", cutter), ("classify", estimator)]), read)
+        return (Pipeline([("read", cutter), ("classify", estimator)]), read)
 
 
 def find_word_vectoriser(model: Any) -> CountVectorizer | None:

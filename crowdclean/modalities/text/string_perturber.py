@@ -7,7 +7,8 @@ from scipy import sparse
 
 from crowdclean.core.values import Array
 from crowdclean.core.words import find_words, split_words
-from crowdclean.modalities.perturber import Perturber, Predictor
+from crowdclean.modalities.perturber import Perturber
+from crowdclean.models.classifier import Classifier
 
 BATCH_CHARACTERS = 4_000_000
 BATCH_TEXTS = 1000
@@ -16,7 +17,9 @@ BATCH_TEXTS = 1000
 class StringPerturber(Perturber):
     """The general path: dropped words are cut from the text, and the model is asked in bounded batches."""
 
-    def __init__(self, model: Predictor, texts: list[str]) -> None:
+    modality = "text"
+
+    def __init__(self, model: Classifier, texts: list[str]) -> None:
         self.model, self.texts = model, texts
         words = [sorted(set(split_words(text))) for text in texts]
         self.names = sorted({word for each in words for word in each})

@@ -1,4 +1,4 @@
-"""What the crowd's judgements do to a model: each effect gives every feature a weight from 0 to 1."""
+"""What the crowd's decisions do to a model: each effect gives every feature a weight from 0 to 1."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,7 +9,7 @@ from crowdclean.models.effects.weighting import Weighting
 
 __all__ = ["EFFECTS", "Weighting"]
 
-# From the features, the judgements, and a way to get each feature's description if that is needed.
+# From the features, the decisions, and a way to get each feature's description if that is needed.
 EFFECTS: dict[str, Callable[[Sequence[str], Decisions, Callable[[], list[Array]]], Weighting]] = {
     "remove": remove.weigh,
     "focus": focus.weigh,

@@ -17,21 +17,21 @@ _FLOOR = 0.04  # Only a vote removes a word.
 _DOUBT = (
     0.3  # A kept word is asked about again if the other votes give it less relevance than this.
 )
-_MISTAKES = 0.1  # The share of judgements assumed to be wrong.
+_MISTAKES = 0.1  # The share of decisions assumed to be wrong.
 _USUAL_SLOPE = 8.0  # Of log odds on the ridge's score. With few votes, calibration stays near it.
 
 
 def weigh(
-    features: Sequence[str], judgements: Decisions, describe: Callable[[], list[Array]]
+    features: Sequence[str], decisions: Decisions, describe: Callable[[], list[Array]]
 ) -> Weighting:
     position = {feature: number for number, feature in enumerate(features)}
     kept, vetoed = (
-        [position[word] for word in words] for words in (judgements.kept, judgements.vetoed)
+        [position[word] for word in words] for words in (decisions.kept, decisions.vetoed)
     )
     if (
         not kept or not vetoed
     ):  # With one kind of verdict, nothing tells relevant words from the rest.
-        return remove.weigh(features, judgements, describe)
+        return remove.weigh(features, decisions, describe)
     verdicts = np.r_[np.ones(len(kept)), np.zeros(len(vetoed))]
     scores, left_out = _regress(describe(), kept + vetoed, verdicts)
     slope, offset = _calibrate(left_out, verdicts)

@@ -10,7 +10,7 @@ from crowdclean.models.effects.weighting import Weighting
 
 
 def weigh(
-    features: Sequence[str], judgements: Decisions, describe: Callable[[], list[Array]]
+    features: Sequence[str], decisions: Decisions, describe: Callable[[], list[Array]]
 ) -> Weighting:
-    vetoed = set(judgements.vetoed)
+    vetoed = set(decisions.vetoed)
     return Weighting(np.array([feature not in vetoed for feature in features], dtype=float))

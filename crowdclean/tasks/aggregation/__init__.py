@@ -7,7 +7,7 @@ import pandas as pd
 
 from crowdclean.core.errors import DataError, require_choice
 from crowdclean.core.values import Array
-from crowdclean.core.votes import Verdict, Vote
+from crowdclean.core.votes import Mark, Vote
 from crowdclean.tasks.aggregation import dawid_skene, majority
 from crowdclean.tasks.aggregation.ballots import Ballots, count_ballots
 
@@ -18,7 +18,7 @@ AGGREGATIONS: dict[str, Callable[[Ballots, Ballots], Array]] = {
     "majority": majority.decide,
     "dawid-skene": dawid_skene.decide,
 }
-_VERDICTS = [Verdict.KEEP.value, Verdict.VETO.value]
+_VERDICTS = [Mark.KEEP.value, Mark.VETO.value]
 
 
 def aggregate(frame: pd.DataFrame, method: str = "majority") -> pd.Series:

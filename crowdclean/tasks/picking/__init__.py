@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 
 from numpy.random import Generator
 
-from crowdclean.rounds.job import Sheet
 from crowdclean.tasks.picking import fresh, random, submodular
-from crowdclean.tasks.picking.request import PickRequest
+from crowdclean.tasks.picking.request import Candidate, PickRequest
 
-__all__ = ["PICKS", "PickRequest"]
+__all__ = ["PICKS", "Candidate", "PickRequest"]
 
-# Each gives one sheet for each child model, which has a random stream of its own.
-PICKS: dict[str, Callable[[PickRequest, Sequence[Generator]], list[Sheet]]] = {
+# A pick is given one random stream for each child model, and returns each child's documents.
+PICKS: dict[str, Callable[[PickRequest, Sequence[Generator]], list[list[Candidate]]]] = {
     "submodular": submodular.pick,
     "random": random.pick,
     "fresh": fresh.pick,

@@ -1,41 +1,43 @@
-"""Submodular pick that spends every line of a task on an influential word that this path has not settled."""
+"""A submodular pick that spends every line of a task on a feature that is not yet settled."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import chain
 
 from numpy.random import Generator
 
-from crowdclean.rounds.job import Card, Reason, Sheet
-from crowdclean.tasks.picking.request import PickRequest
-from crowdclean.tasks.picking.submodular import measure_importance
+from crowdclean.explainers.importance import measure_importance
+from crowdclean.tasks.picking.request import Candidate, PickRequest, list_features
 
-_DEPTH = 4  # Explanations are this many times longer than shown, so that enough is left beside the settled words.
+# This many times more words are explained than shown, so that enough unsettled ones are left.
+_DEPTH = 4
 
 
-def pick(request: PickRequest, streams: Sequence[Generator]) -> list[Sheet]:
-    """No word is shown twice. With too few open words left, the task has fewer documents."""
-    cards = request.explain(request.pool, request.n_words * (1 if request.whole_cards else _DEPTH))
-    wanted = {
-        feature: value
-        for feature, value in measure_importance(cards).items()
-        if feature not in request.settled
-    }
+def pick(request: PickRequest, streams: Sequence[Generator]) -> list[list[Candidate]]:
+    """Return the documents with the most important unsettled features, the same for every child.
 
-    def list_open(card: Card) -> list[Reason]:
-        reasons = [reason for reason in card.reasons if reason.feature in wanted]
-        return sorted(reasons, key=lambda reason: -wanted[reason.feature])[: request.n_words]
+    No feature is shown twice. With too few unsettled features left, the task has fewer documents.
+    """
+    depth = 1 if request.keep_whole else _DEPTH
+    candidates = request.list_candidates(request.pool, depth * request.n_words)
+    wanted = measure_importance(chain.from_iterable(candidates))
+    for feature in request.settled:
+        wanted.pop(feature, None)
 
-    picked: list[Card] = []
+    def list_wanted(candidate: Candidate) -> list[str]:
+        features = [feature for feature in list_features(candidate) if feature in wanted]
+        features.sort(key=wanted.__getitem__, reverse=True)
+        return features[: request.n_words]
+
+    def measure_gain(candidate: Candidate) -> float:
+        return sum(wanted[feature] for feature in list_wanted(candidate))
+
+    picked: list[Candidate] = []
     while wanted and len(picked) < request.n_documents:
-        best = max(
-            cards, key=lambda card: sum(wanted[reason.feature] for reason in list_open(card))
-        )
-        shown = list_open(best)
-        picked.append(
-            best
-            if request.whole_cards
-            else replace(best, reasons=tuple(r for r in best.reasons if r in shown))
-        )
-        for reason in shown:
-            del wanted[reason.feature]
-    return [Sheet(tuple(picked))] * len(streams)
+        best = max(candidates, key=measure_gain)
+        shown = list_wanted(best)
+        if not request.keep_whole:
+            best = tuple(explanation.restrict(shown) for explanation in best)
+        picked.append(best)
+        for feature in shown:
+            wanted.pop(feature, None)
+    return [picked] * len(streams)

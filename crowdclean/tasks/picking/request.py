@@ -2,17 +2,47 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
-from crowdclean.rounds.job import Card
+from crowdclean.explainers.explanation import Explanation
+
+# A document that may be picked: its explanation by each of the models that the task shows.
+Candidate: TypeAlias = tuple[Explanation, ...]
 
 
 @dataclass(frozen=True)
 class PickRequest:
-    pool: Sequence[int]  # The documents that may be picked.
-    explain: Callable[[Sequence[int], int], list[Card]]  # From documents and a number of words.
+    """The documents to pick from, and the size of a task.
+
+    Attributes:
+        pool: The rows that may be picked.
+        explain: Gives the candidate for each of some rows, with at most so many words.
+        n_documents: The number of documents in a task.
+        n_words: The number of features shown for each.
+        settled: The features about which this path need not be asked again.
+        keep_whole: Whether an explanation must keep all its features. A rule or a "what if" is
+            no longer true once one is left out.
+    """
+
+    pool: Sequence[int]
+    explain: Callable[[Sequence[int], int], list[Candidate]]
     n_documents: int
     n_words: int
-    settled: Collection[str] = ()  # Features about which this path need not be asked again.
-    whole_cards: bool = (
-        False  # A rule or a "what if" is no longer true once a feature is left out of it.
-    )
+    settled: Collection[str] = ()
+    keep_whole: bool = False
+
+    def list_candidates(self, rows: Sequence[int], n_words: int) -> list[Candidate]:
+        """Return the candidates among these rows in which no explanation is empty."""
+        candidates = []
+        for candidate in self.explain(rows, n_words):
+            if all(explanation.weights for explanation in candidate):
+                candidates.append(candidate)
+        return candidates
+
+
+def list_features(candidate: Candidate) -> list[str]:
+    """Return a candidate's features. One that two of its explanations have is there twice."""
+    features: list[str] = []
+    for explanation in candidate:
+        features += explanation.weights
+    return features

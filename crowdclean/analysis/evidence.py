@@ -1,0 +1,47 @@
+"""A snapshot in the form from which a task kind sums up a study."""
+
+from functools import cached_property
+
+import pandas as pd
+
+from crowdclean.analysis.curves import tabulate_comparisons, tabulate_curves, tabulate_gold
+from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.core.answers import Submission
+from crowdclean.core.errors import NotFoundError
+
+
+class SnapshotEvidence:
+    """The `Evidence` of one snapshot. Each table is computed only if the task kind asks for it."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.settings = snapshot.settings
+        self._snapshot = snapshot
+        self._split = snapshot.settings.main_split
+
+    @cached_property
+    def curves(self) -> pd.DataFrame:
+        """Each arm's mean accuracy and its interval in each round."""
+        return tabulate_curves(self._snapshot, ["accuracy"], [self._split])
+
+    @cached_property
+    def comparisons(self) -> pd.DataFrame:
+        """Each arm and round against round 0, the gold standards and the other arms."""
+        return tabulate_comparisons(self._snapshot, self._split, "accuracy")
+
+    @cached_property
+    def gold(self) -> pd.DataFrame:
+        """The gold standards' accuracy, in the study file's order."""
+        gold = tabulate_gold(self._snapshot)
+        return gold[(gold["split"] == self._split) & (gold["metric"] == "accuracy")]
+
+    def list_submissions(self, arm: str) -> list[Submission]:
+        """Return the work that is in use in an arm."""
+        return self._snapshot.list_used_submissions(arm)
+
+    def find_accuracy(self, model: str) -> float | None:
+        """Return the accuracy of the model with this name, or None if it is not trained yet."""
+        try:
+            model_id = self._snapshot.find_model(model).id
+        except NotFoundError:
+            return None
+        return self._snapshot.scores[model_id][self._split]["accuracy"]

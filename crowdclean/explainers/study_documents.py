@@ -1,0 +1,70 @@
+"""Explaining a study's model on the study's own documents."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from crowdclean.core.documents import TRAIN
+from crowdclean.explainers.explanation import Explanation
+from crowdclean.explainers.importance import measure_importance
+from crowdclean.explainers.methods import EXPLAINERS
+from crowdclean.explainers.options import Options
+from crowdclean.modalities.learner import TrainedModel
+from crowdclean.settings import Arm
+
+_QUICK_SAMPLES = 400
+_QUICK_WORDS = 10
+
+
+def explain_rows(
+    model: TrainedModel, split: str, rows: Sequence[int], arm: Arm, n_words: int
+) -> list[Explanation]:
+    """Return the arm's kind of explanation for some rows of a split.
+
+    Each holds only what is shown and stored, and refers to its document by id.
+    """
+    ids = [model.learner.splits[split].ids[row] for row in rows]
+    if model.is_empty or not ids:
+        return [Explanation("", document_id=document_id) for document_id in ids]
+
+    seed = model.learner.settings.seed
+    options = Options(n_words, seed, arm, arm.min_recall, lambda: model.background)
+    perturber = model.learner.make_perturber(model, split, np.array(rows))
+    explanations = EXPLAINERS[arm.explainer](perturber, options)
+    return list(map(_keep_what_is_shown, explanations, ids))
+
+
+def explain_quickly(
+    model: TrainedModel, split: str, rows: Sequence[int], n_words: int = _QUICK_WORDS
+) -> list[Explanation]:
+    """Return explanations for analysts, by LIME whatever the arms use, so that arms compare.
+
+    They take no more samples than any arm does, because the model may be a slow one.
+    """
+    fewest_samples = min(arm.samples for arm in model.learner.settings.arm)
+    quick_arm = Arm(name="quick", samples=min(_QUICK_SAMPLES, fewest_samples))
+    return explain_rows(model, split, rows, quick_arm, n_words)
+
+
+def explain_training_sample(model: TrainedModel, n_documents: int) -> list[Explanation]:
+    """Return quick explanations of some training documents: no more than any arm's pool."""
+    smallest_pool = min(arm.pool for arm in model.learner.settings.arm)
+    rows = model.learner.sample_rows(TRAIN, min(n_documents, smallest_pool))
+    return explain_quickly(model, TRAIN, rows.tolist())
+
+
+def rank_features(model: TrainedModel, n_documents: int) -> dict[str, float]:
+    """Return the importance of the features that the model leans on, strongest first."""
+    importance = measure_importance(explain_training_sample(model, n_documents))
+    ranked = sorted(importance, key=lambda feature: (-importance[feature], feature))
+    return {feature: importance[feature] for feature in ranked}
+
+
+def _keep_what_is_shown(explanation: Explanation, document_id: str) -> Explanation:
+    return Explanation(
+        label=str(explanation.label),
+        weights=explanation.weights,
+        conditions=explanation.conditions,
+        flipped=explanation.flipped,
+        document_id=document_id,
+    )

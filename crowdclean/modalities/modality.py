@@ -1,0 +1,180 @@
+"""What a kind of documents must say about itself.
+
+The web server uses modalities too, and starts faster without scikit-learn and pandas. So a
+modality imports its learner and its perturber only in the methods that make them.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from crowdclean.core.documents import Content, Split
+from crowdclean.data.table import Table
+from crowdclean.settings import Data, Settings, Wording
+
+if TYPE_CHECKING:
+    from crowdclean.modalities.learner import Learner
+    from crowdclean.modalities.perturber import Perturber
+    from crowdclean.models.classifier import Classifier
+
+
+@dataclass(frozen=True)
+class ModalityWording:
+    """The part of a study's wording that depends on the kind of documents.
+
+    Attributes:
+        instructions: What workers read before a cleaning task.
+        prompt: The heading of a document's list of features.
+        progress: The heading of a document, with the placeholders `{number}` and `{total}`.
+        example_question: The question of the worked example.
+        example_document: Its document, for the macro `example` in the modality's template.
+        example_keep: The features in it that should stay.
+        example_keep_why: Why they should stay.
+        example_veto: The features in it that should be crossed out.
+        example_veto_why: Why they should be crossed out.
+    """
+
+    instructions: str
+    prompt: str
+    progress: str
+    example_question: str
+    example_document: object
+    example_keep: Sequence[str]
+    example_keep_why: str
+    example_veto: Sequence[str]
+    example_veto_why: str
+
+
+class Proposal(NamedTuple):
+    """What `crowdclean init` writes for a file of this kind.
+
+    Attributes:
+        description: What was found, in a few words for the researcher.
+        data: The keys and values under `[data]` that choose this modality.
+        arm: Further lines for the arm, as TOML.
+    """
+
+    description: str
+    data: dict[str, str | bool]
+    arm: str = ""
+
+
+class Shortcuts(NamedTuple):
+    """Features that look accidental, with a description of what they have in common."""
+
+    features: list[str]
+    description: str
+
+
+class Modality(ABC):
+    """A kind of documents: how they are read, learnt from, perturbed, shown and checked.
+
+    Attributes:
+        name: Its key in `MODALITIES`, and the name of its folder.
+        feature_noun: What readers see one feature called, such as "word".
+        copies_are_leaks: Whether a held-out document that equals a training document must be the
+            same one. If so, it is left out of the scores.
+    """
+
+    name: str
+    feature_noun: str
+    copies_are_leaks: bool
+
+    @property
+    def template(self) -> str:
+        """The template with the macros `document`, `excerpt` and `example`."""
+        return f"modalities/{self.name}/document.html"
+
+    # Reading
+
+    @abstractmethod
+    def check_settings(self, settings: Settings) -> None:
+        """Raise a `SettingsError` for a setting that makes no sense with these documents."""
+
+    @abstractmethod
+    def list_needed_columns(self, data: Data) -> list[str]:
+        """Return the columns that a file must have beside the label."""
+
+    @abstractmethod
+    def read_contents(self, table: Table, data: Data, train: Table) -> list[Content]:
+        """Return the document in each row of a file. `train` is the study's training file."""
+
+    @abstractmethod
+    def check_tables(self, tables: Iterable[Table], train: Split, data: Data) -> None:
+        """Raise a `DataError` if a file does not fit the training documents."""
+
+    @abstractmethod
+    def read_unlabelled(self, given: str, data: Data) -> tuple[list[str], list[Content]]:
+        """Return the ids and contents of the new documents that a command's argument names."""
+
+    @abstractmethod
+    def find_listed(self, entries: Iterable[str], features: Sequence[str]) -> set[str]:
+        """Return the features that the lines of a researcher's list name."""
+
+    @abstractmethod
+    def propose(self, table: Table, label: str, text: str | None) -> Proposal | None:
+        """Return settings for a new study of this file, or None if it is of another kind.
+
+        Args:
+            table: The researcher's file.
+            label: The column that holds the class.
+            text: The column that the researcher named as the text, if any.
+        """
+
+    # Training and explaining
+
+    @abstractmethod
+    def make_learner(
+        self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]
+    ) -> Learner:
+        """Return the learner for the study's model. It reads each document once."""
+
+    @abstractmethod
+    def can_scale_features(self, estimator: Any) -> bool:
+        """Return whether a feature of this model can count in part, as `focus` needs."""
+
+    @abstractmethod
+    def recognises(self, documents: Any) -> bool:
+        """Return whether documents that were given to `explain` are plainly of this kind."""
+
+    @abstractmethod
+    def make_perturber(self, classifier: Classifier, documents: Any, train: Any) -> Perturber:
+        """Return the quickest faithful way to perturb these documents for this classifier.
+
+        Args:
+            classifier: The model to explain.
+            documents: The documents to explain.
+            train: The model's training documents, or None if the caller gave none.
+        """
+
+    # Showing
+
+    @abstractmethod
+    def choose_wording(self, wording: Wording) -> ModalityWording:
+        """Return the study's wording for this kind of documents."""
+
+    @abstractmethod
+    def show(self, document: Any, features: Collection[str]) -> object:
+        """Return what the template's macros need to show a document with these features marked."""
+
+    # Checking a study before it starts
+
+    @abstractmethod
+    def is_empty(self, content: Content) -> bool:
+        """Return whether a document has no feature at all."""
+
+    @abstractmethod
+    def read_visible_text(self, content: Content) -> str:
+        """Return the text that workers would see in a document, to search it for personal data."""
+
+    @abstractmethod
+    def describe_overlap(self, learner: Learner, split: str) -> str | None:
+        """Return a clause on how much of a held-out split the training features cover, if any."""
+
+    @abstractmethod
+    def find_shortcuts(self, learner: Learner, features: Sequence[str]) -> Shortcuts:
+        """Return those of the features that look accidental in the training documents."""

@@ -1,0 +1,58 @@
+"""Reading the rows of a table, and lists of its columns."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from crowdclean.core.documents import Content
+from crowdclean.core.errors import DataError
+from crowdclean.data.documents import MAX_NAME, read_ids, tidy
+from crowdclean.data.formats import read_table
+from crowdclean.data.lists import strip_bullet
+from crowdclean.data.table import Table, loosely
+from crowdclean.data.unlabelled import names_a_file
+from crowdclean.settings import Data
+
+
+def list_feature_columns(table: Table, data: Data) -> list[str]:
+    """The columns of a table study that the model may use."""
+    for name in (*data.ignore, *data.categorical):
+        table.cells(name)
+    unused = {loosely(name) for name in ("", data.label, data.domain or "", *data.ignore)}
+    columns = [column for column in table.columns if loosely(column) not in unused]
+    if not columns or max(map(len, columns)) > MAX_NAME:
+        raise DataError(
+            f"{table.source}: it needs columns beside the label, named in up to {MAX_NAME} characters."
+        )
+    return columns
+
+
+def read_rows(table: Table, columns: Sequence[str]) -> list[Content]:
+    """Return each row's cells in these columns."""
+    cells_by_column = [table.cells(column) for column in columns]
+    rows: list[Content] = []
+    for cells in zip(*cells_by_column, strict=True):
+        rows.append(dict(zip(columns, map(tidy, cells), strict=True)))
+    return rows
+
+
+def read_unlabelled_rows(given: str, data: Data) -> tuple[list[str], list[Content]]:
+    """Return the ids and the rows of a file."""
+    if not names_a_file(given):
+        raise DataError(
+            f"{given[:60]}: there is no such file. "
+            "This study's documents are rows, so give a table."
+        )
+    table = read_table(Path(given), sheet=data.sheet)
+    named_columns = [column for column in table.columns if column]
+    return read_ids(table), read_rows(table, named_columns)
+
+
+def find_listed_columns(lines: Iterable[str], columns: Sequence[str]) -> set[str]:
+    """Return the columns that a list names, whatever its case, bullets, quotes and separators."""
+    listed = set()
+    for line in map(strip_bullet, lines):
+        # The whole line counts too, because a column's name may hold a separator.
+        for entry in [line, *re.split(r"[,;\t]", line)]:
+            listed.add(loosely(entry.strip(" \"'")))
+    return {column for column in columns if loosely(column) in listed}

@@ -1,0 +1,86 @@
+"""Reading texts and lists of words."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from crowdclean.core.documents import Content
+from crowdclean.core.errors import DataError
+from crowdclean.core.files import read_text
+from crowdclean.core.words import fold, split_words
+from crowdclean.data.documents import read_ids, tidy
+from crowdclean.data.formats import read_table
+from crowdclean.data.lists import strip_bullet
+from crowdclean.data.table import Table, loosely
+from crowdclean.data.unlabelled import names_a_file
+from crowdclean.settings import Data
+
+MAX_CHARACTERS = 2_000_000
+_USUAL_COLUMNS = ("text", "body", "content", "review", "message", "document", "sentence", "comment")
+
+
+def read_texts(table: Table, data: Data) -> list[Content]:
+    """Return the text in each row of a file."""
+    texts: list[Content] = []
+    for row, text in enumerate(table.cells(data.text)):
+        if len(text) > MAX_CHARACTERS:
+            raise DataError(
+                f"{table.locate(row)}: the text has {len(text):,} characters; "
+                f"the limit is {MAX_CHARACTERS:,}. Shorten or split it."
+            )
+        texts.append(tidy(text))
+    return texts
+
+
+def read_unlabelled_texts(given: str, data: Data) -> tuple[list[str], list[Content]]:
+    """Return the ids and texts of a sentence, of a `.txt` with one text a line, or of a table."""
+    if not names_a_file(given):
+        return ["1"], [given]
+    file = Path(given)
+    if file.suffix.lower() != ".txt":
+        table = read_table(file, wanted=[data.text], sheet=data.sheet)
+        return read_ids(table), read_texts(table, data)
+
+    ids = []
+    texts: list[Content] = []
+    for number, line in enumerate(read_text(file).split("\n"), 1):
+        if line.strip():
+            ids.append(str(number))
+            texts.append(line)
+    if not texts:
+        raise DataError(f"{given}: it holds no documents. Add some.")
+    return ids, texts
+
+
+def find_listed_words(lines: Iterable[str], words: Sequence[str]) -> set[str]:
+    """Return the words that a list names, whatever its case, bullets, quotes and separators."""
+    known = set(words)
+    listed = set()
+    for line in lines:
+        for typed in re.split(r"[,;\t，、]", strip_bullet(line)):
+            entry = fold(typed.strip())
+            # A Chinese word alone may be cut differently than in a sentence, so the whole entry
+            # is tried before its parts.
+            if entry in known:
+                listed.add(entry)
+            else:
+                listed.update(split_words(entry))
+    return listed & known
+
+
+def propose_text_column(table: Table, label: str) -> str | None:
+    """Return a column with a usual name for texts, or else the longest if it reads like prose."""
+    mean_lengths = {}
+    for name in table.columns:
+        if name and name != label and loosely(name) != "id":
+            mean_lengths[name] = sum(map(len, table.cells(name))) / len(table.rows)
+    named = [name for name in mean_lengths if loosely(name) in _USUAL_COLUMNS]
+    if named:
+        return max(named, key=mean_lengths.__getitem__)
+    if not mean_lengths:
+        return None
+
+    # Among many columns, a fairly long one is more likely a name or an address than the text.
+    least_length = 40 if len(mean_lengths) > 3 else 12
+    longest = max(mean_lengths, key=mean_lengths.__getitem__)
+    return longest if mean_lengths[longest] >= least_length else None

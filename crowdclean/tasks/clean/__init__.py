@@ -1,0 +1,104 @@
+"""Cleaning: workers cross out the features that should not matter, and the model is retrained."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from typing_extensions import override
+
+from crowdclean.core.answers import Answer, Submission
+from crowdclean.core.errors import SettingsError, SubmissionError
+from crowdclean.core.votes import Decisions, Mark, Vote
+from crowdclean.modalities.modality import ModalityWording
+from crowdclean.settings import Arm, Settings, Wording
+from crowdclean.tasks.clean.content import CleanContent
+from crowdclean.tasks.content import ContentRequest
+from crowdclean.tasks.evidence import Claims, Evidence
+from crowdclean.tasks.kind import Form, Layout, TaskKind, TaskSeed
+from crowdclean.tasks.simulated_worker import SimulatedWorker
+
+MARK = "mark"  # The question that is stored for each shown feature.
+
+
+class CleanTask(TaskKind[CleanContent]):
+    """The task of section 6.3 of Ribeiro, Singh and Guestrin (2016)."""
+
+    name = "clean"
+    content_type = CleanContent
+    form_fields = ("veto",)
+    retrains = True
+
+    @override
+    def check_settings(self, settings: Settings) -> None:
+        for arm in settings.arm:
+            if arm.compare:
+                raise SettingsError(
+                    f"arm {arm.name!r}: a cleaning task compares no models. "
+                    'Add task = "trust", or remove compare.'
+                )
+
+    @override
+    def prepare_contents(self, request: ContentRequest) -> list[CleanContent]:
+        from crowdclean.tasks.clean.preparing import prepare_contents
+
+        return prepare_contents(request)
+
+    @override
+    def choose_instructions(self, wording: Wording, modality_wording: ModalityWording) -> str:
+        return modality_wording.instructions
+
+    @override
+    def lay_out(self, content: CleanContent, task_seed: TaskSeed) -> Layout:
+        return tuple((position,) for position in range(len(content.explanations)))
+
+    @override
+    def read_form(self, content: CleanContent, form: Form, task_seed: TaskSeed) -> list[Answer]:
+        vetoed = set(form.get("veto", ()))
+        unshown = vetoed.difference(content.features)
+        if unshown:
+            raise SubmissionError(
+                f"{min(unshown)[:80]!r} was not shown in this task. Vote only on what is shown."
+            )
+        answers = []
+        for feature in content.features:
+            mark = Mark.VETO if feature in vetoed else Mark.KEEP
+            answers.append(Answer(MARK, feature, mark.value))
+        return answers
+
+    @override
+    def simulate_form(
+        self, content: CleanContent, worker: SimulatedWorker, task_seed: TaskSeed
+    ) -> Form:
+        return {"veto": [feature for feature in content.features if not worker.keeps(feature)]}
+
+    @override
+    def list_votes(self, arm: Arm, submission: Submission) -> list[Vote]:
+        worker = submission.worker
+        return [Vote(worker, answer.item, str(answer.value)) for answer in submission.answers]
+
+    @override
+    def decide(
+        self,
+        arm: Arm,
+        inherited: Decisions,
+        submissions: Sequence[Submission],
+        arm_submissions: Sequence[Submission],
+        model_seed: tuple[str | int, ...],
+    ) -> Decisions:
+        from crowdclean.tasks.clean.deciding import decide
+
+        votes = self._pool_votes(arm, submissions)
+        arm_votes = self._pool_votes(arm, arm_submissions)
+        return decide(arm, inherited, votes, arm_votes, model_seed)
+
+    @override
+    def conclude(self, evidence: Evidence) -> Claims:
+        from crowdclean.tasks.clean.summary import conclude
+
+        return conclude(evidence)
+
+    def _pool_votes(self, arm: Arm, submissions: Sequence[Submission]) -> list[Vote]:
+        votes = []
+        for submission in submissions:
+            votes += self.list_votes(arm, submission)
+        return votes

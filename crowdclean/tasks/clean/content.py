@@ -1,0 +1,18 @@
+"""What the workers of a cleaning task are shown."""
+
+from dataclasses import dataclass
+
+from crowdclean.tasks.content import TaskContent
+
+
+@dataclass(frozen=True)
+class CleanContent(TaskContent):
+    """One model's explanations of some documents."""
+
+    @property
+    def features(self) -> list[str]:
+        """The features that are voted on, in order of first appearance."""
+        features: dict[str, float] = {}
+        for explanation in self.explanations:
+            features |= explanation.weights
+        return list(features)

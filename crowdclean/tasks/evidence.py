@@ -1,0 +1,44 @@
+"""What a task kind is given to sum up a study, and what it returns."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from crowdclean.core.answers import Submission
+from crowdclean.settings import Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Evidence(Protocol):
+    """A study's results so far. The tables are about accuracy on the main split."""
+
+    @property
+    def settings(self) -> Settings:
+        """The study's settings."""
+
+    @property
+    def curves(self) -> pd.DataFrame:
+        """Each arm's mean and interval in each round."""
+
+    @property
+    def comparisons(self) -> pd.DataFrame:
+        """Each arm and round against round 0, the gold standards and the other arms."""
+
+    @property
+    def gold(self) -> pd.DataFrame:
+        """The gold standards' scores, in the study file's order."""
+
+    def list_submissions(self, arm: str) -> list[Submission]:
+        """Return the work that is in use in an arm."""
+
+    def find_accuracy(self, model: str) -> float | None:
+        """Return the accuracy of the model with this name, or None if it is not trained yet."""
+
+
+class Claims(NamedTuple):
+    """A study's result in words: one sentence, and the figures behind it."""
+
+    headline: str
+    details: list[str]

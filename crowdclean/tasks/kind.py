@@ -1,0 +1,127 @@
+"""What a kind of task must say about itself.
+
+The web server uses task kinds too, and starts faster without scikit-learn and pandas. So a kind
+imports the modules that train or tabulate only in the methods that need them.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
+
+from crowdclean.core.answers import Answer, Submission
+from crowdclean.core.votes import Decisions, Vote
+from crowdclean.modalities.modality import ModalityWording
+from crowdclean.settings import Arm, Settings, Wording
+from crowdclean.tasks.content import ContentRequest, TaskContent
+from crowdclean.tasks.evidence import Claims, Evidence
+from crowdclean.tasks.simulated_worker import SimulatedWorker
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ContentT = TypeVar("ContentT", bound=TaskContent)
+
+# A page's form as a browser sends it: the values of each field.
+Form: TypeAlias = Mapping[str, Sequence[str]]
+
+# The study's seed and the task's id. Whatever a page decides by lot derives from these.
+TaskSeed: TypeAlias = tuple[int, int]
+
+# The sections of a page, in order. Each lists positions in the content's explanations.
+Layout: TypeAlias = tuple[tuple[int, ...], ...]
+
+
+class TaskKind(ABC, Generic[ContentT]):
+    """A kind of task: what is shown, how it is answered, and what comes of the answers.
+
+    Its folder also holds its templates:
+
+    - `task.html`, the worker's page;
+    - `section.html`, with the macro `section` for one entry of the layout;
+    - `example.html`, if the instructions end in a worked example;
+    - `summary.html`, if the report has a table of its own.
+
+    Attributes:
+        name: Its key in `TASK_KINDS`, the name of its folder, and an arm's value for `task`.
+        content_type: The class of what its workers are shown.
+        form_fields: The fields of its page's form that hold the answers.
+        retrains: Whether the answers change the model. Only then are there curves over rounds.
+    """
+
+    name: str
+    content_type: type[ContentT]
+    form_fields: tuple[str, ...]
+    retrains: bool
+
+    def locate_template(self, file_name: str) -> str:
+        """Return the name under which Jinja finds one of the kind's templates."""
+        return f"tasks/{self.name}/{file_name}"
+
+    @abstractmethod
+    def check_settings(self, settings: Settings) -> None:
+        """Raise a `SettingsError` if an arm does not suit this kind of task."""
+
+    # What is shown
+
+    @abstractmethod
+    def prepare_contents(self, request: ContentRequest) -> list[ContentT]:
+        """Return the content for each of a model's children."""
+
+    @abstractmethod
+    def choose_instructions(self, wording: Wording, modality_wording: ModalityWording) -> str:
+        """Return what workers read before the task."""
+
+    @abstractmethod
+    def lay_out(self, content: ContentT, task_seed: TaskSeed) -> Layout:
+        """Return the order in which one worker sees the content."""
+
+    # How it is answered
+
+    @abstractmethod
+    def read_form(self, content: ContentT, form: Form, task_seed: TaskSeed) -> list[Answer]:
+        """Return the answers to store for a form that a worker sent.
+
+        Raises:
+            SubmissionError: The form does not fit the content.
+        """
+
+    @abstractmethod
+    def simulate_form(
+        self, content: ContentT, worker: SimulatedWorker, task_seed: TaskSeed
+    ) -> Form:
+        """Return the form as a simulated worker fills it in."""
+
+    # What comes of the answers
+
+    @abstractmethod
+    def list_votes(self, arm: Arm, submission: Submission) -> list[Vote]:
+        """Return a submission as votes, for `votes.csv` and for the workers' reliability."""
+
+    def decide(
+        self,
+        arm: Arm,
+        inherited: Decisions,
+        submissions: Sequence[Submission],
+        arm_submissions: Sequence[Submission],
+        model_seed: tuple[str | int, ...],
+    ) -> Decisions:
+        """Return the decisions that a model is trained on. By default, answers change nothing.
+
+        Args:
+            arm: The model's arm.
+            inherited: The decisions of its parent.
+            submissions: The work of its own workers.
+            arm_submissions: The work from which the workers' reliability is learnt.
+            model_seed: The names from which a random stream for this model derives.
+        """
+        return inherited
+
+    def tabulate(self, evidence: Evidence) -> dict[str, pd.DataFrame]:
+        """Return the kind's own tables by name, for the export and for `summary.html`."""
+        return {}
+
+    @abstractmethod
+    def conclude(self, evidence: Evidence) -> Claims:
+        """Return the study's result in words."""

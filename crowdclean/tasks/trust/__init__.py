@@ -1,0 +1,148 @@
+"""Trust: workers see two models' explanations, and choose the one that they expect to do better."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
+
+from typing_extensions import override
+
+from crowdclean.core.answers import Answer, Submission
+from crowdclean.core.errors import SettingsError, SubmissionError, suggest
+from crowdclean.core.seeds import derive_seed, stream
+from crowdclean.core.values import UNCLEANED
+from crowdclean.core.votes import Mark, Vote
+from crowdclean.explainers.explanation import Explanation
+from crowdclean.modalities.modality import ModalityWording
+from crowdclean.settings import Arm, Settings, Wording
+from crowdclean.tasks.content import ContentRequest
+from crowdclean.tasks.evidence import Claims, Evidence
+from crowdclean.tasks.kind import Form, Layout, TaskKind, TaskSeed
+from crowdclean.tasks.simulated_worker import SimulatedWorker
+from crowdclean.tasks.trust.content import CHOICE, TrustContent
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class TrustTask(TaskKind[TrustContent]):
+    """The task of section 6.2 of Ribeiro, Singh and Guestrin (2016).
+
+    The form holds the chosen side, 0 or 1, so that the page never names a model.
+    """
+
+    name = "trust"
+    content_type = TrustContent
+    form_fields = ("trust",)
+    retrains = False
+
+    @override
+    def check_settings(self, settings: Settings) -> None:
+        trained = [UNCLEANED, *(gold.name for gold in settings.trained_gold)]
+        for arm in settings.arm:
+            _check_arm(arm, trained)
+
+    @override
+    def prepare_contents(self, request: ContentRequest) -> list[TrustContent]:
+        from crowdclean.tasks.trust.preparing import prepare_contents
+
+        return prepare_contents(request)
+
+    @override
+    def choose_instructions(self, wording: Wording, modality_wording: ModalityWording) -> str:
+        return wording.trust_instructions
+
+    @override
+    def lay_out(self, content: TrustContent, task_seed: TaskSeed) -> Layout:
+        left, right = map(content.models.index, _order_sides(content, task_seed))
+        n_documents = len(content.explanations) // 2
+        documents = stream(*task_seed, "order").permutation(n_documents).tolist()
+        return tuple((2 * document + left, 2 * document + right) for document in documents)
+
+    @override
+    def read_form(self, content: TrustContent, form: Form, task_seed: TaskSeed) -> list[Answer]:
+        chosen = list(form.get("trust", ()))
+        if chosen not in (["0"], ["1"]):
+            raise SubmissionError("Choose one of the two models.")
+        model = _order_sides(content, task_seed)[int(chosen[0])]
+        return [Answer(CHOICE, "", model)]
+
+    @override
+    def simulate_form(
+        self, content: TrustContent, worker: SimulatedWorker, task_seed: TaskSeed
+    ) -> Form:
+        chosen = _simulate_choice(content, worker)
+        side = _order_sides(content, task_seed).index(chosen)
+        return {"trust": [str(side)]}
+
+    @override
+    def list_votes(self, arm: Arm, submission: Submission) -> list[Vote]:
+        chosen = submission.answers[0].value
+        votes = []
+        for model in sorted(arm.compare or ()):
+            mark = Mark.KEEP if model == chosen else Mark.VETO
+            votes.append(Vote(submission.worker, model, mark.value))
+        return votes
+
+    @override
+    def tabulate(self, evidence: Evidence) -> dict[str, pd.DataFrame]:
+        from crowdclean.tasks.trust.summary import tabulate_choices
+
+        return {"trust": tabulate_choices(evidence)}
+
+    @override
+    def conclude(self, evidence: Evidence) -> Claims:
+        from crowdclean.tasks.trust.summary import conclude
+
+        return conclude(evidence)
+
+
+def _check_arm(arm: Arm, trained: list[str]) -> None:
+    if not arm.compare:
+        raise SettingsError(
+            f"arm {arm.name!r}: a trust task needs two models. "
+            'Add compare = ["uncleaned", "a gold name"].'
+        )
+    if len(arm.branches) > 1 or arm.compare[0] == arm.compare[1]:
+        raise SettingsError(
+            f"arm {arm.name!r}: a trust arm has one round and two different models. "
+            "Check branches and compare."
+        )
+    for name in arm.compare:
+        if name not in trained:
+            raise SettingsError(
+                f"arm {arm.name!r}: compare: {name!r} is not a trained model. "
+                f"{suggest(name, trained)}"
+            )
+
+
+def _order_sides(content: TrustContent, task_seed: TaskSeed) -> list[str]:
+    """Return the two models, left and then right, by lot."""
+    return sorted(content.models, key=lambda model: derive_seed(*task_seed, model))
+
+
+def _simulate_choice(content: TrustContent, worker: SimulatedWorker) -> str:
+    """Choose the model that puts more of its weight on features that the worker would keep."""
+    features: set[str] = set()
+    for explanation in content.explanations:
+        features.update(explanation.weights)
+    kept = {feature for feature in sorted(features) if worker.keeps(feature)}
+
+    def rate(model: str) -> tuple[float, float]:
+        tie_break = worker.rng.random()
+        if worker.is_spammer:
+            return 0, tie_break
+        return _measure_share(content.get_explanations(model), kept), tie_break
+
+    return max(content.models, key=rate)
+
+
+def _measure_share(explanations: Sequence[Explanation], features: Collection[str]) -> float:
+    """Return the share of the explanations' absolute weight that lies on these features."""
+    total = on_features = 0.0
+    for explanation in explanations:
+        for feature, weight in explanation.weights.items():
+            total += abs(weight)
+            if feature in features:
+                on_features += abs(weight)
+    return on_features / total

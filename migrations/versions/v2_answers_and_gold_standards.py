@@ -1,0 +1,124 @@
+"""Answers of any kind in place of votes, and gold standards apart from the arms."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "v2"
+down_revision = "v1"
+
+_studies = sa.table("studies", sa.column("id"), sa.column("settings", sa.JSON))
+_models = sa.table(
+    "models",
+    sa.column("id"),
+    sa.column("study_id"),
+    sa.column("arm"),
+    sa.column("path"),
+    sa.column("gold"),
+    sa.column("round"),
+    sa.column("content", sa.JSON),
+    sa.column("summary", sa.JSON),
+)
+_tasks = sa.table("tasks", sa.column("id"), sa.column("study_id"), sa.column("draft", sa.JSON))
+_votes = sa.table("votes", sa.column("task_id"), sa.column("feature"), sa.column("verdict"))
+
+
+def upgrade() -> None:
+    """Change the tables, and rewrite every study's rows in them."""
+    _separate_gold_standards()
+    answers = _create_answers()
+    for study_id, settings in op.get_bind().execute(sa.select(_studies)).all():
+        arms = {arm["name"]: arm for arm in settings["arm"]}
+        _convert_models(study_id, arms)
+        _convert_drafts(study_id)
+        _copy_votes(study_id, answers, is_trust=settings["arm"][0]["task"] == "trust")
+    op.drop_table("votes")
+
+
+def _separate_gold_standards() -> None:
+    """In v1 a gold standard was a model of the arm "", with its name as the path."""
+    with op.batch_alter_table("models") as table:
+        table.add_column(sa.Column("gold", sa.Text()))
+        table.alter_column("arm", nullable=True)
+        table.alter_column("path", nullable=True)
+        table.alter_column("sheet", new_column_name="content", nullable=True)
+        table.alter_column("judgements", new_column_name="decisions")
+        table.alter_column("portrait", new_column_name="summary")
+    is_gold = _models.c.arm == ""
+    op.execute(_models.update().where(is_gold).values(gold=_models.c.path, arm=None, path=None))
+    with op.batch_alter_table("models") as table:
+        table.create_unique_constraint(op.f("uq_models_study_id_gold"), ["study_id", "gold"])
+        table.create_check_constraint(
+            op.f("ck_models_arm_or_gold"), "(arm IS NULL) <> (gold IS NULL)"
+        )
+
+
+def _create_answers() -> sa.Table:
+    return op.create_table(
+        "answers",
+        sa.Column("task_id", sa.Integer(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=False),
+        sa.Column("value", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["task_id"], ["tasks.id"], name=op.f("fk_answers_task_id")),
+        sa.PrimaryKeyConstraint("task_id", "question", "item", name=op.f("pk_answers")),
+    )
+
+
+def _convert_models(study_id: int, arms: Mapping[str, Any]) -> None:
+    connection = op.get_bind()
+    for model in connection.execute(_models.select().where(_models.c.study_id == study_id)).all():
+        content: Any = sa.null()
+        if model.round > 0:
+            content = {"explanations": list(map(_convert_card, model.content["cards"]))}
+            if arms[model.arm]["task"] == "trust":
+                content["models"] = arms[model.arm]["compare"]
+        values = {"content": content}
+        if model.summary:
+            for example in model.summary["examples"]:
+                example["explanation"] = _convert_card(example.pop("card"))
+            values["summary"] = model.summary
+        connection.execute(_models.update().where(_models.c.id == model.id).values(values))
+
+
+def _convert_card(card: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the explanation that v1 stored as a card with a list of reasons."""
+    weights = {}
+    conditions = {}
+    for reason in card["reasons"]:
+        weights[reason["feature"]] = reason["weight"]
+        if reason["conditions"]:
+            conditions[reason["feature"]] = reason["conditions"]
+    return {
+        "document_id": card["document"],
+        "label": card["label"],
+        "weights": weights,
+        "conditions": conditions,
+        "flipped": card["flipped"],
+    }
+
+
+def _convert_drafts(study_id: int) -> None:
+    """A draft now holds the form's fields under their own names."""
+    connection = op.get_bind()
+    for task in connection.execute(_tasks.select().where(_tasks.c.study_id == study_id)).all():
+        if "vetoes" in task.draft:
+            task.draft["veto"] = task.draft.pop("vetoes")
+            own_row = _tasks.update().where(_tasks.c.id == task.id)
+            connection.execute(own_row.values(draft=task.draft))
+
+
+def _copy_votes(study_id: int, answers: sa.Table, *, is_trust: bool) -> None:
+    """In v1 a trust choice was a keep for the chosen model and a veto for the other."""
+    of_study = sa.select(_tasks.c.id).where(_tasks.c.study_id == study_id)
+    votes = op.get_bind().execute(_votes.select().where(_votes.c.task_id.in_(of_study)))
+    rows = []
+    for task_id, feature, verdict in votes.all():
+        if not is_trust:
+            rows.append({"task_id": task_id, "question": "mark", "item": feature, "value": verdict})
+        elif verdict == "keep":
+            rows.append({"task_id": task_id, "question": "choice", "item": "", "value": feature})
+    if rows:
+        op.get_bind().execute(answers.insert(), rows)
