@@ -1,3 +1,4 @@
 """Alembic migrations: the only way that a schema is made."""
 
-HEAD = "v2"  # The latest revision, so that opening an up-to-date database need not load Alembic.
+# The latest revision. It stands here so that opening an up-to-date database need not load Alembic.
+HEAD = "v2"

@@ -1,4 +1,4 @@
-"""Runs migrations on the connection that crowdclean hands over, or for the `alembic` command on its own."""
+"""Runs migrations on the connection that crowdclean hands over, or for the `alembic` command."""
 
 from alembic import context
 from sqlalchemy import Connection, create_engine
@@ -8,6 +8,7 @@ from crowdclean.storage.schema import metadata
 
 
 def migrate(connection: Connection) -> None:
+    """Run the pending migrations on this connection."""
     context.configure(connection=connection, target_metadata=metadata, render_as_batch=True)
     with context.begin_transaction():
         context.run_migrations()

@@ -16,28 +16,32 @@ __all__ = ["create_app"]
 
 
 class _Cookies(SecureCookieSessionInterface):
+    """Cookies that are marked secure exactly when the request came over HTTPS."""
+
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
 
 
 def create_app(store: Store, *, trust_proxy: bool = False, analyse_apart: bool = False) -> Flask:
-    """The app for all the studies in a database.
+    """Return the app for all the studies in a database.
 
     Args:
+        store: The database.
         trust_proxy: Believe `X-Forwarded-*` headers from any address, not only from this machine.
         analyse_apart: Compute the dashboard in a process of its own.
     """
-    app, secret = Flask(__name__), store.get_secret("cookies")
+    app = Flask(__name__)
+    secret = store.get_secret("cookies")
     app.config.update(
         SECRET_KEY=secret,
-        # Browsers share cookies between ports, so two servers on one host must not share the name.
+        # Browsers share cookies between ports, so each database's cookie has its own name.
         SESSION_COOKIE_NAME=f"crowdclean-{hashlib.sha256(secret.encode()).hexdigest()[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_REFRESH_EACH_REQUEST=False,
         MAX_CONTENT_LENGTH=1_000_000,
         MAX_FORM_MEMORY_SIZE=1_000_000,
         WTF_CSRF_TIME_LIMIT=None,  # A slow worker must not lose their votes.
-        WTF_CSRF_SSL_STRICT=False,  # Nor one whose browser sends no referrer; the token is the defence.
+        WTF_CSRF_SSL_STRICT=False,  # Nor must one whose browser sends no referrer.
         STORE=store,
         RESEARCHER_TOKEN=store.get_secret("researcher"),
     )

@@ -28,43 +28,39 @@ blueprint = Blueprint("dashboard", __name__, url_prefix="/researcher")
 
 @blueprint.before_request
 def require_token() -> ResponseReturnValue | None:
-    """The token in the link is exchanged for a cookie, so that it leaves the address bar."""
-    given = request.args.get("token") or request.headers.get("Authorization", "").removeprefix(
-        "Bearer "
-    )
+    """Let only the researcher in. A link's token becomes a cookie, and leaves the address bar."""
+    in_header = request.headers.get("Authorization", "").removeprefix("Bearer ")
+    given = request.args.get("token") or in_header
     if secrets.compare_digest(given.encode(), current_app.config["RESEARCHER_TOKEN"].encode()):
         session["researcher"] = True
-        return redirect(request.path) if "token" in request.args else None
+        if "token" in request.args:
+            return redirect(request.path)
     if session.get("researcher"):
         return None
-    return Response(
-        "This needs the researcher's link, which `crowdclean serve` prints.",
-        403,
-        mimetype="text/plain",
-    )
+    message = "This needs the researcher's link, which `crowdclean serve` prints."
+    return Response(message, 403, mimetype="text/plain")
 
 
 @blueprint.errorhandler(CrowdcleanError)
 def explain_error(error: CrowdcleanError) -> ResponseReturnValue:
-    return Response(
-        str(error), 404 if isinstance(error, NotFoundError) else 400, mimetype="text/plain"
-    )
+    """Show the researcher an error's own message."""
+    status = 404 if isinstance(error, NotFoundError) else 400
+    return Response(str(error), status, mimetype="text/plain")
 
 
 @blueprint.get("/")
 def index() -> ResponseReturnValue:
-    progress = {
-        name: runner.measure_progress(_store().get_study(name)) for name in _store().list_names()
-    }
-    return (
-        load_templates()
-        .get_template("report/templates/studies.html")
-        .render(progress=progress, root=url_for(".index"))
-    )
+    """List the studies with their progress."""
+    progress = {}
+    for name in _store().list_names():
+        progress[name] = runner.measure_progress(_store().get_study(name))
+    template = load_templates().get_template("report/templates/studies.html")
+    return template.render(progress=progress, root=url_for(".index"))
 
 
 @blueprint.get("/style.css")
 def style() -> ResponseReturnValue:
+    """Send the report's style sheet, which the dashboard shares."""
     return Response(
         load_templates().get_template("report/templates/report.css").render(), mimetype="text/css"
     )
@@ -73,18 +69,21 @@ def style() -> ResponseReturnValue:
 @blueprint.get("/<name>/", defaults={"page": "curves"})
 @blueprint.get("/<name>/<any(models, words, workers):page>")
 def show(name: str, page: str) -> ResponseReturnValue:
+    """Show one page of a study. The curves of an unfinished study reload by themselves."""
     context = {
         "root": url_for(".index"),
         "csrf_token": generate_csrf(),
         "messages": get_flashed_messages(),
     }
     html: str = _analyse("render_page", name, page, request.args.to_dict(flat=False), context)
-    live = page == "curves" and not runner.measure_progress(_store().get_study(name)).is_finished
-    return html, {"Refresh": "30"} if live else {}
+    if page == "curves" and not runner.measure_progress(_store().get_study(name)).is_finished:
+        return html, {"Refresh": "30"}
+    return html
 
 
 @blueprint.get("/<name>/chart.<any(svg, pdf, png):form>")
 def chart(name: str, form: str) -> ResponseReturnValue:
+    """Send the curves as a file to save."""
     content, mimetype = _analyse("render_chart", name, form, request.args.to_dict(flat=False))
     return Response(
         content,
@@ -95,33 +94,36 @@ def chart(name: str, form: str) -> ResponseReturnValue:
 
 @blueprint.post("/<name>/state/<any(running, paused, closed):state>")
 def set_state(name: str, state: str) -> ResponseReturnValue:
+    """Pause, resume or close the study."""
     runner.set_state(_store().get_study(name), StudyState(state))
     return _report(name, "curves", f"The study is {state}.")
 
 
 @blueprint.post("/<name>/retry")
 def retry(name: str) -> ResponseReturnValue:
-    return _report(
-        name, "curves", f"Models queued again: {runner.retry_failed(_store().get_study(name))}."
-    )
+    """Queue the models that failed to train again."""
+    n_models = runner.retry_failed(_store().get_study(name))
+    return _report(name, "curves", f"Models queued again: {n_models}.")
 
 
 @blueprint.post("/<name>/workers/<worker>/free")
 def free(name: str, worker: str) -> ResponseReturnValue:
+    """End a worker's lease now."""
     runner.free_slot(_store().get_study(name), worker)
     return _report(name, "workers", f"The slot of {worker} is free.")
 
 
 @blueprint.post("/<name>/workers/<worker>/exclude")
 def exclude(name: str, worker: str) -> ResponseReturnValue:
-    options: dict[str, Any] = {
-        "reason": request.form.get("reason", ""),
-        "regrow": "regrow" in request.form,
-    }
-    n_models = runner.exclude_worker(_store().get_study(name), worker, **options)
-    return _report(
-        name, "workers", f"{worker} is excluded. Models taken out of the curves: {n_models}."
+    """Stop using a worker's answers."""
+    n_models = runner.exclude_worker(
+        _store().get_study(name),
+        worker,
+        reason=request.form.get("reason", ""),
+        regrow="regrow" in request.form,
     )
+    message = f"{worker} is excluded. Models taken out of the curves: {n_models}."
+    return _report(name, "workers", message)
 
 
 def _report(name: str, page: str, message: str) -> ResponseReturnValue:
@@ -135,5 +137,5 @@ def _store() -> Store:
 
 
 def _analyse(function: str, *arguments: Any) -> Any:
-    """Call a function of `report.dashboard` in the analysis process, so that workers never wait behind it."""
+    """Call a function of `report.dashboard` in its own process, so that no worker waits for it."""
     return current_app.extensions["analysis"].call(function, *arguments)

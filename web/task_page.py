@@ -81,7 +81,7 @@ def _write_default_question(study: StoredStudy) -> str:
 
 @lru_cache(maxsize=128)
 def _render_untouched_sections(study: StoredStudy, model_id: int, layout: Layout) -> list[Markup]:
-    """Most requests are a worker's first sight of a task, and its documents are most of the work."""
+    """Most requests are a worker's first sight of a task, and rendering it is most of the work."""
     return _render_sections(study, model_id, layout, {})
 
 

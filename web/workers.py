@@ -1,8 +1,12 @@
-"""The worker's path. One address always shows where they stand, so reloading and going back are safe."""
+"""The workers' pages.
+
+One address always shows the stage that a worker is at, so reloading and going back are safe.
+"""
 
 import math
 import secrets
 from contextlib import suppress
+from http import HTTPStatus
 
 from flask import (
     Blueprint,
@@ -48,53 +52,52 @@ _RETRY_SECONDS = "3"
 
 @blueprint.get("/join/<name>")
 def join(name: str) -> ResponseReturnValue:
+    """Admit an arrival, give them a cookie, and send them to their page."""
     study = _find_study(name)
     known = _find_worker(study)
-    if known is None or request.args:
-        arrival = read_arrival(study, request.args)
-        if known is None or arrival.participant != known.participant:
-            limit_joins(study)
-            verify(study, arrival, request.args)
-            worker = runner.join(study, *arrival)
-            session.permanent, session[f"study {study.id}"] = True, [worker.id, worker.key]
+    if known and not request.args:
+        return _go_on(study)
+    arrival = read_arrival(study, request.args)
+    if known is None or arrival.participant != known.participant:
+        limit_joins(study)
+        verify(study, arrival, request.args)
+        worker = runner.join(study, arrival.participant, arrival.session)
+        session.permanent = True
+        session[f"study {study.id}"] = [worker.id, worker.key]
     return _go_on(study)
 
 
 @blueprint.get("/study/<name>")
 def show(name: str) -> ResponseReturnValue:
+    """Show the page of the stage that the worker is at."""
     study, worker = _require_worker(name)
-    assignment = (
-        runner.assign_task(study, worker.id)
-        if worker.stage is Stage.TASK
-        else runner.Assignment(worker)
-    )
+    assignment = runner.Assignment(worker)
+    if worker.stage is Stage.TASK:
+        assignment = runner.assign_task(study, worker.id)
+        worker = assignment.worker
     task_kind = get_task_kind(study.settings)
     context = {
         "study": study,
-        "worker": assignment.worker,
+        "worker": worker,
         "texts": choose_texts(study),
         "modality": get_modality(study.settings),
         "task_kind": task_kind,
     }
-    match assignment.worker.stage:
-        case Stage.TASK if assignment.task:
-            template = task_kind.locate_template("task.html")
-            return _render(template, **context, **describe_task(study, assignment.task))
-        case Stage.TASK:
-            page = _render(
-                "wait.html",
-                **context,
-                minutes=math.ceil(assignment.wait_left_seconds / 60),
-                has_worked=assignment.has_worked,
-            )
-            return page, {"Refresh": _RETRY_SECONDS}
-        case Stage.EXIT:
-            return _render("exit.html", **context, exit=find_exit(study, assignment.worker))
-    return _render(f"{assignment.worker.stage}.html", **context)
+    if assignment.task:
+        template = task_kind.locate_template("task.html")
+        return _render(template, **context, **describe_task(study, assignment.task))
+    if worker.stage is Stage.TASK:
+        minutes = math.ceil(assignment.wait_left_seconds / 60)
+        page = _render("wait.html", **context, minutes=minutes, has_worked=assignment.has_worked)
+        return page, {"Refresh": _RETRY_SECONDS}
+    if worker.stage is Stage.EXIT:
+        return _render("exit.html", **context, exit=find_exit(study, worker))
+    return _render(f"{worker.stage}.html", **context)
 
 
 @blueprint.post("/study/<name>/consent")
 def consent(name: str) -> ResponseReturnValue:
+    """Take the worker's consent or refusal."""
     study, worker = _require_worker(name)
     runner.answer_consent(study, worker.id, agreed="decline" not in request.form)
     return _go_on(study)
@@ -102,6 +105,7 @@ def consent(name: str) -> ResponseReturnValue:
 
 @blueprint.post("/study/<name>/instructions")
 def instructions(name: str) -> ResponseReturnValue:
+    """Note that the worker has read the instructions."""
     study, worker = _require_worker(name)
     runner.read_instructions(study, worker.id)
     return _go_on(study)
@@ -109,6 +113,7 @@ def instructions(name: str) -> ResponseReturnValue:
 
 @blueprint.post("/study/<name>/quiz")
 def quiz(name: str) -> ResponseReturnValue:
+    """Mark the worker's answers to the quiz."""
     study, worker = _require_worker(name)
     answers = _read_answers("answer", len(study.settings.quiz))
     runner.answer_quiz(study, worker.id, answers, attempt=request.form.get("attempt", 0, type=int))
@@ -117,7 +122,10 @@ def quiz(name: str) -> ResponseReturnValue:
 
 @blueprint.post("/study/<name>/task/<int(max=1000000):number>")
 def task(name: str, number: int) -> ResponseReturnValue:
-    """Send a task; or with `save`, keep its ticks. A script's save also renews the lease as the worker reads."""
+    """Take a task's answers or, if the form has the field `save`, keep them as a draft.
+
+    The page's script saves "quietly" as the worker reads, which also renews the lease.
+    """
     study, worker = _require_worker(name)
     fields = get_task_kind(study.settings).form_fields
     form = {field: request.form.getlist(field) for field in fields}
@@ -127,11 +135,14 @@ def task(name: str, number: int) -> ResponseReturnValue:
         return _go_on(study)
     draft = form | {"checks": checks, "step": request.form.getlist("step")[:1]}
     runner.save_draft(study, worker.id, number, draft)
-    return ("", 204) if request.form["save"] == "quietly" else _go_on(study, _anchor="review")
+    if request.form["save"] == "quietly":
+        return "", 204
+    return _go_on(study, anchor="review")
 
 
 @blueprint.post("/study/<name>/stop")
 def stop(name: str) -> ResponseReturnValue:
+    """End the turn of a worker who wants no further task."""
     study, worker = _require_worker(name)
     runner.stop_working(study, worker.id)
     return _go_on(study)
@@ -139,52 +150,58 @@ def stop(name: str) -> ResponseReturnValue:
 
 @blueprint.post("/study/<name>/survey")
 def survey(name: str) -> ResponseReturnValue:
+    """Take the worker's answers to the survey."""
     study, worker = _require_worker(name)
-    questions = [each.question for each in study.settings.survey]
-    runner.answer_survey(
-        study, worker.id, dict(zip(questions, _read_answers("answer", len(questions)), strict=True))
-    )
+    questions = [entry.question for entry in study.settings.survey]
+    answers = _read_answers("answer", len(questions))
+    runner.answer_survey(study, worker.id, dict(zip(questions, answers, strict=True)))
     return _go_on(study)
 
 
 @blueprint.app_errorhandler(CrowdcleanError)
 @blueprint.app_errorhandler(HTTPException)
 def apologise(error: Exception) -> ResponseReturnValue:
-    """Workers get the study's own wording, and never our messages, which are for researchers."""
-    if (
-        "study" not in g and request.blueprint == blueprint.name
-    ):  # The CSRF check comes before the view.
+    """Show an error in the study's own wording. Our messages are for researchers only."""
+    # The CSRF check comes before the view, so the study may not have been looked up yet.
+    if "study" not in g and request.blueprint == blueprint.name and request.view_args:
         with suppress(NotFoundError):
-            _find_study(str((request.view_args or {}).get("name")))
-    match error:
-        case IdInUseError():
-            status, key = 409, "id_in_use"
-        case AdmissionError():
-            status, key = 403, "bad_link"
-        case NotFoundError():
-            status, key = 404, "bad_link"
-        case SubmissionError():
-            status, key = 400, "bad_answers"
-        case CSRFError() | Unauthorized():
-            status, key = 400 if isinstance(error, CSRFError) else 403, "no_cookie"
-        case HTTPException(code=int(code)) if code < 429:
-            status, key = code, "bad_link" if code < 406 else "bad_answers"
-        case _:
-            status, key = getattr(error, "code", 503), "busy"
+            _find_study(request.view_args["name"])
+    status, key = _classify(error)
     response = make_response(_render("error.html", key=key), status)
     if isinstance(error, PlatformError):
         response.headers["Refresh"] = _RETRY_SECONDS
     return response
 
 
+def _classify(error: Exception) -> tuple[int, str]:
+    """Return the HTTP status for an error, and the key of the wording that explains it."""
+    match error:
+        case IdInUseError():
+            return 409, "id_in_use"
+        case AdmissionError():
+            return 403, "bad_link"
+        case NotFoundError():
+            return 404, "bad_link"
+        case SubmissionError():
+            return 400, "bad_answers"
+        case CSRFError():
+            return 400, "no_cookie"
+        case Unauthorized():
+            return 403, "no_cookie"
+        case HTTPException(code=int(code)) if code <= HTTPStatus.METHOD_NOT_ALLOWED:
+            return code, "bad_link"
+        case HTTPException(code=int(code)) if code < HTTPStatus.TOO_MANY_REQUESTS:
+            return code, "bad_answers"
+    return getattr(error, "code", 503), "busy"
+
+
 def _render(template: str, **context: object) -> str:
-    return render_template(
-        template, wording=g.study.settings.wording if "study" in g else Wording(), **context
-    )
+    wording = g.study.settings.wording if "study" in g else Wording()
+    return render_template(template, wording=wording, **context)
 
 
-def _go_on(study: StoredStudy, _anchor: str | None = None) -> ResponseReturnValue:
-    return redirect(url_for(".show", name=study.name, _anchor=_anchor), 303)
+def _go_on(study: StoredStudy, anchor: str | None = None) -> ResponseReturnValue:
+    return redirect(url_for(".show", name=study.name, _anchor=anchor), 303)
 
 
 def _read_answers(prefix: str, n_answers: int) -> list[str]:
@@ -200,13 +217,21 @@ def _find_study(name: str) -> StoredStudy:
 
 
 def _find_worker(study: StoredStudy) -> WorkerRecord | None:
-    if not (held := session.get(f"study {study.id}")):
+    """Return the worker whom the request's cookie stands for, if it is still valid."""
+    cookie = session.get(f"study {study.id}")
+    if not cookie:
         return None
+    worker_id, key = cookie
     with study.read() as transaction:
-        worker = transaction.workers.get(held[0])
-    return worker if secrets.compare_digest(worker.key, held[1]) else None
+        worker = transaction.workers.get(worker_id)
+    if not secrets.compare_digest(worker.key, key):
+        return None
+    return worker
 
 
 def _require_worker(name: str) -> tuple[StoredStudy, WorkerRecord]:
     study = _find_study(name)
-    return study, _find_worker(study) or abort(401)
+    worker = _find_worker(study)
+    if worker is None:
+        abort(401)
+    return study, worker

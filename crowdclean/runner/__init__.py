@@ -1,10 +1,10 @@
-"""A study's life: start it, lead workers along their path, take votes, grow models.
+"""A live study: start it, lead workers through their stages, take answers, train models.
 
 Each function is one transaction and is safe to repeat, so any process can die and another go on.
 """
 
+from crowdclean.runner.assigning import Assignment, assign_task, save_draft, stop_working
 from crowdclean.runner.control import exclude_worker, free_slot, retry_failed, set_state
-from crowdclean.runner.leases import Assignment, assign_task, save_draft, stop_working
 from crowdclean.runner.progress import Progress, measure_progress
 from crowdclean.runner.stages import (
     answer_consent,

@@ -13,7 +13,7 @@ def set_state(study: StoredStudy, state: StudyState) -> None:
 
 
 def retry_failed(study: StoredStudy) -> int:
-    """Queue the models that failed to train again, and give their number."""
+    """Queue the models that failed to train again, and return their number."""
     with study.write() as transaction:
         failed = transaction.models.find(ModelState.FAILED)
         for model in failed:
@@ -24,9 +24,8 @@ def retry_failed(study: StoredStudy) -> int:
 def free_slot(study: StoredStudy, worker_name: str) -> None:
     """End a worker's lease now. What they still send is stored, and used if the slot is free."""
     with study.write() as transaction:
-        if not end_lease(
-            transaction, _find_worker(transaction, worker_name), "freed by the researcher"
-        ):
+        worker = _find_worker(transaction, worker_name)
+        if not end_lease(transaction, worker, "freed by the researcher"):
             raise StudyError(
                 f"{worker_name} holds no slot. To take back finished work, exclude the worker."
             )
@@ -35,10 +34,16 @@ def free_slot(study: StoredStudy, worker_name: str) -> None:
 def exclude_worker(
     study: StoredStudy, worker_name: str, *, reason: str = "", regrow: bool = True
 ) -> int:
-    """Stop using a worker's votes, and give the number of grown models that rested on them.
+    """Stop using a worker's answers, and return how many trained models rested on them.
 
-    Those models leave the curves. With `regrow`, the worker's slots reopen and the tree grows again from there,
-    which needs new workers for every model below.
+    Those models leave the curves. The answers stay stored, and the worker stays owed.
+
+    Args:
+        study: The study.
+        worker_name: A pseudonym or a participant's id.
+        reason: Kept with the worker and their tasks.
+        regrow: Reopen the worker's slots, so that the tree grows again from there. Every model
+            below then needs new workers. A simulated study never regrows.
     """
     reason = reason.replace("\0", "").strip() or "no reason given"
     with study.write() as transaction:
@@ -46,33 +51,25 @@ def exclude_worker(
         if worker.exclusion:
             return 0
         transaction.workers.update(worker, exclusion=reason)
-        n_grown = len(transaction.models.find(ModelState.GROWN))
-        for task in (task for task in transaction.tasks.find() if task.worker_id == worker.id):
+        n_trained_before = len(transaction.models.find(ModelState.GROWN))
+        own_tasks = [task for task in transaction.tasks.find() if task.worker_id == worker.id]
+        for task in own_tasks:
             release(transaction, task, TaskState.EXCLUDED, reason)
             model = transaction.models.get_in_arm(task.model_id)
-            if task.state is TaskState.ACCEPTED and model.state not in (
-                ModelState.COLLECTING,
-                ModelState.DISCARDED,
-            ):
+            has_used_votes = model.state not in (ModelState.COLLECTING, ModelState.DISCARDED)
+            if task.state is TaskState.ACCEPTED and has_used_votes:
                 _take_back(transaction, model, regrow=regrow and not study.simulated)
-        return n_grown - len(transaction.models.find(ModelState.GROWN))
+        return n_trained_before - len(transaction.models.find(ModelState.GROWN))
 
 
 def _take_back(transaction: Transaction, model: ArmModel, *, regrow: bool) -> None:
-    doomed = {
-        each.id
-        for each in transaction.models.find()
-        if isinstance(each, ArmModel)
-        and each.descends_from(model)
-        and (each.id != model.id or not regrow)
-    }
-    for model_id in doomed:
-        transaction.models.update(model_id, state=ModelState.DISCARDED)
-        transaction.slots.remove(model_id)
-    for task in transaction.tasks.find():
-        if task.model_id in doomed and task.state is TaskState.LEASED:
-            release(transaction, task, TaskState.EXPIRED)
+    """Discard a model's descendants, and either reopen or discard the model itself."""
+    discarded = set()
+    for other in transaction.models.find():
+        if isinstance(other, ArmModel) and other.descends_from(model):
+            discarded.add(other.id)
     if regrow:
+        discarded.remove(model.id)
         transaction.models.update(
             model.id,
             state=ModelState.COLLECTING,
@@ -80,16 +77,21 @@ def _take_back(transaction: Transaction, model: ArmModel, *, regrow: bool) -> No
             claimed_until=0,
             error=None,
         )
+    for model_id in discarded:
+        transaction.models.update(model_id, state=ModelState.DISCARDED)
+        transaction.slots.remove(model_id)
+    for task in transaction.tasks.find():
+        if task.model_id in discarded and task.state is TaskState.LEASED:
+            release(transaction, task, TaskState.EXPIRED)
 
 
 def _find_worker(transaction: Transaction, name: str) -> WorkerRecord:
-    """A worker by pseudonym or by participant id."""
+    """Return the worker with this pseudonym or, failing that, with this participant id."""
     workers = transaction.workers.find()
-    by_name = {each.participant: each for each in workers if each.participant} | {
-        each.name: each for each in workers
-    }
-    if name not in by_name:
-        raise NotFoundError(
-            f"This study has no worker {name!r}. {suggest(name, (each.name for each in workers))}"
-        )
-    return by_name[name]
+    by_pseudonym = {worker.name: worker for worker in workers}
+    if name in by_pseudonym:
+        return by_pseudonym[name]
+    for worker in workers:
+        if worker.participant == name:
+            return worker
+    raise NotFoundError(f"This study has no worker {name!r}. {suggest(name, by_pseudonym)}")

@@ -1,7 +1,7 @@
-"""The queue of models that wait to be grown.
+"""The queue of models that wait to be trained.
 
-A claim only spares other trainers the same work. Growing is pure and saving happens once, so a claim that
-lapses, because its trainer died or stalled, costs nothing but time.
+A claim only spares other trainers the same work. A job always gives the same result, and that is
+saved once. So if a claim lapses because its trainer died or stalled, nothing but time is lost.
 """
 
 from collections.abc import Collection, Sequence
@@ -18,36 +18,40 @@ CLAIM_SECONDS = 5
 
 @dataclass(frozen=True)
 class Claim:
+    """A model that one trainer has taken from the queue, with the job that trains it."""
+
     model: ModelRecord
     job: Job
 
 
 def claim_jobs(study: StoredStudy, limit: int, held: Collection[int] = ()) -> list[Claim]:
-    """Jobs for up to `limit` unclaimed models, earliest round first. The claims on the models in `held` are renewed."""
+    """Claim up to `limit` waiting models, earliest round first, and return their jobs.
+
+    The claims on the models whose ids are in `held` are renewed once half their time is up.
+    """
     with study.write() as transaction:
-        ready = transaction.models.find(ModelState.READY)
-        new = [
-            model
-            for model in ready
-            if model.id not in held and model.claimed_until <= transaction.now
-        ][:limit]
-        lapsing = [
-            model
-            for model in ready
-            if model.id in held and model.claimed_until < transaction.now + CLAIM_SECONDS / 2
-        ]
-        for model in new + lapsing:
-            transaction.models.update(model.id, claimed_until=transaction.now + CLAIM_SECONDS)
+        claimed: list[ModelRecord] = []
+        for model in transaction.models.find(ModelState.READY):
+            left_seconds = model.claimed_until - transaction.now
+            is_new = model.id not in held and left_seconds <= 0 and len(claimed) < limit
+            is_lapsing = model.id in held and left_seconds < CLAIM_SECONDS / 2
+            if is_new or is_lapsing:
+                transaction.models.update(model.id, claimed_until=transaction.now + CLAIM_SECONDS)
+            if is_new:
+                claimed.append(model)
     with study.read() as transaction:
         history = StoredHistory(study, transaction)
-        return [Claim(model, assemble_job(study.settings, model, history)) for model in new]
+        return [Claim(model, assemble_job(study.settings, model, history)) for model in claimed]
 
 
 def save_result(study: StoredStudy, claim: Claim, result: JobResult) -> None:
-    """Store the results and open the children's slots, unless that is done or the model's votes have changed."""
+    """Store a model's result, and open its children's slots.
+
+    Nothing happens if another trainer was first, or if the model's answers have changed since.
+    """
     model = claim.model
     with study.write() as transaction:
-        if not _still_stands(transaction, model):
+        if not _is_unchanged(transaction, model):
             return
         transaction.models.save_result(model.id, result)
         if isinstance(model, ArmModel):
@@ -66,19 +70,24 @@ def _add_children(
             transaction.models.add_child(parent, number, ModelState.READY, content)
 
 
-def save_failure(study: StoredStudy, claim: Claim, message: str | None) -> None:
-    """Mark the model as failed; without a message, only give up the claim so that it is tried again."""
+def save_failure(study: StoredStudy, claim: Claim, message: str) -> None:
+    """Mark the model as failed. It stays so until the researcher has it tried again."""
     with study.write() as transaction:
-        if _still_stands(transaction, claim.model):
-            state = ModelState.FAILED if message else ModelState.READY
+        if _is_unchanged(transaction, claim.model):
+            error = message.replace("\0", "")
             transaction.models.update(
-                claim.model.id,
-                state=state,
-                error=message and message.replace("\0", ""),
-                claimed_until=0,
+                claim.model.id, state=ModelState.FAILED, error=error, claimed_until=0
             )
 
 
-def _still_stands(transaction: Transaction, model: ModelRecord) -> bool:
-    now = transaction.models.get(model.id)
-    return now.state is ModelState.READY and now.version == model.version
+def give_up_claim(study: StoredStudy, claim: Claim) -> None:
+    """Put the model back into the queue at once."""
+    with study.write() as transaction:
+        if _is_unchanged(transaction, claim.model):
+            transaction.models.update(claim.model.id, claimed_until=0)
+
+
+def _is_unchanged(transaction: Transaction, model: ModelRecord) -> bool:
+    """Return whether the model still waits, with the same answers as when it was claimed."""
+    current = transaction.models.get(model.id)
+    return current.state is ModelState.READY and current.version == model.version

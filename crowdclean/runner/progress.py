@@ -4,55 +4,80 @@ from collections import Counter
 from dataclasses import dataclass
 
 from crowdclean.core.states import UNFINISHED, ModelState, StudyState, TaskState
-from crowdclean.storage import ArmModel, StoredStudy
+from crowdclean.storage import ArmModel, ModelRecord, StoredStudy
 
 
 @dataclass(frozen=True)
 class Progress:
+    """A study's counts at one moment.
+
+    Attributes:
+        state: Whether it is running, paused or closed.
+        is_finished: Whether no model needs workers or training.
+        n_workers: The people who have joined.
+        n_accepted: The tasks that are in use.
+        n_leased: The tasks that are under way.
+        n_slots: The tasks that the whole design needs.
+        n_grown: The trained models, by arm and round.
+        n_waiting: The models that wait to be trained.
+        failures: Why each failed model failed, by its name.
+        platform_notice: What the researcher should know about recruiting, if anything.
+    """
+
     state: StudyState
-    is_finished: bool  # No model needs workers or growing.
+    is_finished: bool
     n_workers: int
-    n_accepted: int  # Tasks in use.
+    n_accepted: int
     n_leased: int
-    n_slots: int  # In the whole design.
-    n_grown: dict[tuple[str, int], int]  # By arm and round.
-    n_waiting: int  # Models that are ready to be grown.
-    failures: dict[str, str]  # Why each failed model failed.
+    n_slots: int
+    n_grown: dict[tuple[str, int], int]
+    n_waiting: int
+    failures: dict[str, str]
     platform_notice: str | None
 
     @property
     def summary(self) -> str:
-        state = "finished" if self.is_finished and self.state is StudyState.RUNNING else self.state
+        """The main counts in one line."""
+        state = str(self.state)
+        if self.is_finished and self.state is StudyState.RUNNING:
+            state = "finished"
         tasks = f"{self.n_accepted} of {self.n_slots} tasks done, {self.n_leased} under way"
         return f"{state}: {tasks}, {self.n_workers} joined"
 
 
 def measure_progress(study: StoredStudy) -> Progress:
+    """Return how far the study has come."""
     with study.read() as transaction:
-        models, tasks = transaction.models.find(), transaction.tasks.find()
-        standing = {model.id for model in models if model.state is not ModelState.DISCARDED}
-        return Progress(
-            state=transaction.state,
-            is_finished=not any(model.state in UNFINISHED for model in models),
-            n_workers=len(transaction.workers.find()),
-            n_accepted=sum(
-                task.state is TaskState.ACCEPTED and task.model_id in standing for task in tasks
-            ),
-            n_leased=sum(
-                task.state is TaskState.LEASED and task.expires_at > transaction.now
-                for task in tasks
-            ),
-            n_slots=study.settings.n_slots,
-            n_grown=Counter(
-                (model.arm, model.round)
-                for model in models
-                if isinstance(model, ArmModel) and model.state is ModelState.GROWN
-            ),
-            n_waiting=sum(model.state is ModelState.READY for model in models),
-            failures={
-                model.name: model.error or ""
-                for model in models
-                if model.state is ModelState.FAILED
-            },
-            platform_notice=transaction.read_listing().get("notice"),
-        )
+        models = transaction.models.find()
+        tasks = transaction.tasks.find()
+        n_workers = len(transaction.workers.find())
+        listing = transaction.read_listing()
+
+    by_state: dict[ModelState, list[ModelRecord]] = {state: [] for state in ModelState}
+    for model in models:
+        by_state[model.state].append(model)
+    n_grown: Counter[tuple[str, int]] = Counter()
+    for model in by_state[ModelState.GROWN]:
+        if isinstance(model, ArmModel):
+            n_grown[model.arm, model.round] += 1
+
+    discarded = {model.id for model in by_state[ModelState.DISCARDED]}
+    n_accepted = n_leased = 0
+    for task in tasks:
+        if task.state is TaskState.ACCEPTED and task.model_id not in discarded:
+            n_accepted += 1
+        elif task.state is TaskState.LEASED and task.expires_at > transaction.now:
+            n_leased += 1
+
+    return Progress(
+        state=transaction.state,
+        is_finished=not any(by_state[state] for state in UNFINISHED),
+        n_workers=n_workers,
+        n_accepted=n_accepted,
+        n_leased=n_leased,
+        n_slots=study.settings.n_slots,
+        n_grown=n_grown,
+        n_waiting=len(by_state[ModelState.READY]),
+        failures={model.name: model.error or "" for model in by_state[ModelState.FAILED]},
+        platform_notice=listing.get("notice"),
+    )

@@ -1,7 +1,5 @@
 """Storing a study, and finding it again."""
 
-from itertools import count
-
 from crowdclean.core.errors import StudyError
 from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study
@@ -10,26 +8,20 @@ _MAY_CHANGE = {"recruitment.budget"}
 
 
 def start_study(store: Store, study: Study) -> StoredStudy:
-    """The live study of this name: new, or resumed if neither its settings nor its data have changed."""
+    """Return the live study of this name. It is stored if it is new, and otherwise resumed.
+
+    Raises:
+        StudyError: The study has started, and its settings or its data have changed since.
+    """
     name = study.settings.name
     try:
         return _add(store, study, name, simulated=False)
-    except StudyError:
+    except StudyError:  # It exists already.
         stored = store.get_study(name, cached=False)
-    changes = stored.settings.list_changes(study.settings)
-    named = [
-        f"{key} was {old!r} and is now {new!r}"[:300]
-        for key, (old, new) in changes.items()
-        if key not in _MAY_CHANGE
-    ]
-    named += [
-        f"the data of {part!r} differs"
-        for part, value in study.hashes.items()
-        if stored.hashes.get(part) != value
-    ]
-    if named:
+    changes = _describe_changes(stored, study)
+    if changes:
         raise StudyError(
-            f"The study {name!r} has started, so it is frozen, but {'; '.join(named[:8])}. "
+            f"The study {name!r} has started, so it is frozen, but {'; '.join(changes[:8])}. "
             "Undo that, or give the changed study a new name."
         )
     with stored.write() as transaction:
@@ -37,21 +29,36 @@ def start_study(store: Store, study: Study) -> StoredStudy:
     return store.get_study(name, cached=False)
 
 
+def _describe_changes(stored: StoredStudy, study: Study) -> list[str]:
+    changes = []
+    for key, (old, new) in stored.settings.list_changes(study.settings).items():
+        if key not in _MAY_CHANGE:
+            changes.append(f"{key} was {old!r} and is now {new!r}"[:300])
+    for part, digest in study.hashes.items():
+        if stored.hashes.get(part) != digest:
+            changes.append(f"the data of {part!r} differs")
+    return changes
+
+
 def start_simulation(store: Store, study: Study) -> StoredStudy:
-    """A new study named `<name>.simulated`, then `<name>.simulated-2` and so on. No live study's name has a dot."""
-    names = (f"{study.settings.name}.simulated{f'-{n}' if n > 1 else ''}" for n in count(1))
+    """Store a new simulation as `NAME.simulated`, then `NAME.simulated-2`, and so on.
+
+    A live study's name cannot have a dot, so the two never meet.
+    """
     taken = set(store.list_names())
-    return _add(store, study, next(name for name in names if name not in taken), simulated=True)
+    name = f"{study.settings.name}.simulated"
+    number = 1
+    while name in taken:
+        number += 1
+        name = f"{study.settings.name}.simulated-{number}"
+    return _add(store, study, name, simulated=True)
 
 
 def restore_study(stored: StoredStudy) -> Study:
-    """The study with its data as the database has it; no file is read."""
+    """Return the study with its data as the database has it. No file is read."""
     with stored.read() as transaction:
-        return Study(
-            stored.settings,
-            transaction.documents.read_dataset(stored.settings.splits),
-            stored.folder,
-        )
+        dataset = transaction.documents.read_dataset(stored.settings.splits)
+    return Study(stored.settings, dataset, stored.folder)
 
 
 def _add(store: Store, study: Study, name: str, *, simulated: bool) -> StoredStudy:

@@ -1,4 +1,4 @@
-"""Taking a worker's votes. They are always stored; the task's state says whether they are used."""
+"""Taking a worker's answers. They are always stored, and the task's state says if they are used."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,8 +6,9 @@ from functools import lru_cache
 from crowdclean.core.errors import NotFoundError
 from crowdclean.core.seeds import derive_seed
 from crowdclean.core.states import ModelState, Stage, TaskState
-from crowdclean.runner.leases import expire_overdue, finish, release, renew
-from crowdclean.storage import StoredStudy, TaskRecord
+from crowdclean.runner.assigning import end_turn
+from crowdclean.runner.leases import expire_overdue, release, renew
+from crowdclean.storage import StoredStudy, TaskRecord, Transaction
 from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.content import TaskContent
 from crowdclean.tasks.kind import Form, TaskSeed
@@ -22,13 +23,13 @@ def read_content(study: StoredStudy, model_id: int) -> TaskContent:
 
 
 def list_checks(study: StoredStudy, task: TaskRecord) -> list[str]:
-    """The option that each of the task's attention checks asks for."""
+    """Return the option that each of the task's attention checks asks for."""
     options = study.settings.wording.check_options
-    n_checks = study.settings.crowd.attention_checks
-    return [
-        options[derive_seed(study.secret, task.id, number) % len(options)]
-        for number in range(n_checks)
-    ]
+    asked = []
+    for number in range(study.settings.crowd.attention_checks):
+        lot = derive_seed(study.secret, task.id, number)
+        asked.append(options[lot % len(options)])
+    return asked
 
 
 def get_task_seed(study: StoredStudy, task: TaskRecord) -> TaskSeed:
@@ -37,46 +38,60 @@ def get_task_seed(study: StoredStudy, task: TaskRecord) -> TaskSeed:
 
 
 def submit(
-    study: StoredStudy,
-    worker_id: int,
-    number: int,
-    form: Form,
-    checks: Sequence[str] = (),
+    study: StoredStudy, worker_id: int, number: int, form: Form, checks: Sequence[str] = ()
 ) -> TaskState:
-    """Store the answers in the form of the worker's task. A second submission changes nothing."""
+    """Store a worker's answers, and return the task's new state. Sending again changes nothing.
+
+    Args:
+        study: The study.
+        worker_id: Who sends.
+        number: Which of their tasks it is, from 1.
+        form: The fields that the task kind reads.
+        checks: The chosen option of each attention check.
+
+    Raises:
+        SubmissionError: The form does not fit what was shown. Nothing is stored.
+    """
     with study.write() as transaction:
         task = transaction.tasks.find_of_worker(worker_id, number)
         if task is None:
             raise NotFoundError(f"This worker has no task {number}.")
         if task.is_submitted:
             return task.state
+
         content = read_content(study, task.model_id)
         answers = get_task_kind(study.settings).read_form(content, form, get_task_seed(study, task))
         transaction.tasks.add_answers(task.id, answers)
+        state = _close_task(study, transaction, task, checks)
 
-        if task.state is TaskState.EXPIRED:
-            expire_overdue(transaction)
-            task = renew(study, transaction, task)
-        state, remark = _assess(study, task, checks, transaction.now - task.leased_at)
-        if state is not TaskState.ACCEPTED:
-            release(transaction, task, state, remark)
-        transaction.tasks.update(task, state=state, submitted_at=transaction.now, draft={})
-        if state is TaskState.ACCEPTED and transaction.slots.is_complete(task.model_id):
-            transaction.models.update(task.model_id, state=ModelState.READY)
-
-        if number >= study.settings.crowd.tasks or state in (
-            TaskState.FAILED_CHECK,
-            TaskState.EXCLUDED,
-        ):
+        is_last_task = number >= study.settings.crowd.tasks
+        if is_last_task or state in (TaskState.FAILED_CHECK, TaskState.EXCLUDED):
             worker = transaction.workers.get(worker_id)
             if worker.stage is Stage.TASK:
-                finish(study, transaction, worker, worked=True)
+                end_turn(study, transaction, worker, has_worked=True)
         return state
+
+
+def _close_task(
+    study: StoredStudy, transaction: Transaction, task: TaskRecord, checks: Sequence[str]
+) -> TaskState:
+    """Decide whether the work is used, and queue its model if that has all the work it needs."""
+    if task.state is TaskState.EXPIRED:  # Late work is used if a slot is free.
+        expire_overdue(transaction)
+        task = renew(study, transaction, task)
+    state, remark = _assess(study, task, checks, transaction.now - task.leased_at)
+    if state is not TaskState.ACCEPTED:
+        release(transaction, task, state, remark)
+    transaction.tasks.update(task, state=state, submitted_at=transaction.now, draft={})
+    if state is TaskState.ACCEPTED and transaction.slots.is_complete(task.model_id):
+        transaction.models.update(task.model_id, state=ModelState.READY)
+    return state
 
 
 def _assess(
     study: StoredStudy, task: TaskRecord, checks: Sequence[str], duration_seconds: float
 ) -> tuple[TaskState, str | None]:
+    """Return the state of a task that is being sent and, if it is not used, the reason."""
     if task.state is TaskState.EXCLUDED:
         return task.state, task.remark
     if list(checks) != list_checks(study, task):

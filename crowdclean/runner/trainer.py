@@ -9,45 +9,63 @@ from crowdclean.core.errors import CrowdcleanError
 from crowdclean.rounds.job import JobResult
 from crowdclean.rounds.run import run_job
 from crowdclean.runner.executors import Executor
-from crowdclean.runner.jobs import Claim, claim_jobs, save_failure, save_result
+from crowdclean.runner.jobs import Claim, claim_jobs, give_up_claim, save_failure, save_result
 from crowdclean.runner.start import restore_study
 from crowdclean.storage import StoredStudy
 from crowdclean.study.prepared import PreparedStudy
 
 logger = logging.getLogger(__name__)
 
-_MOST_CRASHES = 3  # A model during whose growing this many processes died is probably their cause.
+# If this many processes die while they train one model, that model is probably the cause.
+_MOST_CRASHES = 3
 
 
 class Trainer:
-    """It keeps nothing that matters: after a crash, a new one finds the same models waiting."""
+    """Trains the models that wait in the queue.
+
+    It keeps nothing that matters: after a crash, a new trainer finds the same models waiting.
+
+    Args:
+        executor: Where the jobs run.
+        on_trained: Called each time that a model's result has been saved.
+    """
 
     def __init__(self, executor: Executor, on_trained: Callable[[], object] = lambda: None) -> None:
-        self.executor, self.on_trained = executor, on_trained
+        self.executor = executor
+        self.on_trained = on_trained
         self._shared: dict[StoredStudy, object] = {}
         self._running: dict[Future[JobResult], tuple[StoredStudy, Claim]] = {}
         self._crashes: Counter[tuple[StoredStudy, int]] = Counter()
 
     def adopt(self, study: StoredStudy, prepared: PreparedStudy) -> None:
-        """Use data that is already read, instead of reading it from the database."""
+        """Use a study that is already prepared, instead of reading its data from the database."""
         self._shared[study] = self.executor.share(prepared)
 
     def drain(self, study: StoredStudy) -> None:
-        """Grow all of a study's waiting models."""
+        """Train a study's waiting models until none is left."""
         while self.step([study], wait_seconds=1):
             pass
 
     def step(self, studies: Iterable[StoredStudy], *, wait_seconds: float) -> bool:
-        """Start what there is room for and save what finishes in time. False if there was nothing to do."""
+        """Start the jobs that there is room for, and save those that finish in time.
+
+        Returns:
+            False if there was nothing to do.
+        """
         for study in studies:
-            held = [claim.model.id for owner, claim in self._running.values() if owner == study]
-            for claim in claim_jobs(study, self.executor.capacity - len(self._running), held):
-                self._running[self._start(study, claim)] = study, claim
+            self._start_jobs(study)
         if not self._running:
             return False
         for future in wait(self._running, wait_seconds, FIRST_COMPLETED).done:
-            self._finish(future, *self._running.pop(future))
+            study, claim = self._running.pop(future)
+            self._finish(future, study, claim)
         return True
+
+    def _start_jobs(self, study: StoredStudy) -> None:
+        held = [claim.model.id for owner, claim in self._running.values() if owner == study]
+        n_free = self.executor.capacity - len(self._running)
+        for claim in claim_jobs(study, n_free, held):
+            self._running[self._start(study, claim)] = study, claim
 
     def _start(self, study: StoredStudy, claim: Claim) -> Future[JobResult]:
         try:
@@ -65,17 +83,17 @@ class Trainer:
             save_result(study, claim, future.result())
             self.on_trained()
             return
-        self._crashes[study, claim.model.id] += 1
-        if (
-            isinstance(error, BrokenExecutor)
-            and self._crashes[study, claim.model.id] % _MOST_CRASHES
-        ):
-            save_failure(study, claim, None)
-            return
-        message = (
-            str(error) if isinstance(error, CrowdcleanError) else f"{type(error).__name__}: {error}"
-        )
-        logger.warning(
-            "%s: the model %s failed to train. %s", study.name, claim.model.name, message
-        )
+        if isinstance(error, BrokenExecutor):
+            self._crashes[study, claim.model.id] += 1
+            if self._crashes[study, claim.model.id] < _MOST_CRASHES:
+                give_up_claim(study, claim)
+                return
+        # If the researcher has the model tried again, it gets a fresh set of tries.
+        del self._crashes[study, claim.model.id]
+
+        message = str(error)
+        if not isinstance(error, CrowdcleanError) or not message:
+            message = f"{type(error).__name__}: {error}"
+        name = claim.model.name
+        logger.warning("%s: the model %s failed to train. %s", study.name, name, message)
         save_failure(study, claim, message[:2000])

@@ -1,7 +1,7 @@
 """A study's documents and word lists."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from itertools import groupby
 
 from sqlalchemy import select
 
@@ -13,60 +13,76 @@ _OF_STUDY = documents.c.study_id == STUDY
 
 
 class Documents(Queries):
+    """Queries about the documents, which never change once the study has started."""
+
     def add(self, dataset: Dataset) -> None:
-        for gold, splits in (
-            (False, {TRAIN: dataset.train, **dataset.held_out}),
-            (True, dataset.gold_train),
-        ):
-            for name, split in splits.items():
-                shared = {"study_id": self.study_id, "gold": gold, "split": name}
-                rows = [
-                    {
-                        **shared,
-                        "position": i,
-                        "name": split.ids[i],
-                        "label": split.labels[i],
-                        "content": split.contents[i],
-                    }
-                    for i in range(len(split))
-                ]
-                self.connection.execute(documents.insert(), rows)
+        """Store every split, and the training files of the gold standards."""
+        for name, split in {TRAIN: dataset.train, **dataset.held_out}.items():
+            self._add_split(name, split, gold=False)
+        for name, split in dataset.gold_train.items():
+            self._add_split(name, split, gold=True)
 
     def read_dataset(self, held_out: Iterable[str]) -> Dataset:
-        c = documents.c
-        rows = self.run(
-            select(c.gold, c.split, c.name, c.content, c.label)
-            .where(_OF_STUDY)
-            .order_by(c.gold, c.split, c.position)
-        )
-        splits = {
-            key: Split(*list(zip(*group, strict=True))[2:])
-            for key, group in groupby(rows, lambda row: (row.gold, row.split))
-        }
+        """Return the study's data as it was stored, with the held-out splits in this order."""
+        splits = self._read_splits(gold=False)
+        n_leaked = self.run(select(studies.c.n_leaked).where(studies.c.id == STUDY)).scalar_one()
         return Dataset(
-            train=splits[False, TRAIN],
-            held_out={name: splits[False, name] for name in held_out},
-            gold_train={name: split for (gold, name), split in splits.items() if gold},
+            train=splits[TRAIN],
+            held_out={name: splits[name] for name in held_out},
+            gold_train=self._read_splits(gold=True),
             lists=self.read_lists(),
-            n_leaked=self.run(select(studies.c.n_leaked).where(studies.c.id == STUDY)).scalar_one(),
+            n_leaked=n_leaked,
         )
 
     def read_lists(self) -> dict[str, tuple[str, ...]]:
+        """Return the lines of each list, by the name that the study file gives it."""
         lists = self.run(select(studies.c.lists).where(studies.c.id == STUDY)).scalar_one()
-        return {path: tuple(lines) for path, lines in lists.items()}
+        return {name: tuple(lines) for name, lines in lists.items()}
 
     def read_labels(self, split: str) -> dict[str, str]:
-        """Each document's true class by its id, in the file's order."""
-        query = select(documents.c.name, documents.c.label).where(
-            _OF_STUDY, ~documents.c.gold, documents.c.split == split
+        """Return each document's true class by its id, in the file's order."""
+        query = (
+            select(documents.c.name, documents.c.label)
+            .where(_OF_STUDY, ~documents.c.gold, documents.c.split == split)
+            .order_by(documents.c.position)
         )
-        return {row.name: row.label for row in self.run(query.order_by(documents.c.position))}
+        return {row.name: row.label for row in self.run(query)}
 
     def read_contents(self, split: str, ids: Iterable[str]) -> dict[str, Content]:
-        query = select(documents.c.name, documents.c.content).where(
-            _OF_STUDY, ~documents.c.gold, documents.c.split == split
+        """Return the contents of some of a split's documents, by id."""
+        query = (
+            select(documents.c.name, documents.c.content)
+            .where(_OF_STUDY, ~documents.c.gold, documents.c.split == split)
+            .where(documents.c.name.in_(sorted(set(ids))))
         )
-        return {
-            row.name: row.content
-            for row in self.run(query.where(documents.c.name.in_(sorted(set(ids)))))
-        }
+        return {row.name: row.content for row in self.run(query)}
+
+    def _add_split(self, name: str, split: Split, *, gold: bool) -> None:
+        rows = []
+        for position, document_id in enumerate(split.ids):
+            row = {
+                "study_id": self.study_id,
+                "gold": gold,
+                "split": name,
+                "position": position,
+                "name": document_id,
+                "label": split.labels[position],
+                "content": split.contents[position],
+            }
+            rows.append(row)
+        self.connection.execute(documents.insert(), rows)
+
+    def _read_splits(self, *, gold: bool) -> dict[str, Split]:
+        query = (
+            select(documents.c.split, documents.c.name, documents.c.content, documents.c.label)
+            .where(_OF_STUDY, documents.c.gold == gold)
+            .order_by(documents.c.split, documents.c.position)
+        )
+        rows_by_split = defaultdict(list)
+        for row in self.run(query):
+            rows_by_split[row.split].append(row)
+        splits = {}
+        for name, rows in rows_by_split.items():
+            _, ids, contents, labels = zip(*rows, strict=True)
+            splits[name] = Split(ids, contents, labels)
+        return splits

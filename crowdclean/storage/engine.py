@@ -8,55 +8,52 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Engine, StaticPool, create_engine, event, inspect, make_url, text
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    StaticPool,
+    create_engine,
+    event,
+    inspect,
+    make_url,
+    text,
+)
 from sqlalchemy.exc import SQLAlchemyError
 
 from crowdclean.core.errors import StorageError
 from crowdclean.migrations import HEAD
 
 IN_MEMORY = "sqlite://"
-_MIGRATION_LOCK = 0x63726F77
+_MIGRATION_LOCK = 0x63726F77  # Any number that other users of the database are unlikely to lock.
 
 
 def resolve_url(database: str | Path | None) -> str:
-    """A full URL from a URL, a file's path, or nothing for `CROWDCLEAN_DB` and then `crowdclean.db`."""
+    """Return the full URL of a database.
+
+    Args:
+        database: A URL or an SQLite file. None means `CROWDCLEAN_DB` or, if that is not set,
+            `crowdclean.db` in the working folder.
+    """
     given = str(database or os.environ.get("CROWDCLEAN_DB") or "crowdclean.db")
     if "://" not in given:
         return f"sqlite:///{Path(given).resolve()}"
     scheme, rest = given.split("://", 1)
-    return f"postgresql+psycopg://{rest}" if scheme in ("postgres", "postgresql") else given
+    if scheme in ("postgres", "postgresql"):
+        return f"postgresql+psycopg://{rest}"
+    return given
 
 
 def connect(url: str, *, create: bool) -> Engine:
-    """An engine on an up-to-date schema. Unless `create`, a missing SQLite file is an error."""
+    """Return an engine on an up-to-date schema. Unless `create`, an SQLite file must exist."""
     source = "The database"
     try:
         parsed = make_url(url)
-        source = (
-            parsed.database or source
-            if parsed.get_backend_name() == "sqlite"
-            else parsed.render_as_string()
-        )
-        if parsed.get_backend_name() == "postgresql":
-            engine = create_engine(url, pool_pre_ping=True, hide_parameters=True)
-        elif parsed.get_backend_name() != "sqlite":
-            raise StorageError(
-                f"{source}: only SQLite and PostgreSQL are supported. Give --db a path or a postgresql:// URL."
-            )
-        elif parsed.database in (None, "", ":memory:"):
-            engine = _connect_sqlite(url, poolclass=StaticPool)
-        elif create or Path(source).exists():
-            if not Path(source).exists():
-                Path(source).parent.mkdir(parents=True, exist_ok=True)
-                Path(source).touch(0o600)  # It will hold secrets and participants' ids.
-            engine = _connect_sqlite(url)
-        else:
-            raise StorageError(
-                f"{source}: there is no such database. Run a study first, or point --db at its database."
-            )
+        source = _name_database(parsed)
+        engine = _create_engine(parsed, create=create)
         with engine.connect() as connection:
-            current = _read_version(connection)
-        if current != HEAD:
+            version = _read_version(connection)
+        if version != HEAD:
             _migrate(engine, source)
     except ImportError:
         raise StorageError(
@@ -68,24 +65,58 @@ def connect(url: str, *, create: bool) -> Engine:
     return engine
 
 
-def _connect_sqlite(url: str, **options: Any) -> Engine:
-    # Without an isolation level the driver begins nothing, which leaves the choice of BEGIN to `begin`.
+def _name_database(url: URL) -> str:
+    """Return what messages call a database. It never holds the password."""
+    if url.get_backend_name() == "sqlite":
+        return url.database or "The database"
+    return url.render_as_string(hide_password=True)
+
+
+def _create_engine(url: URL, *, create: bool) -> Engine:
+    if url.get_backend_name() == "postgresql":
+        return create_engine(url, pool_pre_ping=True, hide_parameters=True)
+    if url.get_backend_name() != "sqlite":
+        raise StorageError(
+            f"{_name_database(url)}: only SQLite and PostgreSQL are supported. "
+            "Give --db a path or a postgresql:// URL."
+        )
+    if not url.database or url.database == ":memory:":
+        return _connect_sqlite(url, poolclass=StaticPool)
+
+    file = Path(url.database)
+    if not file.exists():
+        if not create:
+            raise StorageError(
+                f"{file}: there is no such database. "
+                "Run a study first, or point --db at its database."
+            )
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch(0o600)  # It will hold secrets and participants' ids.
+    return _connect_sqlite(url)
+
+
+def _connect_sqlite(url: URL, **options: Any) -> Engine:
+    # Without an isolation level the driver begins no transaction, which leaves that to `begin`.
     arguments = {"timeout": 60, "isolation_level": None, "check_same_thread": False}
     engine = create_engine(url, connect_args=arguments, hide_parameters=True, **options)
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
-        connection.executescript(
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON"
-        )
+        connection.execute("PRAGMA journal_mode=WAL")
+        connection.execute("PRAGMA synchronous=FULL")
+        connection.execute("PRAGMA foreign_keys=ON")
 
     return engine
 
 
 def begin(connection: Connection, *, write: bool) -> None:
-    """A reader sees one moment. An SQLite writer takes its lock at once, since it could fail to get it later."""
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+    """Begin a transaction in which a reader sees the database at one moment."""
+    is_sqlite = connection.dialect.name == "sqlite"
+    if is_sqlite and write:
+        # A writer takes its lock at once, because asking for it later can fail.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    elif is_sqlite:
+        connection.exec_driver_sql("BEGIN")
     elif not write:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
 
@@ -93,7 +124,8 @@ def begin(connection: Connection, *, write: bool) -> None:
 def _read_version(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
-    return connection.scalar(text("SELECT version_num FROM alembic_version"))  # type: ignore[no-any-return]
+    version: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    return version
 
 
 def _migrate(engine: Engine, source: str) -> None:

@@ -1,4 +1,4 @@
-"""The trees of models, and what growing them gave."""
+"""The arms' trees of models and the gold standards, with what training them gave."""
 
 from collections.abc import Collection
 from dataclasses import fields
@@ -19,6 +19,7 @@ from crowdclean.tasks.content import TaskContent
 
 ContentT = TypeVar("ContentT", bound=TaskContent)
 
+_DOUBLES = "<f8"  # Little-endian, so that a database can move between machines.
 _COLUMNS = [models.c[field.name] for field in fields(ArmModel)]
 _SELECT = select(*_COLUMNS, models.c.gold).where(models.c.study_id == STUDY)
 _GET = _SELECT.where(models.c.id == bindparam("model"))
@@ -39,6 +40,8 @@ def _rank(model: ModelRecord) -> tuple[int, tuple[int, ...], str, str, int]:
 
 
 class Models(Queries):
+    """Queries about a study's models."""
+
     def add_gold(self, name: str) -> None:
         """Queue the model of a gold standard."""
         self._add(gold=name, edition=0, round=0, state=ModelState.READY)
@@ -75,77 +78,80 @@ class Models(Queries):
         return model
 
     def get(self, model_id: int) -> ModelRecord:
+        """Return the model with this id."""
         return _make_record(self.run(_GET, model=model_id).one())
 
     def find(self, *states: ModelState) -> list[ModelRecord]:
-        """The models in these states, or all; by round and then path, however they were created."""
-        found = map(_make_record, self.run(_IN_STATES, states=states or list(ModelState)))
-        return sorted(found, key=_rank)
+        """Return the models in these states, or all of them.
+
+        The gold standards come first, and then the arms' models by round and path. The order does
+        not depend on when they were created.
+        """
+        rows = self.run(_IN_STATES, states=states or list(ModelState))
+        return sorted(map(_make_record, rows), key=_rank)
 
     def update(self, model_id: int, **values: Any) -> None:
+        """Set some of a model's columns."""
         self.change(models, model_id, **values)
 
     def save_result(self, model_id: int, result: JobResult) -> None:
-        results = {
-            "scores": result.scores,
-            "decisions": to_json(result.decisions),
-            "summary": to_json(result.summary),
-        }
+        """Store what training a model gave, in place of any earlier result."""
         self.update(
-            model_id, state=ModelState.GROWN, error=None, basis=list(result.basis), **results
+            model_id,
+            state=ModelState.GROWN,
+            error=None,
+            scores=result.scores,
+            decisions=to_json(result.decisions),
+            summary=to_json(result.summary),
+            basis=list(result.basis),
         )
         self.connection.execute(predictions.delete().where(predictions.c.model_id == model_id))
         for split, probabilities in result.probabilities.items():
-            row = {
-                "model_id": model_id,
-                "split": split,
-                "probabilities": probabilities.astype("<f8").tobytes(),
-            }
+            packed = probabilities.astype(_DOUBLES).tobytes()
+            row = {"model_id": model_id, "split": split, "probabilities": packed}
             self.connection.execute(predictions.insert(), row)
 
     def read_content(self, model_id: int, content_type: type[ContentT]) -> ContentT:
         """Return what a model's workers are shown."""
-        content: ContentT = from_json(content_type, self._read("content", [model_id])[model_id])
-        return content
+        return from_json(content_type, self._read("content", [model_id])[model_id])
 
     def read_scores(self, ids: Collection[int]) -> dict[int, Scores]:
+        """Return the scores of those of these models that have been trained, by id."""
         return self._read("scores", ids)
 
     def read_bases(self, ids: Collection[int]) -> dict[int, list[int]]:
+        """Return, for each model, the tasks from which its workers' reliability was learnt."""
         return self._read("basis", ids)
 
     def read_decisions(self, ids: Collection[int]) -> dict[int, Decisions]:
-        return {
-            key: from_json(Decisions, value)
-            for key, value in self._read("decisions", ids).items()
-            if value
-        }
+        """Return the decisions of those of these models that have been trained, by id."""
+        stored = self._read("decisions", ids)
+        return {model_id: from_json(Decisions, value) for model_id, value in stored.items()}
 
     def read_summaries(self, ids: Collection[int]) -> dict[int, ModelSummary]:
-        return {
-            key: from_json(ModelSummary, value)
-            for key, value in self._read("summary", ids).items()
-            if value
-        }
+        """Return the summaries of those of these models that have one, by id."""
+        stored = self._read("summary", ids)
+        return {model_id: from_json(ModelSummary, value) for model_id, value in stored.items()}
 
     def read_probabilities(
         self, ids: Collection[int], split: str, n_classes: int
     ) -> dict[int, Array]:
-        query = select(predictions.c.model_id, predictions.c.probabilities).where(
-            predictions.c.split == split
+        """Return these models' probabilities on a split, by id: documents by classes."""
+        query = (
+            select(predictions.c.model_id, predictions.c.probabilities)
+            .where(predictions.c.split == split)
+            .where(predictions.c.model_id.in_(_spell_out(ids)))
         )
-        rows = self.run(query.where(predictions.c.model_id.in_(_spell_out(ids))))
-        return {key: np.frombuffer(value, "<f8").reshape(-1, n_classes) for key, value in rows}
+        probabilities = {}
+        for model_id, packed in self.run(query):
+            probabilities[model_id] = np.frombuffer(packed, _DOUBLES).reshape(-1, n_classes)
+        return probabilities
 
     def _read(self, column: str, ids: Collection[int]) -> dict[int, Any]:
-        return {
-            row[0]: row[1]
-            for row in self.run(
-                select(models.c.id, models.c[column]).where(models.c.id.in_(_spell_out(ids)))
-            )
-        }
+        query = select(models.c.id, models.c[column]).where(models.c.id.in_(_spell_out(ids)))
+        return {model_id: value for model_id, value in self.run(query) if value is not None}
 
 
 def _spell_out(ids: Collection[int]) -> Any:
-    """Ids written into the statement, since a large study has more than a database takes as parameters."""
+    """Write the ids into the statement. A large study has more than fit as parameters."""
     return bindparam("ids", list(ids), expanding=True, literal_execute=True)

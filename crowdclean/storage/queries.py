@@ -1,10 +1,12 @@
 """What the groups of queries share."""
 
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 from sqlalchemy import BindParameter, Connection, Executable, Result, Table, Update, bindparam
+
+RecordT = TypeVar("RecordT")
 
 STUDY: BindParameter[int] = bindparam("study")  # `Queries.run` fills it in.
 
@@ -12,24 +14,26 @@ STUDY: BindParameter[int] = bindparam("study")  # `Queries.run` fills it in.
 class Queries:
     """Queries about one study, within one transaction.
 
-    Those that run for every request are built once, at import: building one costs more than running it.
+    The statements that every request runs are built once, when their module is imported, because
+    building one costs more than running it.
     """
 
     def __init__(self, connection: Connection, study_id: int) -> None:
-        self.connection, self.study_id = connection, study_id
+        self.connection = connection
+        self.study_id = study_id
 
     def run(self, statement: Executable, **values: Any) -> Result[*tuple[Any, ...]]:
+        """Run a statement with `STUDY` and these other parameters filled in."""
         return self.connection.execute(statement, {"study": self.study_id, **values})
 
     def insert(self, table: Table, **values: Any) -> int:
-        """Add a row of this study, and give its id."""
-        key = self.connection.execute(
-            table.insert(), {"study_id": self.study_id, **values}
-        ).inserted_primary_key
-        assert key
-        return int(key[0])
+        """Add a row of this study, and return its id."""
+        result = self.connection.execute(table.insert(), {"study_id": self.study_id, **values})
+        assert result.inserted_primary_key
+        return int(result.inserted_primary_key[0])
 
     def change(self, table: Table, row_id: int, **values: Any) -> None:
+        """Set some columns of the row with this id."""
         self.connection.execute(_update_by_id(table), {"row": row_id, **values})
 
 
@@ -39,13 +43,18 @@ def _update_by_id(table: Table) -> Update:
 
 
 @cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+def _adapter(record_type: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(record_type)
 
 
-def to_json(record: object) -> Any:
-    return None if record is None else _adapter(type(record)).dump_python(record, mode="json")  # type: ignore[arg-type]
+def to_json(record: Any) -> Any:
+    """Return a dataclass, or None, as the plain values that a JSON column takes."""
+    record_type: Any = type(record)
+    return _adapter(record_type).dump_python(record, mode="json")
 
 
-def from_json(kind: Any, value: Any) -> Any:
-    return _adapter(kind).validate_python(value)
+def from_json(record_type: type[RecordT], value: Any) -> RecordT:
+    """Return the dataclass that `to_json` gave this value for."""
+    hashable_type: Any = record_type
+    record: RecordT = _adapter(hashable_type).validate_python(value)
+    return record

@@ -57,18 +57,14 @@ studies = Table(
     _required("versions", JSON),
     _required("secret", Text),
     _required("started_at", Double),
-    _required(
-        "listing", JSON
-    ),  # What is known of the study's counterpart on a recruitment platform.
+    _required("listing", JSON),  # What is known of the study on a recruitment platform.
 )
 
 documents = Table(
     "documents",
     metadata,
     _required("study_id", ForeignKey("studies.id"), primary_key=True),
-    _required(
-        "gold", Boolean, primary_key=True
-    ),  # If true, the split is a gold standard's training file.
+    _required("gold", Boolean, primary_key=True),  # True in a gold standard's training file.
     _required("split", Text, primary_key=True),
     _required("name", Text, primary_key=True),
     _required("position", Integer),
@@ -88,9 +84,7 @@ models = Table(
     _required("round", Integer),
     Column("parent_id", ForeignKey("models.id")),
     _required("state", Text),
-    _required(
-        "version", Integer
-    ),  # Raised whenever its votes change, so that a stale result is not saved.
+    _required("version", Integer),
     _required("claimed_until", Double),
     Column("error", Text),
     Column("scores", JSON),

@@ -1,4 +1,4 @@
-"""The places that a model has for workers."""
+"""Slots: a model has one for each worker that it needs, so it can never get too many."""
 
 from typing import NamedTuple
 
@@ -8,83 +8,99 @@ from crowdclean.core.states import UNFINISHED, ModelState, TaskState
 from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import models, slots, tasks
 
-_FREE = slots.c.task_id.is_(None)
+_IS_FREE = slots.c.task_id.is_(None)
 _OF_MODEL = slots.c.model_id == bindparam("model")
-_FIRST_FREE = select(slots.c.number).where(_OF_MODEL, _FREE).limit(1)
-_TAKE = slots.update().where(_OF_MODEL, slots.c.number == bindparam("slot"), _FREE)
+_OF_STUDY = models.c.study_id == STUDY
+
+_FIRST_FREE = select(slots.c.number).where(_OF_MODEL, _IS_FREE).limit(1)
+_TAKE = slots.update().where(_OF_MODEL, slots.c.number == bindparam("slot"), _IS_FREE)
 _RELEASE = slots.update().where(slots.c.task_id == bindparam("task")).values(task_id=None)
-_UNFINISHED = (
-    select(
-        *(models.c[name] for name in ("id", "arm", "path", "round")),
-        models.c.state == ModelState.COLLECTING,
-        exists().where(slots.c.model_id == models.c.id, _FREE),
-    )
-    .where(
-        models.c.study_id == STUDY,
-        models.c.gold.is_(None),
-        or_(*(models.c.state == state for state in UNFINISHED)),
-    )
-    .order_by(models.c.round, func.length(models.c.path), models.c.path, models.c.arm)
-)
-_TAKEN = (
+_COUNT_FREE = select(func.count()).select_from(slots.join(models)).where(_OF_STUDY, _IS_FREE)
+_COUNT_TAKEN = (
     select(models.c.arm, func.count())
     .join_from(slots, models)
-    .where(models.c.study_id == STUDY, ~_FREE)
+    .where(_OF_STUDY, ~_IS_FREE)
     .group_by(models.c.arm)
 )
-_LEASED = select(tasks.c.id).where(tasks.c.study_id == STUDY, tasks.c.state == TaskState.LEASED)
-_UNDER_WAY = _LEASED.where(tasks.c.model_id == bindparam("model")).limit(1)
+_FIRST_LEASED = (
+    select(tasks.c.id)
+    .where(tasks.c.study_id == STUDY, tasks.c.state == TaskState.LEASED)
+    .where(tasks.c.model_id == bindparam("model"))
+    .limit(1)
+)
+_UNFINISHED = (
+    select(
+        models.c.id,
+        models.c.arm,
+        models.c.path,
+        models.c.round,
+        models.c.state == ModelState.COLLECTING,
+        exists().where(slots.c.model_id == models.c.id, _IS_FREE),
+    )
+    .where(_OF_STUDY, models.c.gold.is_(None))
+    .where(or_(*[models.c.state == state for state in UNFINISHED]))
+    .order_by(models.c.round, func.length(models.c.path), models.c.path, models.c.arm)
+)
 
 
-class Node(NamedTuple):
-    """As much of a model as scheduling needs."""
+class UnfinishedModel(NamedTuple):
+    """As much of an arm's model as giving out tasks needs.
+
+    Attributes:
+        id: The model's id.
+        arm: The name of its arm.
+        path: Its position in the arm's tree.
+        round: Its round.
+        is_collecting: Whether it still waits for workers' answers.
+        has_free_slot: Whether a new worker could start on it now.
+    """
 
     id: int
     arm: str
     path: str
     round: int
     is_collecting: bool
-    is_open: bool  # It has a free slot.
+    has_free_slot: bool
 
 
 class Slots(Queries):
+    """Queries about which task holds which slot."""
+
     def add(self, model_id: int, n_slots: int) -> None:
-        self.connection.execute(
-            slots.insert(), [{"model_id": model_id, "number": number} for number in range(n_slots)]
-        )
+        """Give a model this many free slots."""
+        rows = [{"model_id": model_id, "number": number} for number in range(n_slots)]
+        self.connection.execute(slots.insert(), rows)
 
     def remove(self, model_id: int) -> None:
+        """Take all of a model's slots away, free or not."""
         self.connection.execute(slots.delete().where(slots.c.model_id == model_id))
 
     def take(self, model_id: int, task_id: int) -> bool:
-        """Give the task one of the model's slots, if one is free."""
+        """Give the task one of the model's slots, and return whether one was free."""
         number = self.run(_FIRST_FREE, model=model_id).scalar()
-        if number is not None:
-            self.connection.execute(_TAKE, {"model": model_id, "slot": number, "task_id": task_id})
-        return number is not None
+        if number is None:
+            return False
+        self.connection.execute(_TAKE, {"model": model_id, "slot": number, "task_id": task_id})
+        return True
 
     def release(self, task_id: int) -> None:
+        """Free the task's slot, if it holds one."""
         self.connection.execute(_RELEASE, {"task": task_id})
 
-    def list_unfinished(self) -> list[Node]:
-        return list(map(Node._make, self.run(_UNFINISHED).all()))
+    def list_unfinished(self) -> list[UnfinishedModel]:
+        """Return the arms' models that still need workers or training, earliest round first."""
+        return list(map(UnfinishedModel._make, self.run(_UNFINISHED).all()))
 
     def count_free(self) -> int:
-        return int(
-            self.run(
-                select(func.count())
-                .select_from(slots.join(models))
-                .where(models.c.study_id == STUDY, _FREE)
-            ).scalar_one()
-        )
+        """Return the number of free slots in the whole study."""
+        return int(self.run(_COUNT_FREE).scalar_one())
 
     def count_taken(self) -> dict[str, int]:
-        """By arm: accepted work and live leases."""
-        return {row[0]: row[1] for row in self.run(_TAKEN)}
+        """Return, for each arm, the number of slots with accepted work or a lease."""
+        return {row[0]: row[1] for row in self.run(_COUNT_TAKEN)}
 
     def is_complete(self, model_id: int) -> bool:
-        """Whether each of the model's slots holds accepted work."""
-        return (
-            self.run(_FIRST_FREE, model=model_id).first() is None
-            and self.run(_UNDER_WAY, model=model_id).first() is None
-        )
+        """Return whether each of the model's slots holds accepted work."""
+        if self.run(_FIRST_FREE, model=model_id).first():
+            return False
+        return self.run(_FIRST_LEASED, model=model_id).first() is None

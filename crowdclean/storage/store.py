@@ -1,14 +1,13 @@
-"""A database, the studies in it, and transactions on one study."""
+"""A database and the studies in it."""
 
 import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from importlib import metadata
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from sqlalchemy import Connection, select
 from sqlalchemy.exc import IntegrityError, OperationalError
@@ -18,73 +17,21 @@ from crowdclean.core.errors import NotFoundError, StorageError, StudyError, sugg
 from crowdclean.core.states import ModelState, StudyState
 from crowdclean.settings import Settings
 from crowdclean.storage import schema
-from crowdclean.storage.documents import Documents
 from crowdclean.storage.engine import begin, connect, resolve_url
-from crowdclean.storage.models import Models
-from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import studies
-from crowdclean.storage.slots import Slots
-from crowdclean.storage.tasks import Tasks
-from crowdclean.storage.workers import Workers
+from crowdclean.storage.stored_study import StoredStudy, Transaction
 
-_STATE = select(studies.c.state).where(studies.c.id == STUDY)
-_LOCK = _STATE.with_for_update(key_share=True)
 _LIBRARIES = ("crowdclean", "scikit-learn", "numpy", "scipy", "pandas", "icu4py")
 
 
-class Transaction(Queries):
-    """One study at one moment. Writers of a study take turns."""
-
-    def __init__(
-        self, connection: Connection, study_id: int, now: Callable[[], float], *, write: bool
-    ) -> None:
-        super().__init__(connection, study_id)
-        self.state = StudyState(self.run(_LOCK if write else _STATE).scalar_one())
-        self.now = now()
-        self.documents = Documents(connection, study_id)
-        self.models = Models(connection, study_id)
-        self.slots = Slots(connection, study_id)
-        self.tasks = Tasks(connection, study_id)
-        self.workers = Workers(connection, study_id)
-
-    def read_listing(self) -> dict[str, Any]:
-        return dict(self.run(select(studies.c.listing).where(studies.c.id == STUDY)).scalar_one())
-
-    def update_study(self, **values: Any) -> None:
-        self.change(studies, self.study_id, **values)
-
-
-@dataclass(frozen=True)
-class StoredStudy:
-    """What never changes about a study, and the way to all that does."""
-
-    store: "Store" = field(repr=False)
-    id: int
-    name: str
-    simulated: bool
-    settings: Settings = field(repr=False, hash=False)
-    folder: Path
-    classes: tuple[str, ...]
-    hashes: dict[str, str] = field(repr=False, hash=False)
-    n_leaked: dict[str, int] = field(hash=False)
-    versions: dict[str, str] = field(repr=False, hash=False)
-    secret: str = field(repr=False)
-    started_at: float
-
-    def read(self) -> AbstractContextManager[Transaction]:
-        return self._open(write=False)
-
-    def write(self) -> AbstractContextManager[Transaction]:
-        return self._open(write=True)
-
-    @contextmanager
-    def _open(self, *, write: bool) -> Iterator[Transaction]:
-        with self.store.begin(write=write) as connection:
-            yield Transaction(connection, self.id, self.store.clock, write=write)
-
-
 class Store:
-    """An open database. `clock` gives the time in seconds, so that tests and simulations need not sleep."""
+    """An open database. Opening one of an earlier format upgrades it.
+
+    Args:
+        database: A URL or an SQLite file, as `resolve_url` takes it.
+        create: Whether to make an SQLite file that does not exist.
+        clock: Gives the time in seconds. Tests and simulations pass their own, and need not sleep.
+    """
 
     def __init__(
         self,
@@ -92,12 +39,16 @@ class Store:
         *,
         create: bool = True,
         clock: Callable[[], float] = time.time,
-    ):
-        self.url, self.clock = resolve_url(database), clock
+    ) -> None:
+        self.url = resolve_url(database)
+        self.clock = clock
         self.engine = connect(self.url, create=create)
-        # SQLite's waiting writers sleep and retry; a lock hands over at once, which keeps the slowest replies short.
-        self._turn = threading.Lock() if self.engine.dialect.name == "sqlite" else nullcontext()
         self._studies: dict[str, StoredStudy] = {}
+        # SQLite's waiting writers sleep and try again. A lock hands over at once, which keeps the
+        # slowest replies short.
+        self._writer_lock: AbstractContextManager[object] = nullcontext()
+        if self.engine.dialect.name == "sqlite":
+            self._writer_lock = threading.Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -107,61 +58,75 @@ class Store:
 
     @contextmanager
     def begin(self, *, write: bool) -> Iterator[Connection]:
+        """Open a transaction on the whole database."""
+        lock = self._writer_lock if write else nullcontext()
         try:
-            with self._turn if write else nullcontext(), self.engine.begin() as connection:
+            with lock, self.engine.begin() as connection:
                 begin(connection, write=write)
                 yield connection
         except OperationalError as error:
             raise StorageError(
-                f"The database did not take a query ({error.orig}). Check its server and disk space."
+                f"The database did not take a query ({error.orig}). "
+                "Check its server and disk space."
             ) from error
 
     def get_secret(self, name: str) -> str:
-        """A random value that is made on first use and then survives restarts."""
+        """Return a random value that is made on first use, and then survives restarts."""
         table = schema.secrets
-        try:
-            with self.begin(write=True) as connection:
-                connection.execute(
-                    table.insert().values(name=name, value=secrets.token_urlsafe(32))
-                )
-        except IntegrityError:
-            pass
+        with suppress(IntegrityError), self.begin(write=True) as connection:
+            connection.execute(table.insert().values(name=name, value=secrets.token_urlsafe(32)))
         with self.begin(write=False) as connection:
             return str(connection.scalar(select(table.c.value).where(table.c.name == name)))
 
     def list_names(self) -> list[str]:
-        """Oldest first."""
+        """Return the names of all studies, oldest first."""
         with self.begin(write=False) as connection:
             return list(connection.scalars(select(studies.c.name).order_by(studies.c.id)))
 
     def list_with_ready_models(self) -> list[StoredStudy]:
-        """The live studies in which a model waits to be grown."""
+        """Return the live studies in which a model waits to be trained."""
         waiting = select(schema.models.c.study_id).where(schema.models.c.state == ModelState.READY)
+        query = select(studies.c.name).where(studies.c.id.in_(waiting), ~studies.c.simulated)
         with self.begin(write=False) as connection:
-            names = connection.scalars(
-                select(studies.c.name).where(studies.c.id.in_(waiting), ~studies.c.simulated)
-            ).all()
+            names = connection.scalars(query).all()
         return [self.get_study(name) for name in names]
 
     def get_study(self, name: str, *, cached: bool = True) -> StoredStudy:
+        """Return the study of exactly this name. Unless `cached`, read its settings again."""
         if not cached or name not in self._studies:
-            if name not in (names := self.list_names()):
-                raise NotFoundError(
-                    f"There is no study {name!r} in this database. {suggest(name, names)}"
-                )
-            with self.begin(write=False) as connection:
-                row = connection.execute(select(studies).where(studies.c.name == name)).one()
-            self._studies[name] = StoredStudy(
-                self, row.id, name, row.simulated, Settings.model_validate(row.settings), Path(row.folder),
-                tuple(row.classes), row.hashes, row.n_leaked, row.versions, row.secret, row.started_at,
-            )  # fmt: skip
+            self._studies[name] = self._read_study(name)
         return self._studies[name]
 
-    def find_study(self, name: str) -> StoredStudy:
-        """The study of this name or, if there is none, its latest simulation."""
+    def _read_study(self, name: str) -> StoredStudy:
         names = self.list_names()
-        simulations = [each for each in names if each.startswith(f"{name}.")]
-        return self.get_study(simulations[-1] if simulations and name not in names else name)
+        if name not in names:
+            raise NotFoundError(
+                f"There is no study {name!r} in this database. {suggest(name, names)}"
+            )
+        with self.begin(write=False) as connection:
+            row = connection.execute(select(studies).where(studies.c.name == name)).one()
+        return StoredStudy(
+            store=self,
+            id=row.id,
+            name=name,
+            simulated=row.simulated,
+            settings=Settings.model_validate(row.settings),
+            folder=Path(row.folder),
+            classes=tuple(row.classes),
+            hashes=row.hashes,
+            n_leaked=row.n_leaked,
+            versions=row.versions,
+            secret=row.secret,
+            started_at=row.started_at,
+        )
+
+    def find_study(self, name: str) -> StoredStudy:
+        """Return the study of this name or, if there is none, its latest simulation."""
+        names = self.list_names()
+        simulations = [other for other in names if other.startswith(f"{name}.")]
+        if simulations and name not in names:
+            return self.get_study(simulations[-1])
+        return self.get_study(name)
 
     @contextmanager
     def add_study(
@@ -174,7 +139,7 @@ class Store:
         hashes: dict[str, str],
         simulated: bool,
     ) -> Iterator[Transaction]:
-        """The transaction that stores a study with its documents, so that it exists whole or not at all."""
+        """Open the transaction that stores a study, so that it exists whole or not at all."""
         values = {
             "name": name,
             "simulated": simulated,
@@ -190,11 +155,10 @@ class Store:
             "started_at": self.clock(),
             "listing": {},
         }
+        insert = studies.insert().values(values).returning(studies.c.id)
         with self.begin(write=True) as connection:
             try:
-                study_id = connection.execute(
-                    studies.insert().values(values).returning(studies.c.id)
-                ).scalar_one()
+                study_id = connection.execute(insert).scalar_one()
             except IntegrityError:
                 raise StudyError(
                     f"A study {name!r} exists already. Give this one another name."
@@ -205,5 +169,5 @@ class Store:
 
 
 def list_versions() -> dict[str, str]:
-    """The installed versions of the libraries on which results depend."""
+    """Return the installed versions of the libraries on which results depend."""
     return {name: metadata.version(name) for name in _LIBRARIES}

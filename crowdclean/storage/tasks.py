@@ -1,4 +1,7 @@
-"""Tasks and their answers. An answer is never changed or deleted; its task's state says whether it counts."""
+"""Tasks and their answers.
+
+An answer is never changed or deleted. The state of its task says whether it is used.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,25 +19,43 @@ from crowdclean.storage.workers import name_worker
 
 @dataclass(frozen=True)
 class TaskRecord:
+    """One worker's piece of work on one model. Times are in seconds.
+
+    Attributes:
+        id: Its key in the database.
+        model_id: The model that it is for.
+        worker_id: The worker who has it.
+        number: Its position among that worker's tasks, from 1.
+        state: Whether it is under way and, once sent, whether it is used.
+        leased_at: When the worker first saw it.
+        expires_at: When its lease ends, unless the worker's activity renews it.
+        submitted_at: When it was sent, if it was.
+        draft: The form's fields as they stood at the last save.
+        remark: Why it is not used, if it is not.
+    """
+
     id: int
     model_id: int
     worker_id: int
-    number: int  # Among its worker's tasks, from 1.
+    number: int
     state: TaskState
     leased_at: float
     expires_at: float
     submitted_at: float | None
-    draft: dict[str, list[str]]  # The form as it stood at the last save.
+    draft: dict[str, list[str]]
     remark: str | None
 
     @property
     def is_submitted(self) -> bool:
+        """Whether its answers are stored."""
         return self.submitted_at is not None
 
     @property
     def duration_seconds(self) -> float | None:
-        """From first sight to sending."""
-        return None if self.submitted_at is None else self.submitted_at - self.leased_at
+        """The time from first sight to sending, or None if it has not been sent."""
+        if self.submitted_at is None:
+            return None
+        return self.submitted_at - self.leased_at
 
 
 _SELECT = select(*(tasks.c[field.name] for field in fields(TaskRecord)))
@@ -65,31 +86,36 @@ def _make_record(row: Row[*tuple[Any, ...]]) -> TaskRecord:
 
 
 class Tasks(Queries):
+    """Queries about a study's tasks and answers."""
+
     def add(self, **values: Any) -> TaskRecord:
+        """Add a newly leased task with these columns, and return it."""
         values |= {"state": TaskState.LEASED, "submitted_at": None, "draft": {}, "remark": None}
         return TaskRecord(self.insert(tasks, **values), **values)
 
     def find(self) -> list[TaskRecord]:
+        """Return all tasks, oldest first."""
         return [_make_record(row) for row in self.run(_OF_STUDY.order_by(tasks.c.id))]
 
     def find_of_worker(self, worker_id: int, number: int | None = None) -> TaskRecord | None:
-        """The worker's task with this number, or their latest."""
-        row = self.run(
-            _LATEST if number is None else _NUMBERED, worker=worker_id, number=number
-        ).first()
-        return None if row is None else _make_record(row)
+        """Return the worker's task with this number or, without a number, their latest."""
+        statement = _LATEST if number is None else _NUMBERED
+        row = self.run(statement, worker=worker_id, number=number).first()
+        if row is None:
+            return None
+        return _make_record(row)
 
     def list_models(self, worker_id: int) -> dict[int, tuple[str, str]]:
-        """The arm and path of each model that the worker has had a task on."""
-        return {
-            key: (arm, path)
-            for key, arm, path in self.run(_MODELS_OF_WORKER, worker=worker_id).all()
-        }
+        """Return the arm and path of each model that the worker has had a task on, by its id."""
+        rows = self.run(_MODELS_OF_WORKER, worker=worker_id).all()
+        return {model_id: (arm, path) for model_id, arm, path in rows}
 
     def list_overdue(self, now: float) -> list[TaskRecord]:
+        """Return the leased tasks whose time has run out."""
         return [_make_record(row) for row in self.run(_OVERDUE, now=now)]
 
     def update(self, task: TaskRecord, **values: Any) -> TaskRecord:
+        """Set some of a task's columns, and return the task as it is then."""
         self.change(tasks, task.id, **values)
         return replace(task, **values)
 

@@ -13,6 +13,25 @@ from crowdclean.storage.schema import workers
 
 @dataclass(frozen=True)
 class WorkerRecord:
+    """One person in one study. Times are in seconds.
+
+    Attributes:
+        id: Their key in the database.
+        number: Their position in the order of arrival, from 1.
+        key: The random value that their cookie must hold.
+        participant: Their id on the platform, or their name on the class list.
+        session: A value from their link that only they know.
+        stage: How far they have come.
+        outcome: How their turn ended, once it has.
+        n_quiz_tries: How often they have sent the quiz.
+        survey: Their answer to each survey question.
+        exclusion: Why the researcher excluded them, if that happened.
+        joined_at: When they arrived.
+        waiting_since: Since when they have been waiting for a slot, if they are.
+        platform_status: Their latest status on Prolific.
+        approved_at: When their pay or credit was approved.
+    """
+
     id: int
     number: int
     key: str = field(repr=False)
@@ -30,15 +49,16 @@ class WorkerRecord:
 
     @property
     def name(self) -> str:
+        """Their pseudonym."""
         return name_worker(self.number)
 
 
 def name_worker(number: int) -> str:
-    """The pseudonym under which a worker appears everywhere."""
+    """Return the pseudonym under which a worker appears everywhere, such as "w0012"."""
     return f"w{number:04}"
 
 
-_SELECT = select(*(workers.c[each.name] for each in fields(WorkerRecord))).where(
+_SELECT = select(*(workers.c[column.name] for column in fields(WorkerRecord))).where(
     workers.c.study_id == STUDY
 )
 _GET = _SELECT.where(workers.c.id == bindparam("worker"))
@@ -48,31 +68,40 @@ _LAST_NUMBER = select(func.max(workers.c.number)).where(workers.c.study_id == ST
 
 def _make_record(row: Row[*tuple[Any, ...]]) -> WorkerRecord:
     values = row._asdict()
-    values.update(stage=Stage(row.stage), outcome=row.outcome and Outcome(row.outcome))
+    values["stage"] = Stage(row.stage)
+    if row.outcome:
+        values["outcome"] = Outcome(row.outcome)
     return WorkerRecord(**values)
 
 
 class Workers(Queries):
+    """Queries about a study's workers."""
+
     def add(self, **values: Any) -> WorkerRecord:
-        number = (self.run(_LAST_NUMBER).scalar() or 0) + 1
-        return self.get(
-            self.insert(
-                workers, number=number, stage=Stage.CONSENT, n_quiz_tries=0, survey={}, **values
-            )
-        )
+        """Add a worker at the first stage, under the next number, and return them."""
+        last_number = self.run(_LAST_NUMBER).scalar() or 0
+        values |= {"stage": Stage.CONSENT, "n_quiz_tries": 0, "survey": {}}
+        return self.get(self.insert(workers, number=last_number + 1, **values))
 
     def get(self, worker_id: int) -> WorkerRecord:
-        if (row := self.run(_GET, worker=worker_id).first()) is None:
+        """Return the worker with this id, or raise a `NotFoundError`."""
+        row = self.run(_GET, worker=worker_id).first()
+        if row is None:
             raise NotFoundError(f"This study has no worker with the id {worker_id}.")
         return _make_record(row)
 
     def find_participant(self, participant: str) -> WorkerRecord | None:
+        """Return the worker with this platform id or listed name, if there is one."""
         row = self.run(_BY_PARTICIPANT, participant=participant).first()
-        return None if row is None else _make_record(row)
+        if row is None:
+            return None
+        return _make_record(row)
 
     def find(self) -> list[WorkerRecord]:
+        """Return all workers in order of arrival."""
         return [_make_record(row) for row in self.run(_SELECT.order_by(workers.c.number))]
 
     def update(self, worker: WorkerRecord, **values: Any) -> WorkerRecord:
+        """Set some of a worker's columns, and return the worker as they are then."""
         self.change(workers, worker.id, **values)
         return replace(worker, **values)

@@ -20,7 +20,7 @@ def url(sqlite_store):
 
 @pytest.fixture
 def visit(browser, url):
-    """Opens the study in a new browser. Any error in its console, such as a blocked resource, fails the test."""
+    """Open the study in a new browser. A script error or a blocked resource fails the test."""
     contexts, errors = [], []
 
     def visit(name="tiny", *, to_task=True, **options):
@@ -77,7 +77,7 @@ def test_a_worker_finishes_a_task_and_the_next_round_lacks_the_vetoed_words(sqli
     assert not set(words) & set(vetoes)
 
 
-def test_keys_undo_and_a_reload_that_keeps_the_ticks_and_the_place(sqlite_store, visit):
+def test_keys_undo_and_a_reload_that_keeps_the_ticks_and_the_step(sqlite_store, visit):
     start(sqlite_store)
     page = visit()
     words = list_words(page)
@@ -159,6 +159,18 @@ def test_axe_finds_nothing_on_any_worker_page(sqlite_store, visit, url, options)
     assert_accessible(page)
 
 
+@pytest.mark.parametrize("font", ["DejaVu Sans", "monospace"])
+def test_the_buttons_fit_a_phone_in_a_wide_font_and_with_long_wording(sqlite_store, visit, font):
+    wording = {"back": "Précédent", "undo": "Annuler", "send": "Envoyer toutes mes réponses"}
+    start(sqlite_store, wording=wording)
+    page = visit(viewport=PHONE)
+    page.evaluate("font => document.body.style.fontFamily = font", font)
+    for _ in range(3):
+        page.click("#next")
+    expect(page.locator("#send")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
 def test_tables_and_trust_tasks_are_accessible_too(sqlite_store, visit):
     train_all(start_study(sqlite_store, crowdclean.load_study("leaky-tumours")))
     start(
@@ -198,4 +210,4 @@ def test_the_report_works_offline_and_the_dashboard_under_its_policy(
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator("figure svg").first).to_be_in_viewport()
     page.click(".tree a:text-is('crowd/1')")
-    expect(page.locator(".sheet:visible h2")).to_contain_text("crowd/1")
+    expect(page.locator(".model:visible h2")).to_contain_text("crowd/1")

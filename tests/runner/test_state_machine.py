@@ -33,29 +33,29 @@ class Machine(RuleBasedStateMachine):
     def __init__(self, study, clock):
         super().__init__()
         self.study, self.clock = study, clock
-        self.places, self.acknowledged, self.claims = [], set(), []
+        self.assignments, self.acknowledged, self.claims = [], set(), []
         self.grow_everything()
 
     def choose(self, number):
-        return self.places[-1 - number % len(self.places)]
+        return self.assignments[-1 - number % len(self.assignments)]
 
     @rule(and_submit=st.booleans())
     def join(self, and_submit):
-        self.places.append(arrive(self.study))
+        self.assignments.append(arrive(self.study))
         if and_submit:
             self.submit(0, attentive=True)
 
-    @precondition(lambda self: self.places)
+    @precondition(lambda self: self.assignments)
     @rule(number=ANY)
     def reload(self, number):
-        self.places.append(runner.assign_task(self.study, self.choose(number).worker.id))
+        self.assignments.append(runner.assign_task(self.study, self.choose(number).worker.id))
 
-    @precondition(lambda self: self.places)
+    @precondition(lambda self: self.assignments)
     @rule(number=ANY, attentive=st.booleans())
     def submit(self, number, attentive):
-        if (place := self.choose(number)).task:
-            send(self.study, place, checks=None if attentive else ["wrong"])
-            self.acknowledged.add(place.task.id)
+        if (assignment := self.choose(number)).task:
+            send(self.study, assignment, checks=None if attentive else ["wrong"])
+            self.acknowledged.add(assignment.task.id)
 
     @rule(minutes=st.sampled_from([1, 11]))
     def expire(self, minutes):

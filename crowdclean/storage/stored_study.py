@@ -1,0 +1,103 @@
+"""One study in a database, and transactions on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Connection, select
+
+from crowdclean.core.states import StudyState
+from crowdclean.settings import Settings
+from crowdclean.storage.documents import Documents
+from crowdclean.storage.models import Models
+from crowdclean.storage.queries import STUDY, Queries
+from crowdclean.storage.schema import studies
+from crowdclean.storage.slots import Slots
+from crowdclean.storage.tasks import Tasks
+from crowdclean.storage.workers import Workers
+
+if TYPE_CHECKING:
+    from crowdclean.storage.store import Store
+
+_READ_STATE = select(studies.c.state).where(studies.c.id == STUDY)
+_LOCK_AND_READ_STATE = _READ_STATE.with_for_update(key_share=True)
+
+
+class Transaction(Queries):
+    """One study at one moment. A writer locks the study's row, so writers take turns.
+
+    Attributes:
+        state: Whether the study is running, paused or closed.
+        now: The time in seconds at which the transaction got its turn.
+    """
+
+    def __init__(
+        self, connection: Connection, study_id: int, clock: Callable[[], float], *, write: bool
+    ) -> None:
+        super().__init__(connection, study_id)
+        statement = _LOCK_AND_READ_STATE if write else _READ_STATE
+        self.state = StudyState(self.run(statement).scalar_one())
+        self.now = clock()
+        self.documents = Documents(connection, study_id)
+        self.models = Models(connection, study_id)
+        self.slots = Slots(connection, study_id)
+        self.tasks = Tasks(connection, study_id)
+        self.workers = Workers(connection, study_id)
+
+    def read_listing(self) -> dict[str, Any]:
+        """Return what is known of the study on its recruitment platform."""
+        return dict(self.run(select(studies.c.listing).where(studies.c.id == STUDY)).scalar_one())
+
+    def update_study(self, **values: Any) -> None:
+        """Set some of the study's own columns."""
+        self.change(studies, self.study_id, **values)
+
+
+@dataclass(frozen=True)
+class StoredStudy:
+    """What never changes about a study. All that does is reached through `read` and `write`.
+
+    Attributes:
+        store: Its database.
+        id: Its key there.
+        name: Its name there. A simulation's ends in ".simulated" and perhaps a number.
+        simulated: Whether its workers are simulated.
+        settings: Its settings.
+        folder: The study file's folder.
+        classes: The classes, in the order of the probabilities' columns.
+        hashes: The SHA-256 of each split and list, to notice changed data.
+        n_leaked: For each held-out split, how many copies of training documents were left out.
+        versions: The versions of the libraries when it started.
+        secret: The key from which its codes and personal links are made.
+        started_at: When it started, in seconds.
+    """
+
+    store: Store = field(repr=False)
+    id: int
+    name: str
+    simulated: bool
+    settings: Settings = field(repr=False, hash=False)
+    folder: Path
+    classes: tuple[str, ...]
+    hashes: dict[str, str] = field(repr=False, hash=False)
+    n_leaked: dict[str, int] = field(hash=False)
+    versions: dict[str, str] = field(repr=False, hash=False)
+    secret: str = field(repr=False)
+    started_at: float
+
+    def read(self) -> AbstractContextManager[Transaction]:
+        """Open a transaction that only reads."""
+        return self._open(write=False)
+
+    def write(self) -> AbstractContextManager[Transaction]:
+        """Open a transaction that is committed at its end, or undone by an error."""
+        return self._open(write=True)
+
+    @contextmanager
+    def _open(self, *, write: bool) -> Iterator[Transaction]:
+        with self.store.begin(write=write) as connection:
+            yield Transaction(connection, self.id, self.store.clock, write=write)

@@ -1,0 +1,136 @@
+"""Every format that was ever released opens whole. Expected values are read from the dumps."""
+
+import json
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from crowdclean import load_study, open_results, runner
+from crowdclean.core.states import TaskState
+from crowdclean.migrations import HEAD
+from crowdclean.runner.start import start_study
+from crowdclean.storage import Store
+from crowdclean.storage.schema import metadata
+from crowdclean.web import create_app
+from tests.support.old_databases import FOLDER, open_dump, restore
+from tests.support.release import ARM, SECTIONS
+from tests.support.studies import arrive, describe_study, send, train_all
+from tests.support.visitor import Visitor
+
+DUMPS = sorted(file.stem for file in FOLDER.glob("*.sql"))
+V1_DUMPS = [name for name in DUMPS if name.startswith("v1")]
+
+
+def return_to_page(store, study, worker_number):
+    """Return the browser of a worker who joined before the upgrade, at their page."""
+    with study.read() as transaction:
+        worker = transaction.workers.find()[worker_number - 1]
+    app = create_app(store)
+    serializer = app.session_interface.get_signing_serializer(app)
+    cookie = serializer.dumps({f"study {study.id}": [worker.id, worker.key]})
+    visitor = Visitor(app)
+    visitor.client.cookies.set(app.config["SESSION_COOKIE_NAME"], cookie, "localhost.local")
+    visitor.get(f"/study/{study.name}")
+    return visitor
+
+
+def test_there_is_a_database_of_the_current_format():
+    assert HEAD in DUMPS
+
+
+@pytest.mark.parametrize("name", DUMPS)
+def test_an_upgraded_database_has_the_current_schema_and_gives_a_report(name, database):
+    restore(name, database)
+    with Store(database) as store, store.engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        if store.engine.dialect.name == "sqlite":
+            assert connection.exec_driver_sql("PRAGMA foreign_key_check").all() == []
+            assert connection.exec_driver_sql("PRAGMA foreign_keys").scalar() == 1
+        for study in store.list_names():
+            report = open_results(study, db=database).report("report.html")
+            assert "crowd/0" in report.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", V1_DUMPS)
+def test_every_vote_score_and_shown_explanation_of_v1_is_kept(name, database):
+    restore(name, database)
+    dump = open_dump(name)
+    for study_id, study_name in dump.execute("SELECT id, name FROM studies").fetchall():
+        results = open_results(study_name, db=database)
+        old_votes = dump.execute(
+            "SELECT printf('w%04d', workers.number), feature, verdict FROM votes "
+            "JOIN tasks ON tasks.id = task_id JOIN workers ON workers.id = worker_id "
+            "WHERE tasks.study_id = ?",
+            [study_id],
+        )
+        new_votes = results.votes[["worker", "feature", "vote"]].to_numpy()
+        assert sorted(map(tuple, new_votes)) == sorted(map(tuple, old_votes)) != []
+
+        for model in dump.execute("SELECT * FROM models WHERE study_id = ?", [study_id]):
+            if model["state"] == "grown":
+                assert results.snapshot.scores[model["id"]] == json.loads(model["scores"])
+            if model["round"]:
+                content = runner.read_content(results.snapshot.study, model["id"])
+                assert_same_explanations(content, json.loads(model["sheet"])["cards"])
+
+
+def assert_same_explanations(content, cards):
+    for position, (explanation, card) in enumerate(zip(content.explanations, cards, strict=True)):
+        assert (explanation.document_id, explanation.label) == (card["document"], card["label"])
+        assert list(explanation.weights) == [reason["feature"] for reason in card["reasons"]]
+        for reason in card["reasons"]:
+            assert explanation.weights[reason["feature"]] == reason["weight"]
+            conditions = explanation.conditions.get(reason["feature"], ())
+            assert list(map(vars, conditions)) == reason["conditions"]
+        if card["model"]:
+            assert content.models[position % 2] == card["model"]
+
+
+@pytest.mark.parametrize("name", [name for name in DUMPS if "-" not in name])
+def test_a_half_done_study_goes_on_under_its_unchanged_study_file(name, database, clock):
+    restore(name, database)
+    with Store(database, clock=clock) as store:
+        study = start_study(store, load_study(describe_study(ARM, **SECTIONS)))
+        results = open_results("tiny", db=database)
+        replayed = results.replay(jobs=1).curves["mean"].tolist()
+        assert replayed == pytest.approx(results.curves["mean"].tolist(), abs=0.02)
+
+        halfway = return_to_page(store, study, worker_number=3)
+        assert halfway.page.words
+        halfway.post(veto=halfway.page.careful_vetoes)
+        assert open_results("tiny", db=database).tasks["state"].tolist() == [TaskState.ACCEPTED] * 3
+        train_all(study)
+        while (assignment := arrive(study)).task:
+            send(study, assignment)
+            train_all(study)
+        assert runner.measure_progress(study).is_finished
+
+
+def test_open_tasks_of_v1_keep_their_ticks_and_choices_keep_their_meaning(database, clock):
+    restore("v1-trust-and-table", database)
+    with Store(database, clock=clock) as store:
+        table_worker = return_to_page(store, store.get_study("table"), worker_number=4)
+        assert table_worker.page.ticked == {"size"}
+        assert table_worker.post(veto=["size"]).code
+
+        answers = open_results("trust", db=database).answers
+        assert answers["value"].tolist() == ["topic", "topic", "uncleaned"]
+        assert set(answers["question"]) == {"choice"}
+        assert return_to_page(store, store.get_study("trust"), worker_number=4).post(trust=0).code
+        assert open_results("trust", db=database).trust["n"].item() == 4
+
+
+def test_a_migration_that_fails_leaves_the_database_as_it_was(database):
+    restore("v1", database)
+    engine = sa.create_engine(database)
+    with engine.begin() as connection:
+        connection.execute(sa.text("UPDATE models SET sheet = '{}' WHERE round = 2"))
+    with pytest.raises(KeyError):
+        Store(database)
+    with engine.connect() as connection:
+        assert connection.scalar(sa.text("SELECT version_num FROM alembic_version")) == "v1"
+        assert connection.scalar(sa.text("SELECT count(sheet) FROM models WHERE arm = ''")) == 1
+        assert not sa.inspect(connection).has_table("answers")
+    engine.dispose()
