@@ -1,4 +1,7 @@
-"""Prints the tables of docs/benchmarks.md and docs/results.md. CROWDCLEAN_DATA names the folder of data sets."""
+"""Print the tables of docs/benchmarks.md and docs/results.md.
+
+The environment variable CROWDCLEAN_DATA names the folder of data sets.
+"""
 
 import argparse
 import importlib
@@ -18,24 +21,33 @@ QUALITY = ["text_fidelity", "faithfulness", "cleaning", "coverage"]
 
 
 def main():
+    """Run the benchmarks named on the command line or, by default, those that measure speed."""
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument(
-        "names",
-        nargs="*",
-        metavar="NAME",
-        help=f"Default: {' '.join(SPEED)}. Also: {' '.join(QUALITY)}.",
-    )
-    arguments = parser.parse_args()
+    choices = f"Default: {' '.join(SPEED)}. Also: {' '.join(QUALITY)}."
+    parser.add_argument("names", nargs="*", metavar="NAME", help=choices)
+    names = parser.parse_args().names or SPEED
+    unknown = [name for name in names if name not in SPEED + QUALITY]
+    if unknown:
+        parser.error(f"there is no benchmark {unknown[0]!r}")
+
     warnings.simplefilter("ignore", FutureWarning)  # The peers are older than scikit-learn.
-    for name in arguments.names or SPEED:
-        if name not in SPEED + QUALITY:
-            parser.error(f"there is no benchmark {name!r}")
+    for name in names:
         print(f"\n## {name}\n", flush=True)
-        module = importlib.import_module(f"benchmarks.{name}")
-        for number, row in enumerate(module.run()):
-            if number == 0:
-                print(f"| {' | '.join(row)} |\n|{'---|' * len(row)}")
-            print(f"| {' | '.join(map(str, row.values()))} |", flush=True)
+        benchmark = importlib.import_module(f"benchmarks.{name}")
+        _print_table(benchmark.run())
+
+
+def _print_table(rows):
+    """Print a Markdown table row by row, because one row can take minutes to measure."""
+    for number, row in enumerate(rows):
+        if number == 0:
+            _print_row(row.keys())
+            print("|" + "---|" * len(row))
+        _print_row(row.values())
+
+
+def _print_row(cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
 if __name__ == "__main__":

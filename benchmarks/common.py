@@ -28,7 +28,7 @@ MODELS = {
     "naive Bayes": lambda: make_pipeline(TfidfVectorizer(), MultinomialNB(alpha=0.1)),
     "forest": lambda: make_pipeline(TfidfVectorizer(), RandomForestClassifier(random_state=0)),
 }
-_PAIRS = {
+_NEWSGROUP_PAIRS = {
     "autos and motorcycles": "rec.autos|rec.motorcycles",
     "medicine and space": "sci.med|sci.space",
 }
@@ -36,80 +36,100 @@ _PAIRS = {
 
 @cache
 def read(name, split):
-    """A split of a folder in DATA, of an Amazon domain, or of a pair of newsgroups."""
-    if name in _PAIRS:
+    """Return one split of a data set as a DataFrame.
+
+    Args:
+        name: A folder in `DATA`, an Amazon domain such as "books", or a pair of newsgroups.
+        split: "train", "test" or "ood".
+    """
+    if name in _NEWSGROUP_PAIRS:
         posts = read("20newsgroups", split)
-        return posts[posts["label"].str.fullmatch(_PAIRS[name])].reset_index(drop=True)
-    path = (
-        DATA / name / f"{split}.jsonl.gz"
-        if (DATA / name).exists()
-        else DATA / f"amazon_multidomain/{name}_{split}.jsonl.gz"
-    )
+        in_pair = posts["label"].str.fullmatch(_NEWSGROUP_PAIRS[name])
+        return posts[in_pair].reset_index(drop=True)
+    if (DATA / name).exists():
+        path = DATA / name / f"{split}.jsonl.gz"
+    else:
+        path = DATA / "amazon_multidomain" / f"{name}_{split}.jsonl.gz"
     return pd.read_json(path, lines=True, dtype=False)
 
 
 @cache
 def fit(model, name):
+    """Return one of `MODELS`, trained on the named data set."""
     train = read(name, "train")
     return MODELS[model]().fit(train["text"], train["label"])
 
 
 def spread_by_length(texts, n_texts):
-    """The middle text of each of n equal bands of length."""
+    """Sort the texts by length into `n_texts` equal bands, and return the middle one of each."""
     ordered = sorted(texts, key=len)
-    return [
-        ordered[int((band + 0.5) * len(ordered) / n_texts)]
-        for band in range(min(n_texts, len(ordered)))
-    ]
+    chosen = []
+    for band in range(min(n_texts, len(ordered))):
+        middle = int((band + 0.5) * len(ordered) / n_texts)
+        chosen.append(ordered[middle])
+    return chosen
 
 
-def measure(call, repeats=1):
-    """Median seconds on one thread, each time with nothing of ours cached."""
+def time_call(call, repeats=1, prepare=None):
+    """Return the median seconds that a call takes. `prepare` runs untimed before each repeat."""
     seconds = []
-    with threadpool_limits(1):
-        for _ in range(repeats):
-            draw_masks.cache_clear()
-            start = time.perf_counter()
-            call()
-            seconds.append(time.perf_counter() - start)
+    for _ in range(repeats):
+        if prepare:
+            prepare()
+        start = time.perf_counter()
+        call()
+        seconds.append(time.perf_counter() - start)
     return float(np.median(seconds))
 
 
+def measure(call, repeats=1):
+    """Return a call's median seconds on a peer's terms: one thread, and nothing of ours cached."""
+    with threadpool_limits(1):
+        return time_call(call, repeats, prepare=draw_masks.cache_clear)
+
+
 def write_time(seconds):
-    return f"{seconds:,.1f} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
+    """Return a duration as text, in seconds or milliseconds."""
+    if seconds >= 1:
+        return f"{seconds:,.1f} s"
+    return f"{1000 * seconds:.3g} ms"
 
 
 def compare(ours, peer):
+    """Return the table cells for our seconds, the peer's, and how many times as fast we are."""
     ratio = peer / ours
+    n_decimals = 0 if ratio >= 10 else 1
     return {
         "ours": write_time(ours),
         "peer": write_time(peer),
-        "ratio": f"{ratio:,.0f}x" if ratio >= 10 else f"{ratio:.1f}x",
+        "ratio": f"{ratio:,.{n_decimals}f}x",
     }
 
 
-def agree(found, references):
-    """The mean share of the references' features that were found, and the relative error of shared weights."""
-    pairs = [
-        (each, reference) for each, reference in zip(found, references, strict=True) if reference
-    ]
-    shared = np.array(
-        [
-            (each[key], reference[key])
-            for each, reference in pairs
-            for key in each.keys() & reference.keys()
-        ]
-    )
-    overlap = np.mean(
-        [len(each.keys() & reference.keys()) / len(reference) for each, reference in pairs]
-    )
-    return overlap, np.abs(shared[:, 0] - shared[:, 1]).sum() / np.abs(shared[:, 1]).sum()
-
-
 def compare_fidelity(ours, peers, references):
-    (our_overlap, our_error) = agree(ours, references)
-    (peer_overlap, peer_error) = agree(peers, references)
+    """Return the table cells that say how close our explanations and lime's are to a reference.
+
+    Each argument is a list with a dictionary from features to weights for each document.
+    """
+    our_overlap, our_error = _measure_agreement(ours, references)
+    peer_overlap, peer_error = _measure_agreement(peers, references)
     return {
         "overlap, ours / lime": f"{our_overlap:.3f} / {peer_overlap:.3f}",
         "weight error, ours / lime": f"{our_error:.1%} / {peer_error:.1%}",
     }
+
+
+def _measure_agreement(explanations, references):
+    """Return the mean share of reference features found, and those features' relative error."""
+    overlaps = []
+    total_error = 0
+    total_weight = 0
+    for weights, reference in zip(explanations, references, strict=True):
+        if not reference:
+            continue
+        shared = weights.keys() & reference.keys()
+        overlaps.append(len(shared) / len(reference))
+        for feature in shared:
+            total_error += abs(weights[feature] - reference[feature])
+            total_weight += abs(reference[feature])
+    return np.mean(overlaps), total_error / total_weight

@@ -1,118 +1,137 @@
-"""What no peer does, through Python, the command line and HTTP: on a small study, and on one of 622 models."""
+"""Time what no peer does, through the command line, Python and HTTP, on two sizes of study."""
 
 import subprocess
 import sys
 import tempfile
 import threading
-import time
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 import crowdclean
-from benchmarks.common import DATA, read, write_time
-from tests.support.servers import Server, wait_until
-from tests.support.visitor import Visitor
+from benchmarks.common import DATA, read, time_call, write_time
+from benchmarks.servers import Server
+from benchmarks.worker import open_client, reach_task
 
 STUDY = """
 name = "reviews"
 data = {{ train = "train.csv", test = "test.csv", ood = "ood.csv" }}
 gold = [{{ name = "listed", keep = "{words}" }}]
-arm = [{{ name = "a", branches = {branches} }}, {{ name = "b", branches = {branches}, pick = "random" }}]
+arm = [
+    {{ name = "a", branches = {branches} }},
+    {{ name = "b", branches = {branches}, pick = "random" }},
+]
 simulate = {{ relevant = "{words}" }}
 """
-SIZES = {"10 models, 300 reviews": ([2, 1], 100), "622 models, 3,600 reviews": ([10, 5, 5], None)}
+SIZES = {
+    "10 models, 300 reviews": {"branches": [2, 1], "n_documents": 100},
+    "622 models, 3,600 reviews": {"branches": [10, 5, 5], "n_documents": None},
+}
+# In this order, because the later commands read what `simulate` stored.
+COMMANDS = [
+    "demo",
+    "init train.csv",
+    "check reviews.toml",
+    "simulate reviews.toml",
+    "status",
+    "report reviews",
+    "export reviews",
+    "chart reviews",
+    "replay reviews",
+    "predict reviews test.csv",
+    "explain reviews test.csv --json",
+]
+DASHBOARD_PAGES = {
+    "curves": "",
+    "AUC": "?metric=auc",
+    "tree": "models",
+    "a model": "models?model=a/1.1",
+    "words": "words",
+    "workers": "workers",
+}
 
 
 def run():
-    columns = {}
+    """Yield a row for each thing that is timed, with a column for each size of study."""
+    rows = {}
     for size, design in SIZES.items():
-        with tempfile.TemporaryDirectory() as folder:
-            columns[size] = dict(_measure(Path(folder), *design))
-    for row in columns[size]:
-        yield {
-            "what": row,
-            **{
-                size: write_time(cells[row]) if row in cells else ""
-                for size, cells in columns.items()
-            },
-        }
+        for what, seconds in _time_everything(**design):
+            row = rows.setdefault(what, {"what": what})
+            row[size] = write_time(seconds)
+    yield from rows.values()
 
 
-def _time(call, repeats=1):
-    seconds = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        call()
-        seconds.append(time.perf_counter() - start)
-    return np.median(seconds)
+def _time_everything(branches, n_documents):
+    """Yield the name and the seconds of each thing that is timed."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        study = _write_study(folder, branches, n_documents)
+        db = folder / "crowdclean.db"
+        yield from _time_commands(folder)
+        yield from _time_python(study, db, n_documents)
+        yield from _time_http(study, db)
 
 
-def _measure(folder, branches, n_documents):
-    for split, source in {
-        "train": ("dvd", "train"),
-        "test": ("dvd", "test"),
-        "ood": ("books", "train"),
-    }.items():
-        read(*source).sample(frac=1, random_state=0)[:n_documents].to_csv(
-            folder / f"{split}.csv", index=False
-        )
-    study, db = folder / "reviews.toml", folder / "crowdclean.db"
-    study.write_text(
-        STUDY.format(
-            branches=branches, words=(DATA / "imdb_counterfactual/relevant.txt").as_posix()
-        )
-    )
+def _write_study(folder, branches, n_documents):
+    splits = {
+        "train": read("dvd", "train"),
+        "test": read("dvd", "test"),
+        "ood": read("books", "train"),
+    }
+    for split, reviews in splits.items():
+        shuffled = reviews.sample(frac=1, random_state=0)
+        shuffled[:n_documents].to_csv(folder / f"{split}.csv", index=False)
+    words = DATA / "imdb_counterfactual/relevant.txt"
+    study = folder / "reviews.toml"
+    study.write_text(STUDY.format(branches=branches, words=words.as_posix()))
+    return study
 
-    commands = [
-        "--help",
-        "demo",
-        "init train.csv",
-        "check reviews.toml",
-        "simulate reviews.toml",
-        "status",
-    ]
-    commands += [f"{each} reviews" for each in ("report", "export", "chart", "replay")]
-    for command in [*commands, "predict reviews test.csv", "explain reviews test.csv --json"]:
-        program = [sys.executable, "-m", "crowdclean", *command.split()]
-        call = partial(subprocess.run, program, cwd=folder, check=True, capture_output=True)
-        yield f"`crowdclean {command.split()[0]}`", _time(call, 5 if command == "--help" else 1)
 
+def _time_commands(folder):
+    def run_command(*arguments):
+        program = [sys.executable, "-m", "crowdclean", *arguments]
+        subprocess.run(program, cwd=folder, check=True, capture_output=True)
+
+    yield "`crowdclean --help`", time_call(partial(run_command, "--help"), repeats=5)
+    for command in COMMANDS:
+        arguments = command.split()
+        yield f"`crowdclean {arguments[0]}`", time_call(partial(run_command, *arguments))
+
+
+def _time_python(study, db, n_documents):
     texts = read("dvd", "test")["text"][:n_documents]
     results = crowdclean.open_results("reviews", db=db)
-    yield "Python: `check`", _time(partial(crowdclean.check, study))
-    yield (
-        "Python: `open_results` and `curves`",
-        _time(lambda: crowdclean.open_results("reviews", db=db).curves),
-    )
-    yield "Python: `pipeline`", _time(results.pipeline)
-    yield "Python: `predict`", _time(partial(results.predict, texts))
-    yield "Python: `explain`", _time(partial(results.explain, texts))
-    yield "Python: `report`", _time(partial(results.report, folder / "report.html"))
-    yield "Python: `export`", _time(partial(results.export, folder / "export"))
+    calls = {
+        "`check`": lambda: crowdclean.check(study),
+        "`open_results` and `curves`": lambda: crowdclean.open_results("reviews", db=db).curves,
+        "`pipeline`": results.pipeline,
+        "`predict`": lambda: results.predict(texts),
+        "`explain`": lambda: results.explain(texts),
+        "`report`": lambda: results.report(study.parent / "report.html"),
+        "`export`": lambda: results.export(study.parent / "export"),
+    }
+    for name, call in calls.items():
+        yield f"Python: {name}", time_call(call)
 
-    with Server(study, "--db", db) as server:
-        boss, worker = Visitor(server.url), Visitor(server.url)
-        boss.get(server.researcher_link)
-        wait_until(lambda: worker.start("/join/reviews").words)
 
-        def open_page(page=""):
-            boss.client.get(f"/researcher/reviews.simulated/{page}").raise_for_status()
+def _time_http(study, db):
+    with (
+        Server(study, "--db", db) as server,
+        open_client(server.url) as researcher,
+        open_client(server.url) as worker,
+    ):
+        researcher.get(server.researcher_link)
+        reach_task(worker, "reviews")
 
-        yield "HTTP: the first dashboard page", _time(open_page)
-        for name, page in {
-            "curves": "",
-            "AUC": "?metric=auc",
-            "tree": "models",
-            "a model": "models?model=a/1.1",
-            "words": "words",
-            "workers": "workers",
-        }.items():
-            yield f"HTTP: dashboard, {name}", _time(partial(open_page, page), 5)
-        task_page = partial(worker.client.get, "/study/reviews")
-        yield "HTTP: a task page", _time(task_page, 200)
-        reloads = threading.Thread(target=_time, args=(open_page, 10))
+        def open_dashboard(page=""):
+            researcher.get(f"/researcher/reviews.simulated/{page}").raise_for_status()
+
+        yield "HTTP: the first dashboard page", time_call(open_dashboard)
+        for name, page in DASHBOARD_PAGES.items():
+            yield f"HTTP: dashboard, {name}", time_call(partial(open_dashboard, page), repeats=5)
+
+        open_task = partial(worker.get, "/study/reviews")
+        yield "HTTP: a task page", time_call(open_task, repeats=200)
+        reloads = threading.Thread(target=partial(time_call, open_dashboard, repeats=10))
         reloads.start()
-        yield "HTTP: a task page while the dashboard reloads", _time(task_page, 200)
+        yield "HTTP: a task page while the dashboard reloads", time_call(open_task, repeats=200)
         reloads.join()

@@ -1,51 +1,61 @@
-"""Ten times the documents, two cores against one, and Dask against local processes."""
+"""Measure ten times the documents, two cores against one, and Dask against local processes."""
 
 import multiprocessing
 import resource
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from distributed import LocalCluster
 
 import crowdclean
-from benchmarks.common import DATA, read, write_time
+from benchmarks.common import DATA, read, time_call, write_time
+
+
+class _Cost(NamedTuple):
+    seconds: float
+    peak_gigabytes: float
 
 
 def run():
-    with tempfile.TemporaryDirectory() as folder:
-        small, large = (_run_apart(Path(folder), n_copies) for n_copies in (1, 10))
-    yield _compare(
-        "20 newsgroups, one round: 18,846 posts, then ten times as many", small[0], large[0]
-    )
+    """Yield rows that each compare a first run with a second."""
+    yield from _compare_sizes()
+    yield from _compare_executors()
+
+
+def _compare_sizes():
+    small = _measure_newsgroups(n_copies=1)
+    large = _measure_newsgroups(n_copies=10)
+    case = "20 newsgroups, one round: 18,846 posts, then ten times as many"
+    yield _compare_times(case, small.seconds, large.seconds)
     yield {
         "case": "its peak memory",
-        "first": f"{small[1]:.1f} GB",
-        "second": f"{large[1]:.1f} GB",
-        "ratio": f"{large[1] / small[1]:.1f}x",
+        "first": f"{small.peak_gigabytes:.1f} GB",
+        "second": f"{large.peak_gigabytes:.1f} GB",
+        "ratio": f"{large.peak_gigabytes / small.peak_gigabytes:.1f}x",
     }
 
+
+def _compare_executors():
     study = {
         "name": "cores",
         "data": {"train": read("dvd", "train"), "test": read("dvd", "test")},
         "model": {"kind": "svm"},
-        "arm": [{"name": name, "branches": [8, 2], "pool": 300} for name in "ab"],
+        "arm": [{"name": name, "branches": [8, 2], "pool": 300} for name in ("a", "b")],
         "simulate": {"relevant": DATA / "imdb_counterfactual/relevant.txt"},
     }
-    two = _simulate(study, jobs=2)
-    yield _compare("50 SVMs on dvd reviews: two processes, then one", two, _simulate(study, jobs=1))
+    on_two = _time_simulation(study, jobs=2)
+    on_one = _time_simulation(study, jobs=1)
+    yield _compare_times("50 SVMs on dvd reviews: two processes, then one", on_two, on_one)
     with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
-        yield _compare(
-            "the same: two processes, then two Dask workers",
-            two,
-            _simulate(study, scheduler=cluster.scheduler_address),
-        )
+        on_dask = _time_simulation(study, scheduler=cluster.scheduler_address)
+    yield _compare_times("the same: two processes, then two Dask workers", on_two, on_dask)
 
 
-def _compare(case, first, second):
+def _compare_times(case, first, second):
     return {
         "case": case,
         "first": write_time(first),
@@ -54,34 +64,43 @@ def _compare(case, first, second):
     }
 
 
-def _simulate(study, **options):
-    start = time.perf_counter()
-    crowdclean.simulate(study, **options)
-    return time.perf_counter() - start
+def _time_simulation(study, **options):
+    return time_call(lambda: crowdclean.simulate(study, **options))
 
 
-def _run_apart(folder, n_copies):
-    """Each further copy of a post loses a tenth of its words and gains a new one, so the vocabulary grows too."""
+def _measure_newsgroups(n_copies):
+    """Return the cost of one round, run in a new process so that the peak memory is its own."""
+    context = multiprocessing.get_context("forkserver")
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, context) as pool:
+        files = _write_newsgroups(Path(folder), n_copies)
+        study = {"name": "large", "data": files, "arm": [{"name": "a", "branches": [1]}]}
+        return pool.submit(_measure_in_this_process, study, Path(folder, "large.db")).result()
+
+
+def _measure_in_this_process(study, db):
+    seconds = _time_simulation(study, db=db, jobs=1)
+    peak_kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return _Cost(seconds, peak_kilobytes / 2**20)
+
+
+def _write_newsgroups(folder, n_copies):
+    """Write each split with `n_copies` versions of every post, and return the files by split."""
     rng = np.random.default_rng(0)
-
-    def vary(text):
-        words = np.array(text.split(), dtype=object)
-        return " ".join([*words[rng.random(len(words)) > 0.1], f"new{rng.integers(10**9)}"])
-
+    files = {}
     for split in ("train", "test"):
         posts = read("20newsgroups", split)[["text", "label"]]
-        copies = [posts, *(posts.assign(text=posts["text"].map(vary)) for _ in range(n_copies - 1))]
-        pd.concat(copies).to_json(folder / f"{split}.jsonl", orient="records", lines=True)
-    study = {
-        "name": "large",
-        "data": {split: folder / f"{split}.jsonl" for split in ("train", "test")},
-        "arm": [{"name": "a", "branches": [1]}],
-    }
-    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
-        return pool.submit(_measure_here, study, folder / "large.db").result()
+        copies = [posts]
+        for _ in range(n_copies - 1):
+            texts = [_vary(text, rng) for text in posts["text"]]
+            copies.append(posts.assign(text=texts))
+        files[split] = folder / f"{split}.jsonl"
+        pd.concat(copies).to_json(files[split], orient="records", lines=True)
+    return files
 
 
-def _measure_here(study, db):
-    return _simulate(study, db=db, jobs=1), resource.getrusage(
-        resource.RUSAGE_SELF
-    ).ru_maxrss / 2**20
+def _vary(text, rng):
+    """Drop a tenth of the words and add a new one, so that the vocabulary grows with the copies."""
+    words = np.array(text.split(), dtype=object)
+    kept = words[rng.random(len(words)) > 0.1]
+    new_word = f"new{rng.integers(10**9)}"
+    return " ".join([*kept, new_word])

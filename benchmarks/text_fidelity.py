@@ -1,9 +1,11 @@
-"""Our 5,000 samples and lime's own 5,000, each against a 25,000-sample lime run."""
+"""Compare our 5,000 samples, and the `lime` package's own 5,000, with a 25,000-sample lime run."""
 
 import crowdclean
 from benchmarks.common import compare_fidelity, fit, read, spread_by_length
-from benchmarks.text_lime import explain_with_lime
+from benchmarks.text_lime import REFERENCE_SAMPLES, explain_with_lime, list_weights
 
+# The model, the data, how many of each text's last words are kept (None for all), and how many
+# texts are explained.
 CASES = [
     ("logistic", "religion", None, 60),
     ("logistic", "religion", 45, 40),
@@ -15,28 +17,34 @@ CASES = [
 ]
 
 
-def prepare(model, name, n_words, n_texts):
-    """Texts of the model's own words in lower case: lime would count "God" and "god", or "a", as further words."""
-    pipeline = fit(model, name)
-    analyse, known = pipeline[0].build_analyzer(), pipeline[0].vocabulary_
-    texts = spread_by_length(read(name, "test")["text"], n_texts)
-    return pipeline, [
-        " ".join([word for word in analyse(text) if word in known][-(n_words or 0) :])
-        for text in texts
-    ]
-
-
 def run():
+    """Yield a row for each case."""
     for model, name, n_words, n_texts in CASES:
-        pipeline, texts = prepare(model, name, n_words, n_texts)
-        ours = [each.weights for each in crowdclean.explain(pipeline, texts)]
-        figures = compare_fidelity(
-            ours,
-            explain_with_lime(pipeline, texts),
-            explain_with_lime(pipeline, texts, 25_000, seed=1),
-        )
+        pipeline = fit(model, name)
+        originals = spread_by_length(read(name, "test")["text"], n_texts)
+        texts = _keep_known_words(pipeline[0], originals, n_words)
+
+        ours = list_weights(crowdclean.explain(pipeline, texts))
+        peers = explain_with_lime(pipeline, texts)
+        references = explain_with_lime(pipeline, texts, samples=REFERENCE_SAMPLES, seed=1)
+        length = f"last {n_words} words" if n_words else "whole"
         yield {
             "model": f"{model}, {name}",
-            "documents": f"{n_texts}, {f'last {n_words} words' if n_words else 'whole'}",
-            **figures,
+            "documents": f"{n_texts}, {length}",
+            **compare_fidelity(ours, peers, references),
         }
+
+
+def _keep_known_words(vectoriser, texts, n_words):
+    """Cut texts down to the model's own words in lower case, so that both sides see the same.
+
+    The `lime` package would count "God" and "god" as two words, and "a" as a word too.
+    """
+    split_words = vectoriser.build_analyzer()
+    shortened = []
+    for text in texts:
+        words = [word for word in split_words(text) if word in vectoriser.vocabulary_]
+        if n_words:
+            words = words[-n_words:]
+        shortened.append(" ".join(words))
+    return shortened

@@ -9,6 +9,8 @@ from lime.lime_text import LimeTextExplainer
 import crowdclean
 from benchmarks.common import compare, fit, measure, read, spread_by_length
 
+REFERENCE_SAMPLES = 25_000  # The size of the lime run that fidelity is measured against.
+
 # The model, the data, and how many test documents we and lime are timed on.
 CASES = [
     ("logistic", "religion", 717, 717),
@@ -22,50 +24,71 @@ CASES = [
 ]
 
 
+def run():
+    """Yield a row for each case, then one for a model that is given only as a function."""
+    for model, name, n_ours, n_peer in CASES:
+        pipeline = fit(model, name)
+        texts = read(name, "test")["text"].tolist()
+        our_texts = spread_by_length(texts, n_ours)
+        peer_texts = spread_by_length(texts, n_peer)
+        yield {"case": f"{model}, {name}", **_compare(pipeline, pipeline, our_texts, peer_texts)}
+
+    pipeline = fit("logistic", "dvd")
+    texts = spread_by_length(read("dvd", "test")["text"], 20)
+    share = _measure_share_inside(pipeline.predict_proba, texts)
+    yield {
+        "case": f"a function, dvd ({share:.0%} of our time is inside it)",
+        **_compare(pipeline.predict_proba, pipeline, texts, texts),
+    }
+
+
 def explain_with_lime(pipeline, texts, samples=5000, seed=0):
-    explainer, found = LimeTextExplainer(random_state=seed), []
-    for text, label in zip(texts, pipeline.predict_proba(texts).argmax(axis=1), strict=True):
+    """Return the `lime` package's ten words and their weights for each text's predicted class."""
+    explainer = LimeTextExplainer(random_state=seed)
+    predicted = pipeline.predict_proba(texts).argmax(axis=1)
+    weights = []
+    for text, label in zip(texts, predicted, strict=True):
         explanation = explainer.explain_instance(
             text, pipeline.predict_proba, [label], num_features=10, num_samples=samples
         )
-        found.append(dict(explanation.as_list(label)))
-    return found
+        weights.append(dict(explanation.as_list(label)))
+    return weights
 
 
-def run():
-    for model, name, n_ours, n_peer in CASES:
-        pipeline, texts = fit(model, name), read(name, "test")["text"].tolist()
-        ours = spread_by_length(texts, n_ours)
-        theirs = spread_by_length(texts, n_peer)
-        yield _compare(f"{model}, {name}", pipeline, pipeline, ours, theirs)
-    pipeline = fit("logistic", "dvd")
-    texts = spread_by_length(read("dvd", "test")["text"], 20)
-    inside = []
+def list_weights(explanations):
+    """Return our explanations in the form that `explain_with_lime` gives."""
+    return [explanation.weights for explanation in explanations]
 
-    def box(texts):
+
+def _compare(our_model, peer_pipeline, our_texts, peer_texts):
+    ours = partial(crowdclean.explain, our_model, our_texts)
+    peer = partial(explain_with_lime, peer_pipeline, peer_texts)
+    our_seconds = measure(ours, repeats=3) / len(our_texts)
+    peer_seconds = measure(peer) / len(peer_texts)
+    return {
+        "documents, ours / lime": f"{len(our_texts):,} / {len(peer_texts)}",
+        **compare(our_seconds, peer_seconds),
+        "our peak": f"{_measure_peak_megabytes(ours):.0f} MB",
+    }
+
+
+def _measure_peak_megabytes(call):
+    tracemalloc.start()
+    measure(call)
+    _, peak_bytes = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak_bytes / 2**20
+
+
+def _measure_share_inside(predict, texts):
+    """Return the share of our time that is spent in the model, where we cannot save any."""
+    seconds_inside = []
+
+    def timed_predict(copies):
         start = time.perf_counter()
-        probabilities = pipeline.predict_proba(texts)
-        inside.append(time.perf_counter() - start)
+        probabilities = predict(copies)
+        seconds_inside.append(time.perf_counter() - start)
         return probabilities
 
-    total = measure(partial(crowdclean.explain, box, texts))
-    case = f"a function, dvd ({sum(inside) / total:.0%} of our time is inside it)"
-    yield _compare(case, pipeline.predict_proba, pipeline, texts, texts)
-
-
-def _compare(case, model, pipeline, ours, theirs):
-    explain = partial(crowdclean.explain, model, ours)
-    seconds = (
-        measure(explain, 3) / len(ours),
-        measure(partial(explain_with_lime, pipeline, theirs)) / len(theirs),
-    )
-    tracemalloc.start()
-    measure(explain)
-    megabytes = tracemalloc.get_traced_memory()[1] / 2**20
-    tracemalloc.stop()
-    return {
-        "case": case,
-        "documents, ours / lime": f"{len(ours):,} / {len(theirs)}",
-        **compare(*seconds),
-        "our peak": f"{megabytes:.0f} MB",
-    }
+    total_seconds = measure(partial(crowdclean.explain, timed_predict, texts))
+    return sum(seconds_inside) / total_seconds

@@ -9,40 +9,56 @@ from crowdkit.aggregation import DawidSkene
 import crowdclean
 from benchmarks.common import DATA, compare, measure
 
+N_ITEMS = 200_000
+N_WORKERS = 5000
+N_VOTES_PER_ITEM = 5
+
 
 def run():
+    """Yield rows for each real data set, whole and thinned out, then one for simulated votes."""
     for name in ("rte", "bluebirds"):
-        votes, truth = (
-            pd.read_csv(DATA / f"votes_{name}/{file}.csv") for file in ("votes", "truth")
-        )
-        truth = truth.set_index("task")["label"]
+        folder = DATA / f"votes_{name}"
+        votes = pd.read_csv(folder / "votes.csv")
+        truth = pd.read_csv(folder / "truth.csv").set_index("task")["label"]
         yield _compare(name, [votes], truth)
         draws = [votes.groupby("task").sample(3, random_state=seed) for seed in range(30)]
         yield _compare(f"{name}, 3 votes a task (30 draws)", draws, truth)
+
+    votes, truth = _simulate_votes()
+    yield _compare("a million simulated votes", [votes], truth)
+
+
+def _simulate_votes():
+    """Return the votes of workers of mixed skill on items with two labels, and the true labels."""
     rng = np.random.default_rng(0)
-    truth = pd.Series(rng.integers(2, size=200_000))
-    skill = rng.uniform(0.5, 0.95, 5000)
-    tasks = truth.index.repeat(5)
-    workers = rng.integers(5000, size=1_000_000)
-    labels = truth[tasks].to_numpy() ^ (rng.random(len(tasks)) > skill[workers])
-    yield _compare(
-        "a million simulated votes",
-        [pd.DataFrame({"task": tasks, "worker": workers, "label": labels})],
-        truth,
-    )
+    truth = pd.Series(rng.integers(2, size=N_ITEMS))
+    skill = rng.uniform(0.5, 0.95, N_WORKERS)
+    items = truth.index.repeat(N_VOTES_PER_ITEM)
+    workers = rng.integers(N_WORKERS, size=len(items))
+    is_wrong = rng.random(len(items)) > skill[workers]
+    true_labels = truth[items].to_numpy()
+    labels = np.where(is_wrong, 1 - true_labels, true_labels)
+    return pd.DataFrame({"task": items, "worker": workers, "label": labels}), truth
 
 
 def _compare(case, draws, truth):
-    ours, majority = (
-        partial(crowdclean.aggregate, method=method) for method in ("dawid-skene", "majority")
-    )
-    methods = (ours, DawidSkene().fit_predict, majority)
-    accuracies = (
-        np.mean([(method(votes)[truth.index] == truth).mean() for votes in draws])
-        for method in methods
-    )
+    """Return a row with the times on the first draw of votes, and the accuracies over all."""
+    ours = partial(crowdclean.aggregate, method="dawid-skene")
+    peer = DawidSkene().fit_predict
+    majority = partial(crowdclean.aggregate, method="majority")
+    our_seconds = measure(partial(ours, draws[0]), repeats=3)
+    peer_seconds = measure(partial(peer, draws[0]), repeats=3)
+    accuracies = [_write_accuracy(method, draws, truth) for method in (ours, peer, majority)]
     return {
         "votes": case,
-        **compare(*(measure(partial(method, draws[0]), 3) for method in methods[:2])),
-        "accuracy, ours / crowd-kit / majority": " / ".join(f"{each:.3f}" for each in accuracies),
+        **compare(our_seconds, peer_seconds),
+        "accuracy, ours / crowd-kit / majority": " / ".join(accuracies),
     }
+
+
+def _write_accuracy(aggregate, draws, truth):
+    accuracies = []
+    for votes in draws:
+        labels = aggregate(votes)
+        accuracies.append((labels[truth.index] == truth).mean())
+    return f"{np.mean(accuracies):.3f}"
