@@ -1,8 +1,19 @@
-"""The documented examples run. Blocks marked `console` need a server, a platform or a download, so are only parsed."""
+"""The manual's examples run, its links lead somewhere, and its reference is that of the code.
+
+What happens to a fenced block depends on its language:
+
+- `python` and `sh` are run, and `toml` is checked as a part of a study file.
+- `console` needs a server, a platform or a download, so its commands are only parsed.
+- A block with `title="name"` is saved as that file, for the blocks after it.
+- The Python reference has signatures in `py` blocks and the source's doctests in `pycon` blocks.
+  Neither is run from here.
+"""
 
 import re
+import runpy
 import shlex
 import shutil
+import sys
 import tomllib
 from pathlib import Path
 
@@ -12,51 +23,151 @@ from typer.testing import CliRunner
 
 from crowdclean.cli import app
 from crowdclean.settings import Settings
-from tests.support import reference
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-LEAST = {"name": "s", "data": {"train": "t.csv"}, "arm": [{"name": "a"}]}
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+SMALLEST_STUDY = {"name": "s", "data": {"train": "t.csv"}, "arm": [{"name": "a"}]}
+FENCED_BLOCK = re.compile(r'```(\w+)(?: title="(.*?)")?\n(.*?)```', re.DOTALL)
+
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 def list_commands(block):
-    words = (
-        shlex.split(line.removeprefix("$ "), comments=True) for line in re.split(r"\n|&&", block)
-    )
-    return [
-        each[each.index("crowdclean") + 1 :]
-        for each in words
-        if "crowdclean" in each[:2] and each[0] != "cd"
-    ]
+    """Return the arguments of each crowdclean command in a block of shell lines."""
+    commands = []
+    for line in re.split(r"\n|&&", block):
+        words = shlex.split(line.removeprefix("$ "), comments=True)
+        if words[:1] == ["crowdclean"]:
+            commands.append(words[1:])
+    return commands
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_examples_run_in_order_and_its_links_lead_somewhere(page):
-    text, namespace = page.read_text(encoding="utf-8"), {}
-    shutil.copytree(ROOT / "docs/tutorial", ".", dirs_exist_ok=True)
-    for kind, title, block in re.findall(r'```(\w+)(?: title="(.*?)")?\n(.*?)```', text, re.DOTALL):
+def run_commands(block):
+    for arguments in list_commands(block):
+        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+
+
+def parse_commands(block):
+    commands = typer.main.get_command(app).commands
+    for name, *arguments in list_commands(block):
+        commands[name].make_context(name, arguments)
+
+
+def read_prose(page):
+    """Return a page without its fenced blocks, in which `#` and brackets mean other things."""
+    return FENCED_BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def list_anchors(page):
+    """Return the anchors that GitHub makes of a page's headings."""
+    anchors = []
+    for heading in re.findall(r"^#+ (.*)", read_prose(page), re.MULTILINE):
+        without_punctuation = re.sub(r"[^\w\- ]", "", heading.lower())
+        anchors.append(without_punctuation.replace(" ", "-"))
+    return anchors
+
+
+@pytest.fixture
+def builders_on_path(monkeypatch):
+    monkeypatch.syspath_prepend(DOCS)
+
+
+@every_page
+def test_examples_run_in_order(page):
+    shutil.copytree(DOCS / "tutorial", ".", dirs_exist_ok=True)
+    namespace = {}
+    for language, title, block in FENCED_BLOCK.findall(page.read_text(encoding="utf-8")):
         if title:
             Path(title).write_text(block, encoding="utf-8")
-        elif kind == "python":
+        elif language == "python":
             exec(block, namespace)
-        elif kind == "toml":
-            Settings.model_validate(LEAST | tomllib.loads(block))
-        for name, *arguments in list_commands(block) if kind in ("sh", "console") else ():
-            if kind == "sh":
-                result = CliRunner().invoke(app, [name, *arguments], catch_exceptions=False)
-                assert result.exit_code == 0, result.output
-            else:
-                typer.main.get_command(app).commands[name].make_context(name, arguments)
-    assert [
-        link
-        for link in re.findall(r"\]\((?!http)([^)#]+)", text)
-        if not (page.parent / link).exists()
-    ] == []
+        elif language == "toml":
+            Settings.model_validate(SMALLEST_STUDY | tomllib.loads(block))
+        elif language == "sh":
+            run_commands(block)
+        elif language == "console":
+            parse_commands(block)
+
     if page.name == "tutorial.md":
-        assert "beat the gold standard" in Path("results/report.html").read_text(encoding="utf-8")
+        report = Path("results/report.html").read_text(encoding="utf-8")
+        assert "beat the gold standard" in report
 
 
-def test_the_reference_is_that_of_the_code():
-    assert reference.PAGE.read_text(encoding="utf-8") == reference.write_page(), (
-        "Run: python -m tests.support.reference"
-    )
+@every_page
+def test_links_lead_to_files_and_headings_that_exist(page):
+    for link in re.findall(r"\]\((?!http)([^)]+)\)", read_prose(page)):
+        file_name, _, anchor = link.partition("#")
+        target = page.parent / (file_name or page.name)
+        assert target.exists(), link
+        if anchor:
+            assert anchor in list_anchors(target), link
+
+
+@pytest.mark.usefixtures("builders_on_path")
+def test_reference_pages_are_those_of_the_code(monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["build_reference.py", "--check"])
+    try:
+        runpy.run_path(str(DOCS / "build_reference.py"), run_name="__main__")
+    except SystemExit as difference:
+        pytest.fail(str(difference))
+
+
+DOCSTRING = """\
+Return the sum.
+
+Args:
+    first: A number: any
+        will do.
+    **rest: More numbers.
+
+Returns:
+    The sum.
+
+Text at the margin ends a section.
+
+Example:
+    Add two numbers:
+    >>> add(1, 2)  # doctest: +SKIP
+    3
+
+    >>> add(0)
+    0
+
+    That is all."""
+
+MARKDOWN = """\
+Return the sum.
+
+**Arguments**
+
+- `first`: A number: any will do.
+- `**rest`: More numbers.
+
+**Returns**
+
+The sum.
+
+Text at the margin ends a section.
+
+**Example**
+
+Add two numbers:
+
+```pycon
+>>> add(1, 2)
+3
+
+>>> add(0)
+0
+```
+
+That is all."""
+
+
+@pytest.mark.usefixtures("builders_on_path")
+def test_docstring_becomes_markdown():
+    from builders.docstrings import render_docstring
+
+    assert render_docstring(DOCSTRING) == MARKDOWN
