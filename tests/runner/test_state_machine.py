@@ -29,6 +29,12 @@ ANY = st.integers(0, 50)
 CONTENT = CleanContent((Explanation("astro", weights={"moon": 1, "alpha": 1}, document_id="1"),))
 
 
+def list_standing(transaction):
+    """Return the models below the roots that have not been discarded."""
+    models = transaction.models.find()
+    return [model for model in models if model.round and model.state is not ModelState.DISCARDED]
+
+
 class Machine(RuleBasedStateMachine):
     def __init__(self, study, clock):
         super().__init__()
@@ -84,42 +90,46 @@ class Machine(RuleBasedStateMachine):
         self.claims.clear()
 
     @invariant()
-    def all_holds(self):
+    def acknowledged_work_is_stored_once(self):
+        with self.study.read() as transaction:
+            submissions = transaction.tasks.read_submissions()
+        n_answers = {submission.task_id: len(submission.answers) for submission in submissions}
+        assert n_answers == dict.fromkeys(self.acknowledged, 2)
+
+    @invariant()
+    def no_model_has_more_workers_than_slots(self):
+        with self.study.read() as transaction:
+            models = list_standing(transaction)
+            tasks = transaction.tasks.find()
+            n_free = transaction.slots.count_free()
+        holding = (TaskState.LEASED, TaskState.ACCEPTED)
+        n_held = Counter(task.model_id for task in tasks if task.state in holding)
+        assert max(n_held.values(), default=0) <= N_WORKERS
+        assert n_free == sum(N_WORKERS - n_held[model.id] for model in models)
+
+    @invariant()
+    def a_model_rests_on_exactly_its_accepted_work(self):
+        with self.study.read() as transaction:
+            for model in list_standing(transaction):
+                used = []
+                for task in transaction.tasks.find():
+                    if task.model_id == model.id and task.state is TaskState.ACCEPTED:
+                        used.append(transaction.workers.get(task.worker_id))
+                assert (len(used) == N_WORKERS) == (model.state is not ModelState.COLLECTING)
+                assert not any(worker.exclusion for worker in used)
+                assert transaction.models.get(model.parent_id).state is ModelState.GROWN
+                if model.state is ModelState.GROWN:
+                    decisions = transaction.models.read_decisions([model.id])[model.id]
+                    assert decisions.kept == sorted(worker.name for worker in used)
+
+    @invariant()
+    def nobody_works_twice_on_a_path(self):
         with self.study.read() as transaction:
             models = {model.id: model for model in transaction.models.find()}
-            workers = {worker.id: worker for worker in transaction.workers.find()}
             tasks = transaction.tasks.find()
-            votes = transaction.tasks.read_votes()
-            n_free = transaction.slots.count_free()
-            decisions = transaction.models.read_decisions(models)
-        assert {task: len(each) for task, each in votes.items()} == dict.fromkeys(
-            self.acknowledged, 2
-        )
-        holding = Counter(
-            task.model_id for task in tasks if task.state in (TaskState.LEASED, TaskState.ACCEPTED)
-        )
-        standing = [
-            model
-            for model in models.values()
-            if model.round and model.state is not ModelState.DISCARDED
-        ]
-        assert max(holding.values(), default=0) <= N_WORKERS
-        assert n_free == sum(N_WORKERS - holding[model.id] for model in standing)
-        for model in standing:
-            used = [
-                workers[task.worker_id]
-                for task in tasks
-                if task.model_id == model.id and task.state is TaskState.ACCEPTED
-            ]
-            assert (len(used) == N_WORKERS) == (model.state is not ModelState.COLLECTING)
-            assert not any(worker.exclusion for worker in used)
-            assert models[model.parent_id].state is ModelState.GROWN
-            if model.state is ModelState.GROWN:
-                assert decisions[model.id].kept == sorted(worker.name for worker in used)
         for first, second in permutations(tasks, 2):
-            assert first.worker_id != second.worker_id or not models[first.model_id].descends_from(
-                models[second.model_id]
-            )
+            if first.worker_id == second.worker_id:
+                assert not models[first.model_id].descends_from(models[second.model_id])
 
 
 def test_no_order_of_events_breaks_the_invariants(store, clock):
