@@ -1,4 +1,4 @@
-"""A process of low priority for the dashboard's sums and charts. It starts with the first page."""
+"""A process of low priority that computes the dashboard's figures and charts."""
 
 import os
 import threading
@@ -9,39 +9,64 @@ from typing import Any
 from crowdclean.core.processes import exit_with_parent
 from crowdclean.storage import Store
 
+_open_store = cache(Store)
+
 
 class AnalysisProcess:
+    """Runs the functions of `report.dashboard` where they cannot slow down workers' pages.
+
+    The process starts with the first call. Functions are given by name, so that the web server
+    itself never imports pandas or scikit-learn.
+
+    Args:
+        store: The database to analyse.
+        separate: Whether to use a process at all. If not, functions run in the calling thread.
+    """
+
     def __init__(self, store: Store, *, separate: bool) -> None:
-        self.store, self.separate = store, separate
-        self._lock, self._pool = threading.Lock(), None
+        self.store = store
+        self.separate = separate
+        self._lock = threading.Lock()
+        self._pool: Any = None
 
     def call(self, function: str, *arguments: Any) -> Any:
-        """The result of this function of `report.dashboard`, which gets the store as its first argument."""
+        """Return the result of `report.dashboard.<function>(store, *arguments)`.
+
+        Raises:
+            BrokenExecutor: The process died. The next call starts a new one.
+        """
         if not self.separate:
             return _call(self.store, function, *arguments)
-        import loky
-
-        with self._lock:
-            pool = self._pool = self._pool or loky.ProcessPoolExecutor(1, initializer=_start)
+        pool = self._ensure_pool()
         try:
-            return pool.submit(_call, self.store.url, function, *arguments).result()
+            return pool.submit(_call_with_url, self.store.url, function, *arguments).result()
         except BrokenExecutor:
             self._pool = None
             raise
 
+    def _ensure_pool(self) -> Any:
+        import loky
 
-def _start() -> None:
+        with self._lock:
+            pool = self._pool
+            if pool is None:
+                pool = loky.ProcessPoolExecutor(1, initializer=_prepare_process)
+                self._pool = pool
+            return pool
+
+
+def _prepare_process() -> None:
     exit_with_parent()
-    if hasattr(os, "nice"):
+    if hasattr(os, "nice"):  # Windows has no such call.
         os.nice(10)
 
 
-def _call(store: Store | str, function: str, *arguments: Any) -> Any:
+def _call_with_url(url: str, function: str, *arguments: Any) -> Any:
+    """Run in the other process, which opens a store of its own because one cannot be pickled."""
+    return _call(_open_store(url), function, *arguments)
+
+
+def _call(store: Store, function: str, *arguments: Any) -> Any:
     from crowdclean.report import dashboard
 
-    return getattr(dashboard, function)(
-        _open(store) if isinstance(store, str) else store, *arguments
-    )
-
-
-_open = cache(Store)
+    return getattr(dashboard, function)(store, *arguments)

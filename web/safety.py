@@ -1,7 +1,8 @@
-"""What guards every request: headers, the proxy's word, and the limit on joins."""
+"""What guards every request: security headers, trust in proxies, and the limit on joins."""
 
 from collections.abc import Iterable
-from typing import Any
+from http import HTTPStatus
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Response, abort, current_app, request
 from limits import RateLimitItemPerMinute
@@ -14,8 +15,8 @@ from crowdclean.storage import StoredStudy
 _LOOPBACK = ("127.0.0.1", "::1")
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -24,32 +25,41 @@ _HEADERS = {
 
 
 def protect(app: Flask, *, trust_proxy: bool) -> None:
+    """Give the app its security headers, its rule for proxies, and a counter for `limit_joins`.
+
+    Args:
+        app: The app, which is changed in place.
+        trust_proxy: Believe `X-Forwarded-*` headers from any address. Any client can send them, so
+            otherwise they count only when they come from this machine.
+    """
     direct = app.wsgi_app
     proxied = ProxyFix(direct, x_for=1, x_proto=1, x_host=1)
 
-    def route(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        return (proxied if trust_proxy or environ.get("REMOTE_ADDR") in _LOOPBACK else direct)(
-            environ, start_response
-        )
+    def route(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if trust_proxy or environ.get("REMOTE_ADDR") in _LOOPBACK:
+            return proxied(environ, start_response)
+        return direct(environ, start_response)
 
     app.wsgi_app = route  # type: ignore[method-assign]
     app.extensions["joins"] = FixedWindowRateLimiter(MemoryStorage())
     app.after_request(_add_headers)
 
 
+def limit_joins(study: StoredStudy) -> None:
+    """Count this request as a join, and abort with 429 if its address has joined too often.
+
+    Each process keeps its own counts, in memory and for a minute. This machine's own address is
+    exempt: behind a tunnel that does not name the client, every worker seems to come from it.
+    """
+    if request.remote_addr in _LOOPBACK:
+        return
+    limit = RateLimitItemPerMinute(study.settings.crowd.joins_per_minute)
+    is_allowed = current_app.extensions["joins"].hit(limit, study.name, str(request.remote_addr))
+    if not is_allowed:
+        abort(HTTPStatus.TOO_MANY_REQUESTS)
+
+
 def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
     return response
-
-
-def limit_joins(study: StoredStudy) -> None:
-    """Refuse a flood from one address. The count is kept in memory, for a minute.
-
-    This machine's own address is exempt: behind a tunnel that does not name the client, it is everybody's.
-    """
-    limit = RateLimitItemPerMinute(study.settings.crowd.joins_per_minute)
-    if request.remote_addr not in _LOOPBACK and not current_app.extensions["joins"].hit(
-        limit, study.name, str(request.remote_addr)
-    ):
-        abort(429)

@@ -1,4 +1,4 @@
-"""The web server as a process of its own, which `serve` starts. Its options come as JSON on standard input."""
+"""The program that runs the web server. `serve` starts it as a process of its own."""
 
 import io
 import json
@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask
@@ -18,46 +17,63 @@ from werkzeug.wsgi import get_content_length
 from crowdclean.core.processes import exit_with_parent
 from crowdclean.storage import Store
 from crowdclean.web import create_app
+from crowdclean.web.server_process import ServerOptions
 
 _N_THREADS = 8
 
 
-def _load_app(options: dict[str, Any]) -> WSGIApplication:
-    exit_with_parent()
-    app = create_app(Store(options["url"]), trust_proxy=options["trust_proxy"], analyse_apart=True)
-    return _take_turns(app)
+class _WorkerPagesInTurn:
+    """WSGI middleware that answers workers' pages one at a time.
 
-
-def _take_turns(app: Flask) -> WSGIApplication:
-    """Answer workers' pages one at a time: threads that fight over the interpreter halve the rate.
-
-    The other threads are for what waits on something else: slow uploads, the dashboard, and checks with Prolific.
+    Threads that compete for the interpreter halve the rate of pages. The server's other threads
+    are for requests that mostly wait: slow uploads, the dashboard, and checks with Prolific.
     """
-    queue = ThreadPoolExecutor(1)  # Unlike a lock, it serves in order of arrival.
 
-    def call(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        length = get_content_length(environ) if environ["REQUEST_METHOD"] == "POST" else 0
-        if (
-            not environ["PATH_INFO"].startswith("/study/")
-            or length is None
-            or length > app.config["MAX_CONTENT_LENGTH"]
-        ):
-            return app(environ, start_response)
-        environ["wsgi.input"] = io.BytesIO(environ["wsgi.input"].read(length) if length else b"")
-        return queue.submit(app, environ, start_response).result()
+    def __init__(self, app: Flask) -> None:
+        self._app = app
+        self._queue = ThreadPoolExecutor(1)  # Unlike a lock, it serves in order of arrival.
 
-    return call
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        is_worker_page = environ["PATH_INFO"].startswith("/study/")
+        if is_worker_page and self._buffer_body(environ):
+            return self._queue.submit(self._app, environ, start_response).result()
+        return self._app(environ, start_response)
+
+    def _buffer_body(self, environ: WSGIEnvironment) -> bool:
+        """Read the body into memory, so that a slow upload cannot hold up the queue.
+
+        Returns:
+            False if the body was left unread, because its length is unknown or over the limit.
+        """
+        length: int | None = 0
+        if environ["REQUEST_METHOD"] == "POST":
+            length = get_content_length(environ)
+        if length is None or length > self._app.config["MAX_CONTENT_LENGTH"]:
+            return False
+        body = b""
+        if length:
+            body = environ["wsgi.input"].read(length)
+        environ["wsgi.input"] = io.BytesIO(body)
+        return True
+
+
+def _load_app(options: ServerOptions) -> WSGIApplication:
+    """Build the app. Granian calls this in each of the processes that answer requests."""
+    exit_with_parent()
+    app = create_app(Store(options.url), trust_proxy=options.trust_proxy, analyse_apart=True)
+    return _WorkerPagesInTurn(app)
 
 
 def main() -> None:
-    options = json.load(sys.stdin)
+    """Read `ServerOptions` as JSON from standard input, and serve until terminated or orphaned."""
+    options = ServerOptions(**json.load(sys.stdin))
     exit_with_parent()
     server = Granian(
         "crowdclean.web",
-        address=options["host"],
-        port=options["port"],
+        address=options.host,
+        port=options.port,
         interface=Interfaces.WSGI,
-        workers=options["n_processes"],
+        workers=options.n_processes,
         blocking_threads=_N_THREADS,
         log_level=LogLevels.error,
         respawn_failed_workers=True,

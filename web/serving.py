@@ -1,39 +1,62 @@
-"""Running live studies: the web server in its own processes; training and recruiting from this one."""
+"""Running live studies.
 
-import json
+The web server answers requests in processes of its own. The process that calls `serve` trains the
+models and recruits. The two share nothing but the database, so either can be killed without loss.
+"""
+
 import logging
 import socket
-import subprocess
-import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from crowdclean.core.errors import CrowdcleanError, SettingsError, StorageError
+from crowdclean.core.errors import CrowdcleanError, StorageError
 from crowdclean.recruitment.links import make_join_link
 from crowdclean.recruitment.prolific import Prolific
 from crowdclean.recruitment.sync import sync_places
-from crowdclean.runner.executors import open_executor
+from crowdclean.runner.executors import Executor, open_executor
 from crowdclean.runner.start import start_study
 from crowdclean.runner.trainer import Trainer
 from crowdclean.storage import Store, StoredStudy
-from crowdclean.study.loading import load_study
+from crowdclean.study.loading import Study, load_study
 from crowdclean.study.prepared import PreparedStudy
+from crowdclean.web.server_process import (
+    ServerOptions,
+    ServerProcess,
+    require_free_port,
+    run_server,
+)
 
 logger = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.1
 _RECRUIT_SECONDS = 15
+_STORAGE_RETRY_SECONDS = 5
 
 
 @dataclass(frozen=True)
 class Links:
-    workers: dict[str, str]  # By study.
+    """The addresses of a running server, which `serve` passes to `on_ready`.
+
+    They begin with a study's `public_url` if it has one, and otherwise with the host and port.
+
+    Attributes:
+        workers: The link to hand out for each study, by the study's name. For Prolific and SONA
+            it holds the placeholders that the platform fills in.
+        researcher: The link to the dashboard. It holds a secret token, and anyone who has it can
+            read and control every study in the database.
+    """
+
+    workers: dict[str, str]
     researcher: str
+
+
+def _log_links(links: Links) -> None:
+    logger.warning("Serving: %s", links)
 
 
 def serve(
@@ -46,122 +69,136 @@ def serve(
     train: bool = True,
     jobs: int | None = None,
     scheduler: str | None = None,
-    on_ready: Callable[[Links], object] = lambda links: logger.warning("Serving: %s", links),
+    on_ready: Callable[[Links], object] = _log_links,
 ) -> None:
     """Start or resume these studies, and serve every live study in the database until interrupted.
 
+    This shows workers their tasks, trains each model once its votes are in, and opens places on
+    Prolific for a study that has a budget. It blocks until it is interrupted, as by Ctrl+C. Nothing
+    is lost by that: serving again goes on where the studies are.
+
     Args:
-        train: Also grow models and recruit. Further servers on one database can leave that to the first.
+        *studies: Study files, names of shipped studies, or anything else that `load_study` takes.
+            Without any, the database must exist, and the studies in it are served.
+        db: The path of an SQLite file, or a database's URL. By default it is `CROWDCLEAN_DB`, or
+            else `crowdclean.db` in the working folder.
+        host: The address to listen on. "0.0.0.0" opens the server to the network.
+        port: The port to listen on.
+        web_processes: The number of processes that answer requests.
+        trust_proxy: Believe `X-Forwarded-*` headers from any address, not only from this machine.
+            Set it only if the server can be reached through the proxy alone.
+        train: Also train models and recruit. Further servers on one database can leave that to
+            the first.
+        jobs: The number of processes that train models. By default there is one for each core.
+        scheduler: The address of a Dask scheduler, to train on a cluster instead.
+        on_ready: Called once with the `Links`, when the server accepts connections. By default
+            they are logged.
+
+    Raises:
+        CrowdcleanError: A study, the database or the port cannot be used, or the web server
+            stopped by itself.
     """
-    host = _require_free_port(host, port)
+    address = require_free_port(host, port)
     with ExitStack() as stack:
-        executor = (
-            stack.enter_context(open_executor(jobs, scheduler, inline=False)) if train else None
-        )
-        prepared_studies = {}
-        for study in map(load_study, studies):
-            if study.settings.recruitment.budget:
-                stack.enter_context(Prolific())  # Without a token, no arrival could be checked.
-            prepared_studies[study.settings.name] = study, PreparedStudy(study).warm_up()
+        executor = None
+        if train:
+            executor = stack.enter_context(open_executor(jobs, scheduler, inline=False))
+        # Studies are prepared first, so that a mistake in one leaves the database untouched.
+        loaded = _load_and_prepare(studies)
         store = stack.enter_context(Store(db, create=bool(studies)))
-        started = {
-            start_study(store, study): prepared for study, prepared in prepared_studies.values()
-        }
-        options = {
-            "url": store.url,
-            "host": host,
-            "port": port,
-            "n_processes": web_processes,
-            "trust_proxy": trust_proxy,
-        }
-        server = stack.enter_context(_run_web_server(options))
-        trainer = Trainer(executor) if executor else None
-        if trainer:
-            for stored, prepared in started.items():
-                trainer.adopt(stored, prepared)
-            _train(trainer, store)
-            threading.Thread(target=_recruit, args=(store, server), daemon=True).start()
-        _await_port(host, port, server)
-        on_ready(_make_links(store, list(started) or _list_live(store), host, port))
-        while server.poll() is None:
-            if not (trainer and _train(trainer, store)):
-                time.sleep(_POLL_SECONDS)
+        started = {start_study(store, study): prepared for study, prepared in loaded}
+
+        options = ServerOptions(store.url, address, port, web_processes, trust_proxy)
+        server = stack.enter_context(run_server(options))
+        trainer = None
+        if executor:
+            trainer = _start_training(executor, store, started)
+            threading.Thread(target=_keep_recruiting, args=(store, server), daemon=True).start()
+
+        server.wait_until_listening()
+        announced = list(started) or _list_live(store)
+        on_ready(_make_links(store, announced, _make_base_url(address, port)))
+        _keep_training(trainer, store, server)
         raise CrowdcleanError(
-            f"The web server stopped (code {server.returncode}). Serve again to go on; nothing is lost."
+            f"The web server stopped (code {server.exit_code}). "
+            "Serve again to go on; nothing is lost."
         )
 
 
-def _train(trainer: Trainer, store: Store) -> bool:
+def _load_and_prepare(sources: Iterable[Any]) -> list[tuple[Study, PreparedStudy]]:
+    """Return each study with its prepared form. Of two with the same name, the later one counts."""
+    by_name = {}
+    for source in sources:
+        study = load_study(source)
+        if study.settings.recruitment.budget:
+            with Prolific():
+                pass  # This fails without a token, with which no arrival could be checked.
+        by_name[study.settings.name] = (study, PreparedStudy(study).warm_up())
+    return list(by_name.values())
+
+
+def _start_training(
+    executor: Executor, store: Store, started: dict[StoredStudy, PreparedStudy]
+) -> Trainer:
+    """Return a trainer that has begun its first models, which train while the server starts."""
+    trainer = Trainer(executor)
+    for stored, prepared in started.items():
+        trainer.adopt(stored, prepared)
+    _step_trainer(trainer, store)
+    return trainer
+
+
+def _keep_training(trainer: Trainer | None, store: Store, server: ServerProcess) -> None:
+    """Train for as long as the web server runs. Without a trainer, only wait for it to stop."""
+    while server.is_running():
+        is_busy = trainer is not None and _step_trainer(trainer, store)
+        if not is_busy:
+            time.sleep(_POLL_SECONDS)
+
+
+def _step_trainer(trainer: Trainer, store: Store) -> bool:
+    """Return whether there was work to do. A database that is down is waited for."""
     try:
         return trainer.step(store.list_with_ready_models(), wait_seconds=_POLL_SECONDS)
     except StorageError as error:
         logger.warning("%s", error)
-        time.sleep(5)
+        time.sleep(_STORAGE_RETRY_SECONDS)
         return False
 
 
-def _recruit(store: Store, server: "subprocess.Popen[str]") -> None:
-    while server.poll() is None:
+def _keep_recruiting(store: Store, server: ServerProcess) -> None:
+    while server.is_running():
         try:
             for study in _list_live(store):
                 if study.settings.recruitment.budget:
                     sync_places(study)
-        except Exception:  # Whatever one pass meets, the next must still come.
+        except Exception:  # Whatever goes wrong in one pass, the next must still come.
             logger.exception("Recruiting failed, and will be tried again.")
         time.sleep(_RECRUIT_SECONDS)
 
 
 def _list_live(store: Store) -> list[StoredStudy]:
-    return [study for study in map(store.get_study, store.list_names()) if not study.simulated]
+    studies = map(store.get_study, store.list_names())
+    return [study for study in studies if not study.simulated]
 
 
-def _make_links(store: Store, studies: list[StoredStudy], host: str, port: int) -> Links:
-    local = {"0.0.0.0": socket.gethostname(), "::": socket.gethostname()}.get(
-        host, f"[{host}]" if ":" in host else host
-    )
-    base = f"http://{local}:{port}"
-    public = next(
-        filter(None, (study.settings.recruitment.public_url for study in studies)), base
-    ).rstrip("/")
-    workers = {study.name: make_join_link(study, base) for study in studies}
-    return Links(workers, f"{public}/researcher/?token={store.get_secret('researcher')}")
+def _make_base_url(address: str, port: int) -> str:
+    if address in ("0.0.0.0", "::"):  # These mean every interface, and a browser cannot open them.
+        return f"http://{socket.gethostname()}:{port}"
+    if ":" in address:
+        return f"http://[{address}]:{port}"
+    return f"http://{address}:{port}"
 
 
-@contextmanager
-def _run_web_server(options: dict[str, Any]) -> Iterator["subprocess.Popen[str]"]:
-    # The options go through a pipe, since other users can read a command line and the URL may hold a password.
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", "crowdclean.web.server"], stdin=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            assert server.stdin
-            with server.stdin:
-                json.dump(options, server.stdin)
-            yield server
-        finally:
-            server.terminate()
+def _make_links(store: Store, studies: list[StoredStudy], base_url: str) -> Links:
+    workers = {study.name: make_join_link(study, base_url) for study in studies}
+    dashboard_url = _find_public_url(studies) or base_url
+    token = store.get_secret("researcher")
+    return Links(workers, researcher=f"{dashboard_url.rstrip('/')}/researcher/?token={token}")
 
 
-def _require_free_port(host: str, port: int) -> str:
-    """The host's address. The server would share a busy port without a word, so we try it first."""
-    try:
-        family, *_, address = socket.getaddrinfo(
-            "127.0.0.1" if host == "localhost" else host, port, type=socket.SOCK_STREAM
-        )[0]
-        socket.create_server((str(address[0]), port), family=family).close()
-    except (OSError, OverflowError) as error:
-        raise SettingsError(
-            f"{host}, port {port} cannot be used ({error}). Choose another with --port or --host."
-        ) from None
-    return str(address[0])
-
-
-def _await_port(host: str, port: int, server: "subprocess.Popen[str]") -> None:
-    while server.poll() is None:
-        try:
-            socket.create_connection(
-                ({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port), timeout=1
-            ).close()
-            return
-        except OSError:
-            time.sleep(0.05)
+def _find_public_url(studies: list[StoredStudy]) -> str | None:
+    for study in studies:
+        if study.settings.recruitment.public_url:
+            return study.settings.recruitment.public_url
+    return None

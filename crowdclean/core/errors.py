@@ -1,11 +1,20 @@
-"""The errors that a user can mend. Each message gives the place, the value and the way out."""
+"""The errors that a user can mend.
+
+Each message says where the problem is, which value is at fault, and what to do about it.
+"""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+_MOST_CHOICES_LISTED = 25
+_LONGEST_CHOICE_LISTED = 60
+
 
 class CrowdcleanError(Exception):
-    """Base of every error that crowdclean raises on purpose."""
+    """The base of every error that crowdclean raises on purpose.
+
+    Its message is written for the user, so the command line prints it without a traceback.
+    """
 
 
 class SettingsError(CrowdcleanError):
@@ -29,7 +38,7 @@ class StudyError(CrowdcleanError):
 
 
 class NotFoundError(StudyError):
-    """No such study, model, worker or task."""
+    """There is no such study, model, worker or task."""
 
 
 class SubmissionError(CrowdcleanError):
@@ -49,20 +58,21 @@ class PlatformError(CrowdcleanError):
 
 
 def suggest(name: object, known: Iterable[object]) -> str:
-    """A sentence that offers the nearest known name, or lists them when none is near."""
-    names = [str(each) for each in known]
-    if near := get_close_matches(str(name), names, n=1):
-        return f"Did you mean {near[0]!r}?"
-    listed = ", ".join(repr(each[:60]) for each in names[:25])
-    return (
-        f"Choose from {listed}{', ...' if len(names) > 25 else ''}."
-        if names
-        else "There are none yet."
-    )
+    """Return a sentence that offers the nearest known name, or lists them when none is near."""
+    choices = [str(choice) for choice in known]
+    if not choices:
+        return "There are none yet."
+    nearest = get_close_matches(str(name), choices, n=1)
+    if nearest:
+        return f"Did you mean {nearest[0]!r}?"
+    listed = [repr(choice[:_LONGEST_CHOICE_LISTED]) for choice in choices[:_MOST_CHOICES_LISTED]]
+    if len(choices) > _MOST_CHOICES_LISTED:
+        listed.append("...")
+    return f"Choose from {', '.join(listed)}."
 
 
 def require_choice(option: str, value: object, known: Iterable[object]) -> None:
-    """Refuse a value that is not among the known ones."""
-    known = list(known)
-    if value not in known:
-        raise SettingsError(f"There is no {option} {value!r}. {suggest(value, known)}")
+    """Raise a `SettingsError` that names the option, unless the value is among the known ones."""
+    choices = list(known)
+    if value not in choices:
+        raise SettingsError(f"There is no {option} {value!r}. {suggest(value, choices)}")

@@ -4,16 +4,25 @@ import numpy as np
 
 from crowdclean.core.values import Array
 
+_FRACTION_BITS = 23  # Of a number in single precision.
+_LOWEST_EXPONENT = -100  # Keeps the step of a row of tiny values from underflowing.
+
 
 def round_for_exact_sums(values: Array) -> Array:
-    """Each row rounded to a grid on which single precision adds any subset of it without error.
+    """Round each row so that single precision adds any subset of it without error.
 
-    A product with a 0/1 matrix is then the same in any batch and on any processor, though matrix libraries
-    add in an order of their own. Each value moves by at most a ten-millionth of its row's absolute sum.
+    Matrix libraries add in an order of their own. After this rounding, a product with a matrix of
+    zeros and ones is nevertheless the same in any batch and on any processor.
+
+    Returns:
+        The values in single precision, each a whole multiple of its row's step, which is a power
+        of two. A value moves by at most about a ten-millionth of its row's absolute sum.
     """
-    _, exponent = np.frexp(np.abs(values).sum(axis=-1, keepdims=True))
-    step = np.ldexp(values.dtype.type(1), np.maximum(exponent, -100) - 23)
-    grid = values / step
-    np.rint(grid, out=grid)
-    grid *= step
-    return np.asarray(grid, dtype=np.float32)
+    largest_sums = np.abs(values).sum(axis=-1, keepdims=True)
+    _, exponents = np.frexp(largest_sums)
+    step_exponents = np.maximum(exponents, _LOWEST_EXPONENT) - _FRACTION_BITS
+    steps = np.ldexp(values.dtype.type(1), step_exponents)
+    rounded = values / steps
+    np.rint(rounded, out=rounded)
+    rounded *= steps
+    return np.asarray(rounded, dtype=np.float32)

@@ -1,4 +1,4 @@
-"""What readers see splits, metrics and p-values called."""
+"""How splits, p-values and lists are written for readers."""
 
 import math
 from collections.abc import Iterable
@@ -7,14 +7,26 @@ from crowdclean.core.documents import TEST
 
 
 def name_split(split: str) -> str:
-    return {TEST: "in domain", "ood": "out of domain"}.get(split, f"out of domain ({split})")
+    """Return what readers see a held-out split called, such as "in domain" for the test split."""
+    if split == TEST:
+        return "in domain"
+    if split == "ood":
+        return "out of domain"
+    return f"out of domain ({split})"
 
 
 def write_p(p: float) -> str:
-    return "no test" if math.isnan(p) else "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+    """Return a p-value as "p = 0.042" or "p < 0.001", or "no test" if it is NaN."""
+    if math.isnan(p):
+        return "no test"
+    if p < 0.001:
+        return "p < 0.001"
+    return f"p = {p:.3f}"
 
 
 def join(items: Iterable[str]) -> str:
-    """As in "a, b and c"."""
-    *first, last = items
-    return f"{', '.join(first)} and {last}" if first else last
+    """Return one or more items as a list in a sentence, such as "a, b and c"."""
+    *leading, last = items
+    if not leading:
+        return last
+    return f"{', '.join(leading)} and {last}"

@@ -1,4 +1,4 @@
-"""The one tokeniser: it serves training, explaining, highlighting and vetoes."""
+"""The one tokeniser, which serves training, explaining, highlighting and vetoes."""
 
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
@@ -6,22 +6,30 @@ from typing import NamedTuple
 
 import regex
 
-LONGEST_WORD = 100  # Anything longer is an encoded attachment or a rule of underscores.
+LONGEST_WORD = 100  # Anything longer is an encoded attachment or a line of underscores.
 
+# The scripts that are written without spaces between words.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED_RUN = rf"[{_UNSPACED}][{_UNSPACED}\p{{M}}]*"
+
+# In other scripts, a word starts with a letter, digit or underscore. Marks and joiners may follow.
 _FIRST = rf"[[\p{{L}}\p{{N}}_]--[{_UNSPACED}]]"
 _NEXT = rf"[[\p{{L}}\p{{N}}\p{{M}}_\u200c\u200d]--[{_UNSPACED}]]"
-_NEGATION = (
-    r"(?:['’][tT]\b)?"  # "doesn't" is one word, while "God's" and "l'ouest" hold "god" and "ouest".
-)
-_TOKEN = regex.compile(
-    rf"{_FIRST}{_NEXT}*{_NEGATION}|(?P<unspaced>[{_UNSPACED}][{_UNSPACED}\p{{M}}]*)", regex.V1
-)
+# "doesn't" is one word. Any other apostrophe splits, so "God's" holds "god".
+_NEGATION = r"(?:['’][tT]\b)?"
+
+_TOKEN = regex.compile(rf"{_FIRST}{_NEXT}*{_NEGATION}|(?P<unspaced>{_UNSPACED_RUN})", regex.V1)
 _ASCII_WORD = regex.compile(rf"[a-z0-9_]+{_NEGATION}")
 
 
 class Span(NamedTuple):
-    """Where a word stands in a text."""
+    """Where a word stands in a text.
+
+    Attributes:
+        start: The position of its first character.
+        end: The position after its last character.
+        word: Its folded spelling, which may differ from `text[start:end]`.
+    """
 
     start: int
     end: int
@@ -29,53 +37,80 @@ class Span(NamedTuple):
 
 
 def fold(text: str) -> str:
-    """The spelling under which differently typed forms of a word are one."""
+    """Return the text in lower case, with composed accents and straight apostrophes.
+
+    Forms of a word that were only typed differently are then equal.
+    """
     return unicodedata.normalize("NFC", text.lower()).replace("’", "'")
 
 
 def find_words(text: str) -> Iterator[Span]:
-    """Every word of a text with its place. Single letters and digits are not words."""
+    """Yield every word of a text with its position, in reading order.
+
+    A single letter or digit is not a word, except in a script that is written without spaces.
+    """
     for match in _TOKEN.finditer(text):
-        if match.lastgroup:
+        if match.lastgroup == "unspaced":
             yield from _segment(match[0], match.start())
-        elif 1 < len(word := fold(match[0])) <= LONGEST_WORD:
+            continue
+        word = fold(match[0])
+        if 1 < len(word) <= LONGEST_WORD:
             yield Span(match.start(), match.end(), word)
 
 
 def split_words(text: str) -> list[str]:
-    """The words of `find_words` without their places, several times as fast."""
-    words: list[str] = []
-    for line in [text] if text.isascii() else text.split("\n"):
+    """Return the words of `find_words` without their positions, several times as fast."""
+    if text.isascii():
+        return _split_ascii(text)
+    # Even in such a text most lines are often ASCII, and those can take the quick way.
+    words = []
+    for line in text.split("\n"):
         if line.isascii():
-            words += [
-                word for word in _ASCII_WORD.findall(line.lower()) if 1 < len(word) <= LONGEST_WORD
-            ]
+            words += _split_ascii(line)
         else:
             words += [span.word for span in find_words(line)]
     return words
 
 
+def cut_words(texts: Iterable[str], words: Collection[str], *, invert: bool = False) -> list[str]:
+    """Return the texts without these words.
+
+    All white space is reduced to single spaces, which leaves no trace of where a word stood. If
+    there is no word to cut, the texts are returned as they are.
+
+    Args:
+        texts: The texts to cut from.
+        words: Words in their folded spelling.
+        invert: Keep these words, and cut all the others.
+    """
+    if not words and not invert:
+        return list(texts)
+    return [_cut_text(text, words, invert=invert) for text in texts]
+
+
+def _split_ascii(text: str) -> list[str]:
+    return [word for word in _ASCII_WORD.findall(text.lower()) if 1 < len(word) <= LONGEST_WORD]
+
+
 def _segment(run: str, start: int) -> Iterator[Span]:
-    """The words in a run of a script that is written without spaces, by ICU's dictionaries."""
+    """Yield the words in a run of a script that has no spaces, by ICU's dictionaries."""
     from icu4py.breakers import WordBreaker
 
     for word in WordBreaker(run, "und"):
+        end = start + len(word)
         if word[0].isalnum() and len(word) <= LONGEST_WORD:
-            yield Span(start, start + len(word), fold(word))
-        start += len(word)
+            yield Span(start, end, fold(word))
+        start = end
 
 
-def cut_words(texts: Iterable[str], words: Collection[str], *, invert: bool = False) -> list[str]:
-    """The texts with each of these words replaced by a space; if `invert`, each other word."""
-    cut = []
-    for text in texts:
-        pieces, position = [], 0
-        for span in find_words(text):
-            if (span.word in words) != invert:
-                pieces.append(text[position : span.start])
-                position = span.end
-        # Evening out the spaces leaves no trace of where a word stood.
-        cut.append(
-            " ".join(" ".join([*pieces, text[position:]]).split()) if words or invert else text
-        )
-    return cut
+def _cut_text(text: str, words: Collection[str], *, invert: bool) -> str:
+    kept = []
+    position = 0
+    for span in find_words(text):
+        is_listed = span.word in words
+        if is_listed != invert:
+            kept.append(text[position : span.start])
+            position = span.end
+    kept.append(text[position:])
+    remainder = " ".join(kept)
+    return " ".join(remainder.split())

@@ -1,16 +1,25 @@
-"""A synthetic corpus: posts about space and gardening whose headers and signatures give the topic away.
+"""A synthetic corpus of posts about space and gardening, with planted shortcuts.
 
-Out of domain the same kinds of sentences come without the planted shortcuts, but use some of those words in
-passing, whatever the topic.
+In domain, a post's header and signature give its topic away. Out of domain, the same kinds of
+sentences come as letters, which use the shortcut words in passing, whatever their topic.
 """
 
 import random
 
-from crowdclean.data.table import Table, from_records
+from crowdclean.data.table import Table, from_records, number_items
+
+_SPLIT_SIZES = {"train": 400, "test": 200, "ood": 300}
+_CHANCE_OF_OWN_SHORTCUTS = 0.98  # For a whole post.
+_CHANCE_OF_OWN_TOPIC = 0.85  # For each sentence.
 
 _TOPICS = {
-    "space": "rocket telescope comet satellite planet galaxy moon asteroid nebula eclipse meteor spacecraft",
-    "gardening": "tomato compost seedling rosebush greenhouse mulch hedge tulip lettuce trowel orchard weed",
+    "space": (
+        "rocket telescope comet satellite planet galaxy moon asteroid nebula eclipse meteor "
+        "spacecraft"
+    ),
+    "gardening": (
+        "tomato compost seedling rosebush greenhouse mulch hedge tulip lettuce trowel orchard weed"
+    ),
 }
 _SHORTCUTS = {
     "space": {
@@ -49,44 +58,54 @@ _POST = "From: members@{club}.example\nDate: {day}\n\n{body}\n\n{closing}!\nSent
 
 
 def generate() -> dict[str, Table]:
-    """The same three splits every time."""
+    """Return the splits "train", "test" and "ood", which are the same every time."""
+    # One generator serves the whole corpus, so changing the order of any draws changes the texts.
     rng = random.Random(0)
+    labels = list(_TOPICS)
     tables = {}
-    for split, n_documents in {"train": 400, "test": 200, "ood": 300}.items():
-        labels = [list(_TOPICS)[number % 2] for number in range(n_documents)]
+    for split, n_documents in _SPLIT_SIZES.items():
         write = _write_letter if split == "ood" else _write_post
-        records = [
-            (f"post {n}", {"text": write(label, rng), "label": label})
-            for n, label in enumerate(labels, 1)
-        ]
-        tables[split] = from_records(f"the synthetic {split} set", records)
+        records = []
+        for number in range(n_documents):
+            label = labels[number % len(labels)]
+            records.append({"text": write(label, rng), "label": label})
+        tables[split] = from_records(f"the synthetic {split} set", number_items("post", records))
     return tables
 
 
 def _write_post(label: str, rng: random.Random) -> str:
-    return _POST.format(
-        body=_write_body(label, rng), **_draw_shortcuts(_usually(label, 0.98, rng), rng)
-    )
+    body = _write_body(label, rng)
+    shortcut_topic = _draw_topic(label, _CHANCE_OF_OWN_SHORTCUTS, rng)
+    shortcuts = _draw_shortcuts(shortcut_topic, rng)
+    return _POST.format(body=body, **shortcuts)
 
 
 def _write_letter(label: str, rng: random.Random) -> str:
-    words = _draw_shortcuts(rng.choice(list(_TOPICS)), rng)
-    return " ".join(
-        [_write_body(label, rng), *(each.format(**words) for each in rng.sample(_IN_PASSING, 2))]
-    )
+    shortcut_topic = rng.choice(list(_TOPICS))
+    shortcuts = _draw_shortcuts(shortcut_topic, rng)
+    sentences = [_write_body(label, rng)]
+    for template in rng.sample(_IN_PASSING, 2):
+        sentences.append(template.format(**shortcuts))
+    return " ".join(sentences)
 
 
 def _write_body(label: str, rng: random.Random) -> str:
-    sentences = [
-        each.format(rng.choice(_TOPICS[_usually(label, 0.85, rng)].split()))
-        for each in rng.sample(_ON_TOPIC, 3)
-    ]
-    return " ".join([*sentences, rng.choice(_ASIDES)])
+    sentences = []
+    for template in rng.sample(_ON_TOPIC, 3):
+        topic = _draw_topic(label, _CHANCE_OF_OWN_TOPIC, rng)
+        word = rng.choice(_TOPICS[topic].split())
+        sentences.append(template.format(word))
+    sentences.append(rng.choice(_ASIDES))
+    return " ".join(sentences)
 
 
-def _draw_shortcuts(label: str, rng: random.Random) -> dict[str, str]:
-    return {slot: rng.choice(words.split()) for slot, words in _SHORTCUTS[label].items()}
+def _draw_shortcuts(topic: str, rng: random.Random) -> dict[str, str]:
+    return {field: rng.choice(words.split()) for field, words in _SHORTCUTS[topic].items()}
 
 
-def _usually(label: str, chance: float, rng: random.Random) -> str:
-    return label if rng.random() < chance else next(other for other in _TOPICS if other != label)
+def _draw_topic(label: str, chance: float, rng: random.Random) -> str:
+    """Return the label's own topic with this chance, and otherwise the other topic."""
+    if rng.random() < chance:
+        return label
+    (other,) = _TOPICS.keys() - {label}
+    return other

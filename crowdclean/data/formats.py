@@ -1,211 +1,102 @@
-"""One reader for each file format. None of them guesses numbers or missing values."""
+"""Choosing the reader for a source of documents, and the readers for Parquet files and folders."""
 
-import csv
 import io
-import json
-import zipfile
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from crowdclean.core.errors import DataError, suggest
-from crowdclean.core.files import MAX_BYTES, read_bytes, read_text, require_size
-from crowdclean.data.table import (
-    Table,
-    find_header,
-    from_frame,
-    from_grid,
-    from_records,
-    loosely,
-    write_cell,
-)
+from crowdclean.core.errors import DataError
+from crowdclean.core.files import read_bytes, read_text, require_size
+from crowdclean.data.delimited import read_delimited
+from crowdclean.data.json_records import read_json_records
+from crowdclean.data.table import Table, from_frame, from_records, number_items
+from crowdclean.data.workbooks import read_workbook
 
 FOLDER_COLUMNS = ("text", "label")
 
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
+_HIDDEN_PREFIXES = (".", "__MACOSX")
+
 
 def read_table(source: Any, *, wanted: Sequence[str] = (), sheet: str | None = None) -> Table:
-    """The cells of a file, a folder of class folders or a DataFrame.
+    """Return the cells of a file, a folder or a DataFrame, as strings.
 
     Args:
-        wanted: Column names that help to find the header. A folder's text and label get these names.
+        source: A DataFrame, or the `Path` of a file or folder. A file's format is told by its
+            suffix, which `.gz` may follow. A folder holds a folder of text files for each class.
+        wanted: Column names that help to find the header. If there are two, a folder's text and
+            label columns get these names.
+        sheet: The sheet to read from a workbook. By default it is the one with the wanted columns.
+
+    Raises:
+        DataError: The source is missing, empty, malformed, too large or of an unknown format.
     """
     if not isinstance(source, Path):
         return from_frame("the DataFrame", source)
     if source.is_dir():
-        return _read_folder(source, wanted if len(wanted) == 2 else FOLDER_COLUMNS)
-    match Path(source.name.lower().removesuffix(".gz")).suffix:
+        return _read_folder(source, wanted)
+    unpacked_name = source.name.lower().removesuffix(".gz")
+    match Path(unpacked_name).suffix:
         case ".csv" | ".tsv" | ".tab" | ".txt":
-            return _read_delimited(source, wanted)
+            return read_delimited(source, wanted)
         case ".jsonl" | ".ndjson" | ".json":
-            return from_records(str(source), _read_json(source))
+            return from_records(str(source), read_json_records(source))
         case ".xlsx" | ".xlsm" | ".xls" | ".xlsb" | ".ods":
-            return _read_workbook(source, wanted, sheet)
+            return read_workbook(source, wanted, sheet)
         case ".parquet":
-            return from_records(str(source), _read_parquet(source))
+            return from_records(str(source), number_items("row", _read_parquet(source)))
     if not source.exists():
         raise DataError(f"{source}: there is no such file or folder. Check the path.")
     raise DataError(
-        f"{source}: its format is not known. Save it as .csv, .tsv, .xlsx, .json, .jsonl or .parquet."
+        f"{source}: its format is not known. "
+        "Save it as .csv, .tsv, .xlsx, .json, .jsonl or .parquet."
     )
 
 
-def _read_delimited(path: Path, wanted: Sequence[str]) -> Table:
-    text = read_text(path)
-    csv.field_size_limit(MAX_BYTES)
-    delimiter = max(",\t;|", key=lambda each: _rate_delimiter(text[:1_000_000], each, wanted))
-    try:
-        return from_grid(str(path), _split_rows(path, text, delimiter, quoted=True), wanted)
-    except DataError:
-        if delimiter != "\t":
-            raise
-    # Tab-separated files come in two kinds, and in the other a quote is an ordinary character.
-    return from_grid(str(path), _split_rows(path, text, delimiter, quoted=False), wanted)
-
-
-def _rate_delimiter(sample: str, delimiter: str, wanted: Sequence[str]) -> tuple[bool, float]:
-    """Whether it gives a header with the wanted names, and how many rows are as wide as that header."""
-    rows = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter)
-    grid = list(islice((row for row in rows if any(row)), 50)) or [[]]
-    header = grid[start := find_header(grid, wanted)]
-    has_names = bool(wanted) and {loosely(name) for name in wanted} <= {
-        loosely(cell) for cell in header
-    }
-    return has_names, sum(len(row) == len(header) > 1 for row in grid[start:]) / len(grid)
-
-
-def _split_rows(
-    path: Path, text: str, delimiter: str, *, quoted: bool
-) -> Iterator[tuple[str, list[str]]]:
-    reader = csv.reader(
-        io.StringIO(text, newline=""),
-        delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
-    )
-    line = 1
-    try:
-        for row in reader:
-            yield f"line {line}", row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise DataError(
-            f'{path}, line {line}: a quote is out of place ({error}). Close it, and write quotes inside a text as "".'
-        ) from None
-
-
-def _read_json(path: Path) -> Iterator[tuple[str, Any]]:
-    """Records from JSON Lines, a JSON list, or an object that holds one list."""
-    text, position, line = read_text(path), 0, 1
-    decoder = json.JSONDecoder(strict=False)
-    while True:
-        start = json.decoder.WHITESPACE.match(text, position).end()  # type: ignore[attr-defined]
-        if start == len(text):
-            return
-        line += text.count("\n", position, start)
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            raise DataError(
-                f"{path}, line {error.lineno}: it is not valid JSON ({error.msg}). Correct it."
-            ) from None
-        except (RecursionError, ValueError):
-            raise DataError(
-                f"{path}, line {line}: a value is too large or too deeply nested. Flatten it."
-            ) from None
-        if position == 0 and isinstance(value, dict) and not text[end:].strip():
-            lists = [
-                each
-                for each in value.values()
-                if isinstance(each, list) and each and isinstance(each[0], dict)
-            ]
-            value = lists[0] if len(lists) == 1 else value
-        if isinstance(value, list):
-            yield from ((f"record {number}", record) for number, record in enumerate(value, 1))
-        else:
-            yield f"line {line}", value
-        line += text.count("\n", start, end)
-        position = end
-
-
-def _read_workbook(path: Path, wanted: Sequence[str], sheet: str | None) -> Table:
-    from python_calamine import CalamineError, CalamineWorkbook, CellError
-
-    content = io.BytesIO(read_bytes(path))
-    try:
-        if zipfile.is_zipfile(content):
-            require_size(
-                path, sum(member.file_size for member in zipfile.ZipFile(content).infolist())
-            )
-        content.seek(0)
-        book = CalamineWorkbook.from_filelike(content)
-        if sheet is not None and sheet not in book.sheet_names:
-            raise DataError(
-                f"{path}: there is no sheet {sheet!r}. {suggest(sheet, book.sheet_names)}"
-            )
-        grids = {}
-        for name in [sheet] if sheet else book.sheet_names:
-            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                False, preserve_errors=True
-            )
-            grids[name] = [
-                [c.value if isinstance(c, CellError) else write_cell(c) for c in row]
-                for row in rows
-            ]
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise DataError(
-            f"{path}: it is not a workbook that can be read ({error}). Save it again as .xlsx."
-        ) from None
-    names = {loosely(name) for name in wanted}
-    filled = [
-        name for name, grid in grids.items() if any(sum(map(bool, row)) > 1 for row in grid[:50])
-    ]
-    fitting = [
-        name for name in filled if any(names <= set(map(loosely, row)) for row in grids[name][:50])
-    ]
-    if len(fitting) > 1:
-        raise DataError(
-            f"{path}: the sheets {fitting} could each hold the documents. Name one as sheet under [data]."
-        )
-    grid = grids[(fitting or filled or list(grids))[0]]
-    return from_grid(
-        str(path), ((f"row {number}", row) for number, row in enumerate(grid, 1)), wanted
-    )
-
-
-def _read_parquet(path: Path) -> Iterator[tuple[str, Any]]:
+def _read_parquet(path: Path) -> Iterator[dict[str, Any]]:
+    """Yield records in small batches, so that a file that unpacks to too much is caught early."""
     import pyarrow
     import pyarrow.parquet
 
-    n_rows = n_bytes = 0
+    n_bytes = 0
     try:
-        for batch in pyarrow.parquet.ParquetFile(io.BytesIO(read_bytes(path))).iter_batches(256):
-            require_size(path, n_bytes := n_bytes + batch.nbytes)
-            yield from (
-                (f"row {n}", record) for n, record in enumerate(batch.to_pylist(), n_rows + 1)
-            )
-            n_rows += len(batch)
+        file = pyarrow.parquet.ParquetFile(io.BytesIO(read_bytes(path)))
+        for batch in file.iter_batches(batch_size=256):
+            n_bytes += batch.nbytes
+            require_size(path, n_bytes)
+            yield from batch.to_pylist()
     except (pyarrow.ArrowException, OSError) as error:
         raise DataError(
             f"{path}: it is not a Parquet file that can be read ({error}). Save it again."
         ) from None
 
 
-def _read_folder(folder: Path, columns: Sequence[str]) -> Table:
-    files = [
-        path.relative_to(folder)
-        for path in sorted(folder.glob("*/**/*"))
-        if path.is_file()
-        and path.name.lower() not in ("thumbs.db", "desktop.ini")
-        and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
-    ]
+def _read_folder(folder: Path, wanted: Sequence[str]) -> Table:
+    """Return a row for each file: its text, its top folder as the label, and its path as the id."""
+    files = _list_documents(folder)
     if not files:
         raise DataError(
-            f"{folder}: it holds no documents. Put each text in a file, in a folder named after its class."
+            f"{folder}: it holds no documents. "
+            "Put each text in a file, in a folder named after its class."
         )
-    rows, n_read = [], 0
+    rows = []
+    n_characters = 0
     for file in files:
-        rows.append([text := read_text(folder / file), file.parts[0], file.as_posix()])
-        require_size(folder, n_read := n_read + len(text))
-    return Table(str(folder), [*columns, "id"], rows, [file.as_posix() for file in files])
+        text = read_text(folder / file)
+        n_characters += len(text)
+        require_size(folder, n_characters)
+        rows.append([text, file.parts[0], file.as_posix()])
+    columns = wanted if len(wanted) == len(FOLDER_COLUMNS) else FOLDER_COLUMNS
+    locations = [file.as_posix() for file in files]
+    return Table(str(folder), [*columns, "id"], rows, locations)
+
+
+def _list_documents(folder: Path) -> list[Path]:
+    """Return the files in the folder's subfolders, sorted, and relative to the folder."""
+    files = []
+    for path in sorted(folder.glob("*/**/*")):
+        relative = path.relative_to(folder)
+        is_hidden = any(part.startswith(_HIDDEN_PREFIXES) for part in relative.parts)
+        if path.is_file() and not is_hidden and path.name.lower() not in _SYSTEM_FILES:
+            files.append(relative)
+    return files

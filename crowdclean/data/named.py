@@ -7,5 +7,8 @@ _LOADERS = {"religion": religion.load, "demo": demo.generate, "leaky-tumours": t
 
 
 def load_named(name: str) -> dict[str, Table]:
-    """The tables "train", "test" and "ood"."""
+    """Return the splits "train", "test" and "ood" of a named data set.
+
+    "religion" is downloaded on first use. "demo" and "leaky-tumours" need no network.
+    """
     return _LOADERS[name]()

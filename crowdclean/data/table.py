@@ -5,19 +5,33 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from itertools import chain
+from typing import Any, TypeVar
 
 from crowdclean.core.errors import DataError, suggest
 from crowdclean.core.words import fold
 
+T = TypeVar("T")
+
 MAX_ROWS = 2_000_000
+
+# A full stop after a word, or ".0" after a whole number.
+_STRAY_ENDING = re.compile(r"(?<=\w)\.$|(?<=\d)\.0$")
+_EXACT_INTEGERS_BELOW = 1e15  # A larger float may not hold all the digits that were typed.
 
 
 @dataclass(frozen=True)
 class Table:
-    """A file's cells as strings. `locations[i]` says where row i stands, such as "line 12"."""
+    """A source's cells as strings. There is always at least one row.
+
+    Attributes:
+        source: What messages call the table, such as its file's path.
+        columns: The names of the columns.
+        rows: The cells of each row, one for each column. A missing value is an empty string.
+        locations: Where each row stands in the source, such as "line 12".
+    """
 
     source: str
     columns: list[str]
@@ -29,19 +43,30 @@ class Table:
             raise DataError(f"{self.source}: it holds no documents. Add some.")
 
     def find(self, name: str) -> int | None:
-        """The position of a column, ignoring case and spacing unless that leaves a choice."""
-        exact = [i for i, column in enumerate(self.columns) if column == name]
-        found = exact or [
-            i for i, column in enumerate(self.columns) if loosely(column) == loosely(name)
-        ]
-        if len(found) > 1:
+        """Return the position of a column, or None if there is none of that name.
+
+        An exact match comes first. Without one, case and spacing are ignored.
+
+        Raises:
+            DataError: Several columns match equally well.
+        """
+        matches = _find_all(name, self.columns)
+        if not matches:
+            matches = _find_all(loosely(name), map(loosely, self.columns))
+        if not matches:
+            return None
+        if len(matches) > 1:
             raise DataError(
-                f"{self.source}: {len(found)} columns are called {name!r}. Rename all but one."
+                f"{self.source}: {len(matches)} columns are called {name!r}. Rename all but one."
             )
-        return found[0] if found else None
+        return matches[0]
 
     def cells(self, name: str) -> list[str]:
-        """One column's cells."""
+        """Return one column's cells, in the order of the rows.
+
+        Raises:
+            DataError: There is no such column, or more than one.
+        """
         position = self.find(name)
         if position is None:
             raise DataError(
@@ -51,28 +76,39 @@ class Table:
         return [row[position] for row in self.rows]
 
     def locate(self, row: int) -> str:
+        """Return where the row at this position came from, such as "train.csv, line 12"."""
         return f"{self.source}, {self.locations[row]}"
 
 
 def loosely(name: str) -> str:
-    """The form in which names that differ only in case or spacing are equal."""
-    return " ".join(fold(name).replace("_", " ").split())
+    """Return the form in which names that differ only in case, spacing or underscores are equal."""
+    words = fold(name).replace("_", " ").split()
+    return " ".join(words)
 
 
 def as_category(cell: str) -> str:
-    """The form in which "Spam", "spam." and "ＳＰＡＭ" are one class or category, as are "1" and "1.0"."""
-    typed = " ".join(fold(unicodedata.normalize("NFKC", cell)).split())
-    return re.sub(r"(?<=\w)\.$|(?<=\d)\.0$", "", typed)
+    """Return the form in which slips of typing make no new class or category.
+
+    "Spam", "spam." and "ＳＰＡＭ" become equal, and so do "1" and "1.0". "01" stays apart from "1".
+    """
+    folded = fold(unicodedata.normalize("NFKC", cell))
+    evenly_spaced = " ".join(folded.split())
+    return _STRAY_ENDING.sub("", evenly_spaced)
 
 
 def choose_spellings(cells: Iterable[str]) -> dict[str, str]:
-    """Each category's commonest spelling, by `as_category`; in a tie, the one that sorts first."""
+    """Return each category's commonest spelling, keyed by `as_category`.
+
+    A tie goes to the spelling that sorts first.
+    """
     counts = Counter(cells)
-    ranked = sorted(counts, key=lambda spelling: (-counts[spelling], spelling))
-    return {as_category(spelling): spelling for spelling in reversed(ranked)}
+    best_first = sorted(counts, key=lambda spelling: (-counts[spelling], spelling))
+    # A later entry replaces an earlier one, so the best spelling has to come last.
+    return {as_category(spelling): spelling for spelling in reversed(best_first)}
 
 
 def require_rows(source: str, n_rows: int) -> None:
+    """Raise a `DataError` that names the source if it has more than `MAX_ROWS` rows."""
     if n_rows > MAX_ROWS:
         raise DataError(
             f"{source}: it has more than {MAX_ROWS:,} rows, the limit. Use a sample of it."
@@ -80,7 +116,10 @@ def require_rows(source: str, n_rows: int) -> None:
 
 
 def write_cell(value: object) -> str:
-    """A typed value from a workbook, JSON or a data frame, as a person would have typed it."""
+    """Return a value from a workbook, JSON or a data frame as a person would have typed it.
+
+    A missing value is empty, a whole number has no ".0", and a date has no time of midnight.
+    """
     match value:
         case str():
             return value
@@ -88,7 +127,7 @@ def write_cell(value: object) -> str:
             return ""
         case float() if math.isnan(value):
             return ""
-        case float() if value.is_integer() and abs(value) < 1e15:
+        case float() if value.is_integer() and abs(value) < _EXACT_INTEGERS_BELOW:
             return str(int(value))
         case datetime.datetime() if value.time() == datetime.time():
             return value.date().isoformat()
@@ -97,64 +136,53 @@ def write_cell(value: object) -> str:
     return str(value)
 
 
+def number_items(unit: str, items: Iterable[T]) -> Iterator[tuple[str, T]]:
+    """Yield each item after its location: "row 1", "row 2" and so on, if the unit is "row"."""
+    for number, item in enumerate(items, start=1):
+        yield f"{unit} {number}", item
+
+
 def from_records(source: str, records: Iterable[tuple[str, Any]]) -> Table:
-    """A table from (location, mapping) pairs. A key that a record lacks is an empty cell."""
-    kept: list[Mapping[str, Any]] = []
+    """Return a table with a column for every key, in order of first appearance.
+
+    Args:
+        source: What messages call the table.
+        records: Each record's location and its mapping. A key that it lacks is an empty cell.
+
+    Raises:
+        DataError: There are no records or too many, or one of them is not a mapping.
+    """
+    mappings: list[Mapping[str, Any]] = []
     locations = []
     for location, record in records:
         if not isinstance(record, Mapping):
-            example = '{"text": "...", "label": "..."}'
             raise DataError(
-                f"{source}, {location}: {str(record)[:40]!r} is not a record. Write it as {example}."
+                f"{source}, {location}: {str(record)[:40]!r} is not a record. "
+                'Write it as {"text": "...", "label": "..."}.'
             )
-        kept.append(record)
+        mappings.append(record)
         locations.append(location)
-        require_rows(source, len(kept))
-    columns = list(dict.fromkeys(key for record in kept for key in record))
-    rows = [[write_cell(record.get(column)) for column in columns] for record in kept]
-    return Table(source, [str(column).strip() for column in columns], rows, locations)
+        require_rows(source, len(mappings))
+    keys = list(dict.fromkeys(chain.from_iterable(mappings)))
+    rows = [_write_row(map(mapping.get, keys)) for mapping in mappings]
+    columns = [str(key).strip() for key in keys]
+    return Table(source, columns, rows, locations)
 
 
 def from_frame(source: str, frame: Any) -> Table:
-    """A table from a pandas DataFrame."""
+    """Return the table in a pandas DataFrame. Rows are located by their labels in its index."""
     require_rows(source, len(frame))
-    cells = frame.astype(object).where(frame.notna(), None).itertuples(index=False)
-    rows = [[write_cell(cell) for cell in row] for row in cells]
-    return Table(
-        source, [str(column) for column in frame.columns], rows, [f"row {n}" for n in frame.index]
-    )
+    # pandas has several markers for a missing value, and all of them become None.
+    values = frame.astype(object).where(frame.notna(), None)
+    rows = [_write_row(row) for row in values.itertuples(index=False)]
+    columns = [str(column) for column in frame.columns]
+    locations = [f"row {label}" for label in frame.index]
+    return Table(source, columns, rows, locations)
 
 
-def find_header(grid: Sequence[Sequence[str]], wanted: Sequence[str]) -> int:
-    """The row that names the columns, below any title: the first with the wanted names, or else the first full one."""
-    names = {loosely(name) for name in wanted}
-    for number, row in enumerate(grid):
-        if names and names <= {loosely(cell) for cell in row if len(cell) < 200}:
-            return number
-    n_filled = [sum(bool(cell.strip()) for cell in row) for row in grid]
-    usual = sorted(n for n in n_filled if n)[sum(map(bool, n_filled)) // 2] if any(n_filled) else 0
-    # A data frame's index is saved under an empty heading.
-    return next((i for i, n in enumerate(n_filled) if n + (n > 1 and not grid[i][0]) >= usual), 0)
+def _write_row(values: Iterable[object]) -> list[str]:
+    return [write_cell(value) for value in values]
 
 
-def from_grid(source: str, grid: Iterable[tuple[str, list[str]]], wanted: Sequence[str]) -> Table:
-    """A table from (location, cells) pairs, without the title above the header or blank rows."""
-    filled = []
-    for location, row in grid:
-        if any(cell.strip() for cell in row):
-            filled.append((location, row))
-            require_rows(source, len(filled) - 1)
-    if not filled:
-        raise DataError(f"{source}: it is empty. Add a row of column names and the documents.")
-    start = find_header([row for _, row in filled[:50]], wanted)
-    columns = [cell.strip() for cell in filled[start][1]]
-    while not columns[-1]:
-        columns.pop()
-    for location, row in filled[start + 1 :]:
-        if any(cell.strip() for cell in row[len(columns) :]):
-            raise DataError(
-                f"{source}, {location}: it has {len(row)} cells under {len(columns)} column names. "
-                "Put double quotes round a text that holds the separator, or name the extra column."
-            )
-    rows = [(row + [""] * len(columns))[: len(columns)] for _, row in filled[start + 1 :]]
-    return Table(source, columns, rows, [location for location, _ in filled[start + 1 :]])
+def _find_all(name: str, columns: Iterable[str]) -> list[int]:
+    return [position for position, column in enumerate(columns) if column == name]

@@ -5,66 +5,102 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from crowdclean.core.states import Outcome
+from crowdclean.settings import Recruitment
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, WorkerRecord
 
-TICKET = "ticket"
-_PROLIFIC_RETURN = "https://app.prolific.com/submissions/complete?cc={code}"
-_PLACEHOLDERS = {
-    "prolific": ("{{%PROLIFIC_PID%}}", "{{%SESSION_ID%}}", "{{%STUDY_ID%}}"),
-    "sona": ("%SURVEY_CODE%", "", ""),
-}
+TICKET = "ticket"  # The query parameter of a personal link.
+
+_TICKET_LENGTH = 24
+_CODE_LENGTH = 8
+_PROLIFIC_RETURN_URL = "https://app.prolific.com/submissions/complete?cc={code}"
 
 
 class Exit(NamedTuple):
+    """What a worker gets on their last page.
+
+    Attributes:
+        code: The completion code to hand in.
+        url: The address that leads back to the platform, if there is one.
+    """
+
     code: str
     url: str | None
 
 
 def sign(study: StoredStudy, *words: str) -> str:
-    """A value that only the holder of the study's secret can make."""
-    return hmac.digest(study.secret.encode(), "\n".join(words).encode(), "sha256").hex()
+    """Return a hexadecimal signature of the words, which takes the study's secret to make."""
+    message = "\n".join(words)
+    return hmac.digest(study.secret.encode(), message.encode(), "sha256").hex()
 
 
 def make_join_link(study: StoredStudy, base_url: str) -> str:
-    """The link to hand out, with the placeholders that the platform fills in."""
+    """Return the link to hand out, with the placeholders that the platform fills in.
+
+    Args:
+        study: The study to join.
+        base_url: The server's address. The study's `public_url` is used instead if it is set.
+    """
     recruitment = study.settings.recruitment
-    parameters = (
-        recruitment.id_parameter,
-        recruitment.session_parameter,
-        recruitment.study_parameter,
-    )
-    pairs = zip(parameters, _PLACEHOLDERS.get(recruitment.platform, ()), strict=False)
-    query = "&".join(f"{name}={placeholder}" for name, placeholder in pairs if name and placeholder)
-    return f"{(recruitment.public_url or base_url).rstrip('/')}/join/{quote(study.name)}{'?' if query else ''}{query}"
+    server = (recruitment.public_url or base_url).rstrip("/")
+    link = f"{server}/join/{quote(study.name)}"
+    placeholders = _list_placeholders(recruitment)
+    query = "&".join(f"{name}={placeholder}" for name, placeholder in placeholders if name)
+    if not query:
+        return link
+    return f"{link}?{query}"
 
 
 def list_tickets(study: StoredStudy) -> dict[str, str]:
-    """Each listed participant, by the ticket in their personal link."""
-    if not (path := study.settings.recruitment.participants):
+    """Return each listed participant's name, by the ticket in their personal link.
+
+    The result is empty if the study has no list of participants.
+    """
+    list_name = study.settings.recruitment.participants
+    if not list_name:
         return {}
     with study.read() as transaction:
-        return {
-            sign(study, TICKET, name)[:24]: name
-            for name in transaction.documents.read_lists()[path]
-        }
+        names = transaction.documents.read_lists()[list_name]
+    return {sign(study, TICKET, name)[:_TICKET_LENGTH]: name for name in names}
 
 
 def make_code(study: StoredStudy, outcome: Outcome, worker: WorkerRecord | None = None) -> str:
-    """The study's code for an outcome. Without a platform it is personal, so that it cannot be passed on."""
+    """Return the completion code for an outcome: the study file's, or else a generated one.
+
+    A platform expects one code from everybody. Without a platform, each worker gets a generated
+    code of their own, so that they cannot pass it on.
+    """
     recruitment = study.settings.recruitment
-    personal = worker.name if worker and recruitment.platform == "link" else ""
-    return recruitment.codes.get(outcome) or sign(study, "code", outcome, personal)[:8].upper()
+    if outcome in recruitment.codes:
+        return recruitment.codes[outcome]
+    owner = ""
+    if worker and recruitment.platform == "link":
+        owner = worker.name
+    return sign(study, "code", outcome, owner)[:_CODE_LENGTH].upper()
 
 
 def find_exit(study: StoredStudy, worker: WorkerRecord) -> Exit:
+    """Return the code and the return address for a worker who has reached an outcome."""
     assert worker.outcome
     recruitment = study.settings.recruitment
     code = make_code(study, worker.outcome, worker)
-    url = recruitment.return_urls.get(
-        worker.outcome, _PROLIFIC_RETURN if recruitment.platform == "prolific" else None
-    )
-    return Exit(
-        code,
-        url and fill(url, id=quote(worker.participant or "", safe=""), code=quote(code, safe="")),
-    )
+    template = recruitment.return_urls.get(worker.outcome)
+    if template is None and recruitment.platform == "prolific":
+        template = _PROLIFIC_RETURN_URL
+    if template is None:
+        return Exit(code, url=None)
+    url = fill(template, id=quote(worker.participant or "", safe=""), code=quote(code, safe=""))
+    return Exit(code, url)
+
+
+def _list_placeholders(recruitment: Recruitment) -> list[tuple[str | None, str]]:
+    """Return query parameters, each with the text that the platform replaces with its value."""
+    if recruitment.platform == "prolific":
+        return [
+            (recruitment.id_parameter, "{{%PROLIFIC_PID%}}"),
+            (recruitment.session_parameter, "{{%SESSION_ID%}}"),
+            (recruitment.study_parameter, "{{%STUDY_ID%}}"),
+        ]
+    if recruitment.platform == "sona":
+        return [(recruitment.id_parameter, "%SURVEY_CODE%")]
+    return []

@@ -1,4 +1,12 @@
-"""The study's counterpart on Prolific: its draft, its price, and publishing it."""
+"""The study's listing on Prolific: its draft, its price, and publishing it.
+
+The database keeps a small record of the listing, with these keys:
+
+- `id`: the study's id on Prolific.
+- `creating_since`: when a request to create the draft was last sent.
+- `halted`: whether crowdclean, and not the researcher, paused or stopped the listing.
+- `notice`: what the researcher should know about recruiting.
+"""
 
 import html
 import math
@@ -12,25 +20,36 @@ from crowdclean.recruitment.prolific import Prolific, UnknownResultError
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy
 
-_SETTLE_SECONDS = 120  # After this long, a creation that Prolific does not list has not happened.
-_PAID = [{"action": "MANUALLY_REVIEW"}]
-_CODES = {
-    Outcome.DONE: ("COMPLETED", _PAID),
-    Outcome.FULL: ("OTHER", _PAID),
-    Outcome.DECLINED: (
-        "NO_CONSENT",
-        [{"action": "REQUEST_RETURN", "return_reason": "Did not consent"}],
-    ),
-    Outcome.QUIZ_FAILED: (
-        "OTHER",
-        [{"action": "REQUEST_RETURN", "return_reason": "Comprehension check not passed"}],
-    ),
+# A draft that Prolific does not list this long after we asked for it was never created.
+_SETTLE_SECONDS = 120
+
+# What Prolific does with a submission that ends with each outcome's code.
+_CODE_RULES: dict[Outcome, dict[str, Any]] = {
+    Outcome.DONE: {"code_type": "COMPLETED", "actions": [{"action": "MANUALLY_REVIEW"}]},
+    Outcome.FULL: {"code_type": "OTHER", "actions": [{"action": "MANUALLY_REVIEW"}]},
+    Outcome.DECLINED: {
+        "code_type": "NO_CONSENT",
+        "actions": [{"action": "REQUEST_RETURN", "return_reason": "Did not consent"}],
+    },
+    Outcome.QUIZ_FAILED: {
+        "code_type": "OTHER",
+        "actions": [
+            {"action": "REQUEST_RETURN", "return_reason": "Comprehension check not passed"}
+        ],
+    },
 }
 
 
 @dataclass(frozen=True)
 class Quote:
-    """What the whole design would cost, in the account's currency."""
+    """What the whole design would cost, in the account's currency.
+
+    Attributes:
+        n_people: How many people the design needs.
+        cost: What they cost together, with fees and tax.
+        budget: The most that the study may spend.
+        hourly_pay: What a person earns in an hour, if they take the expected time.
+    """
 
     n_people: int
     cost: float
@@ -39,103 +58,136 @@ class Quote:
 
 
 def read_listing(study: StoredStudy) -> dict[str, Any]:
+    """Return the stored record of the listing, which is empty until a draft is asked for."""
     with study.read() as transaction:
         return transaction.read_listing()
 
 
 def update_listing(study: StoredStudy, **changes: Any) -> None:
+    """Change some keys in the stored record of the listing, and keep the others."""
     with study.write() as transaction:
         transaction.update_study(listing=transaction.read_listing() | changes)
 
 
 def read_money(study: StoredStudy) -> tuple[int, int]:
-    """The reward and the budget in cents."""
+    """Return the reward and the budget, in cents.
+
+    Raises:
+        StudyError: The study does not recruit through Prolific's API.
+    """
     recruitment = study.settings.recruitment
-    if study.simulated or not (recruitment.reward and recruitment.budget):
+    if study.simulated or not recruitment.reward or not recruitment.budget:
         raise StudyError(
-            f"{study.name} does not recruit through Prolific's API. That needs a live study with a budget."
+            f"{study.name} does not recruit through Prolific's API. "
+            "That needs a live study with a budget."
         )
     return round(100 * recruitment.reward), round(100 * recruitment.budget)
 
 
 def quote(study: StoredStudy, prolific: Prolific) -> Quote:
-    reward, budget = read_money(study)
+    """Ask Prolific what the whole design would cost. Nothing is created or spent."""
+    reward_cents, budget_cents = read_money(study)
     n_people = study.settings.n_people
+    cents_per_hour = reward_cents * 60 / study.settings.recruitment.minutes
     return Quote(
-        n_people,
-        prolific.price(reward, n_people) / 100,
-        budget / 100,
-        reward * 0.6 / study.settings.recruitment.minutes,
+        n_people=n_people,
+        cost=prolific.price(reward_cents, n_people) / 100,
+        budget=budget_cents / 100,
+        hourly_pay=cents_per_hour / 100,
     )
 
 
 def create_draft(study: StoredStudy, prolific: Prolific) -> str:
-    """The id of the study's draft, which has one place. Repeating or interrupting this never makes a second."""
-    draft = _describe(study)
-    if known := read_listing(study).get("id"):
-        return str(known)
-    found = next(
-        (
-            each
-            for each in prolific.list_all("studies/")
-            if each.get("internal_name") == draft["internal_name"]
-        ),
-        None,
-    )
-    if found is None:
-        with study.write() as transaction:
-            listing = transaction.read_listing()
-            if (
-                listing.get("id")
-                or transaction.now < listing.get("creating_since", -math.inf) + _SETTLE_SECONDS
-            ):
-                raise PlatformError(
-                    "An earlier try at making the draft may still arrive. Run this again in two minutes."
-                )
-            transaction.update_study(listing=listing | {"creating_since": transaction.now})
-        try:
-            found = prolific.call("POST", "studies/", json=draft, repeatable=False)
-        except PlatformError as error:
-            if not isinstance(error, UnknownResultError):
-                update_listing(study, creating_since=-_SETTLE_SECONDS)
-            raise
-    update_listing(study, id=found["id"])
-    return str(found["id"])
+    """Return the id of the study's draft on Prolific, creating it with one place if need be.
+
+    Repeating or interrupting this never makes a second draft. The draft's internal name is unique
+    to the study, so one whose creation was never confirmed is found again by that name.
+    """
+    description = _describe_draft(study)
+    known_id = read_listing(study).get("id")
+    if known_id:
+        return str(known_id)
+    draft = _find_draft(prolific, description["internal_name"])
+    if draft is None:
+        draft = _send_draft(study, prolific, description)
+    update_listing(study, id=draft["id"])
+    return str(draft["id"])
 
 
 def publish(study: StoredStudy, prolific: Prolific) -> None:
-    """Make the draft public. From here on, the server opens places and money is spent."""
-    reward, budget = read_money(study)
-    listed = prolific.call("GET", f"studies/{create_draft(study, prolific)}/")
-    if listed["status"] == "UNPUBLISHED":
-        if listed["reward"] != reward:
-            raise StudyError(
-                f"The draft's reward is {listed['reward']} cents, not {reward}. Set it back on Prolific."
-            )
-        if prolific.price(reward, listed["total_available_places"]) > budget:
-            raise StudyError(
-                "The draft's places cost more than the budget. Set them back to 1 on Prolific, or raise the budget."
-            )
-        prolific.move_study(listed["id"], "PUBLISH")
+    """Make the draft public. From here on, the server opens places and money is spent.
+
+    A study that is already published is left as it is.
+
+    Raises:
+        StudyError: The draft's reward was changed on Prolific, or its places exceed the budget.
+    """
+    reward_cents, budget_cents = read_money(study)
+    draft = prolific.read_study(create_draft(study, prolific))
+    if draft["status"] != "UNPUBLISHED":
+        return
+    if draft["reward"] != reward_cents:
+        raise StudyError(
+            f"The draft's reward is {draft['reward']} cents, not {reward_cents}. "
+            "Set it back on Prolific."
+        )
+    if prolific.price(reward_cents, draft["total_available_places"]) > budget_cents:
+        raise StudyError(
+            "The draft's places cost more than the budget. "
+            "Set them back to 1 on Prolific, or raise the budget."
+        )
+    prolific.move_study(draft["id"], "PUBLISH")
 
 
-def _describe(study: StoredStudy) -> dict[str, Any]:
+def _find_draft(prolific: Prolific, internal_name: str) -> dict[str, Any] | None:
+    for listed in prolific.list_all("studies/"):
+        if listed.get("internal_name") == internal_name:
+            return listed
+    return None
+
+
+def _send_draft(study: StoredStudy, prolific: Prolific, description: dict[str, Any]) -> Any:
+    _claim_creation(study)
+    try:
+        return prolific.call("POST", "studies/", json=description, repeatable=False)
+    except UnknownResultError:
+        raise  # The draft may yet appear, so the claim stands.
+    except PlatformError:
+        update_listing(study, creating_since=-_SETTLE_SECONDS)  # The next try need not wait.
+        raise
+
+
+def _claim_creation(study: StoredStudy) -> None:
+    """Record that the draft is being created, unless an earlier request may still succeed."""
+    with study.write() as transaction:
+        listing = transaction.read_listing()
+        settled_at = listing.get("creating_since", -math.inf) + _SETTLE_SECONDS
+        if listing.get("id") or transaction.now < settled_at:
+            raise PlatformError(
+                "An earlier try at making the draft may still arrive. "
+                "Run this again in two minutes."
+            )
+        transaction.update_study(listing=listing | {"creating_since": transaction.now})
+
+
+def _describe_draft(study: StoredStudy) -> dict[str, Any]:
+    """Return the body of the request that creates the draft."""
     recruitment = study.settings.recruitment
     wording = study.settings.wording
-    return {
+    reward_cents, _ = read_money(study)
+    consent = fill(wording.consent, minutes=f"{recruitment.minutes:g}")
+    codes = [{"code": make_code(study, outcome), **rule} for outcome, rule in _CODE_RULES.items()]
+    description = {
         "name": wording.title,
         "internal_name": f"crowdclean {study.name} {sign(study, 'listing')[:12]}",
-        "description": html.escape(
-            fill(wording.consent, minutes=f"{recruitment.minutes:g}")
-        ).replace("\n\n", "<br><br>"),
+        "description": html.escape(consent).replace("\n\n", "<br><br>"),
         "external_study_url": make_join_link(study, ""),
         "prolific_id_option": "url_parameters",
         "total_available_places": 1,
         "estimated_completion_time": math.ceil(recruitment.minutes),
-        "reward": read_money(study)[0],
-        "completion_codes": [
-            {"code": make_code(study, outcome), "code_type": kind, "actions": actions}
-            for outcome, (kind, actions) in _CODES.items()
-        ],
-        **({"project": recruitment.project} if recruitment.project else {}),
+        "reward": reward_cents,
+        "completion_codes": codes,
     }
+    if recruitment.project:
+        description["project"] = recruitment.project
+    return description

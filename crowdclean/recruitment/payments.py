@@ -1,8 +1,10 @@
-"""Who is owed pay. That is apart from whether their work is usable, and from their status on the platform.
+"""Who is owed pay, and approving them.
 
-Nothing here rejects anyone or pays a bonus.
+Being owed pay depends neither on whether the work is usable nor on the worker's status on the
+platform. Nothing here rejects anyone or pays a bonus.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -15,6 +17,18 @@ from crowdclean.storage import StoredStudy, TaskRecord, WorkerRecord
 
 
 class Debt(NamedTuple):
+    """One worker who is owed pay or credit. The fields are the columns of `crowdclean owed`.
+
+    Attributes:
+        worker: The worker's name in the study.
+        participant: Their id on the platform, if their link had one.
+        code: The completion code that they were shown. None until they reach an outcome.
+        why: "did the task", "sent late" or "found no slot".
+        usable: Whether any of their work was accepted.
+        platform_status: Their submission's status when Prolific was last asked.
+        approved: Whether they have been approved for payment.
+    """
+
     worker: str
     participant: str | None
     code: str | None
@@ -25,72 +39,92 @@ class Debt(NamedTuple):
 
 
 def find_owed(workers: Sequence[WorkerRecord], tasks: Sequence[TaskRecord]) -> list[WorkerRecord]:
-    """Everyone who sent work, whatever became of it, and everyone who came and found no slot."""
-    worked = {task.worker_id for task in tasks if task.is_submitted}
-    return [worker for worker in workers if worker.id in worked or worker.outcome is Outcome.FULL]
+    """Return everyone who sent work, whatever became of it, or who came and found no slot."""
+    senders = {task.worker_id for task in tasks if task.is_submitted}
+    return [worker for worker in workers if worker.id in senders or worker.outcome is Outcome.FULL]
 
 
 def list_debts(study: StoredStudy) -> list[Debt]:
+    """Return a row for everyone who is owed, including those who have been approved."""
     with study.read() as transaction:
-        workers, tasks = transaction.workers.find(), transaction.tasks.find()
-    states: dict[int, set[TaskState]] = {}
-    for task in (task for task in tasks if task.is_submitted):
-        states.setdefault(task.worker_id, set()).add(task.state)
-    debts = []
-    for worker in find_owed(workers, tasks):
-        own = states.get(worker.id, set())
-        why = "sent late" if own == {TaskState.LATE} else "did the task" if own else "found no slot"
-        code = worker.outcome and make_code(study, worker.outcome, worker)
-        approved = worker.approved_at is not None
-        debts.append(
-            Debt(
-                worker.name,
-                worker.participant,
-                code,
-                why,
-                TaskState.ACCEPTED in own,
-                worker.platform_status,
-                approved,
-            )
-        )
-    return debts
+        workers = transaction.workers.find()
+        tasks = transaction.tasks.find()
+    states_by_worker: dict[int, set[TaskState]] = defaultdict(set)
+    for task in tasks:
+        if task.is_submitted:
+            states_by_worker[task.worker_id].add(task.state)
+    owed = find_owed(workers, tasks)
+    return [_describe_debt(study, worker, states_by_worker[worker.id]) for worker in owed]
 
 
 def record_statuses(study: StoredStudy, submissions: Sequence[dict[str, Any]]) -> None:
-    """Note each worker's status on Prolific, and free the slots of those who have just returned or timed out."""
-    statuses = {each["id"]: each["status"] for each in submissions}
+    """Store each worker's status on Prolific, and free the slots of those who have just left."""
+    statuses = {submission["id"]: submission["status"] for submission in submissions}
     with study.write() as transaction:
         for worker in transaction.workers.find():
-            if (
-                status := statuses.get(worker.session, worker.platform_status)
-            ) != worker.platform_status:
-                approved_at = worker.approved_at or (
-                    transaction.now if status == APPROVED else None
-                )
-                transaction.workers.update(worker, platform_status=status, approved_at=approved_at)
-                if status in PLACE_GIVEN_UP:
-                    end_lease(transaction, worker, f"{status.lower()} on Prolific")
+            status = statuses.get(worker.session, worker.platform_status)
+            if status == worker.platform_status:
+                continue
+            approved_at = worker.approved_at
+            if status == APPROVED and not approved_at:
+                approved_at = transaction.now
+            transaction.workers.update(worker, platform_status=status, approved_at=approved_at)
+            if status in PLACE_GIVEN_UP:
+                end_lease(transaction, worker, f"{status.lower()} on Prolific")
 
 
 def approve(study: StoredStudy) -> list[Debt]:
-    """Approve those who are owed, and give those who could not be: on Prolific, anyone not awaiting review.
+    """Approve those who are owed.
 
-    Without Prolific's API this only records that you have paid or credited them.
+    Without Prolific's API, this only records that the researcher has paid or credited them.
+
+    Returns:
+        Those who are still owed. Prolific can approve only a submission that awaits review.
     """
-    if not (listed_id := read_listing(study).get("id")):
-        with study.write() as transaction:
-            for worker in find_owed(transaction.workers.find(), transaction.tasks.find()):
-                transaction.workers.update(
-                    worker, approved_at=worker.approved_at or transaction.now
-                )
+    listing_id = read_listing(study).get("id")
+    if not listing_id:
+        _record_approvals(study)
         return []
+    _approve_on_prolific(study, listing_id)
+    return [debt for debt in list_debts(study) if not debt.approved]
+
+
+def _describe_debt(study: StoredStudy, worker: WorkerRecord, sent: set[TaskState]) -> Debt:
+    """Return a worker's row, given the states of the tasks that they sent."""
+    if not sent:
+        why = "found no slot"
+    elif sent == {TaskState.LATE}:
+        why = "sent late"
+    else:
+        why = "did the task"
+    code = None
+    if worker.outcome:
+        code = make_code(study, worker.outcome, worker)
+    return Debt(
+        worker=worker.name,
+        participant=worker.participant,
+        code=code,
+        why=why,
+        usable=TaskState.ACCEPTED in sent,
+        platform_status=worker.platform_status,
+        approved=worker.approved_at is not None,
+    )
+
+
+def _record_approvals(study: StoredStudy) -> None:
+    with study.write() as transaction:
+        for worker in find_owed(transaction.workers.find(), transaction.tasks.find()):
+            transaction.workers.update(worker, approved_at=worker.approved_at or transaction.now)
+
+
+def _approve_on_prolific(study: StoredStudy, listing_id: str) -> None:
     with Prolific() as prolific:
-        record_statuses(study, prolific.list_submissions(listed_id))
+        record_statuses(study, prolific.list_submissions(listing_id))
         with study.read() as transaction:
             owed = find_owed(transaction.workers.find(), transaction.tasks.find())
-        for worker in (worker for worker in owed if worker.platform_status == AWAITING_REVIEW):
-            prolific.call(
-                "POST", f"submissions/{worker.session}/transition/", json={"action": "APPROVE"}
-            )
-        record_statuses(study, prolific.list_submissions(listed_id))
-    return [debt for debt in list_debts(study) if not debt.approved]
+        for worker in owed:
+            if worker.platform_status == AWAITING_REVIEW:
+                endpoint = f"submissions/{worker.session}/transition/"
+                prolific.call("POST", endpoint, json={"action": "APPROVE"})
+        # A worker counts as approved only once Prolific says so.
+        record_statuses(study, prolific.list_submissions(listing_id))

@@ -1,42 +1,77 @@
-"""Calls to Prolific's REST API. The token is read from the environment and goes nowhere but into the header."""
+"""Calls to Prolific's REST API.
+
+The token is read from the environment, and goes nowhere but into the header of a request.
+"""
 
 import os
 from functools import cache
+from http import HTTPStatus
 from itertools import count
 from time import sleep
 from typing import Any, Self
 
 import httpx
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception_type,
+    stop_after_attempt,
+    wait_exponential,
+)
 
 from crowdclean.core.errors import PlatformError
 
+# The statuses of a submission, which is one participant's attempt at a study.
 UNDER_WAY = ("RESERVED", "ACTIVE")
 AWAITING_REVIEW = "AWAITING REVIEW"
 APPROVED = "APPROVED"
 PLACE_GIVEN_UP = ("RETURNED", "TIMED-OUT", "REJECTED", "SCREENED OUT")
 
+_PAGE_SIZE = 100
 _LONGEST_WAIT_SECONDS = 60
+_back_off = wait_exponential(multiplier=0.25, exp_base=4, max=_LONGEST_WAIT_SECONDS)
+_load_certificates = cache(httpx.create_ssl_context)
 
 
 class NotOnPlatformError(PlatformError):
-    """Prolific has no such thing."""
+    """Prolific has no such study, submission or page."""
 
 
 class UnknownResultError(PlatformError):
     """The call may or may not have taken effect."""
 
 
+class _TransientError(Exception):
+    """One try failed for a reason that may pass, such as a timeout or a server error."""
+
+
+class _RateLimitError(_TransientError):
+    """Prolific answered 429, so the try is known to have had no effect."""
+
+    def __init__(self, problem: str, retry_after: str) -> None:
+        super().__init__(problem)
+        self.retry_after = retry_after
+
+
 class Prolific:
+    """A connection to Prolific's API, for use in a `with` block.
+
+    The token comes from `PROLIFIC_TOKEN`. `PROLIFIC_URL` can name another server.
+
+    Args:
+        n_tries: How often a call is tried, counting the first time.
+        timeout_seconds: How long one try waits for the server.
+
+    Raises:
+        PlatformError: `PROLIFIC_TOKEN` is not set to a token.
+    """
+
     def __init__(self, *, n_tries: int = 4, timeout_seconds: float = 30) -> None:
-        self._token = os.environ.get("PROLIFIC_TOKEN", "").strip()
         self.n_tries = n_tries
-        if not (self._token and self._token.isascii() and self._token.isprintable()):
-            raise PlatformError(
-                "PROLIFIC_TOKEN is not set to a token. Make one in Prolific's settings, and export it."
-            )
+        self._token = _read_token()
+        server = os.environ.get("PROLIFIC_URL", "https://api.prolific.com").rstrip("/")
         self._client = httpx.Client(
-            base_url=os.environ.get("PROLIFIC_URL", "https://api.prolific.com").rstrip("/")
-            + "/api/v1/",
+            base_url=f"{server}/api/v1/",
             headers={"Authorization": f"Token {self._token}"},
             timeout=timeout_seconds,
             verify=_load_certificates(),
@@ -48,67 +83,130 @@ class Prolific:
     def __exit__(self, *_: object) -> None:
         self._client.close()
 
-    def call(self, method: str, path: str, *, repeatable: bool = True, **request: Any) -> Any:
-        """The reply's JSON. A 429 is always tried again, since it did nothing; other faults only if `repeatable`."""
-        for attempt in range(self.n_tries):
-            kind, wait_seconds = UnknownResultError, 0.25 * 4**attempt
-            try:
-                reply = self._client.request(method, path, **request)
-                if reply.is_success:
-                    return reply.json()
-                problem = f"{reply.status_code} {reply.text.replace(self._token, '...')[:300]}"
-                if reply.status_code == 429:
-                    after = reply.headers.get("Retry-After", "")
-                    kind, wait_seconds = (
-                        PlatformError,
-                        float(after) if after.isdigit() else wait_seconds,
-                    )  # type: ignore[assignment]
-                elif not reply.is_server_error:
-                    refusal = NotOnPlatformError if reply.status_code == 404 else PlatformError
-                    raise refusal(
-                        f"Prolific refused {method} {path} ({problem}). Check the token, the funds and the study there."
-                    )
-            except (httpx.HTTPError, ValueError) as error:
-                problem = type(error).__name__
-            if attempt + 1 == self.n_tries or (kind is UnknownResultError and not repeatable):
-                break
-            sleep(min(wait_seconds, _LONGEST_WAIT_SECONDS))
-        raise kind(f"Prolific did not answer {method} {path} ({problem}). It is safe to try again.")
+    def call(self, method: str, endpoint: str, *, repeatable: bool = True, **request: Any) -> Any:
+        """Make one call, trying again after faults that may pass, and return the reply's JSON.
 
-    def list_all(self, path: str, **query: str) -> list[dict[str, Any]]:
-        """Every page. They are asked for by number, so the token never follows an address in a reply."""
-        found: dict[str, dict[str, Any]] = {}
+        Args:
+            method: The HTTP method.
+            endpoint: The address below `/api/v1/`.
+            repeatable: Whether it does no harm if the call takes effect twice. If it would, the
+                call is tried again only after a 429, which is known to have done nothing.
+            **request: Passed on to httpx, such as `json` or `params`.
+
+        Raises:
+            NotOnPlatformError: Prolific answered 404.
+            UnknownResultError: The last try got a server error or no usable reply.
+            PlatformError: Prolific refused the call, or still answered 429 at the last try.
+        """
+        worth_retrying = _TransientError if repeatable else _RateLimitError
+        retrying = Retrying(
+            retry=retry_if_exception_type(worth_retrying),
+            stop=stop_after_attempt(self.n_tries),
+            wait=_choose_wait_seconds,
+            sleep=sleep,
+            reraise=True,
+        )
+        try:
+            return retrying(self._try_once, method, endpoint, request)
+        except _RateLimitError as fault:
+            raise PlatformError(_describe_failure(method, endpoint, fault)) from None
+        except _TransientError as fault:
+            raise UnknownResultError(_describe_failure(method, endpoint, fault)) from None
+
+    def list_all(self, endpoint: str, **query: str) -> list[dict[str, Any]]:
+        """Return the rows of every page of a list, each row once.
+
+        Pages are asked for by number, so the token is never sent to an address taken from a reply.
+        """
+        rows_by_id: dict[str, dict[str, Any]] = {}
         for page in count(1):
+            parameters = {**query, "page": page, "page_size": _PAGE_SIZE}
             try:
-                reply = self.call("GET", path, params={**query, "page": page, "page_size": 100})
+                reply = self.call("GET", endpoint, params=parameters)
             except NotOnPlatformError:
                 if page == 1:
                     raise
+                break  # Prolific answers 404 for a page past the end.
+            new_rows = {row["id"]: row for row in reply["results"] if row["id"] not in rows_by_id}
+            rows_by_id |= new_rows
+            if not new_rows or _is_last_page(reply):
                 break
-            new = {each["id"]: each for each in reply["results"] if each["id"] not in found}
-            found |= new
-            links = reply.get("_links")
-            if not new or (links and not (links.get("next") or {}).get("href")):
-                break
-        return list(found.values())
+        return list(rows_by_id.values())
 
     def list_submissions(self, study_id: str) -> list[dict[str, Any]]:
+        """Return all the submissions to a study, oldest first."""
         return self.list_all("submissions/", study=study_id, ordering="started_at")
 
+    def read_study(self, study_id: str) -> Any:
+        """Return Prolific's record of a study, with its status, reward and number of places."""
+        return self.call("GET", f"studies/{study_id}/")
+
     def price(self, reward_cents: int, n_places: int) -> float:
-        """What this many places cost in cents, with fees and tax."""
-        reply = self.call(
-            "POST",
-            "study-cost-calculator/",
-            json={"reward": reward_cents, "total_available_places": n_places},
-        )
+        """Return what this many places cost in cents, with fees and tax."""
+        order = {"reward": reward_cents, "total_available_places": n_places}
+        reply = self.call("POST", "study-cost-calculator/", json=order)
         return float(reply["total_cost"])
 
+    def set_places(self, study_id: str, n_places: int) -> None:
+        """Set a study's total number of places. Prolific only lets it grow."""
+        self.call("PATCH", f"studies/{study_id}/", json={"total_available_places": n_places})
+
     def move_study(self, study_id: str, action: str) -> None:
-        # Not repeated: the second call would be refused, and the caller reads the status again anyway.
-        self.call(
-            "POST", f"studies/{study_id}/transition/", json={"action": action}, repeatable=False
+        """Change a study's status with the action "PUBLISH", "PAUSE", "START" or "STOP"."""
+        # A repeat would be refused if the first try had worked, and callers read the status again.
+        endpoint = f"studies/{study_id}/transition/"
+        self.call("POST", endpoint, json={"action": action}, repeatable=False)
+
+    def _try_once(self, method: str, endpoint: str, request: dict[str, Any]) -> Any:
+        try:
+            reply = self._client.request(method, endpoint, **request)
+            if reply.is_success:
+                return reply.json()
+        except (httpx.HTTPError, ValueError) as error:
+            # Only the name is kept, because the message could quote the header with the token.
+            raise _TransientError(type(error).__name__) from None
+
+        body = reply.text.replace(self._token, "...")
+        problem = f"{reply.status_code} {body[:300]}"
+        if reply.status_code == HTTPStatus.TOO_MANY_REQUESTS:
+            raise _RateLimitError(problem, reply.headers.get("Retry-After", ""))
+        if reply.is_server_error:
+            raise _TransientError(problem)
+        refusal = (
+            f"Prolific refused {method} {endpoint} ({problem}). "
+            "Check the token, the funds and the study there."
         )
+        if reply.status_code == HTTPStatus.NOT_FOUND:
+            raise NotOnPlatformError(refusal)
+        raise PlatformError(refusal)
 
 
-_load_certificates = cache(httpx.create_ssl_context)
+def _read_token() -> str:
+    token = os.environ.get("PROLIFIC_TOKEN", "").strip()
+    if not (token and token.isascii() and token.isprintable()):
+        raise PlatformError(
+            "PROLIFIC_TOKEN is not set to a token. Make one in Prolific's settings, and export it."
+        )
+    return token
+
+
+def _choose_wait_seconds(state: RetryCallState) -> float:
+    """Return the wait that a 429 asked for, or else 0.25 s, 1 s, 4 s and so on, up to a minute."""
+    assert state.outcome
+    fault = state.outcome.exception()
+    if isinstance(fault, _RateLimitError) and fault.retry_after.isdecimal():
+        return min(float(fault.retry_after), _LONGEST_WAIT_SECONDS)
+    return _back_off(state)
+
+
+def _describe_failure(method: str, endpoint: str, fault: _TransientError) -> str:
+    return f"Prolific did not answer {method} {endpoint} ({fault}). It is safe to try again."
+
+
+def _is_last_page(reply: dict[str, Any]) -> bool:
+    """Return whether the reply says that no page follows. One without links does not say."""
+    links = reply.get("_links")
+    if not links:
+        return False
+    next_link = links.get("next") or {}
+    return not next_link.get("href")

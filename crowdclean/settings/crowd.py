@@ -38,7 +38,7 @@ class QuizQuestion(Section):
     """The right one among `options`."""
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check_answer_is_an_option(self) -> Self:
         if self.answer not in self.options:
             raise ValueError(
                 f"the answer {self.answer!r} is not an option. {suggest(self.answer, self.options)}"

@@ -1,13 +1,12 @@
 """Reading a study file, and turning what is wrong with it into one message."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 
 from crowdclean.core.errors import SettingsError, suggest
 from crowdclean.core.files import read_text
@@ -18,68 +17,104 @@ S = TypeVar("S", bound=Section)
 
 
 def list_shipped() -> dict[str, Path]:
-    return {
-        path.stem: path
-        for path in Path(str(resources.files("crowdclean.experiments"))).glob("*.toml")
-    }
+    """Return the study files that come with crowdclean, by their names without `.toml`."""
+    folder = Path(str(resources.files("crowdclean.experiments")))
+    return {path.stem: path for path in folder.glob("*.toml")}
 
 
 def find_study_file(study: str | Path) -> Path:
-    """The path of a study file, given as a path or as the name of a shipped study."""
+    """Return the path of a study file, given as a path or as the name of a shipped study.
+
+    The user's own file comes before a shipped study of the same name.
+
+    Raises:
+        SettingsError: It is neither.
+    """
     if Path(study).is_file():
         return Path(study)
     shipped = list_shipped()
     if study not in shipped:
         names = ", ".join(sorted(shipped))
         raise SettingsError(
-            f"{study}: there is no such study file. Check the path, or name a shipped study: {names}."
+            f"{study}: there is no such study file. "
+            f"Check the path, or name a shipped study: {names}."
         )
     return shipped[str(study)]
 
 
 def read_settings(path: Path) -> Settings:
-    """The validated settings in a study file."""
+    """Return the validated settings in a study file.
+
+    Raises:
+        SettingsError: The file is not valid TOML, or a setting is wrong.
+        DataError: The file cannot be read.
+    """
     try:
-        return parse_settings(Settings, tomllib.loads(read_text(path)), source=str(path))
+        given = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
-        hint = "Correct that line: text needs straight quotes, and a path with backslashes needs single ones."
-        raise SettingsError(f"{path}: it is not valid TOML: {error}. {hint}") from None
+        raise SettingsError(
+            f"{path}: it is not valid TOML: {error}. Correct that line: "
+            "text needs straight quotes, and a path with backslashes needs single ones."
+        ) from None
+    return parse_settings(Settings, given, source=str(path))
 
 
 def parse_settings(section: type[S], given: Mapping[str, Any], *, source: str) -> S:
-    """Validated settings from plain values; `source` opens the message when they are wrong."""
+    """Return validated settings from plain values.
+
+    Args:
+        section: The class to build: `Settings`, or one of its sections.
+        given: The values, under the study file's keys.
+        source: What a message calls the values, such as their file's path.
+
+    Raises:
+        SettingsError: A setting is wrong. The message describes only the first that is.
+    """
     try:
         return section.model_validate(dict(given))
-    except ValidationError as error:
-        raise SettingsError(f"{source}: {_describe(error.errors()[0])}") from None
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+    key = _write_key(error["loc"])
+    problem = _describe_problem(error, key)
+    if key:
+        raise SettingsError(f"{source}: {key}: {problem}")
+    raise SettingsError(f"{source}: {problem}")
 
 
-def _describe(error: ErrorDetails) -> str:
-    # Pydantic also puts the names of a union's members in the location; they are not keys.
-    keys = [
-        key
-        for key in error["loc"]
-        if isinstance(key, int) or ("[" not in key and "-" not in key and key != "str")
-    ]
-    key = "".join(f"[{each + 1}]" if isinstance(each, int) else f".{each}" for each in keys).lstrip(
-        "."
-    )
+def _write_key(location: Sequence[int | str]) -> str:
+    """Return Pydantic's location of an error as a key such as `arm[2].words`, counting from 1."""
+    key = ""
+    for part in location:
+        if isinstance(part, int):
+            key += f"[{part + 1}]"
+        elif not _is_type_name(part):
+            key += f".{part}"
+    return key.lstrip(".")
+
+
+def _is_type_name(part: str) -> bool:
+    """Return whether this names a member of a union, which Pydantic puts among the keys."""
+    return part == "str" or "[" in part or "-" in part
+
+
+def _describe_problem(error: Mapping[str, Any], key: str) -> str:
     given = error["input"]
     match error["type"]:
         case "value_error":
-            problem = str(error["ctx"]["error"])
+            return str(error["ctx"]["error"])
         case "missing":
-            problem = "this is required. Add it."
+            return "this is required. Add it."
         case "literal_error" | "enum":
-            choices = error["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
-            problem = f"{given!r} is not known. {suggest(given, choices)}"
+            choices = _split_choices(error["ctx"]["expected"])
+            return f"{given!r} is not known. {suggest(given, choices)}"
+        case "tuple_type" if isinstance(given, dict):
+            return f"this must be a list. Head each entry with [[{key}]]."
         case "tuple_type":
-            way = (
-                f"Head each entry with [[{key}]]."
-                if isinstance(given, dict)
-                else f"Write it as [{given!r}]."
-            )
-            problem = f"this must be a list. {way}"
-        case _:
-            problem = f"{str(given)[:80]!r} does not fit. {error['msg']}."
-    return f"{key}: {problem}" if key else problem
+            return f"this must be a list. Write it as [{given!r}]."
+    return f"{str(given)[:80]!r} does not fit. {error['msg']}."
+
+
+def _split_choices(expected: str) -> list[str]:
+    """Return the choices in Pydantic's phrase "'a', 'b' or 'c'"."""
+    unquoted = expected.replace("'", "")
+    return unquoted.replace(" or ", ", ").split(", ")

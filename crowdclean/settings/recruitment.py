@@ -41,7 +41,8 @@ class Recruitment(Section):
     participants: str | None = None
     """A file with one name a line. Each gets a personal link, and nobody else can join."""
     codes: dict[Outcome, Name] = {}
-    """The code shown for `done`, `declined`, `quiz_failed` and `full`. Missing ones are generated."""
+    """The code shown for `done`, `declined`, `quiz_failed` and `full`. Missing ones are
+    generated."""
     return_urls: dict[Outcome, Address] = {}
     """Where each outcome's button leads. `{id}` and `{code}` are filled in."""
     minutes: Positive = 6
@@ -49,7 +50,8 @@ class Recruitment(Section):
     reward: Positive | None = None
     """The pay for each person."""
     budget: Positive | None = None
-    """Prolific: the most that may be spent, fees included. Setting it turns on recruiting through the API."""
+    """Prolific: the most that may be spent, fees included. Setting it turns on recruiting
+    through the API."""
     public_url: Address | None = None
     """The address at which workers reach the server, such as `https://study.example.org`."""
     project: str | None = None
@@ -58,16 +60,16 @@ class Recruitment(Section):
     @model_validator(mode="before")
     @classmethod
     def _apply_preset(cls, given: object) -> object:
-        return (
-            {**_PRESETS.get(str(given.get("platform")), {}), **given}
-            if isinstance(given, dict)
-            else given
-        )
+        if not isinstance(given, dict):
+            return given
+        preset = _PRESETS.get(str(given.get("platform")), {})
+        return preset | given
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check_keys_agree(self) -> Self:
         require_distinct("code", self.codes.values())
-        if self.budget and not (self.platform == "prolific" and self.reward and self.public_url):
+        can_use_api = self.platform == "prolific" and self.reward and self.public_url
+        if self.budget and not can_use_api:
             raise ValueError(
                 'a budget needs platform = "prolific", a reward and a public_url. Add them.'
             )

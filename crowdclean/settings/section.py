@@ -14,7 +14,11 @@ Name = Annotated[str, Field(min_length=1, max_length=80)]
 
 
 class Section(BaseModel):
-    """Frozen settings whose attribute docstrings become the JSON Schema and the reference page."""
+    """The base of every section: frozen settings that refuse unknown keys.
+
+    The docstrings of a section and of its attributes are written for researchers, because they
+    become the JSON Schema and the study file's reference page.
+    """
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
@@ -23,14 +27,24 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, given: Any) -> Any:
-        for key in given if isinstance(given, dict) else ():
+        if not isinstance(given, dict):
+            return given
+        for key in given:
             if key not in cls.model_fields:
                 raise ValueError(f"unknown key {key!r}. {suggest(key, cls.model_fields)}")
         return given
 
 
 def require_distinct(what: str, names: Iterable[str]) -> None:
-    """Refuse a name that is given twice."""
+    """Refuse a name that is given twice, from inside a validator.
+
+    Args:
+        what: What the message calls one of the names, such as "code".
+        names: The names to compare.
+
+    Raises:
+        ValueError: A name is repeated. Pydantic adds the key under which that happened.
+    """
     seen: set[str] = set()
     for name in names:
         if name in seen:

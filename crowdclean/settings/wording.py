@@ -12,12 +12,26 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 def fill(text: str, **values: object) -> str:
-    """The text with its `{placeholders}` filled in. Other braces stay as they are."""
-    return _PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), text)
+    """Return the text with its `{placeholders}` filled in.
+
+    Unlike `str.format`, this leaves unknown placeholders and stray braces as they are, so a
+    researcher's wording cannot break a page.
+    """
+
+    def replace(match: re.Match[str]) -> str:
+        name = match[1]
+        if name in values:
+            return str(values[name])
+        return match[0]
+
+    return _PLACEHOLDER.sub(replace, text)
 
 
 class Wording(Section):
-    """Plain text. A blank line starts a paragraph, and `{names}` are filled in. `labels` renames classes."""
+    """Plain text. A blank line starts a paragraph, and `{names}` are filled in.
+
+    `labels` renames classes.
+    """
 
     language: str = "en"
     direction: Literal["ltr", "rtl"] = "ltr"
@@ -26,10 +40,11 @@ class Wording(Section):
 
     consent_title: str = "Before you start"
     consent: str = (
-        "This is a research study. You will look at a few examples and judge the clues that a computer used "
-        "to sort them. It takes about {minutes} minutes, and you need no special knowledge.\n\n"
-        "We store your answers, the time you take, and the participant id in your link if it has one. "
-        "We do not store your IP address. One cookie remembers your place.\n\n"
+        "This is a research study. You will look at a few examples and judge the clues that a "
+        "computer used to sort them. It takes about {minutes} minutes, and you need no special "
+        "knowledge.\n\n"
+        "We store your answers, the time you take, and the participant id in your link if it has "
+        "one. We do not store your IP address. One cookie remembers your place.\n\n"
         "Taking part is voluntary. You can stop at any time by closing this page."
     )
     agree: str = "I agree to take part"
@@ -37,8 +52,8 @@ class Wording(Section):
 
     instructions_title: str = "What to do"
     instructions: str = (
-        "A computer has learnt to answer the question below, but it sometimes leans on words that have "
-        "nothing to do with it, such as names or bits of an address.\n\n"
+        "A computer has learnt to answer the question below, but it sometimes leans on words that "
+        "have nothing to do with it, such as names or bits of an address.\n\n"
         "You will see the words that it relied on. Cross out each word that should not matter. "
         "Leave the words that a sensible person would use as a clue."
     )
@@ -92,10 +107,10 @@ class Wording(Section):
     missing: str = "{feature} is not known"
 
     table_instructions: str = (
-        "A computer has learnt to answer the question below from records, but it sometimes leans on "
-        "details that have nothing to do with it, such as a file number.\n\n"
-        "You will see the details that it relied on. Cross out each kind of detail that should not matter. "
-        "Leave those that a sensible person would use as a clue."
+        "A computer has learnt to answer the question below from records, but it sometimes leans "
+        "on details that have nothing to do with it, such as a file number.\n\n"
+        "You will see the details that it relied on. Cross out each kind of detail that should not "
+        "matter. Leave those that a sensible person would use as a clue."
     )
     table_example_question: str = "Will this plant survive the winter?"
     table_example_keep: str = "lowest temperature is under 0"
@@ -106,8 +121,8 @@ class Wording(Section):
     table_progress: str = "Record {number} of {total}"
 
     trust_instructions: str = (
-        "Two computers have learnt to answer the question below. You will see the clues that each relied on, "
-        "for the same examples.\n\n"
+        "Two computers have learnt to answer the question below. You will see the clues that each "
+        "relied on, for the same examples.\n\n"
         "Choose the computer that you think will do better on new examples from the real world. "
         "One that relies on sensible clues usually does."
     )
@@ -139,9 +154,15 @@ class Wording(Section):
     leave: str = "Return and hand in"
 
     error_title: str = "That did not work"
-    bad_link: str = "This link is not complete, or is for another study. Please open the link that you were given."
+    bad_link: str = (
+        "This link is not complete, or is for another study. Please open the link that you were "
+        "given."
+    )
     id_in_use: str = "You have already started in another browser. Please go on there."
-    no_cookie: str = "This page needs its cookie. Please allow cookies, then open the link that you were given again."
+    no_cookie: str = (
+        "This page needs its cookie. Please allow cookies, then open the link that you were given "
+        "again."
+    )
     bad_answers: str = (
         "Those answers do not fit the page, so nothing was stored. Please go back and try again."
     )
@@ -149,9 +170,12 @@ class Wording(Section):
 
     @model_validator(mode="after")
     def _check_placeholders(self) -> Self:
+        """Refuse a placeholder that the default lacks. If it has none, braces are plain text."""
         for key in self.model_fields_set:
             known = _PLACEHOLDER.findall(str(Wording.model_fields[key].default))
-            for name in _PLACEHOLDER.findall(str(getattr(self, key))) if known else ():
+            if not known:
+                continue
+            for name in _PLACEHOLDER.findall(str(getattr(self, key))):
                 if name not in known:
                     raise ValueError(f"{key} has no placeholder {{{name}}}. {suggest(name, known)}")
         return self

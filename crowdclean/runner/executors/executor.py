@@ -6,16 +6,28 @@ from typing import Any, Protocol, TypeVar
 
 T = TypeVar("T")
 
+CALLS_PER_PROCESS = 2  # One runs while the next waits, so that the process never idles.
+
 
 class Executor(Protocol):
+    """Something that runs pure functions of one large shared value and one small argument.
+
+    The large value, such as a study's documents, is sent once with `share`. Each call to `submit`
+    then sends only its own argument. Functions, values and results must be fit to pickle.
+    """
+
     @property
     def capacity(self) -> int:
-        """How many calls to have under way so that no process idles."""
+        """The number of calls to have under way so that no process idles."""
 
     def share(self, value: Any) -> Any:
-        """A handle for a large value, which reaches each process once."""
+        """Return a handle for a large value, which then reaches each process only once."""
 
     def submit(self, function: Callable[[Any, Any], T], shared: Any, argument: Any) -> Future[T]:
-        """Call `function(value, argument)` with the value behind the handle."""
+        """Start `function(value, argument)`, where `shared` is the handle for `value`.
 
-    def close(self) -> None: ...
+        An error that the function raises is kept in the future.
+        """
+
+    def close(self) -> None:
+        """Release the processes and the shared values, without waiting for unfinished calls."""

@@ -1,4 +1,4 @@
-"""Calls made at once, in this process."""
+"""An executor that makes each call at once, in this process."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -8,12 +8,16 @@ from crowdclean.runner.executors.executor import T
 
 
 class InlineExecutor:
+    """An `Executor` with no processes to start and nothing to pickle."""
+
     capacity = 1
 
     def share(self, value: Any) -> Any:
+        """Return the value, which is its own handle."""
         return value
 
     def submit(self, function: Callable[[Any, Any], T], shared: Any, argument: Any) -> Future[T]:
+        """Call `function(shared, argument)` now, and return a future that is already done."""
         future: Future[T] = Future()
         try:
             future.set_result(function(shared, argument))
@@ -22,4 +26,4 @@ class InlineExecutor:
         return future
 
     def close(self) -> None:
-        pass
+        """Do nothing, since nothing is held."""
