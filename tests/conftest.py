@@ -87,8 +87,9 @@ def browser(require):
 
 @pytest.fixture
 def platform(monkeypatch):
+    """A stand-in for Prolific on loopback. Waits between tries are recorded and take no time."""
     stand_in = StandIn()
-    monkeypatch.setattr("crowdclean.recruitment.prolific.sleep", lambda seconds: None)
+    monkeypatch.setattr("crowdclean.recruitment.prolific.sleep", stand_in.waits.append)
     with serve_in_thread(stand_in.app) as url:
         monkeypatch.setenv("PROLIFIC_URL", url)
         monkeypatch.setenv("PROLIFIC_TOKEN", TOKEN)

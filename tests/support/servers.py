@@ -13,17 +13,22 @@ from werkzeug.serving import make_server
 
 
 def find_free_port():
+    """Return a port on loopback that was free a moment ago."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
 
 
 def is_listening(port):
+    """Return whether this port on loopback accepts connections."""
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def wait_until(condition, seconds=60):
-    """For other processes only; what runs in this one is tested with a clock."""
+    """Return the condition's first true value, or fail after this many seconds.
+
+    This is for waiting on other processes. What runs in this one is tested with a clock.
+    """
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "timed out"
@@ -33,6 +38,7 @@ def wait_until(condition, seconds=60):
 
 @contextmanager
 def serve_in_thread(app):
+    """Serve a WSGI app for the length of a `with` block, and yield its URL."""
     server = make_server("127.0.0.1", 0, app, threaded=True)
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
     try:
@@ -42,31 +48,27 @@ def serve_in_thread(app):
 
 
 class Server:
-    """`crowdclean serve` in a process group of its own."""
+    """`crowdclean serve` with these arguments, in a process group of its own.
+
+    Entering a `with` block starts it and waits until it is ready. Leaving the block kills the whole
+    group. It can then be entered again, and uses the same port.
+    """
 
     def __init__(self, *arguments):
         self.port = find_free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.command = [
-            sys.executable,
-            "-m",
-            "crowdclean",
-            "serve",
-            "--port",
-            str(self.port),
-            "--jobs",
-            "1",
-            *map(str, arguments),
-        ]
+        options = ["--port", str(self.port), "--jobs", "1"]
+        self.command = [sys.executable, "-m", "crowdclean", "serve", *options, *map(str, arguments)]
 
     def __enter__(self):
         self.process = subprocess.Popen(
             self.command, stdout=subprocess.PIPE, text=True, start_new_session=True
         )
-        self.researcher_link = next(
-            line.split()[1] for line in self.process.stdout if line.startswith("Researcher")
-        )
-        return self
+        for line in self.process.stdout:
+            if line.startswith("Researcher"):
+                self.researcher_link = line.split()[1]
+                return self
+        raise AssertionError("The server ended without printing its links.")
 
     def __exit__(self, *_):
         with suppress(ProcessLookupError, PermissionError):

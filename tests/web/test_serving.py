@@ -25,7 +25,7 @@ from tests.support.studies import train_all, write_study
 from tests.support.visitor import Visitor
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
-
+DEPLOYMENT_GUIDE = Path(__file__).parents[2] / "docs/deployment.md"
 FRAGILE = """
 from pathlib import Path
 from sklearn.linear_model import LogisticRegression
@@ -38,32 +38,53 @@ class Fragile(LogisticRegression):
 """
 
 
+def wait_for_task(worker):
+    """Return the worker's task page, once a model is ready for them."""
+    wait_until(lambda: worker.start().words)
+    return worker.page
+
+
+def insist(request, deadline):
+    """Return the page that the request gets, trying again for as long as the server is down."""
+    while time.monotonic() < deadline:
+        try:
+            page = request()
+        except httpx.TransportError:
+            time.sleep(0.3)
+            continue
+        assert page.status == 200
+        return page
+    raise TimeoutError
+
+
+def list_stored_votes(results):
+    """Return, for each task, the words that it showed and those that were vetoed."""
+    stored = []
+    for _, votes in results.votes.groupby("task"):
+        vetoes = votes.query("vote == 'veto'")
+        stored.append((list(votes["feature"]), list(vetoes["feature"])))
+    return stored
+
+
 def test_no_vote_is_lost_or_doubled_when_the_server_and_trainer_are_killed_twenty_times(database):
-    """200 workers at once. Each life of the server lets a few of them send, and is killed while they do."""
+    """200 workers take part. In each life of the server, it is killed while a few of them send."""
     server = Server(write_study({"branches": [10, 1], "workers": 10}), "--db", database)
     turns = threading.Semaphore(0)
     acknowledged = []
     deadline = time.monotonic() + 420
 
-    def insist(request):
-        while time.monotonic() < deadline:
-            try:
-                page = request()
-                assert page.status == 200
-                return page
-            except httpx.TransportError:
-                time.sleep(0.3)
-        raise TimeoutError
-
     def work(number):
         worker = Visitor(server.url)
-        while not (task := insist(worker.start)).words:
+        task = insist(worker.start, deadline)
+        while not task.words:
             assert not task.code
             time.sleep(2)
-        vetoes = random.Random(number).sample(sorted(set(task.words)), 2)
+            task = insist(worker.start, deadline)
+        words = sorted(set(task.words))
+        vetoes = random.Random(number).sample(words, 2)
         assert turns.acquire(timeout=deadline - time.monotonic())
-        assert insist(lambda: worker.post(task, veto=vetoes)).code
-        acknowledged.append((tuple(sorted(set(task.words))), tuple(sorted(vetoes))))
+        assert insist(lambda: worker.post(task, veto=vetoes), deadline).code
+        acknowledged.append((words, sorted(vetoes)))
 
     with ThreadPoolExecutor(200) as pool:
         workers = [pool.submit(work, number) for number in range(200)]
@@ -73,7 +94,7 @@ def test_no_vote_is_lost_or_doubled_when_the_server_and_trainer_are_killed_twent
                 turns.release(9)
                 wait_until(lambda n_before=n_before: len(acknowledged) > n_before)
                 time.sleep(random.Random(life).random() / 20)
-                if life % 2:  # The trainer alone; its web server must not stay behind on the port.
+                if life % 2:  # Kill only the trainer. Its web server must then leave the port.
                     server.process.kill()
                     wait_until(lambda: not is_listening(server.port))
         with server, Store(database) as store:
@@ -83,11 +104,7 @@ def test_no_vote_is_lost_or_doubled_when_the_server_and_trainer_are_killed_twent
             wait_until(lambda: runner.measure_progress(store.get_study("tiny")).is_finished)
 
     results = open_results("tiny", db=database)
-    stored = [
-        (tuple(votes["feature"]), tuple(votes.query("vote == 'veto'")["feature"]))
-        for _, votes in results.votes.groupby("task")
-    ]
-    assert sorted(stored) == sorted(acknowledged)
+    assert sorted(list_stored_votes(results)) == sorted(acknowledged)
     assert results.tasks.query("used").groupby("model").size().tolist() == [10] * 20
     assert len(results.tasks) == 200
 
@@ -95,24 +112,20 @@ def test_no_vote_is_lost_or_doubled_when_the_server_and_trainer_are_killed_twent
 def test_a_model_that_fails_is_shown_to_the_researcher_and_can_be_retried():
     Path("fragile.py").write_text(FRAGILE)
     with Server(write_study({"branches": [1, 1]}, model={"kind": "fragile:Fragile"})) as server:
-        worker, boss = Visitor(server.url), Visitor(server.url)
-        task = wait_until(lambda: worker.start().words and worker.page)
+        worker = Visitor(server.url)
+        task = wait_for_task(worker)
         Path("broken").touch()
         worker.post(task)
-        boss.get(server.researcher_link)
-        wait_until(
-            lambda: (
-                "crowd/1 failed to train. RuntimeError: the disk is full"
-                in boss.get("/researcher/tiny/").text
-            )
-        )
+
+        researcher = Visitor(server.url)
+        researcher.get(server.researcher_link)
+        failure = "crowd/1 failed to train. RuntimeError: the disk is full"
+        wait_until(lambda: failure in researcher.get("/researcher/tiny/").text)
+
         Path("broken").unlink()
-        assert (
-            "queued again: 1"
-            in boss.client.post("/researcher/tiny/retry", data=boss.page.hidden).text
-        )
-        follower = Visitor(server.url)
-        assert wait_until(lambda: follower.start().words)
+        reply = researcher.client.post("/researcher/tiny/retry", data=researcher.page.hidden)
+        assert "queued again: 1" in reply.text
+        assert wait_for_task(Visitor(server.url)).words
 
 
 def test_several_servers_share_one_database(database):
@@ -121,62 +134,66 @@ def test_several_servers_share_one_database(database):
         Server(study, "--db", database, "--web-processes", 2) as first,
         Server("--db", database, "--no-train") as second,
     ):
-        for number in range(6):
-            here, there = (Visitor(server.url) for server in (first, second)[:: (-1) ** number])
-            task = wait_until(lambda here=here: here.start().words and here.page)
+        for starts_on, sends_to in [(first, second), (second, first)] * 3:
+            here = Visitor(starts_on.url)
+            there = Visitor(sends_to.url)
+            task = wait_for_task(here)
             there.client.cookies = here.client.cookies
             assert there.post(task).code
         wait_until(lambda: open_results("tiny", db=database).curves["round"].max() == 1)
+
         refusal = subprocess.run(first.command, capture_output=True, text=True)
-        assert (refusal.returncode, "Choose another with --port" in refusal.stderr) == (1, True)
+        assert refusal.returncode == 1
+        assert "Choose another with --port" in refusal.stderr
 
 
 def test_the_server_opens_places_on_prolific_and_checks_arrivals(platform):
     study = write_study(recruitment=on_prolific())
     with Store("crowdclean.db") as store, Prolific() as prolific:
-        train_all(stored := start_study(store, load_study(study)))
+        stored = start_study(store, load_study(study))
+        train_all(stored)
         listing.publish(stored, prolific)
     with Server(study) as server:
         wait_until(lambda: platform.study["total_available_places"] == 2)
         assert Visitor(server.url).finish(platform.admit()[1]).code
 
 
+def make_certificate():
+    """Write key.pem and cert.pem, a self-signed certificate for the loopback address."""
+    command = (
+        "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem "
+        "-subj /CN=localhost -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run(command.split(), check=True, capture_output=True)
+
+
+def write_nginx_config(port, server_url):
+    """Write nginx.conf from the guide's recipe, with this test's addresses and files."""
+    guide = DEPLOYMENT_GUIDE.read_text(encoding="utf-8")
+    recipe = re.search(r"```nginx\n(.*?)```", guide, re.DOTALL)[1]
+    recipe = recipe.replace("listen 443", f"listen 127.0.0.1:{port}")
+    recipe = recipe.replace("http://127.0.0.1:8000", server_url)
+    recipe = re.sub(r"\S+/fullchain.pem", "cert.pem", recipe)
+    recipe = re.sub(r"\S+/privkey.pem", "key.pem", recipe)
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    folders = " ".join(f"{kind}_temp_path {kind};" for kind in kinds)
+    Path("nginx.conf").write_text(
+        f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {folders} {recipe} }}"
+    )
+
+
 def test_the_documented_nginx_recipe_works(require, tmp_path):
     nginx = require(shutil.which("nginx") or shutil.which("/usr/sbin/nginx"), "nginx")
-    certificate = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=localhost"
-    subprocess.run(
-        [*certificate.split(), "-addext", "subjectAltName=IP:127.0.0.1"],
-        check=True,
-        capture_output=True,
-    )
-    recipe = re.search(
-        r"```nginx\n(.*?)```",
-        (Path(__file__).parents[1] / "docs/deployment.md").read_text(encoding="utf-8"),
-        re.DOTALL,
-    )[1]
+    make_certificate()
     with Server(write_study()) as server:
         port = find_free_port()
-        recipe = recipe.replace("listen 443", f"listen 127.0.0.1:{port}").replace(
-            "http://127.0.0.1:8000", server.url
-        )
-        recipe = re.sub(
-            r"\S+/privkey.pem", "key.pem", re.sub(r"\S+/fullchain.pem", "cert.pem", recipe)
-        )
-        folders = " ".join(
-            f"{kind}_temp_path {kind};"
-            for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        )
-        Path("nginx.conf").write_text(
-            f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {folders} {recipe} }}"
-        )
+        write_nginx_config(port, server.url)
         with subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as proxy:
             try:
                 wait_until(Path("nginx.pid").exists)
-                worker = Visitor(
-                    f"https://127.0.0.1:{port}",
-                    verify=ssl.create_default_context(cafile="cert.pem"),
-                )
-                wait_until(lambda: worker.start().words)
+                trusted = ssl.create_default_context(cafile="cert.pem")
+                worker = Visitor(f"https://127.0.0.1:{port}", verify=trusted)
+                wait_for_task(worker)
                 assert worker.post().code
                 assert [cookie.secure for cookie in worker.client.cookies.jar] == [True]
             finally:
