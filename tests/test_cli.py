@@ -8,11 +8,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from benchmarks.servers import find_free_port
 from crowdclean import check, load_study
 from crowdclean.cli import main
 from crowdclean.storage import Store
 from tests.support.prolific import on_prolific
-from tests.support.servers import find_free_port
 from tests.support.studies import arrive, describe_study, make_posts, send, start, write_study
 
 

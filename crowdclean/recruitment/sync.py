@@ -18,7 +18,8 @@ from crowdclean.core.states import Stage, StudyState, TaskState
 from crowdclean.recruitment.listing import read_listing, read_money, update_listing
 from crowdclean.recruitment.payments import find_owed, record_statuses
 from crowdclean.recruitment.prolific import PLACE_GIVEN_UP, UNDER_WAY, Prolific
-from crowdclean.runner.leases import expire_overdue, list_unfinished
+from crowdclean.runner.leases import expire_overdue
+from crowdclean.runner.scheduling import list_unfinished
 from crowdclean.storage import StoredStudy, TaskRecord, WorkerRecord
 
 logger = logging.getLogger(__name__)

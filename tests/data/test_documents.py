@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from crowdclean.core.errors import DataError
-from crowdclean.data import documents
+from crowdclean.modalities.text.reading import MAX_CHARACTERS
 from tests.support.datasets import load_dataset
 
 
@@ -21,6 +21,6 @@ def test_slips_in_a_label_make_no_new_class_but_leading_zeros_do():
 
 
 def test_a_text_past_the_limit_is_refused():
-    too_long = "b" * (documents.MAX_CHARACTERS + 1)
+    too_long = "b" * (MAX_CHARACTERS + 1)
     with pytest.raises(DataError, match="row 1: the text has 2,000,001 characters"):
         load_dataset(pd.DataFrame({"text": ["a", too_long], "label": ["x", "y"]}))

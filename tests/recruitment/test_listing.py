@@ -2,6 +2,7 @@ import time
 
 import pytest
 
+from benchmarks.servers import wait_until
 from crowdclean.core.errors import PlatformError, StudyError
 from crowdclean.recruitment import listing
 from crowdclean.recruitment.prolific import Prolific
@@ -9,7 +10,6 @@ from crowdclean.recruitment.sync import sync_places
 from crowdclean.storage import Store
 from tests.support.prolific import FEE, on_prolific
 from tests.support.recruiting import launch
-from tests.support.servers import wait_until
 from tests.support.studies import start
 
 

@@ -14,13 +14,13 @@ from pathlib import Path
 import httpx
 import pytest
 
+from benchmarks.servers import Server, find_free_port, is_listening, wait_until
 from crowdclean import load_study, open_results, runner
 from crowdclean.recruitment import listing
 from crowdclean.recruitment.prolific import Prolific
 from crowdclean.runner.start import start_study
 from crowdclean.storage import Store
 from tests.support.prolific import on_prolific
-from tests.support.servers import Server, find_free_port, is_listening, wait_until
 from tests.support.studies import train_all, write_study
 from tests.support.visitor import Visitor
 

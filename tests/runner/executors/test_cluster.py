@@ -7,7 +7,7 @@ import pytest
 from distributed import Client
 
 import crowdclean
-from tests.support.servers import Server, find_free_port, wait_until
+from benchmarks.servers import Server, find_free_port, wait_until
 from tests.support.simulations import MIXED, NOISY, assert_same
 from tests.support.studies import describe_study, write_study
 from tests.support.visitor import Visitor

@@ -2,8 +2,8 @@ import os
 import signal
 
 import crowdclean
+from benchmarks.servers import wait_until
 from crowdclean.runner.executors import LocalExecutor
-from tests.support.servers import wait_until
 from tests.support.simulations import GOLD, MIXED, NOISY, assert_same, simulate
 from tests.support.studies import describe_study
 
