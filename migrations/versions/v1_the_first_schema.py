@@ -66,14 +66,10 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["parent_id"], ["models.id"], name=op.f("fk_models_parent_id")),
         sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_models_study_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_models")),
-        sa.UniqueConstraint(
-            "study_id", "arm", "path", "edition", name=op.f("uq_models_study_id_arm_path_edition")
-        ),
+        sa.UniqueConstraint("study_id", "arm", "path", "edition", name=op.f("uq_models_study_id_arm_path_edition")),
     )
     with op.batch_alter_table("models", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_models_state_study_id"), ["state", "study_id"], unique=False
-        )
+        batch_op.create_index(batch_op.f("ix_models_state_study_id"), ["state", "study_id"], unique=False)
 
     op.create_table(
         "workers",
@@ -95,9 +91,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_workers_study_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_workers")),
         sa.UniqueConstraint("study_id", "number", name=op.f("uq_workers_study_id_number")),
-        sa.UniqueConstraint(
-            "study_id", "participant", name=op.f("uq_workers_study_id_participant")
-        ),
+        sa.UniqueConstraint("study_id", "participant", name=op.f("uq_workers_study_id_participant")),
     )
     op.create_table(
         "predictions",
@@ -129,9 +123,7 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("tasks", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_tasks_model_id"), ["model_id"], unique=False)
-        batch_op.create_index(
-            batch_op.f("ix_tasks_study_id_state"), ["study_id", "state"], unique=False
-        )
+        batch_op.create_index(batch_op.f("ix_tasks_study_id_state"), ["study_id", "state"], unique=False)
 
     op.create_table(
         "slots",
@@ -144,9 +136,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("task_id", name=op.f("uq_slots_task_id")),
     )
     with op.batch_alter_table("slots", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_slots_task_id_model_id"), ["task_id", "model_id"], unique=False
-        )
+        batch_op.create_index(batch_op.f("ix_slots_task_id_model_id"), ["task_id", "model_id"], unique=False)
 
     op.create_table(
         "votes",
