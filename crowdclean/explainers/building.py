@@ -1,10 +1,12 @@
 """Turning an explainer's weights into explanations."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from crowdclean.core.predicates import Predicate
 from crowdclean.core.values import Array
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.modalities.perturber import Perturber
@@ -15,57 +17,98 @@ def make_explanation(
     row: int,
     features: Array,
     weights: Array,
-    k: int | None,
+    max_features: int | None,
     *,
     exact: bool = False,
-    **more: Any,
+    **fields: Any,
 ) -> Explanation:
-    """The explanation that holds the k strongest of these features, without those of no weight.
+    """Return the explanation of one document that holds the strongest of these features.
+
+    Features of no weight are left out. In a tie, the feature with the lower number comes first.
 
     Args:
-        exact: The weights add up to a score, so they keep their precision and may be of absent words. Others are
-            rounded to single precision, which hides what the order of sums leaves in the last digits.
-        more: Further fields of the explanation.
+        perturber: The documents and their model.
+        row: The document's position in the perturber.
+        features: The features, as positions in `perturber.names`.
+        weights: The weight of each of them.
+        max_features: The most features to keep, or None for all of them.
+        exact: Whether the weights add up to a score. If so they keep their precision, and may
+            belong to words that the document lacks. Other weights are rounded to single
+            precision, which hides the noise that the order of adding leaves in the last digits.
+        **fields: Further fields of the explanation, such as `fidelity`.
     """
     rounded = weights.astype(np.float32)
-    order = np.lexsort((features, -np.abs(rounded)))[: np.count_nonzero(rounded)][:k]
-    names = {feature: perturber.names[feature] for feature in features[order].tolist()}
-    described = names.items() if exact or perturber.features_have_values else ()
+    strongest = _find_strongest(features, rounded, max_features)
+    kept_features = features[strongest].tolist()
+    kept_weights = weights[strongest] if exact else rounded[strongest]
+    names = [perturber.names[feature] for feature in kept_features]
+
+    # There is nothing to say of a word that is simply present, so most texts can skip this step.
+    conditions = {}
+    if exact or perturber.features_have_values:
+        conditions = _describe_features(perturber, row, kept_features)
+
     label = perturber.labels[row]
     return Explanation(
         label=perturber.classes[label],
         probability=float(np.float32(perturber.probabilities[row, label])),
-        weights=dict(
-            zip(names.values(), (weights if exact else rounded)[order].tolist(), strict=True)
-        ),
+        weights=dict(zip(names, kept_weights.tolist(), strict=True)),
         classes=perturber.classes,
         modality=perturber.modality,
         document=perturber.get_document(row),
-        conditions={
-            name: found
-            for feature, name in described
-            if (found := perturber.describe(row, feature))
-        },
-        **more,
+        conditions=conditions,
+        **fields,
     )
 
 
+def make_empty_explanation(perturber: Perturber, row: int, **fields: Any) -> Explanation:
+    """Return an explanation of one document that has its prediction but no features."""
+    return make_explanation(perturber, row, np.array([], dtype=int), np.array([]), None, **fields)
+
+
 def explain_credits(
-    perturber: Perturber, credits: Any, owners: Any, biases: Array, k: int | None
+    perturber: Perturber, credits: Any, owners: Any, biases: Array, max_features: int | None
 ) -> list[Explanation]:
-    """Explanations from additive credits (documents by input columns). Credit that no feature owns joins the bias."""
-    owned = sparse.csr_matrix(credits @ owners)
-    biases = biases + np.asarray(credits @ (np.asarray(owners.sum(axis=1)).ravel() == 0)).ravel()
-    bounds = zip(owned.indptr[:-1], owned.indptr[1:], strict=True)
-    return [
-        make_explanation(
-            perturber,
-            row,
-            owned.indices[start:end],
-            owned.data[start:end],
-            k,
-            exact=True,
-            bias=float(biases[row]),
+    """Return explanations of a model whose score is a bias plus a credit for each input column.
+
+    A feature's weight is the credit of the input columns that it owns, such as the one-hot
+    columns of a category. The credit of a column that no feature owns is added to the bias.
+
+    Args:
+        perturber: The documents and their model.
+        credits: A sparse matrix, documents by input columns.
+        owners: A sparse matrix, input columns by features, of the share that each feature owns.
+        biases: Each document's bias.
+        max_features: The most features to keep, or None for all of them.
+    """
+    by_feature = sparse.csr_matrix(credits @ owners)
+    is_unowned = np.asarray(owners.sum(axis=1)).ravel() == 0
+    biases = biases + np.asarray(credits @ is_unowned).ravel()
+
+    explanations = []
+    for row, bias in enumerate(biases.tolist()):
+        entries = slice(by_feature.indptr[row], by_feature.indptr[row + 1])
+        features = by_feature.indices[entries]
+        weights = by_feature.data[entries]
+        explanations.append(
+            make_explanation(perturber, row, features, weights, max_features, exact=True, bias=bias)
         )
-        for row, (start, end) in enumerate(bounds)
-    ]
+    return explanations
+
+
+def _find_strongest(features: Array, weights: Array, max_features: int | None) -> Array:
+    """Return the positions of the largest absolute weights, strongest first and without zeros."""
+    strongest_first = np.lexsort((features, -np.abs(weights)))
+    with_weight = strongest_first[: np.count_nonzero(weights)]
+    return with_weight[:max_features]
+
+
+def _describe_features(
+    perturber: Perturber, row: int, features: Iterable[int]
+) -> dict[str, tuple[Predicate, ...]]:
+    conditions = {}
+    for feature in features:
+        predicates = perturber.describe(row, feature)
+        if predicates:
+            conditions[perturber.names[feature]] = predicates
+    return conditions

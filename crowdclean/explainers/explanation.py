@@ -1,4 +1,4 @@
-"""What an explainer returns."""
+"""What an explainer returns: explanations, and the rules that some of them hold."""
 
 import json
 from collections.abc import Collection
@@ -10,15 +10,32 @@ from crowdclean.core.predicates import Predicate
 
 @dataclass(frozen=True)
 class Rule:
-    """When all its predicates hold, the model usually predicts this class. Figures are from held-out documents."""
+    """A few conditions under which a model usually predicts one class.
+
+    `explain(..., method="rules")` puts one in the `rule` of each explanation that has any. A rule
+    describes the model, whether or not the model is right. Its figures are measured on training
+    documents that were held out from the search for rules.
+
+    Attributes:
+        prediction: The class that the model usually predicts when the rule is met.
+        threshold: The least probability with which a class can be the predicted one, which is 1
+            over the number of classes.
+        predicates: One to three conditions, which must all hold. Each has a `feature`, an `op`
+            such as "contains" or "<", and for a comparison a `constant`.
+        precision: Of the documents that meet the rule, the share for which the model predicts
+            this class. It is None if no held-out document meets the rule.
+        coverage: Of the documents for which the model predicts this class, the share that meet
+            the rule.
+    """
 
     prediction: Any
-    threshold: float  # The least probability with which a class can be the predicted one.
+    threshold: float
     predicates: tuple[Predicate, ...]
-    precision: float | None  # None if no held-out document meets it.
-    coverage: float  # The share of the model's predictions of this class that meet it.
+    precision: float | None
+    coverage: float
 
     def to_json(self) -> str:
+        """Return the rule as a JSON object, with a key for each attribute."""
         return json.dumps(asdict(self), ensure_ascii=False, default=str)
 
 
@@ -26,7 +43,8 @@ class Rule:
 class Explanation:
     """Why a model predicted `label` for one document.
 
-    It shows itself in a notebook.
+    `explain` returns these. As the last value of a notebook's cell, an explanation is shown as its
+    document with the features highlighted.
 
     Attributes:
         label: The predicted class.
@@ -68,6 +86,7 @@ class Explanation:
         return replace(self, weights=weights, conditions=conditions)
 
     def _repr_html_(self) -> str:
+        # Imported here because that module imports this one.
         from crowdclean.explainers.display import render_for_notebook
 
         return render_for_notebook(self)

@@ -1,4 +1,8 @@
-"""The "what if" view (Martens and Provost 2014): remove the strongest feature until the prediction flips."""
+"""Explanations that say what would have to go for the prediction to change.
+
+Following Martens and Provost (2014), the feature whose removal hurts the predicted class most is
+removed, again and again, until the prediction flips.
+"""
 
 import numpy as np
 
@@ -9,38 +13,73 @@ from crowdclean.explainers.lime import shortlist_features
 from crowdclean.explainers.options import Options
 from crowdclean.modalities.perturber import Perturber
 
+# A smaller weight could round to zero, and its feature would drop out of the explanation.
+_MIN_WEIGHT = 1e-30
+
 
 def explain(perturber: Perturber, options: Options) -> list[Explanation]:
-    """A feature's weight is the probability that the predicted class lost when that feature went."""
-    rows = range(len(perturber))
+    """Return, for each document, features whose removal changes its prediction.
+
+    A feature's weight is the probability that the predicted class lost when that feature went.
+    The search also ends at `options.words` features, or when no removal lowers that probability;
+    the explanation's `flipped` is then False. In a long text, only shortlisted words are tried.
+    """
     candidates = shortlist_features(perturber, options)
-    return [_explain_one(perturber, row, candidates[row], options.words) for row in rows]
+    rows = range(len(perturber))
+    return [_explain_row(perturber, row, candidates[row], options.words) for row in rows]
 
 
-def _explain_one(perturber: Perturber, row: int, candidates: Array, k: int | None) -> Explanation:
-    features, label = perturber.list_features(row), perturber.labels[row]
-    switches = np.full(len(features), len(candidates))  # The last switch is always on.
-    switches[candidates] = np.arange(len(candidates))
-    on = np.ones(len(candidates) + 1, dtype=np.float32)
-    now = perturber.probabilities[row]
-    removed, losses = list[int](), list[float]()
-    while now.argmax() == label and len(removed) < min(k or len(candidates), len(candidates)):
-        left = np.flatnonzero(on[:-1])
-        masks = np.tile(on[:, None], len(left))
-        masks[left, np.arange(len(left))] = 0
-        answers = perturber.probe(row, switches, masks)
-        # The other classes' sum still tells copies apart when the predicted class rounds to 1.
-        others = np.delete(answers, label, axis=1).sum(axis=1) - np.delete(now, label).sum()
-        if others[best := others.argmax()] <= 0:
+def _explain_row(
+    perturber: Perturber, row: int, candidates: Array, max_features: int | None
+) -> Explanation:
+    features = perturber.list_features(row)
+    label = perturber.labels[row]
+    switches = _assign_switches(len(features), candidates)
+    max_removals = min(max_features or len(candidates), len(candidates))
+
+    mask = np.ones(len(candidates) + 1, dtype=np.float32)
+    probabilities = perturber.probabilities[row]
+    removed: list[int] = []
+    weights = []
+    while probabilities.argmax() == label and len(removed) < max_removals:
+        remaining = np.flatnonzero(mask[:-1])
+        outcomes = perturber.probe(row, switches, _turn_off_in_turn(mask, remaining))
+        losses = _measure_losses(probabilities, outcomes, label)
+        best = losses.argmax()
+        if losses[best] <= 0:
             break
-        on[left[best]], now = 0, answers[best]
-        removed.append(features[candidates[left[best]]])
-        losses.append(max(others[best], 1e-30))
+        mask[remaining[best]] = 0
+        probabilities = outcomes[best]
+        removed.append(remaining[best])
+        weights.append(max(losses[best], _MIN_WEIGHT))
+
+    removed_features = features[candidates[removed]]
+    flipped = bool(probabilities.argmax() != label)
     return make_explanation(
-        perturber,
-        row,
-        np.array(removed, int),
-        np.array(losses),
-        k,
-        flipped=bool(now.argmax() != label),
+        perturber, row, removed_features, np.array(weights), max_features, flipped=flipped
     )
+
+
+def _assign_switches(n_features: int, candidates: Array) -> Array:
+    """Return each feature's switch. All but the candidates share the last one, which stays on."""
+    switches = np.full(n_features, len(candidates))
+    switches[candidates] = np.arange(len(candidates))
+    return switches
+
+
+def _turn_off_in_turn(mask: Array, switches: Array) -> Array:
+    """Return a copy of the mask for each of these switches, with it off: switches by copies."""
+    masks = np.tile(mask[:, None], len(switches))
+    masks[switches, np.arange(len(switches))] = 0
+    return masks
+
+
+def _measure_losses(before: Array, outcomes: Array, label: int) -> Array:
+    """Return the probability that the class has lost in each outcome.
+
+    It is measured as the other classes' gain, which still tells the outcomes apart when the
+    class's own probability rounds to 1 in all of them.
+    """
+    others_before = np.delete(before, label).sum()
+    others_after = np.delete(outcomes, label, axis=1).sum(axis=1)
+    return np.asarray(others_after - others_before)

@@ -1,4 +1,4 @@
-"""The kinds of explanation. Each is a function from a perturber and options to one explanation a document."""
+"""The table of explainers, and `explain`, which runs any of them on a user's own model."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -12,6 +12,7 @@ from crowdclean.modalities.perturber import Perturber
 from crowdclean.models.classifier import Classifier
 from crowdclean.settings import Lime, parse_settings
 
+# Each explainer, under the name that study files and `explain` know it by.
 EXPLAINERS: dict[str, Callable[[Perturber, Options], list[Explanation]]] = {
     "lime": lime.explain,
     "contributions": contributions.explain,
@@ -21,7 +22,8 @@ EXPLAINERS: dict[str, Callable[[Perturber, Options], list[Explanation]]] = {
     "random": random.explain,
 }
 
-# For the explainers that read a model's insides: a check that refuses an estimator, fitted or not.
+# Some explainers suit only some models. Their checks raise `ModelError` for any other estimator,
+# trained or not, so that a study can be refused before it starts.
 REQUIREMENTS: dict[str, Callable[[Any], None]] = {
     "contributions": contributions.require_additive,
     "tree-path": tree_path.require_trees,
@@ -43,39 +45,94 @@ def explain(
     selection: str = "highest-weights",
     min_recall: float = 0.05,
 ) -> list[Explanation]:
-    """One explanation of the predicted class for each document.
+    """Return an explanation of the model's predicted class for each document, in their order.
+
+    It needs no study. The same arguments always give the same explanations.
 
     Args:
-        model: A fitted scikit-learn classifier or pipeline, or a function from documents to probabilities.
-        documents: Texts, or a table's rows as a DataFrame or a two-dimensional array.
-        words: The most features in an explanation; None for all of them.
-        train: Documents from which tables are perturbed and rules are learnt. Default: `documents`.
-        classes: The names of the probability columns, for a function.
+        model: A trained scikit-learn classifier or pipeline, or a function that takes documents
+            and returns probabilities, with a row for each document and a column for each class.
+        documents: A list of texts, or a table's rows as a DataFrame or a two-dimensional array.
+            The features of a text are its words, and those of a row are its columns.
+        method: The explainer. For any model: "lime" fits a linear model to the predictions for
+            altered copies of the document, "greedy" removes features until the prediction flips,
+            "rules" finds a short rule that the document meets, and "random" is a control. Two
+            are exact but suit only some models: "contributions" for linear models and naive
+            Bayes, and "tree-path" for decision trees and forests.
+        words: The most features in an explanation, or None for all of them.
+        samples: For LIME, the number of altered copies of each document, from 10 to 200,000.
+            More copies take longer and give steadier weights.
+        seed: The seed from which every random choice derives.
+        train: The documents from which rules are learnt, and from which a table's altered copies
+            take their values. By default they are `documents`, which must then be many enough to
+            stand for the data.
+        classes: The name of each column of probabilities. By default they are the model's
+            `classes_`, or 0, 1 and so on for a plain function.
+        kernel_width: For LIME, the distance over which a copy's weight falls off; a smaller width
+            gives a more local explanation. The default is 25 for texts, whose distances run from
+            0 to 100, and 0.75 times the square root of the number of columns for tables.
+        distance: For LIME, how far a copy is from the document: "cosine" (the default for texts),
+            "euclidean" (the default for tables) or "manhattan".
+        selection: For LIME, how the features are chosen. "highest-weights" takes the strongest
+            in a fit of all features, "forward" adds the one that improves the fit most until
+            there are enough, and "lasso-path" takes those that the lasso keeps.
+        min_recall: For rules, the least share of a class's predictions that a rule must cover.
+            It is above 0 and at most 1.
+
+    Raises:
+        SettingsError: An option is unknown or out of range.
+        DataError: The documents are neither texts nor rows, or `train` does not suit them.
+        ModelError: The model is untrained, gives no probabilities, or does not suit the method.
+
+    Example:
+        >>> from sklearn.feature_extraction.text import CountVectorizer
+        >>> from sklearn.naive_bayes import MultinomialNB
+        >>> from sklearn.pipeline import make_pipeline
+        >>> from crowdclean import explain
+        >>> texts = ["rocket launch", "rocket orbit", "hockey goal", "hockey puck"]
+        >>> labels = ["space", "space", "sport", "sport"]
+        >>> model = make_pipeline(CountVectorizer(), MultinomialNB()).fit(texts, labels)
+        >>> [explanation] = explain(model, ["A rocket of a goal"])
+        >>> print(explanation.label)
+        space
+        >>> for word, weight in explanation.weights.items():
+        ...     print(f"{word} {weight:+.2f}")
+        rocket +0.26
+        goal -0.16
     """
     require_choice("method", method, EXPLAINERS)
-    if (words is not None and words < 1) or not 0 < min_recall <= 1:
-        raise SettingsError(
-            f"words={words}, min_recall={min_recall}: give at least 1 word, and a recall in (0, 1]."
-        )
-    given = {
+    _require_valid_limits(words, min_recall)
+    lime_arguments = {
         "samples": int(samples),
         "kernel_width": kernel_width,
         "distance": distance,
         "selection": selection,
     }
-    sampling = parse_settings(Lime, given, source="explain")
+    lime_settings = parse_settings(Lime, lime_arguments, source="explain")
     classifier = Classifier.wrap(model, classes)
-    documents = documents if hasattr(documents, "__len__") else list(documents)
-    if not isinstance(documents, str) and not len(documents):
+
+    if not hasattr(documents, "__len__"):
+        documents = list(documents)
+    # A lone string is a mistake even when it is empty, and goes on to be reported as one.
+    if len(documents) == 0 and not isinstance(documents, str):
         return []
-    if train is not None and not len(train):
+    if train is not None and len(train) == 0:
         raise DataError("train is empty. Give the training documents, or leave it out.")
     modality = recognise_modality(documents)
     perturber = modality.make_perturber(classifier, documents, train)
 
     def find_background() -> Perturber:
-        return perturber if train is None else modality.make_perturber(classifier, train, None)
+        if train is None:
+            return perturber
+        return modality.make_perturber(classifier, train, None)
 
-    return EXPLAINERS[method](
-        perturber, Options(words, int(seed), sampling, min_recall, find_background)
-    )
+    options = Options(words, int(seed), lime_settings, min_recall, find_background)
+    return EXPLAINERS[method](perturber, options)
+
+
+def _require_valid_limits(words: int | None, min_recall: float) -> None:
+    has_too_few_words = words is not None and words < 1
+    if has_too_few_words or not 0 < min_recall <= 1:
+        raise SettingsError(
+            f"words={words}, min_recall={min_recall}: give at least 1 word, and a recall in (0, 1]."
+        )

@@ -1,111 +1,96 @@
-"""A black box's predictions as short rules, found by sequential covering."""
+"""Explanations of any model as short rules, such as "if age < 20, it predicts survival".
 
-from collections.abc import Iterator
+The rules are learnt from the model's predictions for its training documents, and not from the
+true labels. `covering.py` has the search.
+"""
+
 from dataclasses import replace
 
 import numpy as np
 
+from crowdclean.core.predicates import Predicate
 from crowdclean.core.seeds import stream
 from crowdclean.core.values import Array
-from crowdclean.explainers.building import make_explanation
+from crowdclean.explainers.building import make_empty_explanation
+from crowdclean.explainers.covering import cover
 from crowdclean.explainers.explanation import Explanation, Rule
 from crowdclean.explainers.options import Options
 from crowdclean.modalities.perturber import Perturber
 
 UNCOVERED = "No rule covers this prediction."
-_LONGEST = 3  # Predicates in a rule.
-_BEAM = 30
-_HELD_OUT = 0.3
-_MOST_DOCUMENTS = 10_000
+_MAX_PREDICATES = 3
+_HELD_OUT_SHARE = 0.3
+_MAX_DOCUMENTS = 10_000
 
 
 def explain(perturber: Perturber, options: Options) -> list[Explanation]:
-    """Each prediction's explanation is the first rule for its class that it meets; its features weigh the same."""
-    rules = learn_rules(options.find_background(), options)
-    found: dict[int, Rule] = {}
-    for rule in reversed(rules):
-        met = perturber.test(rule.predicates).all(axis=1) & (
-            perturber.labels == perturber.classes.index(rule.prediction)
-        )
-        found |= dict.fromkeys(np.flatnonzero(met).tolist(), rule)
-    return [_explain_by(perturber, row, found.get(row)) for row in range(len(perturber))]
+    """Return, for each document, the first rule that it meets among those for its predicted class.
 
-
-def _explain_by(perturber: Perturber, row: int, rule: Rule | None) -> Explanation:
-    bare = make_explanation(perturber, row, np.array([], int), np.array([]), None, remark=UNCOVERED)
-    if rule is None:
-        return bare
-    features = dict.fromkeys(each.feature for each in rule.predicates)
-    conditions = {
-        name: tuple(each for each in rule.predicates if each.feature == name) for name in features
-    }
-    weights = dict.fromkeys(features, 1 / len(features))
-    return replace(
-        bare, weights=weights, conditions=conditions, rule=rule, fidelity=rule.precision, remark=""
-    )
+    The rule's features all weigh the same. A document that meets no rule gets an explanation
+    without features, whose `remark` says so.
+    """
+    first_rules: dict[int, Rule] = {}
+    for rule in learn_rules(options.find_background(), options):
+        for row in _find_covered_rows(perturber, rule):
+            first_rules.setdefault(row, rule)
+    return [_explain_row(perturber, row, first_rules.get(row)) for row in range(len(perturber))]
 
 
 def learn_rules(background: Perturber, options: Options) -> list[Rule]:
-    """Rules learnt on seven tenths of the documents and measured on the rest."""
+    """Return rules that mimic the model, class by class and in the order in which they were found.
+
+    Of at most 10,000 documents, 70% are used to find the rules and 30% to measure them.
+    """
+    rows = stream(options.seed, "rules").permutation(len(background))[:_MAX_DOCUMENTS]
+    n_held_out = int(len(rows) * _HELD_OUT_SHARE)
     predicates = background.propose_predicates()
-    rows = stream(options.seed, "rules").permutation(len(background))[:_MOST_DOCUMENTS]
-    meets = background.test(predicates)[rows]
-    labels = background.labels[rows]
-    n_held_out, rules = int(len(rows) * _HELD_OUT), []
+    search_meets, held_out_meets = _hold_out(background.test(predicates)[rows], n_held_out)
+    search_labels, held_out_labels = _hold_out(background.labels[rows], n_held_out)
+
     # A rule made only of absent words would show a reader nothing in the text.
-    opens = np.array([each.op != "lacks" for each in predicates], dtype=bool)
-    longest = min(_LONGEST, options.words or _LONGEST)
-    for label, name in enumerate(background.classes):
-        target = labels[:n_held_out] == label
-        for members in _cover(
-            meets[n_held_out:], opens, labels[n_held_out:] == label, options.min_recall, longest
-        ):
-            met = np.asarray(meets[:n_held_out, members].all(axis=1))
-            precision = float(target[met].mean()) if met.any() else None
-            coverage = float(met[target].mean()) if target.any() else 0.0
+    can_start = np.array([predicate.op != "lacks" for predicate in predicates], dtype=bool)
+    max_length = min(_MAX_PREDICATES, options.words or _MAX_PREDICATES)
+    threshold = 1 / len(background.classes)
+
+    rules = []
+    for label, prediction in enumerate(background.classes):
+        is_target = search_labels == label
+        for members in cover(search_meets, is_target, can_start, options.min_recall, max_length):
+            meets_rule = np.asarray(held_out_meets[:, members].all(axis=1))
+            precision, coverage = _measure_rule(meets_rule, held_out_labels == label)
             chosen = tuple(predicates[member] for member in members)
-            rules.append(Rule(name, 1 / len(background.classes), chosen, precision, coverage))
+            rules.append(Rule(prediction, threshold, chosen, precision, coverage))
     return rules
 
 
-def _cover(
-    meets: Array, opens: Array, target: Array, min_recall: float, longest: int
-) -> Iterator[list[int]]:
-    """Take the best conjunction, set aside the predictions that it covers, and repeat while one can be found."""
-    least = max(1.0, min_recall * target.sum())
-    usable = np.flatnonzero(meets[target].sum(axis=0) >= least)
-    uncovered, others = (meets[rows][:, usable].astype(np.float32) for rows in (target, ~target))
-    while members := _find_conjunction(uncovered, others, opens[usable], least, longest):
-        yield usable[members].tolist()
-        uncovered = uncovered[uncovered[:, members].min(axis=1) == 0]
+def _hold_out(values: Array, n_held_out: int) -> tuple[Array, Array]:
+    """Return the rows in which to search for rules, and those on which to measure them."""
+    return values[n_held_out:], values[:n_held_out]
 
 
-def _find_conjunction(
-    positives: Array, negatives: Array, opens: Array, least: float, longest: int
-) -> list[int]:
-    """Beam search for the most precise conjunction that covers `least` positives and is right more often than not.
+def _measure_rule(meets_rule: Array, is_target: Array) -> tuple[float | None, float]:
+    """Return a rule's precision and coverage, as `Rule` defines them."""
+    if not meets_rule.any():
+        return None, 0.0
+    if not is_target.any():
+        return 0.0, 0.0
+    return float(is_target[meets_rule].mean()), float(meets_rule[is_target].mean())
 
-    Precision is smoothed by one error, so of two perfect rules the wider wins. In a tie, the shorter does.
-    """
-    beam: list[list[int]] = [[]]
-    best, best_precision = list[int](), 0.5
-    for _ in range(longest):
-        hits, misses = (
-            np.array([side[:, members].prod(axis=1) for members in beam]) @ side
-            for side in (positives, negatives)
-        )
-        precision = np.where(hits >= least, hits / (hits + misses + 1), 0)
-        for number, members in enumerate(beam):
-            precision[number, members or ~opens] = 0
-        ranked = np.argsort(-precision, axis=None, kind="stable")[
-            : min(_BEAM, np.count_nonzero(precision))
-        ]
-        beam = [
-            [*beam[parent], int(added)]
-            for parent, added in zip(*np.unravel_index(ranked, precision.shape), strict=True)
-        ]
-        if not beam:
-            break
-        if precision.max() > best_precision:
-            best, best_precision = beam[0], precision.max()
-    return best
+
+def _find_covered_rows(perturber: Perturber, rule: Rule) -> list[int]:
+    """Return the documents that meet the rule and for which the model predicts its class."""
+    meets_rule = perturber.test(rule.predicates).all(axis=1)
+    has_its_class = perturber.labels == perturber.classes.index(rule.prediction)
+    return np.flatnonzero(meets_rule & has_its_class).tolist()
+
+
+def _explain_row(perturber: Perturber, row: int, rule: Rule | None) -> Explanation:
+    if rule is None:
+        return make_empty_explanation(perturber, row, remark=UNCOVERED)
+    conditions: dict[str, tuple[Predicate, ...]] = {}
+    for predicate in rule.predicates:
+        earlier = conditions.get(predicate.feature, ())
+        conditions[predicate.feature] = (*earlier, predicate)
+    weights = dict.fromkeys(conditions, 1 / len(conditions))
+    explanation = make_empty_explanation(perturber, row, rule=rule, fidelity=rule.precision)
+    return replace(explanation, weights=weights, conditions=conditions)

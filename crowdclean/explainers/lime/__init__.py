@@ -1,15 +1,27 @@
-"""LIME (Ribeiro, Singh and Guestrin 2016, algorithm 1): perturb, weigh, fit.
+"""LIME (Ribeiro, Singh and Guestrin 2016, algorithm 1), which explains any model.
 
-Features that can be dropped, such as words, are perturbed by masking. Features that always have
-a value, such as columns, are perturbed by resampling.
+LIME makes many altered copies of a document and asks the model about each. It then fits a linear
+model, the surrogate, that predicts those answers from which features each copy kept. Copies that
+are close to the document count for more. The surrogate's coefficients are the explanation.
+
+Three words are used throughout:
+
+- A *switch* is one input of the surrogate. It is on in a copy that keeps its feature, and off in
+  one that does not. Usually each feature has its own, but the words of a long text share them.
+- A *mask* says which switches are on in one copy. Masks are kept as a matrix of ones and zeros,
+  switches by copies.
+- An *answer* is the probability that the model gives, for one copy, to the explained class.
+
+Features that can be dropped, such as words, are altered by `masking.py`. Features that always
+have a value, such as columns, are altered by `resampling.py`. Both fit with `surrogate.py`.
 """
 
 import numpy as np
 
 from crowdclean.core.values import Array
 from crowdclean.explainers.explanation import Explanation
-from crowdclean.explainers.lime import masking, resampling
-from crowdclean.explainers.lime.masks import MOST_SWITCHES
+from crowdclean.explainers.lime import masking, resampling, shortlisting
+from crowdclean.explainers.lime.masks import MAX_SWITCHES
 from crowdclean.explainers.options import Options
 from crowdclean.modalities.perturber import Perturber, ResamplingPerturber
 
@@ -22,8 +34,12 @@ def explain(perturber: Perturber, options: Options) -> list[Explanation]:
 
 
 def shortlist_features(perturber: Perturber, options: Options) -> dict[int, Array]:
-    """Return, for each document, positions among its features that include the strongest ones."""
+    """Return the features of each document that are worth a close look.
+
+    These are all of its features, unless it is a long text. They are given as positions in
+    `perturber.list_features(row)`.
+    """
     rows = range(len(perturber))
     if isinstance(perturber, ResamplingPerturber):
         return dict.fromkeys(rows, np.arange(len(perturber.names)))
-    return masking.shortlist(perturber, rows, MOST_SWITCHES, options)
+    return shortlisting.shortlist(perturber, rows, MAX_SWITCHES, options)

@@ -1,7 +1,15 @@
-"""LIME's weighted linear model, fitted from sums of products so that documents can share the work."""
+"""LIME's surrogate: a weighted ridge regression of the model's answers on the switches.
 
-import warnings
-from collections.abc import Callable
+The coefficients solve the normal equations, `(gram + ridge * I) @ coefficients = moments`.
+
+- The *Gram matrix* says how each pair of switches varies together over the copies. It depends
+  only on the masks and their weights, so documents that share masks share it too.
+- The *moments* say how each switch varies together with the answers. They are the only part that
+  has to be worked out for each document.
+
+Both are weighted sums of products about the means, which takes care of the intercept.
+"""
+
 from functools import cached_property
 
 import numpy as np
@@ -10,99 +18,106 @@ from scipy.linalg import cholesky, lapack
 from crowdclean.core.exact_sums import round_for_exact_sums
 from crowdclean.core.values import Array
 
+_FIDELITY_DECIMALS = 6
 
-def weigh_by_distance(distances: Array, width: float) -> Array:
-    """The kernel of the `lime` package: the square root of the paper's exp(-D²/σ²)."""
-    return np.asarray(np.exp(-0.5 * (distances / width) ** 2))
+
+def weigh_by_distance(distances: Array, kernel_width: float) -> Array:
+    """Return the weights of copies at these distances: 1 at no distance, and falling towards 0.
+
+    This is the kernel of the `lime` package, which is the square root of the paper's exp(-D²/σ²).
+    """
+    return np.asarray(np.exp(-0.5 * (distances / kernel_width) ** 2))
 
 
 class Surrogate:
-    """Ridge regression on fixed masks (switches by copies) and weights, for any answers and any first d switches."""
+    """A ridge regression on fixed masks, which can be fitted to any answers.
 
-    def __init__(self, masks: Array, weights: Array, ridge: float) -> None:
-        self.masks, self.weights, self.ridge = masks, round_for_exact_sums(weights), ridge
-        self.total = float(self.weights.sum()) or 1.0
-        products = ((masks * self.weights) @ masks.T).astype(float)
-        self.means = products.diagonal() / self.total
-        self.gram = products - self.total * np.outer(self.means, self.means)
+    Values are rounded so that their sums are exact. An explanation then does not depend on which
+    other documents are in its batch.
+
+    Attributes:
+        masks: Ones and zeros in single precision, switches by copies.
+        copy_weights: How much each copy counts.
+        n_copies: The number of copies.
+        ridge: The penalty on the squared coefficients.
+        gram: The Gram matrix, switches by switches, without the ridge.
+    """
+
+    def __init__(self, masks: Array, copy_weights: Array, ridge: float) -> None:
+        self.masks = masks
+        self.copy_weights = round_for_exact_sums(copy_weights)
+        self.n_copies = len(copy_weights)
+        self.ridge = ridge
+
+        # With a very narrow kernel, every weight can be zero.
+        self._total_weight = float(self.copy_weights.sum()) or 1.0
+        products = ((masks * self.copy_weights) @ masks.T).astype(float)
+        # A switch is 0 or 1 and so equals its square, which puts its own sum on the diagonal.
+        self._switch_means = products.diagonal() / self._total_weight
+        self.gram = products - self._total_weight * np.outer(self._switch_means, self._switch_means)
 
     def summarise(self, answers: Array, n_switches: int) -> tuple[Array, Array]:
-        """For each row of answers: its weighted covariance with each switch, and its weighted sum of squares."""
-        answers = answers - answers[:, -1:]  # Answers that never change must give exact zeros.
-        answers = answers.astype(np.float32, copy=False)
-        answers -= (np.einsum("ij,j->i", answers, self.weights) / self.total)[:, None]
-        weighted = answers * self.weights
-        squares = np.einsum("ij,ij->i", weighted, answers).astype(float)
+        """Return the sums that a fit needs, for several documents at once.
+
+        Args:
+            answers: Documents by copies.
+            n_switches: How many of the switches, from the first, the documents use.
+
+        Returns:
+            The moments, documents by switches, and for each document the weighted sum of squares
+            of its answers about their mean.
+        """
+        deviations = self._centre(answers)
+        weighted = deviations * self.copy_weights
+        sums_of_squares = np.einsum("ij,ij->i", weighted, deviations).astype(float)
+
         weighted = round_for_exact_sums(weighted)
-        return weighted @ self.masks[:n_switches].T - np.outer(
-            weighted.sum(axis=1), self.means[:n_switches]
-        ), squares
+        products = weighted @ self.masks[:n_switches].T
+        # After rounding, the weighted deviations do not add up to exactly zero.
+        leftovers = np.outer(weighted.sum(axis=1), self._switch_means[:n_switches])
+        return products - leftovers, sums_of_squares
+
+    def solve(self, moments: Array) -> Array:
+        """Return the coefficients of a fit on the first `len(moments)` switches."""
+        n_switches = len(moments)
+        inverse_factor = self._inverse_factor[:n_switches, :n_switches]
+        return np.asarray((inverse_factor @ moments) @ inverse_factor)
+
+    def fit(self, switches: Array, moments: Array, sum_of_squares: float) -> tuple[Array, float]:
+        """Return the coefficients of a fit on these switches alone, and that fit's R².
+
+        The moments and the sum of squares are one document's, from `summarise`. If its answers
+        never change, there is nothing to explain and R² is 1.
+        """
+        own_moments = moments[switches]
+        gram = self.gram[switches[:, None], switches]
+        diagonal = slice(None, None, len(switches) + 1)
+        gram.flat[diagonal] += self.ridge
+        coefficients = np.linalg.solve(gram, own_moments)
+        if sum_of_squares == 0:
+            return coefficients, 1.0
+        explained = coefficients @ (own_moments + self.ridge * coefficients)
+        r_squared = round(float(explained / sum_of_squares), _FIDELITY_DECIMALS)
+        return coefficients, min(1.0, r_squared)
+
+    def _centre(self, answers: Array) -> Array:
+        """Return each document's answers less their weighted mean, in single precision."""
+        # Taking one answer off first makes answers that never change into exact zeros.
+        deviations = (answers - answers[:, -1:]).astype(np.float32, copy=False)
+        means = np.einsum("ij,j->i", deviations, self.copy_weights) / self._total_weight
+        deviations -= means[:, None]
+        return deviations
 
     @cached_property
     def _inverse_factor(self) -> Array:
-        # The leading d×d block of a Cholesky factor, and of its inverse, is that of the leading block.
-        factor = cholesky(
-            self.gram + self.ridge * np.eye(len(self.gram)), lower=True, check_finite=False
-        )
-        return np.ascontiguousarray(lapack.dtrtri(factor, lower=True)[0])
+        """The inverse of the Cholesky factor, which solves the equations for every length.
 
-    def solve(self, moments: Array) -> Array:
-        """The weights of the first `len(moments)` switches."""
-        factor = self._inverse_factor[: len(moments), : len(moments)]
-        return np.asarray((factor @ moments) @ factor)
-
-    def fit(
-        self, moments: Array, squares: float, n_candidates: int, k: int | None, selection: str
-    ) -> tuple[Array, Array, float]:
-        """Up to k of the first switches, their weights when refitted alone, and that fit's R²."""
-        chosen = np.arange(n_candidates)
-        if k is not None and k < n_candidates:
-            chosen = _SELECTIONS[selection](self, moments, n_candidates, k)
-        gram = self.gram[chosen[:, None], chosen]
-        gram.flat[:: len(chosen) + 1] += self.ridge
-        weights = np.linalg.solve(gram, moments[chosen])
-        explained = weights @ (moments[chosen] + self.ridge * weights)
-        return chosen, weights, min(1.0, round(float(explained / squares), 6)) if squares else 1.0
-
-
-def _select_highest(surrogate: Surrogate, moments: Array, n_candidates: int, k: int) -> Array:
-    return np.argsort(-np.abs(surrogate.solve(moments)[:n_candidates]), kind="stable")[:k]
-
-
-def _select_forward(surrogate: Surrogate, moments: Array, n_candidates: int, k: int) -> Array:
-    """Add, k times, the switch that raises R² most."""
-    gram = surrogate.gram[:n_candidates, :n_candidates] + surrogate.ridge * np.eye(n_candidates)
-    moments, chosen = moments[:n_candidates].copy(), list[int]()
-    for _ in range(k):
-        gains = moments**2 / np.maximum(gram.diagonal(), 1e-12)
-        gains[chosen] = -1
-        chosen.append(best := int(gains.argmax()))
-        shares = gram[best] / gram[best, best]
-        moments -= shares * moments[best]
-        gram -= np.outer(shares, gram[best])
-    return np.array(chosen)
-
-
-def _select_by_lasso(surrogate: Surrogate, moments: Array, n_candidates: int, k: int) -> Array:
-    """The last point on the lasso's path at which at most k switches have weight (the paper's K-LASSO)."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import lars_path_gram
-
-    gram = surrogate.gram[:n_candidates, :n_candidates]
-    moments = moments[:n_candidates]
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        path = lars_path_gram(
-            moments / (np.abs(moments).max() or 1),
-            gram,
-            n_samples=1,
-            method="lasso",
-            max_iter=4 * k,
-        )[2]
-    return np.flatnonzero(path[:, np.flatnonzero(np.count_nonzero(path, axis=0) <= k)[-1]])
-
-
-_SELECTIONS: dict[str, Callable[[Surrogate, Array, int, int], Array]] = {
-    "highest-weights": _select_highest,
-    "forward": _select_forward,
-    "lasso-path": _select_by_lasso,
-}
+        The Cholesky factor is the lower triangular L with `L @ L.T = gram + ridge * I`, so the
+        coefficients are `inv(L).T @ inv(L) @ moments`. A document of d words needs the same for
+        the top left d by d corner of the Gram matrix. Because L is triangular, that is simply the
+        top left corner of `inv(L)`, and nothing has to be factorised again.
+        """
+        penalised = self.gram + self.ridge * np.eye(len(self.gram))
+        factor = cholesky(penalised, lower=True, check_finite=False)
+        inverse, _ = lapack.dtrtri(factor, lower=True)
+        return np.ascontiguousarray(inverse)
