@@ -1,4 +1,8 @@
-"""The command line: parse, call, print. Commands import what they need, so that `--help` is quick."""
+"""The command line. Each command parses its arguments, calls the library and prints.
+
+A command's docstring is its `--help`. Each imports what it needs only when it runs, so that
+`--help` appears at once.
+"""
 
 import io
 import logging
@@ -10,13 +14,7 @@ import typer
 from crowdclean.cli import analysing, managing, preparing, recruiting, running, using
 from crowdclean.core.errors import CrowdcleanError
 
-app = typer.Typer(
-    help="Experiments in which a crowd cleans a classifier's features. Start with: crowdclean demo",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-
+# The commands under each heading of `--help`, in the order in which they are listed.
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "Prepare and run": [
         running.demo,
@@ -46,15 +44,31 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     "Analyse": [analysing.report, analysing.export, analysing.chart, analysing.replay],
     "Use the cleaned model": [using.model, using.predict, using.explain],
 }
-for _panel, _commands in _PANELS.items():
-    for _command in _commands:
-        app.command(rich_help_panel=_panel)(_command)
+
+
+def _create_app() -> typer.Typer:
+    app = typer.Typer(
+        help=(
+            "Experiments in which a crowd cleans a classifier's features. "
+            "Start with: crowdclean demo"
+        ),
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for panel, commands in _PANELS.items():
+        for command in commands:
+            app.command(rich_help_panel=panel)(command)
+    return app
+
+
+app = _create_app()
 
 
 def main() -> None:
-    if isinstance(
-        sys.stdout, io.TextIOWrapper
-    ):  # Results hold any script, whatever the terminal's locale.
+    """Run the command in `sys.argv`. A user's mistake ends in one message, with no traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Results can be in any script, whatever the terminal's locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     logging.basicConfig(format="%(message)s")
     try:

@@ -1,16 +1,14 @@
 """Commands that turn a stored study into files."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 import crowdclean
 from crowdclean.cli.options import Database, Folder, Jobs, Name
-from crowdclean.cli.printing import print_results, say
-
-if TYPE_CHECKING:
-    from crowdclean.report.results import Results
+from crowdclean.cli.outcome import write_outcome
+from crowdclean.cli.printing import say
 
 
 def report(
@@ -20,9 +18,11 @@ def report(
 ) -> None:
     """Write one self-contained HTML report."""
     results = crowdclean.open_results(name, db=db)
-    path = results.report(out if out.suffix and not out.is_dir() else out / "report.html")
+    if out.is_dir() or not out.suffix:
+        out = out / "report.html"
+    results.report(out)
     say(results.answer.headline)
-    say(f"Report: {path}")
+    say(f"Report: {out}")
 
 
 def export(
@@ -35,7 +35,8 @@ def export(
 ) -> None:
     """Write the study's tables as CSV, with a dictionary and a manifest."""
     results = crowdclean.open_results(name, db=db)
-    say(f"Tables of {results.snapshot.title}: {results.export(out, key=key)}")
+    results.export(out, key=key)
+    say(f"Tables of {results.snapshot.title}: {out}")
 
 
 def chart(
@@ -48,7 +49,7 @@ def chart(
     db: Database = None,
 ) -> None:
     """Draw the curves for a paper."""
-    first, *others = (crowdclean.open_results(name, db=db) for name in names)
+    first, *others = [crowdclean.open_results(name, db=db) for name in names]
     first.chart(metric, x=x, beside=others).save(out)
     say(f"Chart: {out}")
 
@@ -62,16 +63,8 @@ def replay(
     db: Database = None,
     jobs: Jobs = None,
 ) -> None:
-    """Grow every model again from the stored votes; with other settings, as a re-analysis."""
-    changes = {"effect": effect, "aggregate": aggregate, "embeddings": embeddings}
+    """Train every model again from the stored votes; with other settings, as a re-analysis."""
+    options = {"effect": effect, "aggregate": aggregate, "embeddings": embeddings}
+    changes = {key: value for key, value in options.items() if value}
     results = crowdclean.open_results(name, db=db)
-    write_results(
-        results.replay(jobs=jobs, **{key: value for key, value in changes.items() if value}), out
-    )
-
-
-def write_results(results: "Results", out: Path) -> None:
-    print_results(results)
-    results.export(out)
-    results.chart().save(out / "curves.svg")
-    say(f"\nTables and chart: {out}\nReport: {results.report(out / 'report.html')}")
+    write_outcome(results.replay(jobs=jobs, **changes), out)

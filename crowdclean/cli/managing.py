@@ -1,11 +1,15 @@
 """Commands for a study that is under way."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from crowdclean.cli.options import Database, Name, find_study
 from crowdclean.cli.printing import say
+from crowdclean.core.states import StudyState
+
+if TYPE_CHECKING:
+    from crowdclean.storage import StoredStudy
 
 Worker = Annotated[str, Argument(help="A pseudonym such as w0012, or a participant's id.")]
 
@@ -15,48 +19,27 @@ def status(
     db: Database = None,
 ) -> None:
     """Show how far each study has come, and anything that needs you."""
-    from crowdclean.runner import measure_progress
     from crowdclean.storage import Store
 
     store = Store(db, create=False)
-    for study in map(store.find_study, [name] if name else store.list_names()):
-        progress = measure_progress(study)
-        say(f"{study.name}  {progress.summary}")
-        for arm in study.settings.arm:
-            rounds = (
-                f"round {n} {progress.n_grown.get((arm.name, n), 0)}/{planned}"
-                for n, planned in enumerate(arm.n_models)
-            )
-            say(f"  {arm.name}: {', '.join(rounds)}")
-        if progress.n_waiting:
-            say(f"  Models waiting to be grown by a running server: {progress.n_waiting}.")
-        for model, error in progress.failures.items():
-            say(f"  ! {model} failed to train. {error} Then run: crowdclean retry {study.name}")
-        if progress.platform_notice:
-            say(f"  ! {progress.platform_notice}")
+    names = [name] if name else store.list_names()
+    for study_name in names:
+        _print_status(store.find_study(study_name))
 
 
 def pause(name: Name, db: Database = None) -> None:
     """Give out no new tasks. Arrivals wait, and tasks under way can be finished."""
-    _set_state(name, db, "paused")
+    _set_state(name, db, StudyState.PAUSED)
 
 
 def resume(name: Name, db: Database = None) -> None:
     """Give out tasks again."""
-    _set_state(name, db, "running")
+    _set_state(name, db, StudyState.RUNNING)
 
 
 def close(name: Name, db: Database = None) -> None:
     """Turn arrivals away. Tasks under way can be finished."""
-    _set_state(name, db, "closed")
-
-
-def _set_state(name: str, db: str | None, state: str) -> None:
-    from crowdclean.core.states import StudyState
-    from crowdclean.runner import set_state
-
-    set_state(study := find_study(name, db), StudyState(state))
-    say(f"{study.name} is {state}.")
+    _set_state(name, db, StudyState.CLOSED)
 
 
 def exclude(
@@ -64,7 +47,7 @@ def exclude(
     worker: Worker,
     reason: Annotated[str, Option(help="Kept with the votes.")] = "",
     regrow: Annotated[
-        bool, Option(help="Reopen the slots, and grow the models below again with new workers.")
+        bool, Option(help="Reopen the slots, and train the models below again with new workers.")
     ] = True,
     db: Database = None,
 ) -> None:
@@ -87,4 +70,33 @@ def retry(name: Name, db: Database = None) -> None:
     """Queue the models that failed to train again."""
     from crowdclean.runner import retry_failed
 
-    say(f"Models queued again: {retry_failed(find_study(name, db))}.")
+    n_models = retry_failed(find_study(name, db))
+    say(f"Models queued again: {n_models}.")
+
+
+def _print_status(study: "StoredStudy") -> None:
+    from crowdclean.runner import measure_progress
+
+    progress = measure_progress(study)
+    say(f"{study.name}  {progress.summary}")
+    for arm in study.settings.arm:
+        rounds = []
+        for number, n_planned in enumerate(arm.n_models):
+            n_trained = progress.n_grown.get((arm.name, number), 0)
+            rounds.append(f"round {number} {n_trained}/{n_planned}")
+        say(f"  {arm.name}: {', '.join(rounds)}")
+
+    if progress.n_waiting:
+        say(f"  Models waiting to be trained by a running server: {progress.n_waiting}.")
+    for model, error in progress.failures.items():
+        say(f"  ! {model} failed to train. {error} Then run: crowdclean retry {study.name}")
+    if progress.platform_notice:
+        say(f"  ! {progress.platform_notice}")
+
+
+def _set_state(name: str, db: str | None, state: StudyState) -> None:
+    from crowdclean.runner import set_state
+
+    study = find_study(name, db)
+    set_state(study, state)
+    say(f"{study.name} is {state}.")

@@ -35,6 +35,7 @@ Yes = Annotated[bool, Option("--yes", help="Confirm without being asked.")]
 
 
 def find_study(name: str, db: str | None) -> "StoredStudy":
+    """Return the study that a command's `Name` and `Database` stand for."""
     from crowdclean.storage import Store
 
     return Store(db, create=False).find_study(name)

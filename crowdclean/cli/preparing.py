@@ -23,7 +23,8 @@ def init(
     """Write a commented study file for your data."""
     from crowdclean.study.template import write_study_file
 
-    say(f"Wrote {out}: {write_study_file(file, out, text=text, label=label, sheet=sheet)}.")
+    description = write_study_file(file, out, text=text, label=label, sheet=sheet)
+    say(f"Wrote {out}: {description}.")
     say(f"Read it through, then run: crowdclean check {out}")
 
 
@@ -33,8 +34,12 @@ def check(study: StudyFile) -> None:
     for number, (step, findings) in enumerate(result.steps.items(), 1):
         say(f"{number}. {step}")
         for finding in findings:
-            say(f"   {'!' if finding.is_warning else '-'} {finding.text}")
-    say("Ready to run, but weigh the lines marked ! first." if result.warnings else "Ready to run.")
+            bullet = "!" if finding.is_warning else "-"
+            say(f"   {bullet} {finding.text}")
+    if result.warnings:
+        say("Ready to run, but weigh the lines marked ! first.")
+    else:
+        say("Ready to run.")
 
 
 def schema() -> None:

@@ -1,85 +1,71 @@
-"""Progress bars and tables for the terminal. Users' text is never read as markup or as control codes."""
+"""Lines, tables and progress bars for the terminal.
+
+Text from users and workers is never read as markup or as control codes.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from crowdclean.report.results import Results
+    import pandas as pd
+
+_CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # All but the tab and the newline.
+_WIDTH_WHEN_PIPED = 200
 
 
-def clean(text: object) -> str:
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", str(text))
+def say(text: object) -> None:
+    """Print a line at once, even into a pipe."""
+    print(_replace_control_codes(text), flush=True)
 
 
-def say(text: object = "") -> None:
-    print(clean(text), flush=True)
+def print_csv(table: "pd.DataFrame") -> None:
+    """Print a table as CSV that is safe to open in a spreadsheet."""
+    from crowdclean.report.export import format_csv
+
+    say(format_csv(table).rstrip("\n"))
+
+
+def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a title, and under it a table whose columns line up."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    # Rich reads a plain string as markup, but leaves a Text as it is.
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for name in columns:
+        table.add_column(Text(_replace_control_codes(name)), overflow="fold")
+    for row in rows:
+        cells = [Text(_replace_control_codes(cell)) for cell in row]
+        table.add_row(*cells)
+
+    console = Console()
+    if not console.is_terminal:
+        console = Console(width=_WIDTH_WHEN_PIPED)
+    say(title)
+    console.print(table)
 
 
 @contextmanager
-def show_progress(what: str) -> Iterator[Callable[[int, int], None]]:
+def show_progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Show a progress bar on standard error while the block runs, if that is a terminal.
+
+    Yields:
+        A function to call with the number of steps done and the number in all.
+    """
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
     console = Console(stderr=True)
-    columns = (what, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as progress:
-        task = progress.add_task(what, total=None)
-        yield lambda done, total: progress.update(task, completed=done, total=total)
+    columns = (label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with progress:
+        bar = progress.add_task(label, total=None)
+        yield lambda n_done, n_total: progress.update(bar, completed=n_done, total=n_total)
 
 
-def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    table = Table(
-        *(Column(Text(clean(name)), overflow="fold") for name in columns),
-        box=box.SIMPLE_HEAD,
-        pad_edge=False,
-    )
-    for row in rows:
-        table.add_row(*(Text(clean(cell)) for cell in row))
-    say(title)
-    console = Console()
-    (console if console.is_terminal else Console(width=200)).print(table)
-
-
-def print_results(results: "Results") -> None:
-    """The table of rounds against gold, and the answer."""
-    settings = results.snapshot.settings
-    main, splits = settings.main_split, settings.splits
-    top = max(results.snapshot.classes, key=list(results.snapshot.labels[main].values()).count)
-    measures = [*((split, "accuracy") for split in splits), (main, "auc"), (main, f"share:{top}")]
-
-    def write(values: dict[tuple[str, str], float]) -> list[str]:
-        return [
-            format(values[key], ".3f" if key[1] == "auc" else ".1%") if key in values else ""
-            for key in measures
-        ]
-
-    def by_measure(table: Any, column: str) -> dict[tuple[str, str], float]:
-        return dict(table.set_index(["split", "metric"])[column].items())
-
-    rows = []
-    for (arm, round), table in results.curves.groupby(["arm", "round"], sort=False):
-        mark = "" if table["finished"].all() else " (unfinished)"
-        rows.append([arm, f"{round}{mark}", table["n"].iloc[0], *write(by_measure(table, "mean"))])
-    rows += [
-        [f"gold: {name}", "", "", *write(by_measure(table, "value"))]
-        for name, table in results.gold.groupby("name", sort=False)
-    ]
-    columns = [
-        "arm",
-        "round",
-        "models",
-        *(f"{split} accuracy" for split in splits),
-        f"{main} AUC",
-        f"{main} called {top}",
-    ]
-    print_table(results.snapshot.title, columns, rows)
-    say(results.answer)
+def _replace_control_codes(text: object) -> str:
+    return _CONTROL_CODES.sub("\N{REPLACEMENT CHARACTER}", str(text))

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 import crowdclean
-from crowdclean.cli.analysing import write_results
 from crowdclean.cli.options import Database, Folder, Jobs, Port, Scheduler, StudyFile
+from crowdclean.cli.outcome import write_outcome
 from crowdclean.cli.printing import print_table, say, show_progress
 from crowdclean.core.errors import SettingsError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from crowdclean.web.serving import Links
 
 
@@ -43,11 +45,11 @@ def simulate(
 ) -> None:
     """Run a study with simulated workers, and write its tables and report."""
     _require_folder(out)
-    with show_progress("Growing models") as on_progress:
+    with show_progress("Training models") as on_progress:
         results = crowdclean.simulate(
             study, db=db, jobs=jobs, scheduler=scheduler, on_progress=on_progress
         )
-    write_results(results, out)
+    write_outcome(results, out)
 
 
 def sweep(
@@ -65,24 +67,21 @@ def sweep(
     from crowdclean.report.export import write_csv
 
     _require_folder(out)
-    values = dict(map(_parse_values, vary or ()))
+    values = {}
+    for option in vary or ():
+        key, alternatives = _parse_vary(option)
+        values[key] = alternatives
     with show_progress("Simulating") as on_progress:
         swept = crowdclean.sweep(
             study, values, seeds=seeds, jobs=jobs, scheduler=scheduler, on_progress=on_progress
         )
-    for title, table in (
-        ("Accuracy over seeds", swept.summary),
-        ("Chance of a clear difference", swept.power),
-    ):
-        shown = table.drop(columns="origin")
-        print_table(
-            f"{title} (simulated)",
-            list(shown),
-            shown.round(3).astype(object).fillna("no test").itertuples(index=False),
-        )
+
+    _print_sweep_table("Accuracy over seeds", swept.summary)
+    _print_sweep_table("Chance of a clear difference", swept.power)
     out.mkdir(parents=True, exist_ok=True)
-    for name, table in vars(swept).items():
-        write_csv(table, out / f"sweep_{name}.csv")
+    write_csv(swept.runs, out / "sweep_runs.csv")
+    write_csv(swept.summary, out / "sweep_summary.csv")
+    write_csv(swept.power, out / "sweep_power.csv")
     say(f"Tables: {out}")
 
 
@@ -104,18 +103,27 @@ def serve(
         bool, Option("--trust-proxy", help="Believe X-Forwarded-* from a proxy on another machine.")
     ] = False,
     train: Annotated[
-        bool, Option(help="Grow models and recruit here. Turn it off on further web servers.")
+        bool, Option(help="Train models and recruit here. Turn it off on further web servers.")
     ] = True,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Start or resume live studies, and print the workers' link and the researcher's."""
+    # A service manager's SIGTERM then stops the server as cleanly as Ctrl+C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         crowdclean.serve(
-            *studies or (), db=db, host=host, port=port, web_processes=web_processes, trust_proxy=trust_proxy,
-            train=train, jobs=jobs, scheduler=scheduler, on_ready=_print_links,
-        )  # fmt: skip
+            *(studies or ()),
+            db=db,
+            host=host,
+            port=port,
+            web_processes=web_processes,
+            trust_proxy=trust_proxy,
+            train=train,
+            jobs=jobs,
+            scheduler=scheduler,
+            on_ready=_print_links,
+        )
     except KeyboardInterrupt:
         say("Stopped. Serve again to go on where the study is.")
 
@@ -127,19 +135,30 @@ def _print_links(links: "Links") -> None:
     say("Keep the researcher's link to yourself. Ctrl+C stops the server and loses nothing.")
 
 
+def _print_sweep_table(title: str, table: "pd.DataFrame") -> None:
+    rounded = table.drop(columns="origin").round(3)
+    cells = rounded.astype(object).fillna("no test")
+    print_table(f"{title} (simulated)", list(cells.columns), cells.itertuples(index=False))
+
+
 def _require_folder(out: Path) -> None:
-    """Refuse before a long run, not after it."""
-    if not next(path for path in (out, *out.absolute().parents) if path.exists()).is_dir():
+    """Refuse a folder that cannot be made, before a long run rather than after it."""
+    candidates = [out, *out.absolute().parents]
+    nearest = next(path for path in candidates if path.exists())
+    if not nearest.is_dir():
         raise SettingsError(
             f"{out} cannot be a folder, since a file is in the way. Choose another with --out."
         )
 
 
-def _parse_values(option: str) -> tuple[str, list[Any]]:
-    key, _, values = option.partition("=")
-    if not values:
+def _parse_vary(option: str) -> tuple[str, list[Any]]:
+    """Return the key and the values of an option such as `workers=1,3`."""
+    key, _, text = option.partition("=")
+    if not text:
         raise SettingsError(f"--vary {option}: it has no values. Write it like workers=1,3.")
     try:
-        return key.strip(), tomllib.loads(f"values = [{values}]")["values"]
-    except tomllib.TOMLDecodeError:  # Words without quotes.
-        return key.strip(), [value.strip() for value in values.split(",")]
+        values = tomllib.loads(f"values = [{text}]")["values"]
+    except tomllib.TOMLDecodeError:
+        # Words without quotes, as in `pick=fresh,random`, are not TOML.
+        values = [word.strip() for word in text.split(",")]
+    return key.strip(), values

@@ -1,14 +1,36 @@
 """Commands that apply a study's model to new documents."""
 
 import json
+import pickle
+from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import crowdclean
 from crowdclean.cli.options import Database, Folder, Name
-from crowdclean.cli.printing import print_table, say
+from crowdclean.cli.printing import print_csv, print_table, say
+
+if TYPE_CHECKING:
+    from crowdclean.analysis.snapshot import Snapshot
+    from crowdclean.explainers.explanation import Explanation
+
+# The fields of an explanation that `explain --json` prints. Users' scripts rely on them.
+_JSON_FIELDS = (
+    "label",
+    "probability",
+    "weights",
+    "classes",
+    "document",
+    "conditions",
+    "fidelity",
+    "bias",
+    "flipped",
+    "rule",
+    "remark",
+)
 
 Documents = Annotated[
     str,
@@ -30,37 +52,33 @@ def model(
     name: Name, model: Model = None, out: Folder = Path("results/model"), db: Database = None
 ) -> None:
     """Write a model as a scikit-learn pipeline and as plain word lists."""
-    import pickle
-
-    from crowdclean.report.export import label_table, write_csv
+    from crowdclean.report.export import add_origin, write_csv
 
     results = crowdclean.open_results(name, db=db)
     weights = results.weights(model)
+    kept = weights[weights["source"] == "kept"]
+    vetoed = weights[weights["weight"] == 0]
+
+    title = results.snapshot.title
+    pipeline_file = out / "pipeline.pkl"
     out.mkdir(parents=True, exist_ok=True)
-    (out / "pipeline.pkl").write_bytes(pickle.dumps(results.pipeline(model)))
-    write_csv(label_table(results.snapshot, weights), out / "weights.csv")
-    for file, rows in (
-        ("kept.txt", weights["source"] == "kept"),
-        ("vetoed.txt", weights["weight"] == 0),
-    ):
-        lines = [f"# From {results.snapshot.title}", *sorted(weights[rows]["feature"])]
-        (out / file).write_text("\n".join(lines) + "\n", encoding="utf-8")
-    say(
-        f"The model of {results.snapshot.title}, with kept.txt, vetoed.txt and weights.csv: {out / 'pipeline.pkl'}"
-    )
+    pipeline_file.write_bytes(pickle.dumps(results.pipeline(model)))
+    write_csv(add_origin(results.snapshot, weights), out / "weights.csv")
+    _write_word_list(kept["feature"], title, out / "kept.txt")
+    _write_word_list(vetoed["feature"], title, out / "vetoed.txt")
+    say(f"The model of {title}, with kept.txt, vetoed.txt and weights.csv: {pipeline_file}")
 
 
 def predict(name: Name, documents: Documents, model: Model = None, db: Database = None) -> None:
     """Print, as CSV, the class that a study's model gives each document."""
-    from crowdclean.report.export import label_table, write_csv
+    from crowdclean.report.export import add_origin
 
     results = crowdclean.open_results(name, db=db)
-    ids, contents = results.snapshot.modality.read_unlabelled(
-        documents, results.snapshot.settings.data
-    )
-    table = results.predict(contents, model).round(6)
-    table.insert(0, "document", ids)
-    say(str(write_csv(label_table(results.snapshot, table))).rstrip("\n"))
+    snapshot = results.snapshot
+    ids, contents = snapshot.modality.read_unlabelled(documents, snapshot.settings.data)
+    predictions = results.predict(contents, model).round(6)
+    predictions.insert(0, "document", ids)
+    print_csv(add_origin(snapshot, predictions))
 
 
 def explain(
@@ -75,31 +93,37 @@ def explain(
     db: Database = None,
 ) -> None:
     """Show why a study's model predicts what it does for each document."""
-    from dataclasses import asdict
+    results = crowdclean.open_results(name, db=db)
+    snapshot = results.snapshot
+    ids, contents = snapshot.modality.read_unlabelled(documents, snapshot.settings.data)
+    explanations = results.explain(contents, model, method=method, words=words)
+    for document_id, explanation in zip(ids, explanations, strict=True):
+        if as_json:
+            _print_as_json(explanation, document_id, snapshot)
+        else:
+            _print_as_table(explanation, document_id, snapshot)
 
+
+def _write_word_list(features: Iterable[str], study_title: str, file: Path) -> None:
+    lines = [f"# From {study_title}", *sorted(features)]
+    file.write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+def _print_as_json(explanation: "Explanation", document_id: str, snapshot: "Snapshot") -> None:
+    fields = asdict(explanation)
+    record = {name: fields[name] for name in _JSON_FIELDS}
+    record["document"] = document_id
+    record["study"] = snapshot.title
+    say(json.dumps(record, ensure_ascii=False))
+
+
+def _print_as_table(explanation: "Explanation", document_id: str, snapshot: "Snapshot") -> None:
     from crowdclean.explainers.display import show_features
 
-    results = crowdclean.open_results(name, db=db)
-    ids, contents = results.snapshot.modality.read_unlabelled(
-        documents, results.snapshot.settings.data
-    )
-    snapshot = results.snapshot
-    for document, each in zip(
-        ids, results.explain(contents, model, method=method, words=words), strict=True
-    ):
-        if as_json:
-            say(
-                json.dumps(
-                    asdict(each)
-                    | {"document": document, "document_id": document, "study": snapshot.title},
-                    ensure_ascii=False,
-                )
-            )
-            continue
-        clues = show_features(each, snapshot.classes, snapshot.settings.wording).values()
-        title = f"Document {document}: {each.label} ({each.probability:.0%}), by {snapshot.title}. {each.remark}"
-        print_table(
-            title,
-            ["reason", "weight", ""],
-            [(c.phrase, f"{c.weight:+.3f}", c.direction) for c in clues],
-        )
+    features = show_features(explanation, snapshot.classes, snapshot.settings.wording)
+    rows = []
+    for feature in features.values():
+        rows.append([feature.phrase, f"{feature.weight:+.3f}", feature.direction])
+    prediction = f"{explanation.label} ({explanation.probability:.0%})"
+    title = f"Document {document_id}: {prediction}, by {snapshot.title}. {explanation.remark}"
+    print_table(title, ["reason", "weight", ""], rows)

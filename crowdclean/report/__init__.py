@@ -1,1 +1,5 @@
-"""Charts, pages and exported files. The report and the dashboard are the same sections."""
+"""A study's results as Python tables, charts, pages and exported files.
+
+The report and the dashboard show the same sections: the report in one file, and the dashboard
+one to a page.
+"""

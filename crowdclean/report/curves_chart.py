@@ -1,7 +1,7 @@
-"""The main chart: each arm's curve against the gold lines."""
+"""The main chart: each arm's curve against the lines of the gold standards."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -11,103 +11,149 @@ from crowdclean.core.documents import TEST
 from crowdclean.core.errors import require_choice
 from crowdclean.core.names import name_split
 from crowdclean.models.scoring import name_metric
-from crowdclean.report.chart import COLOURS, Chart, make_chart, make_layer, quantity
+from crowdclean.report.chart import COLOURS, Chart, Spec, encode_number, make_chart, make_layer
 
-AXES = {"round": "Round", "minutes": "Worker minutes in the arm"}
+# What the curves can be drawn against, and the title of that axis.
+X_AXES = {"round": "Round", "minutes": "Worker minutes in the arm"}
+
 _DASHES = [[7, 4], [2, 3], [10, 3, 2, 3], [14, 5], [1, 6]]
+_BAND = {"type": "area", "opacity": 0.14}
+_PATH_LINE = {"type": "line", "strokeWidth": 0.7, "opacity": 0.3}
+_GOLD_LINE = {"type": "rule", "color": "#333", "strokeWidth": 1.3}
+_MEAN_LINE = {"type": "line", "strokeWidth": 2.5}
+_POINT = {"type": "point", "filled": True, "opacity": 1, "size": 70}
+_HOLE = _POINT | {"color": "white", "size": 28}  # Drawn over a point, to make it look hollow.
+
+
+@dataclass(frozen=True)
+class _Tables:
+    """What the chart draws. Each table's column `name` holds the label for the legend."""
+
+    curves: pd.DataFrame
+    paths: pd.DataFrame
+    gold: pd.DataFrame
 
 
 def draw_curves(snapshots: Sequence[Snapshot], metric: str = "accuracy", x: str = "round") -> Chart:
-    """Each arm's mean and interval, each path faintly, and the gold lines; one panel a split."""
-    require_choice(
-        "metric", metric, [each for snapshot in snapshots for each in snapshot.list_metrics(TEST)]
-    )
-    require_choice("x axis", x, AXES)
-    by_study = (
-        _gather(each, metric, f"{each.study.name}: " if len(snapshots) > 1 else "")
-        for each in snapshots
-    )
-    curves, paths, gold = (pd.concat(tables) for tables in zip(*by_study, strict=True))
-    splits = [
-        *dict.fromkeys(split for each in snapshots for split in each.settings.splits[1:]),
-        TEST,
-    ]
-    panels = [_draw_panel(curves, paths, gold, split, x, metric) for split in splits]
+    """Return the chart of a metric over the rounds, with one panel for each split.
+
+    A panel has each arm's mean and interval, each first-round path as a faint line, and a dashed
+    line for each gold standard.
+
+    Args:
+        snapshots: The studies to lay over each other.
+        metric: A metric that at least one of them has.
+        x: A key of `X_AXES`.
+    """
+    metrics = []
+    for snapshot in snapshots:
+        metrics += snapshot.list_metrics(TEST)
+    require_choice("metric", metric, metrics)
+    require_choice("x axis", x, X_AXES)
+
+    tables = _gather_tables(snapshots, metric)
+    panels = [_draw_panel(tables, split, metric, x) for split in order_splits(snapshots)]
+    body = {"concat": panels, "columns": 2, "resolve": {"scale": {"y": "shared"}}}
     notes = "Bands are 95% intervals; faint lines are first-round paths"
-    notes += "" if curves["finished"].all() else "; hollow points are unfinished rounds"
-    spec = {"concat": panels, "columns": 2, "resolve": {"scale": {"y": "shared"}}}
-    return make_chart(spec, snapshots, name_metric(metric), notes)
+    if not tables.curves["finished"].all():
+        notes += "; hollow points are unfinished rounds"
+    return make_chart(body, snapshots, name_metric(metric), notes)
 
 
-def _gather(snapshot: Snapshot, metric: str, prefix: str) -> list[pd.DataFrame]:
-    curves = tabulate_curves(snapshot, [metric])
-    paths = tabulate_paths(snapshot, metric).merge(curves[["arm", "round", "split", "minutes"]])
-    gold = tabulate_gold(snapshot).query("metric == @metric").rename(columns={"name": "arm"})
+def order_splits(snapshots: Sequence[Snapshot]) -> list[str]:
+    """Return the studies' splits as they are shown: out of domain first, and in domain last."""
+    splits = []
+    for snapshot in snapshots:
+        for split in snapshot.settings.splits:
+            if split != TEST and split not in splits:
+                splits.append(split)
+    return [*splits, TEST]
+
+
+def _gather_tables(snapshots: Sequence[Snapshot], metric: str) -> _Tables:
+    all_curves = []
+    all_paths = []
+    all_gold = []
+    for snapshot in snapshots:
+        curves = tabulate_curves(snapshot, [metric])
+        minutes = curves[["arm", "round", "split", "minutes"]]
+        paths = tabulate_paths(snapshot, metric).merge(minutes)
+        gold = tabulate_gold(snapshot).rename(columns={"name": "arm"})
+
+        prefix = f"{snapshot.study.name}: " if len(snapshots) > 1 else ""
+        all_curves.append(_add_names(curves, prefix))
+        all_paths.append(_add_names(paths, prefix))
+        all_gold.append(_add_names(gold[gold["metric"] == metric], prefix))
+    return _Tables(pd.concat(all_curves), pd.concat(all_paths), pd.concat(all_gold))
+
+
+def _add_names(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
+    return table.assign(name=[prefix + arm for arm in table["arm"]])
+
+
+def _draw_panel(tables: _Tables, split: str, metric: str, x: str) -> Spec:
+    layers = _draw_layers(tables, split, metric, x)
+    filled = [layer for layer in layers if layer["data"]["values"]]
+    if not filled:
+        filled = layers[-1:]  # Vega-Lite needs one layer to draw the axes.
+    title = name_split(split)
+    return {"layer": filled, "title": title[0].upper() + title[1:], "width": 360, "height": 280}
+
+
+def _draw_layers(tables: _Tables, split: str, metric: str, x: str) -> list[Spec]:
+    """Return a panel's layers from back to front."""
+    curves = tables.curves[tables.curves["split"] == split]
+    paths = tables.paths[tables.paths["split"] == split]
+    gold = tables.gold[tables.gold["split"] == split]
+    # A single path cannot show how much paths differ, so after round 0 it gets no band.
+    banded = curves[(curves["n_paths"] > 1) | (curves["round"] == 0)]
+    unfinished = curves[~curves["finished"].astype(bool)]
+
+    # The scales come from all splits, so that an arm looks the same in every panel.
+    across = _encode_x(tables.curves, x)
+    colour = _encode_arms(tables.curves, range=COLOURS)
+    shape = _encode_arms(tables.curves)
+    dashes = _encode_gold(tables.gold)
+    mean = _encode_score("mean", metric)
+    low = _encode_score("low", metric)
     return [
-        table.assign(name=[prefix + name for name in table["arm"]])
-        for table in (curves, paths, gold)
+        make_layer(banded, _BAND, x=across, y=low, color=colour, y2={"field": "high"}),
+        make_layer(paths, _PATH_LINE, x=across, y=mean, color=colour, detail={"field": "path"}),
+        make_layer(gold, _GOLD_LINE, y=_encode_score("value", metric), strokeDash=dashes),
+        make_layer(curves, _MEAN_LINE, x=across, y=mean, color=colour),
+        make_layer(curves, _POINT, x=across, y=mean, color=colour, shape=shape),
+        make_layer(unfinished, _HOLE, x=across, y=mean),
     ]
 
 
-def _draw_panel(
-    curves: pd.DataFrame, paths: pd.DataFrame, gold: pd.DataFrame, split: str, x: str, metric: str
-) -> dict[str, Any]:
-    names = list(curves["name"].unique())
-    arms = {
+def _encode_x(curves: pd.DataFrame, x: str) -> Spec:
+    if x == "round":
+        rounds = sorted(set(curves["round"].tolist()))
+        axis = {"grid": False, "values": rounds, "format": "d"}
+    else:
+        axis = {"grid": False, "tickCount": 5}
+    return encode_number(x, X_AXES[x], axis=axis, scale={"nice": False, "padding": 10})
+
+
+def _encode_score(field: str, metric: str) -> Spec:
+    number_format = ".2~f" if metric == "auc" else ".1~%"
+    axis = {"format": number_format, "tickCount": 6}
+    return encode_number(field, name_metric(metric), scale={"zero": False}, axis=axis)
+
+
+def _encode_arms(curves: pd.DataFrame, **scale: object) -> Spec:
+    return {
         "field": "name",
         "title": "Arm",
-        "scale": {"domain": names},
+        "scale": {"domain": list(curves["name"].unique()), **scale},
         "legend": {"symbolOpacity": 1},
     }
-    colour = arms | {"scale": {"domain": names, "range": COLOURS}}
-    dashes = {"field": "name", "title": "Gold standard", "legend": {"symbolSize": 700}}
-    dashes["scale"] = {"domain": list(gold["name"].unique()), "range": _DASHES}
-    ticks = (
-        {"values": sorted(set(curves["round"].tolist())), "format": "d"}
-        if x == "round"
-        else {"tickCount": 5}
-    )
-    across = quantity(
-        x, AXES[x], axis={"grid": False, **ticks}, scale={"nice": False, "padding": 10}
-    )
 
-    def up(field: str) -> dict[str, Any]:
-        axis = {"format": ".2~f" if metric == "auc" else ".1~%", "tickCount": 6}
-        return quantity(field, name_metric(metric), scale={"zero": False}, axis=axis)
 
-    curves, paths, gold = (table[table["split"] == split] for table in (curves, paths, gold))
-    line = {"x": across, "y": up("mean"), "color": colour}
-    point = {"type": "point", "filled": True, "opacity": 1}
-    banded = curves[
-        (curves["n_paths"] > 1) | (curves["round"] == 0)
-    ]  # Round one path, a band would look like a claim.
-    layers = [
-        make_layer(
-            banded,
-            {"type": "area", "opacity": 0.14},
-            **line | {"y": up("low"), "y2": {"field": "high"}},
-        ),
-        make_layer(
-            paths,
-            {"type": "line", "strokeWidth": 0.7, "opacity": 0.3},
-            **line,
-            detail={"field": "path"},
-        ),
-        make_layer(
-            gold,
-            {"type": "rule", "color": "#333", "strokeWidth": 1.3},
-            y=up("value"),
-            strokeDash=dashes,
-        ),
-        make_layer(curves, {"type": "line", "strokeWidth": 2.5}, **line),
-        make_layer(curves, point | {"size": 70}, **line, shape=arms),
-        make_layer(
-            curves[~curves["finished"].astype(bool)],
-            point | {"color": "white", "size": 28},
-            x=across,
-            y=up("mean"),
-        ),
-    ]
-    drawn = [layer for layer in layers if layer["data"]["values"]] or layers[-1:]
-    title = name_split(split)
-    return {"layer": drawn, "title": title[0].upper() + title[1:], "width": 360, "height": 280}
+def _encode_gold(gold: pd.DataFrame) -> Spec:
+    return {
+        "field": "name",
+        "title": "Gold standard",
+        "scale": {"domain": list(gold["name"].unique()), "range": _DASHES},
+        "legend": {"symbolSize": 700},
+    }

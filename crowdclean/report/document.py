@@ -1,39 +1,78 @@
 """The report: one HTML file that needs no network and no script."""
 
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pandas as pd
 
 from crowdclean.analysis.prediction_groups import group_predictions
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.core.documents import TEST
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.scoring import METRICS
-from crowdclean.report import pages
-from crowdclean.report.columns_chart import draw_columns
+from crowdclean.report import model_sections, sections
+from crowdclean.report.chart import Chart
 from crowdclean.report.curves_chart import draw_curves
+from crowdclean.report.effects_chart import draw_effects
+from crowdclean.report.rendering import render_template
+from crowdclean.storage import ModelRecord
 
 
-def render_report(snapshot: Snapshot, models: dict[str, TrainedModel], consensus: Any) -> str:
-    """`models` are those to describe as a whole, by their heading; `consensus` is the table of their scores."""
-    metrics = [metric for metric in METRICS if metric in snapshot.list_metrics("test")]
-    return pages.render(
+@dataclass(frozen=True)
+class GlobalExplanation:
+    """How a model predicts over many documents.
+
+    This needs the trained model, so the dashboard, which never trains, does not show it.
+
+    Attributes:
+        heading: What the report calls the model.
+        groups: Its predictions, in groups that rest on the same features.
+        chart: Its features' effects, if the modality measures them.
+    """
+
+    heading: str
+    groups: list[sections.Row]
+    chart: Chart | None
+
+
+def render_report(
+    snapshot: Snapshot, models: Mapping[str, TrainedModel], consensus: pd.DataFrame
+) -> str:
+    """Return the report's HTML.
+
+    Args:
+        snapshot: The study.
+        models: The models to explain as a whole, by their headings.
+        consensus: The `consensus` table of `Results`.
+    """
+    metrics = [metric for metric in METRICS if metric in snapshot.list_metrics(TEST)]
+    accuracy, *other_metrics = [sections.describe_curves(snapshot, metric) for metric in metrics]
+    explanations = [_explain_model(snapshot, heading, model) for heading, model in models.items()]
+    return render_template(
         "report.html",
         snapshot,
-        overview=pages.describe_overview(snapshot),
-        curves=[pages.describe_curves(snapshot, metric) for metric in metrics],
-        by_minutes=draw_curves([snapshot], x="minutes"),
-        tree=pages.describe_tree(snapshot),
-        models=pages.describe_models(snapshot, snapshot.all_scored),
-        words=pages.describe_words(snapshot),
-        workers=pages.describe_workers(snapshot),
-        consensus=consensus.set_index(["arm", "split", "metric"])["value"].to_dict(),
-        wholes={
-            heading: _describe_whole(snapshot, heading, model) for heading, model in models.items()
-        },
-        link=lambda model: f"#model-{model.id}",
+        overview=sections.describe_overview(snapshot),
+        accuracy=accuracy,
+        other_metrics=other_metrics,
+        chart_by_minutes=draw_curves([snapshot], x="minutes"),
+        consensus_scores=consensus.set_index(["arm", "split", "metric"])["value"].to_dict(),
+        words=sections.describe_words(snapshot),
+        global_explanations=explanations,
+        workers=sections.describe_workers(snapshot),
+        tree=model_sections.describe_tree(snapshot),
+        model_sections=model_sections.describe_models(snapshot, snapshot.all_scored),
+        link_to=_link_to_section,
     )
 
 
-def _describe_whole(snapshot: Snapshot, heading: str, model: TrainedModel) -> dict[str, Any]:
+def _explain_model(snapshot: Snapshot, heading: str, model: TrainedModel) -> GlobalExplanation:
     chart = None
-    if effects := model.learner.measure_feature_effects(model):
-        chart = draw_columns(snapshot, effects.importances, effects.dependence, heading)
-    return {"groups": group_predictions(model).to_dict("records"), "chart": chart}
+    effects = model.learner.measure_feature_effects(model)
+    if effects:
+        chart = draw_effects(snapshot, effects, heading)
+    groups = sections.list_rows(group_predictions(model))
+    return GlobalExplanation(heading, groups, chart)
+
+
+def _link_to_section(model: ModelRecord) -> str:
+    return f"#model-{model.id}"

@@ -8,35 +8,64 @@ from pathlib import Path
 import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.report import pages
+from crowdclean.report.rendering import render_template
 from crowdclean.storage.store import list_versions
 
+# Text that a spreadsheet would run as a formula. A signed number such as -1.5 is harmless.
 _FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)(\s*[=+\-@]|[\t\r])")
 
 
-def write_csv(table: pd.DataFrame, path: Path | None = None) -> str | None:
-    """Write a table, or give it as text. An apostrophe goes before any text that a spreadsheet would run."""
-    safe = table.copy()
-    for name, column in table.items():
-        if not pd.api.types.is_numeric_dtype(column):
-            risky = {
-                cell: f"'{cell}"
-                for cell in column.unique()
-                if isinstance(cell, str) and _FORMULA.match(cell)
-            }
-            safe[name] = column.astype(object).replace(risky) if risky else column
-    text: str | None = safe.to_csv(path, index=False, lineterminator="\r\n" if path else "\n")
-    return text
-
-
 def export_tables(snapshot: Snapshot, tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
+    """Write each table as `<name>.csv`, with `manifest.json` and a `README.md` on the columns."""
     folder.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
-        write_csv(label_table(snapshot, table), folder / f"{name}.csv")
+        write_csv(add_origin(snapshot, table), folder / f"{name}.csv")
+    manifest = json.dumps(_make_manifest(snapshot), indent=2, ensure_ascii=False)
+    (folder / "manifest.json").write_text(manifest, encoding="utf-8")
+    dictionary = render_template("dictionary.md", snapshot)
+    (folder / "README.md").write_text(dictionary, encoding="utf-8")
+
+
+def add_origin(snapshot: Snapshot, table: pd.DataFrame) -> pd.DataFrame:
+    """Return the table with a last column, `origin`: live, simulated or re-analysis.
+
+    A file that is passed on alone then still says whether people or a simulation made it.
+    """
+    if not snapshot.tags:
+        return table.assign(origin="live")
+    return table.assign(origin=", ".join(snapshot.tags))
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    """Write a table as CSV, with an apostrophe before any text that a spreadsheet would run."""
+    _escape_formulas(table).to_csv(path, index=False, lineterminator="\r\n")
+
+
+def format_csv(table: pd.DataFrame) -> str:
+    """Return what `write_csv` would write, but with a terminal's line endings."""
+    return str(_escape_formulas(table).to_csv(index=False, lineterminator="\n"))
+
+
+def _escape_formulas(table: pd.DataFrame) -> pd.DataFrame:
+    escaped = table.copy()
+    for name, column in table.items():
+        if pd.api.types.is_numeric_dtype(column):
+            continue
+        replacements = {cell: f"'{cell}" for cell in column.unique() if _is_formula(cell)}
+        if replacements:
+            escaped[name] = column.astype(object).replace(replacements)
+    return escaped
+
+
+def _is_formula(cell: object) -> bool:
+    return isinstance(cell, str) and _FORMULA.match(cell) is not None
+
+
+def _make_manifest(snapshot: Snapshot) -> dict[str, object]:
     settings = snapshot.settings.dump()
     # These can hold a platform's credit token, and would let a reader claim pay.
     settings["recruitment"] |= {"codes": {}, "return_urls": {}}
-    manifest = {
+    return {
         "study": snapshot.study.name,
         "simulated": snapshot.study.simulated,
         "reanalysis": snapshot.reanalysis,
@@ -47,12 +76,3 @@ def export_tables(snapshot: Snapshot, tables: Mapping[str, pd.DataFrame], folder
         "versions_at_start": snapshot.study.versions,
         "versions_at_export": list_versions(),
     }
-    (folder / "manifest.json").write_text(
-        json.dumps(manifest, indent=2, ensure_ascii=False), encoding="utf-8"
-    )
-    (folder / "README.md").write_text(pages.render("dictionary.md", snapshot), encoding="utf-8")
-
-
-def label_table(snapshot: Snapshot, table: pd.DataFrame) -> pd.DataFrame:
-    """The table with a last column that says where it is from, so that a file cannot lose the word "simulated"."""
-    return table.assign(origin=", ".join(snapshot.tags) or "live")

@@ -8,27 +8,27 @@ from typing import Any
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from crowdclean.analysis import cleaned, curves, tables, words, workers
-from crowdclean.analysis.conclusion import Conclusion, write_conclusion
+from crowdclean.analysis import cleaned
 from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.replay import change_arms, replay
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.analysis.workers import tabulate_key
 from crowdclean.core.values import UNCLEANED
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.methods import explain
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.estimators import list_steps, predict_probabilities
-from crowdclean.models.scoring import METRICS
 from crowdclean.report.chart import Chart
 from crowdclean.report.curves_chart import draw_curves
 from crowdclean.report.document import render_report
 from crowdclean.report.export import export_tables
+from crowdclean.report.result_tables import ResultTables
 from crowdclean.runner.executors import open_executor
 from crowdclean.runner.start import restore_study
 from crowdclean.storage import Store
 from crowdclean.study.prepared import PreparedStudy
-from crowdclean.tasks import TASK_KINDS
 
+# The attributes of `Results` that every export has, each as a file of the same name.
 TABLES = (
     "curves",
     "gold",
@@ -47,186 +47,210 @@ TABLES = (
 )
 
 
-class Results:
-    """A study as it stood when it was opened. Each name in `TABLES` is a DataFrame, as in the export.
+class Results(ResultTables):
+    """A study's tables, charts and models, as they stood when it was opened.
 
-    Where a method takes `model`, it is a name from the `models` table, a gold standard's name, `"uncleaned"`, or
-    an arm's name for that arm's consensus. The default is the first arm's consensus.
+    `simulate` and `open_results` return one. Each table is a DataFrame with the columns of the
+    exported file of the same name.
+
+    Where a method takes `model`, that is a name from the `models` table, a gold standard's name,
+    "uncleaned", or an arm's name for that arm's consensus. The default is the first arm's
+    consensus. The model is trained again from its stored decisions when it is first asked for.
+
+    Attributes:
+        name: The study's name in the database. A simulation's ends in ".simulated".
+
+    Example:
+        >>> import crowdclean
+        >>> results = crowdclean.simulate("demo", jobs=1)
+        >>> curve = results.curves.query("arm == 'focus' and split == 'ood'")
+        >>> accuracy = curve.query("metric == 'accuracy'")["mean"].tolist()
+        >>> accuracy[0] < 0.6 and accuracy[-1] > 0.8
+        True
+        >>> results.predict("The rocket is in orbit.", "focus")["predicted"].tolist()
+        ['space']
+        >>> (results.export("tables") / "curves.csv").exists()
+        True
     """
 
     def __init__(self, snapshot: Snapshot, prepared: PreparedStudy | None = None) -> None:
-        self.snapshot, self.name = snapshot, snapshot.study.name
+        super().__init__(snapshot)
+        self.name = snapshot.study.name
         self._given_prepared = prepared
-        self._rebuilt: dict[str | None, TrainedModel] = {}
+        self._trained: dict[str | None, TrainedModel] = {}
 
     def __repr__(self) -> str:
         return f"<Results of {self.name}. {self.answer.headline}>"
 
     @cached_property
-    def answer(self) -> Conclusion:
-        return write_conclusion(self.snapshot)
-
-    @cached_property
-    def curves(self) -> pd.DataFrame:
-        return curves.tabulate_curves(self.snapshot)
-
-    @cached_property
-    def gold(self) -> pd.DataFrame:
-        return curves.tabulate_gold(self.snapshot)
-
-    @cached_property
-    def comparisons(self) -> pd.DataFrame:
-        measures = [
-            (s, m)
-            for s in self.snapshot.settings.splits
-            for m in self.snapshot.list_metrics(s)
-            if m in METRICS
-        ]
-        return pd.concat(
-            [curves.tabulate_comparisons(self.snapshot, *each) for each in measures],
-            ignore_index=True,
-        )
-
-    @cached_property
-    def models(self) -> pd.DataFrame:
-        return tables.tabulate_models(self.snapshot)
-
-    @cached_property
-    def scores(self) -> pd.DataFrame:
-        return tables.tabulate_scores(self.snapshot)
-
-    @cached_property
-    def predictions(self) -> pd.DataFrame:
-        return tables.tabulate_predictions(self.snapshot)
-
-    @cached_property
-    def tasks(self) -> pd.DataFrame:
-        return tables.tabulate_tasks(self.snapshot)
-
-    @cached_property
-    def votes(self) -> pd.DataFrame:
-        return tables.tabulate_votes(self.snapshot)
-
-    @cached_property
-    def answers(self) -> pd.DataFrame:
-        return tables.tabulate_answers(self.snapshot)
-
-    @cached_property
-    def words(self) -> pd.DataFrame:
-        return words.tabulate_words(self.snapshot)
-
-    @cached_property
-    def agreement(self) -> pd.DataFrame:
-        return words.tabulate_agreement(self.snapshot, self.words)
-
-    @cached_property
-    def gold_match(self) -> pd.DataFrame:
-        return words.tabulate_gold_match(self.snapshot, self.words)
-
-    @cached_property
-    def workers(self) -> pd.DataFrame:
-        return workers.tabulate_workers(self.snapshot)
-
-    @cached_property
-    def trust(self) -> pd.DataFrame:
-        return TASK_KINDS["trust"].tabulate(SnapshotEvidence(self.snapshot))["trust"]
-
-    @cached_property
     def consensus(self) -> pd.DataFrame:
+        """The score, as `value`, of each `arm`'s consensus model for each `split` and `metric`.
+
+        The consensus treats each feature as most of the arm's paths did. No score has a part in
+        choosing it, so its score is a fair one to report, unlike that of the best single model.
+        """
         return cleaned.tabulate_consensus(self._prepared, self._consensus_models)
 
     def chart(
         self, metric: str = "accuracy", *, x: str = "round", beside: Sequence["Results"] = ()
     ) -> Chart:
-        """The curves against `"round"` or `"minutes"`, with other studies laid over them."""
-        return draw_curves([each.snapshot for each in (self, *beside)], metric, x)
+        """Return the chart of each arm's curve against the gold standards, for each split.
+
+        Args:
+            metric: "accuracy", "balanced_accuracy", "macro_f1", "auc" or "share:<class>".
+            x: "round", or "minutes" for the time that the arm's workers spent.
+            beside: Other studies to draw in the same panels.
+        """
+        snapshots = [results.snapshot for results in (self, *beside)]
+        return draw_curves(snapshots, metric, x)
 
     def report(self, path: str | Path) -> Path:
-        """Write one self-contained HTML file."""
-        models = (
-            {"The uncleaned model": self._rebuild(UNCLEANED)} if self.snapshot.uncleaned else {}
-        )
-        models |= {
-            f"The consensus of “{arm}”": model for arm, model in self._consensus_models.items()
-        }
+        """Write the report as one HTML file that needs no network, and return its path."""
+        models = {}
+        if self.snapshot.uncleaned:
+            models["The uncleaned model"] = self._train(UNCLEANED)
+        for arm, model in self._consensus_models.items():
+            models[f"The consensus of “{arm}”"] = model
         html = render_report(self.snapshot, models, self.consensus)
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
-        Path(path).write_text(html, encoding="utf-8")
-        return Path(path)
+
+        file = Path(path)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(html, encoding="utf-8")
+        return file
 
     def export(self, folder: str | Path, *, key: bool = False) -> Path:
-        """Write every table, a dictionary and a manifest. Only with `key` is any participant's id among them."""
-        chosen = {name: getattr(self, name) for name in TABLES}
-        chosen |= self.snapshot.task_kind.tabulate(SnapshotEvidence(self.snapshot))
-        if weights := [self.weights(arm).assign(arm=arm) for arm in self._consensus_models]:
-            chosen["weights"] = pd.concat(weights)[["arm", "feature", "weight", "source"]]
-        export_tables(
-            self.snapshot,
-            chosen | ({"key": workers.tabulate_key(self.snapshot)} if key else {}),
-            Path(folder),
-        )
+        """Write every table as CSV, with a dictionary and a manifest, and return the folder.
+
+        Args:
+            folder: Where to write. It is made if need be, and files of these names are replaced.
+            key: Also write `key.csv`, which says which participant is behind each pseudonym.
+                No other file has a participant's id.
+        """
+        tables = {name: getattr(self, name) for name in TABLES}
+        tables |= self.snapshot.task_kind.tabulate(SnapshotEvidence(self.snapshot))
+        if self._consensus_models:
+            weights = [self.weights(arm).assign(arm=arm) for arm in self._consensus_models]
+            tables["weights"] = pd.concat(weights)[["arm", "feature", "weight", "source"]]
+        if key:
+            tables["key"] = tabulate_key(self.snapshot)
+        export_tables(self.snapshot, tables, Path(folder))
         return Path(folder)
 
     def pipeline(self, model: str | None = None) -> Pipeline:
-        """The model as a fitted scikit-learn pipeline, which takes raw texts, or a table's rows as a DataFrame."""
-        return self._rebuild(model).pipeline
+        """Return a model as a fitted scikit-learn pipeline.
+
+        It takes raw documents: a list of texts, or a table's rows as a DataFrame.
+        """
+        return self._train(model).pipeline
 
     def weights(self, model: str | None = None) -> pd.DataFrame:
-        """Every feature's weight in the model, and whether people judged it or it was inferred."""
-        return cleaned.tabulate_weights(self._rebuild(model))
+        """Return the `weight` that cleaning gave each `feature` of a model, highest first.
+
+        A kept feature weighs 1 and a vetoed one 0; these are not the classifier's coefficients.
+        `source` is kept or vetoed if the crowd judged the feature, and otherwise removed,
+        inferred or unjudged.
+        """
+        return cleaned.tabulate_weights(self._train(model))
 
     def predict(self, documents: Any, model: str | None = None) -> pd.DataFrame:
-        """Each document's predicted class and that class's probability."""
+        """Return each document's `predicted` class and that class's `probability`, in order.
+
+        Args:
+            documents: One text, several, or a table's rows as a DataFrame.
+            model: The model to use. The default is the first arm's consensus.
+        """
         pipeline = self.pipeline(model)
-        probabilities = predict_probabilities(
-            list_steps(pipeline), [documents] if isinstance(documents, str) else documents
-        )
-        return pd.DataFrame(
-            {
-                "predicted": pipeline.classes_[probabilities.argmax(axis=1)],
-                "probability": probabilities.max(axis=1),
-            }
-        )
+        probabilities = predict_probabilities(list_steps(pipeline), _wrap_one_text(documents))
+        predicted = pipeline.classes_[probabilities.argmax(axis=1)]
+        return pd.DataFrame({"predicted": predicted, "probability": probabilities.max(axis=1)})
 
     def explain(
         self, documents: Any, model: str | None = None, **options: Any
     ) -> list[Explanation]:
-        """`crowdclean.explain` for one of the study's models, with the training documents as `train`."""
-        trained = self._rebuild(model)
-        train = self._prepared.dataset.train.contents
-        documents = [documents] if isinstance(documents, str) else documents
+        """Return an explanation of a model's prediction for each document, in order.
+
+        Args:
+            documents: One text, several, or a table's rows as a DataFrame.
+            model: The model to explain. If it has no feature left, there are no weights.
+            **options: Those of `crowdclean.explain`, such as `method` and `words`. Its `train`
+                is always the study's training documents.
+        """
+        trained = self._train(model)
         if trained.is_empty:
-            return [
-                Explanation(row.predicted, row.probability, {}, self.snapshot.classes, "")
-                for row in self.predict(documents, model).itertuples()
-            ]
+            return self._explain_without_features(documents, model)
         read, pipeline = trained.learner.split_pipeline(trained.pipeline)
-        return explain(pipeline, read(documents), train=read(train), **options)
+        train = read(self._prepared.dataset.train.contents)
+        return explain(pipeline, read(_wrap_one_text(documents)), train=train, **options)
 
     def replay(self, *, jobs: int | None = None, **changes: Any) -> "Results":
-        """Grow every model again from the stored votes. With another `effect` or `aggregate`, it is a re-analysis."""
-        prepared = self._prepared.with_settings(change_arms(self.snapshot.study, changes))
+        """Train every model again from the stored votes, and return the new results.
+
+        Without changes, the figures come out exactly as before. With any, the results are tagged
+        as a re-analysis, since workers saw the original models. The database is left as it is.
+
+        Args:
+            jobs: The number of processes that train. The default is one a core.
+            **changes: A new `effect`, `aggregate`, `embeddings` or `weigh_documents` for all arms.
+        """
+        settings = change_arms(self.snapshot.study, changes)
+        prepared = self._prepared.with_settings(settings)
         with open_executor(jobs) as executor:
-            return Results(replay(self.snapshot.study, prepared, executor), prepared)
+            snapshot = replay(self.snapshot.study, prepared, executor)
+        return Results(snapshot, prepared)
 
     @cached_property
     def _prepared(self) -> PreparedStudy:
-        return self._given_prepared or PreparedStudy(restore_study(self.snapshot.study))
+        if self._given_prepared is not None:
+            return self._given_prepared
+        return PreparedStudy(restore_study(self.snapshot.study))
 
     @cached_property
     def _consensus_models(self) -> dict[str, TrainedModel]:
-        return {
-            arm.name: self._rebuild(arm.name)
-            for arm in self.snapshot.settings.arm
-            if (arm.name, 1) in self.snapshot.rounds
-        }
+        """The consensus of each arm that has a cleaned model, by the arm's name."""
+        models = {}
+        for arm in self.snapshot.settings.arm:
+            if (arm.name, 1) in self.snapshot.rounds:
+                models[arm.name] = self._train(arm.name)
+        return models
 
-    def _rebuild(self, model: str | None) -> TrainedModel:
-        if model not in self._rebuilt:
-            self._rebuilt[model] = cleaned.rebuild(self.snapshot, self._prepared, model)
-        return self._rebuilt[model]
+    def _train(self, model: str | None) -> TrainedModel:
+        if model not in self._trained:
+            self._trained[model] = cleaned.rebuild(self.snapshot, self._prepared, model)
+        return self._trained[model]
+
+    def _explain_without_features(self, documents: Any, model: str | None) -> list[Explanation]:
+        classes = self.snapshot.classes
+        return [
+            Explanation(row.predicted, row.probability, classes=classes, document="")
+            for row in self.predict(documents, model).itertuples()
+        ]
 
 
 def open_results(name: str, *, db: str | Path | None = None) -> Results:
-    """The results of the live study of this name or, if there is none, of its latest simulation."""
-    return Results(Snapshot(Store(db, create=False).find_study(name)))
+    """Return a stored study's results as they stand now, even while it is still running.
+
+    Args:
+        name: The study's name. If no live study has it, its latest simulation is opened.
+        db: A database URL or an SQLite file. The default is `CROWDCLEAN_DB` if that is set, and
+            otherwise `crowdclean.db` in the working folder.
+
+    Raises:
+        CrowdcleanError: There is no such database or study.
+
+    Example:
+        >>> import crowdclean
+        >>> _ = crowdclean.simulate("demo", db="studies.db", jobs=1)
+        >>> results = crowdclean.open_results("demo", db="studies.db")
+        >>> results.name
+        'demo.simulated'
+        >>> results.curves["arm"].unique().tolist()
+        ['remove', 'focus']
+    """
+    study = Store(db, create=False).find_study(name)
+    return Results(Snapshot(study))
+
+
+def _wrap_one_text(documents: Any) -> Any:
+    if isinstance(documents, str):
+        return [documents]
+    return documents

@@ -1,0 +1,41 @@
+"""The chart of a model's permutation importances and partial dependence."""
+
+import pandas as pd
+
+from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.modalities.learner import FeatureEffects
+from crowdclean.report.chart import COLOURS, Chart, Spec, encode_number, make_chart, make_layer
+
+_N_BARS = 10
+_PANEL_SIZE = {"width": 150, "height": 170}
+
+
+def draw_effects(snapshot: Snapshot, effects: FeatureEffects, heading: str) -> Chart:
+    """Return a panel of the importances, and then one for each feature's partial dependence."""
+    panels = [_draw_importances(effects.importances)]
+    by_feature = effects.dependence.groupby(["feature", "numeric"], sort=False)
+    for (feature, is_numeric), dependence in by_feature:
+        panels.append(_draw_dependence(dependence, feature, is_numeric=is_numeric))
+    notes = "Permutation importance and partial dependence, in domain"
+    return make_chart({"hconcat": panels}, [snapshot], heading, notes)
+
+
+def _draw_importances(importances: pd.DataFrame) -> Spec:
+    mark = {"type": "bar", "color": "#777"}
+    axis = {"format": ".1~%", "tickCount": 3}
+    x = encode_number("importance", "Accuracy lost when shuffled", axis=axis)
+    y = {"field": "feature", "sort": None, "title": None}
+    return make_layer(importances.head(_N_BARS), mark, x=x, y=y) | _PANEL_SIZE
+
+
+def _draw_dependence(dependence: pd.DataFrame, feature: str, *, is_numeric: bool) -> Spec:
+    """Draw lines over a numeric feature, and dots over categories."""
+    if is_numeric:
+        mark = {"type": "line", "point": False}
+        x = encode_number("value", feature, scale={"zero": False}, axis={"tickCount": 4})
+    else:
+        mark = {"type": "circle", "size": 80, "opacity": 1}
+        x = {"field": "value", "title": feature, "axis": {"labelAngle": -30}}
+    y = encode_number("probability", "Mean probability", scale={"domain": [0, 1]})
+    colour = {"field": "class", "title": "Class", "scale": {"range": COLOURS}}
+    return make_layer(dependence, mark, x=x, y=y, color=colour) | _PANEL_SIZE

@@ -1,0 +1,52 @@
+"""Filling in the report's templates, and the filters that they use."""
+
+from functools import cache
+
+import jinja2
+import pandas as pd
+from markupsafe import Markup
+
+from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.core.names import name_split, write_p
+from crowdclean.core.templates import load_templates
+from crowdclean.models.scoring import name_metric
+from crowdclean.report.chart import Chart
+
+_MISSING = "–"
+
+
+def render_template(file_name: str, snapshot: Snapshot, **values: object) -> str:
+    """Return a file of `report/templates`, filled in with a snapshot and these values."""
+    template = _load_environment().get_template(f"report/templates/{file_name}")
+    return template.render(snapshot=snapshot, **values)
+
+
+@cache
+def _load_environment() -> jinja2.Environment:
+    environment = load_templates()
+    environment.filters |= {
+        "figure": _write_figure,
+        "points": _write_points,
+        "split": name_split,
+        "metric": name_metric,
+        "p": write_p,
+        "svg": _embed_chart,
+    }
+    return environment
+
+
+def _write_figure(value: float | None, number_format: str = ".1%") -> str:
+    if pd.isna(value):
+        return _MISSING
+    return format(value, number_format)
+
+
+def _write_points(difference: float) -> str:
+    """Write a difference of two shares in percentage points, always with its sign."""
+    if pd.isna(difference):
+        return _MISSING
+    return f"{100 * difference:+z.1f}".replace("-", "−")
+
+
+def _embed_chart(chart: Chart) -> Markup:
+    return Markup(chart.render("svg").decode())  # Vega has escaped every text in it.

@@ -1,0 +1,162 @@
+"""The part of `Results` that needs only what a study has stored, and so trains no model."""
+
+from functools import cached_property
+
+import pandas as pd
+
+from crowdclean.analysis import curves, tables, words, workers
+from crowdclean.analysis.conclusion import Conclusion, write_conclusion
+from crowdclean.analysis.evidence import SnapshotEvidence
+from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.models.scoring import METRICS
+from crowdclean.tasks import TASK_KINDS
+
+
+class ResultTables:
+    """A study's conclusion and tables. Each is computed when it is first used, and then kept.
+
+    Attributes:
+        snapshot: What was read from the database.
+    """
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+
+    @cached_property
+    def answer(self) -> Conclusion:
+        """The study's result in sentences: a headline, the details, and what qualifies them."""
+        return write_conclusion(self.snapshot)
+
+    @cached_property
+    def curves(self) -> pd.DataFrame:
+        """The mean score for each `arm`, `round`, `split` and `metric`.
+
+        `mean` weighs the first-round paths equally. `low` and `high` bound its 95% interval, and
+        `interval` says what that accounts for. The round has `n` models on `n_paths` paths, and
+        `finished` says whether they are all there. `minutes` is the time that the arm's workers
+        had spent by the end of the round.
+        """
+        return curves.tabulate_curves(self.snapshot)
+
+    @cached_property
+    def gold(self) -> pd.DataFrame:
+        """The score, as `value`, for each gold standard's `name`, `split` and `metric`.
+
+        `published` is true of a figure that the study file quotes, and that was not measured.
+        """
+        return curves.tabulate_gold(self.snapshot)
+
+    @cached_property
+    def comparisons(self) -> pd.DataFrame:
+        """Each `arm` and `round` against round 0, each gold standard and each other arm.
+
+        `kind` is start, gold or arm, and `against` names the other side. A positive `difference`
+        favours the arm, and `low` and `high` bound its 95% interval. `p_corrected` is `p` after
+        Holm's correction within one `split` and `metric`, and `verdict` rests on it. `paired`
+        says whether both sides were scored on the same documents, and `finished` whether both
+        have all their models.
+        """
+        families = []
+        for split in self.snapshot.settings.splits:
+            for metric in self.snapshot.list_metrics(split):
+                if metric in METRICS:  # A class's share is neither better nor worse for rising.
+                    families.append(curves.tabulate_comparisons(self.snapshot, split, metric))
+        return pd.concat(families, ignore_index=True)
+
+    @cached_property
+    def models(self) -> pd.DataFrame:
+        """Each `model` of each `arm`, trained or not, with its `round`, `parent` and `state`.
+
+        A model is named by its arm and path, such as "crowd/3.1.2". `n_vetoed` and `n_kept`
+        count all decisions that it was trained on, including those that it inherited.
+        """
+        return tables.tabulate_models(self.snapshot)
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """The score, as `value`, for each trained `model`, `split` and `metric`.
+
+        Each row also has the model's `arm` and `round`. A gold standard has no arm.
+        """
+        return tables.tabulate_scores(self.snapshot)
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        """What each trained `model` predicts for each `document` of each held-out `split`.
+
+        `label` is the true class, and `probability` is that of the `predicted` class.
+        """
+        return tables.tabulate_predictions(self.snapshot)
+
+    @cached_property
+    def tasks(self) -> pd.DataFrame:
+        """Each `task` that a `worker` was given, with its `arm`, `round`, `model` and `state`.
+
+        `seconds` runs from first sight to sending. `used` says whether the work counts in the
+        results, and `remark` why it does not.
+        """
+        return tables.tabulate_tasks(self.snapshot)
+
+    @cached_property
+    def votes(self) -> pd.DataFrame:
+        """The `vote`, veto or keep, on each `feature` that each submitted `task` showed.
+
+        Excluded work is here too, so filter on `used` for the votes behind the results. In a
+        trust task the features are the two models, and the chosen one is kept.
+        """
+        return tables.tabulate_votes(self.snapshot)
+
+    @cached_property
+    def answers(self) -> pd.DataFrame:
+        """Each answer of each submitted `task`, as it is stored for any kind of task.
+
+        `question` is mark or choice, `item` is what was asked about, such as a feature, and
+        `value` is what the worker said. `used` says whether it counts in the results.
+        """
+        return tables.tabulate_answers(self.snapshot)
+
+    @cached_property
+    def words(self) -> pd.DataFrame:
+        """The `n_votes`, `n_vetoes` and `veto_rate` of each `feature` shown in each `arm`.
+
+        The most shown come first. `effect` estimates the change in accuracy on the main split
+        that went with vetoing the feature. It is a lead to follow, and not a test.
+        """
+        return words.tabulate_words(self.snapshot)
+
+    @cached_property
+    def agreement(self) -> pd.DataFrame:
+        """How far the workers of each `arm` agreed, by Krippendorff's `alpha`.
+
+        `n_vetoed` is the mean number of features vetoed by the end of a path. `n_by_half` and
+        `n_by_all` count those vetoed on at least half of the paths, and on all of them.
+        """
+        return words.tabulate_agreement(self.snapshot, self.words)
+
+    @cached_property
+    def gold_match(self) -> pd.DataFrame:
+        """The `precision` and `recall` of each `arm`'s vetoes against each `gold` word list.
+
+        Only the words that workers were shown count.
+        """
+        return words.tabulate_gold_match(self.snapshot, self.words)
+
+    @cached_property
+    def workers(self) -> pd.DataFrame:
+        """Each `worker`, by pseudonym, with their `stage`, `outcome` and survey answers.
+
+        `n_tasks`, `minutes` and `n_failed_checks` sum up their work. `reliability` is their
+        chance of voting with the arm's likely truth, so 0.5 is guessing. `holds_slot` says
+        whether they have a task open, and `exclusion` why they were excluded, if they were.
+        """
+        return workers.tabulate_workers(self.snapshot)
+
+    @cached_property
+    def trust(self) -> pd.DataFrame:
+        """How often the workers of each `arm` of a trust study chose the more accurate model.
+
+        `share_right` of the `n` choices were for the `better` model over the `worse` one, and
+        `low` and `high` bound its 95% interval. In any other study the table is empty.
+        """
+        own_tables = TASK_KINDS["trust"].tabulate(SnapshotEvidence(self.snapshot))
+        return own_tables["trust"]
