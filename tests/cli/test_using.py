@@ -1,0 +1,68 @@
+import io
+import json
+import pickle
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import crowdclean
+from tests.support.studies import write_study
+
+
+@pytest.fixture
+def text_study():
+    crowdclean.simulate(write_study({"branches": [2, 1, 1]}), db="crowdclean.db", jobs=1)
+
+
+def read_csv(printed):
+    return pd.read_csv(io.StringIO(printed))
+
+
+def test_a_studys_model_predicts_a_file_or_a_sentence(run, text_study):
+    Path("new.txt").write_text("alpha puck\n\nomega moon\n")
+    predictions = read_csv(run("predict", "tiny", "new.txt"))
+    assert predictions["document"].tolist() == [1, 3]
+    assert predictions["predicted"].tolist() == ["sport", "astro"]
+
+    long_sentence = "alpha monday puck " * 99
+    assert ",astro," in run("predict", "tiny", long_sentence, "--model", "uncleaned")
+    assert "no such file" in run("predict", "tiny", "typo.csv")
+
+
+def test_a_prediction_is_explained_as_a_table_or_as_json(run, text_study):
+    assert "points to sport" in run("explain", "tiny", "ood.csv", "--method", "contributions")
+
+    record = json.loads(run("explain", "tiny", "alpha puck", "--json"))
+    assert list(record["weights"]) == ["puck"]
+    assert record["study"] == "tiny (simulated)"
+    assert " ".join(record) == (
+        "label probability weights classes document conditions fidelity bias flipped rule "
+        "remark study"
+    )
+
+
+def test_a_studys_model_is_written_as_a_pipeline_and_word_lists(run, text_study):
+    run("model", "tiny", "--out", "model")
+    assert "alpha" in Path("model/vetoed.txt").read_text().split()
+    assert "orbit" in Path("model/kept.txt").read_text().split()
+    pipeline = pickle.loads(Path("model/pipeline.pkl").read_bytes())
+    assert pipeline.predict(["alpha puck"]) == ["sport"]
+
+
+def test_a_table_studys_model_is_applied_to_a_file(run):
+    outcomes = ["yes", "no"] * 30
+    columns = {
+        "id": range(60),
+        "size": [1.5, 9, None] * 20,
+        "colour": ["red", "blue"] * 30,
+        "Outcome": outcomes,
+    }
+    pd.DataFrame(columns).to_csv("rows.csv", index=False)
+    assert "a table of columns, 2 classes from 'Outcome'" in run("init", "rows.csv")
+    assert "like an id): id" in run("check", "study.toml")
+
+    run("simulate", "study.toml", "--jobs", 1)
+
+    assert read_csv(run("predict", "rows", "rows.csv"))["predicted"].tolist() == outcomes
+    assert "colour is red" in run("explain", "rows", "rows.csv", "--method", "rules")

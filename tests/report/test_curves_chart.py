@@ -1,0 +1,33 @@
+from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.report.curves_chart import draw_curves
+from tests.support.studies import arrive, send, start, train_all
+
+
+def get_rows(panel, **mark):
+    """Return the rows of the panel's one layer whose mark has these properties."""
+    (layer,) = [layer for layer in panel["layer"] if mark.items() <= layer["mark"].items()]
+    return layer["data"]["values"]
+
+
+def test_each_split_has_its_own_panel_with_in_domain_last(results):
+    ood, in_domain = draw_curves([results.snapshot]).spec["concat"]
+    assert ood["title"] == "Out of domain"
+    assert in_domain["title"] == "In domain"
+    # Before cleaning, the shortcuts make every prediction right in domain and wrong out of it.
+    assert get_rows(ood, type="point")[0]["mean"] == 0
+    assert get_rows(in_domain, type="point")[0]["mean"] == 1
+    gold = {row["name"]: row["value"] for row in get_rows(ood, type="rule")}
+    assert gold == {"published": 0.4, "topic": 1}
+
+
+def test_an_unfinished_round_is_hollow_and_a_single_path_has_no_band(sqlite_store):
+    study = start(sqlite_store, {"branches": [3]})
+    send(study, arrive(study))
+    train_all(study)
+
+    spec = draw_curves([Snapshot(study)]).spec
+
+    panel = spec["concat"][0]
+    assert [row["round"] for row in get_rows(panel, type="area")] == [0]
+    assert [row["round"] for row in get_rows(panel, color="white")] == [1]
+    assert "hollow points are unfinished rounds" in spec["title"]["subtitle"]
