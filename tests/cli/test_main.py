@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.servers import find_free_port
+from benchmarks.servers import find_free_port
 from tests.support.studies import write_study
 
 
