@@ -4,18 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-Content: TypeAlias = str | dict[str, str]  # A text, or a table's row with its cells as typed.
+# A document itself: a text, or a table's row with its cells as they were typed.
+Content: TypeAlias = str | dict[str, str]
 
-
+# The names of the two splits that every study has.
 TRAIN = "train"
-
-
 TEST = "test"
 
 
 @dataclass(frozen=True)
 class Split:
-    """Labelled documents, in the order in which they were read."""
+    """Labelled documents, in the order in which they were read.
+
+    Attributes:
+        ids: Each document's id, which is unique within the split.
+        contents: Each document's text or row.
+        labels: Each document's true class.
+    """
 
     ids: tuple[str, ...]
     contents: tuple[Content, ...]
@@ -25,28 +30,34 @@ class Split:
         return len(self.ids)
 
     def take(self, rows: Sequence[int]) -> "Split":
-        """The documents at these positions."""
+        """Return the documents at these positions, in the order given."""
         return Split(
-            tuple(self.ids[row] for row in rows),
-            tuple(self.contents[row] for row in rows),
-            tuple(self.labels[row] for row in rows),
+            ids=tuple(self.ids[row] for row in rows),
+            contents=tuple(self.contents[row] for row in rows),
+            labels=tuple(self.labels[row] for row in rows),
         )
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """Everything that a study reads from files."""
+    """Everything that a study reads from files.
+
+    Attributes:
+        train: The training documents.
+        held_out: The splits that score the models: "test" first, then those out of domain.
+        gold_train: The training documents of the gold standards that have their own, by name.
+        lists: The entries of each list of words or people, by its file's name in the study file.
+        n_leaked: For each held-out split, the number of documents that were left out of it
+            because they are also in the training data.
+    """
 
     train: Split
-    held_out: dict[str, Split]  # "test" first, then the out-of-domain sets.
-    gold_train: dict[str, Split] = field(default_factory=dict)  # By gold name.
-    lists: dict[str, tuple[str, ...]] = field(
-        default_factory=dict
-    )  # By the path in the study file.
-    n_leaked: dict[str, int] = field(
-        default_factory=dict
-    )  # Training documents left out of each held-out set.
+    held_out: dict[str, Split]
+    gold_train: dict[str, Split] = field(default_factory=dict)
+    lists: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    n_leaked: dict[str, int] = field(default_factory=dict)
 
     @property
     def classes(self) -> tuple[str, ...]:
+        """The labels of the training documents, sorted."""
         return tuple(sorted(set(self.train.labels)))

@@ -1,36 +1,66 @@
-"""The states of a study, a model, a task and a worker."""
+"""The states of a study, a model, a task and a worker. The database stores their values."""
 
 from enum import StrEnum
 
 
 class StudyState(StrEnum):
+    """Whether a study takes work.
+
+    Attributes:
+        RUNNING: It hands out tasks.
+        PAUSED: It hands out no new task until the researcher resumes it.
+        CLOSED: The researcher has ended it.
+    """
+
     RUNNING = "running"
     PAUSED = "paused"
     CLOSED = "closed"
 
 
 class ModelState(StrEnum):
-    COLLECTING = "collecting"  # Its slots are not all filled with accepted work.
-    READY = "ready"  # It waits to be grown.
+    """How far a model has come.
+
+    Attributes:
+        COLLECTING: Some of its slots still lack accepted work.
+        READY: It has all its votes, and waits to be trained.
+        GROWN: It is trained and scored.
+        FAILED: Its training raised an error.
+        DISCARDED: It rests on work that was excluded, so the results leave it out.
+    """
+
+    COLLECTING = "collecting"
+    READY = "ready"
     GROWN = "grown"
     FAILED = "failed"
-    DISCARDED = "discarded"  # It rests on excluded work.
+    DISCARDED = "discarded"
 
 
+# A study is finished when no model is in one of these states.
 UNFINISHED = (ModelState.COLLECTING, ModelState.READY, ModelState.FAILED)
 
 
 class TaskState(StrEnum):
+    """What has become of one worker's piece of work. Only accepted work is used.
+
+    Attributes:
+        LEASED: The worker holds a slot, and has not submitted yet.
+        EXPIRED: The lease ended without a submission.
+        ACCEPTED: The work fills its slot.
+        LATE: The work came after its slot had gone. It is stored and paid for.
+        FAILED_CHECK: The worker failed an attention check, or was too fast.
+        EXCLUDED: The researcher has ruled the work out.
+    """
+
     LEASED = "leased"
     EXPIRED = "expired"
     ACCEPTED = "accepted"
-    LATE = "late"  # Stored and paid, but its slot had gone.
+    LATE = "late"
     FAILED_CHECK = "failed check"
     EXCLUDED = "excluded"
 
 
 class Stage(StrEnum):
-    """Where a worker stands on the path, in order."""
+    """The stages that a worker goes through, in order. A study need not have a quiz or survey."""
 
     CONSENT = "consent"
     INSTRUCTIONS = "instructions"
@@ -41,6 +71,8 @@ class Stage(StrEnum):
 
 
 class Outcome(StrEnum):
+    """How a worker's visit ended: with work done, no consent, a failed quiz or no free slot."""
+
     DONE = "done"
     DECLINED = "declined"
     QUIZ_FAILED = "quiz_failed"

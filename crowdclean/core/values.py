@@ -6,12 +6,11 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 
+# A model's scores: by split, and then by metric.
+Scores: TypeAlias = dict[str, dict[str, float]]
 
-Scores: TypeAlias = dict[str, dict[str, float]]  # By split, then by metric.
-
-
-UNCLEANED = "uncleaned"  # What the round-0 model is called beside the gold standards.
-
+# What the model of round 0 is called beside the gold standards.
+UNCLEANED = "uncleaned"
 
 # The verdicts of a comparison between two scores.
 BETTER = "better"

@@ -15,7 +15,13 @@ class Mark(StrEnum):
 
 
 class Vote(NamedTuple):
-    """One worker's mark on one feature."""
+    """One worker's mark on one feature.
+
+    Attributes:
+        worker: Who voted.
+        feature: The word or column that they were shown.
+        mark: The value of a `Mark`: "keep" or "veto".
+    """
 
     worker: str
     feature: str
@@ -24,24 +30,34 @@ class Vote(NamedTuple):
 
 @dataclass(frozen=True)
 class Decisions:
-    """What the crowd on one path has decided so far."""
+    """What the crowd has decided for one model, including what it inherits from its ancestors.
 
-    belief: dict[str, float] = field(default_factory=dict)  # That a judged feature is relevant.
+    Attributes:
+        belief: For each feature that was voted on, the belief from 0 to 1 that it is relevant.
+        asked_again: The features that were voted on in more than one round, sorted.
+    """
+
+    belief: dict[str, float] = field(default_factory=dict)
     asked_again: tuple[str, ...] = ()
 
     @cached_property
     def vetoed(self) -> list[str]:
+        """The features whose belief is under one half, sorted."""
         return sorted(feature for feature, belief in self.belief.items() if belief < 0.5)
 
     @cached_property
     def kept(self) -> list[str]:
-        """A tie keeps the feature."""
+        """The other features that were voted on, sorted. A tie keeps the feature."""
         return sorted(feature for feature, belief in self.belief.items() if belief >= 0.5)
 
     def extend(self, belief: Mapping[str, float]) -> "Decisions":
-        """These decisions plus a child's. A kept feature can be vetoed later; a veto is final."""
-        final = {feature: self.belief[feature] for feature in self.vetoed}
-        again = {*self.asked_again, *(self.belief.keys() & belief.keys())}
-        return Decisions(
-            dict(sorted({**self.belief, **belief, **final}.items())), tuple(sorted(again))
-        )
+        """Return a child model's decisions, given the beliefs from its own workers' votes.
+
+        A feature that was kept can be vetoed later, but a veto is final.
+        """
+        merged = {**self.belief, **belief}
+        for feature in self.vetoed:
+            merged[feature] = self.belief[feature]
+        repeated = self.belief.keys() & belief.keys()
+        asked_again = repeated.union(self.asked_again)
+        return Decisions(dict(sorted(merged.items())), tuple(sorted(asked_again)))

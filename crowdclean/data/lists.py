@@ -6,15 +6,26 @@ from pathlib import Path
 from crowdclean.core.errors import DataError
 from crowdclean.core.files import read_text
 
+_COMMENT = re.compile(r"(^|\s)#.*")
+_BULLET = re.compile(r"^([-*•]|\d+[.)])\s+")
+
 
 def read_lines(path: Path) -> tuple[str, ...]:
-    """A file's distinct lines, without blank ones and `#` comments."""
-    lines = (re.sub(r"(^|\s)#.*", "", line).strip() for line in read_text(path).splitlines())
-    if not (entries := tuple(dict.fromkeys(line for line in lines if line))):
+    """Return a file's distinct lines in order, without blank ones and `#` comments.
+
+    Raises:
+        DataError: No line is left.
+    """
+    entries = []
+    for line in read_text(path).splitlines():
+        entry = _COMMENT.sub("", line).strip()
+        if entry:
+            entries.append(entry)
+    if not entries:
         raise DataError(f"{path}: the list is empty. Write one entry a line.")
-    return entries
+    return tuple(dict.fromkeys(entries))
 
 
 def strip_bullet(line: str) -> str:
     """Return a list's line without a leading bullet or number, such as "- " or "3) "."""
-    return re.sub(r"^([-*•]|\d+[.)])\s+", "", line)
+    return _BULLET.sub("", line)

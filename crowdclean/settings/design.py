@@ -1,4 +1,4 @@
-"""The sections that make the experiment: data, model, gold standards and arms."""
+"""The sections that make the experiment: the model, gold standards and arms."""
 
 from itertools import accumulate
 from operator import mul
@@ -7,11 +7,12 @@ from typing import Annotated, Literal, Self
 import regex
 from pydantic import Field, JsonValue, field_validator, model_validator
 
-from crowdclean.core.documents import TEST, TRAIN
 from crowdclean.core.errors import suggest
 from crowdclean.settings.section import Count, Name, Positive, Section, Share
 
-MAX_SLOTS = 100_000
+MAX_SLOTS = 100_000  # The most tasks in one arm.
+
+# The kinds of model that are built in.
 KINDS = ("logistic", "svm", "naive-bayes", "forest")
 
 # The defaults of an arm that differ for some kinds of task.
@@ -20,73 +21,12 @@ _TASK_DEFAULTS: dict[str, dict[str, object]] = {
 }
 
 
-class Data(Section):
-    """Where the documents come from. Paths are relative to the study file."""
-
-    dataset: Literal["religion", "demo", "leaky-tumours"] | None = None
-    """A data set that crowdclean fetches or generates, in place of files."""
-    train: str | None = None
-    """The training documents: a file, or a folder with one folder a class."""
-    test: str | None = None
-    """In-domain test documents. If absent, they are split from `train`."""
-    ood: str | dict[Name, str] | None = None
-    """Out-of-domain documents, or a table of several named sets. They only ever score models."""
-    text: str = "text"
-    """The column that holds the text."""
-    label: str = "label"
-    """The column that holds the class."""
-    test_share: float = Field(0.25, gt=0, lt=1)
-    """The share of each class that is split off when `test` is absent."""
-    domain: str | None = None
-    """A column of `train` that says where each document is from."""
-    ood_domains: tuple[str, ...] = ()
-    """The values of `domain` whose documents are held out as the split `ood`."""
-    sheet: str | None = None
-    """The sheet to read from workbooks that have several."""
-    keep_leaked: bool = False
-    """Also score held-out documents that recur in the training data."""
-    table: bool = False
-    """Documents are rows of numbers and categories, and workers veto columns."""
-    ignore: tuple[str, ...] = ()
-    """Tables: columns that the model never sees."""
-    categorical: tuple[str, ...] = ()
-    """Tables: columns that are categories although they look like numbers."""
-    decimal: Literal[".", ","] = "."
-    """Tables: the decimal mark."""
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if (self.dataset is None) == (self.train is None) or (
-            self.dataset and (self.test or self.ood)
-        ):
-            raise ValueError('give either files (train = "...") or dataset = "...", and not both.')
-        if bool(self.domain) != bool(self.ood_domains):
-            raise ValueError(
-                "domain and ood_domains go together. Give the column and its held-out values."
-            )
-        if taken := {TRAIN, TEST, "ood" if self.domain else TEST} & self.ood_files.keys():
-            raise ValueError(
-                f"the split name {min(taken)!r} is taken. Give that ood set another name."
-            )
-        if not self.table and (self.ignore or self.categorical or self.dataset == "leaky-tumours"):
-            raise ValueError("these settings are for tables. Add table = true.")
-        return self
-
-    @property
-    def modality(self) -> str:
-        """The name of the kind of documents, as `modalities.MODALITIES` has it."""
-        return "table" if self.table else "text"
-
-    @property
-    def ood_files(self) -> dict[str, str]:
-        return {"ood": self.ood} if isinstance(self.ood, str) else self.ood or {}
-
-
 class Model(Section):
     """The classifier that is retrained each round."""
 
     kind: str = "logistic"
-    """`logistic`, `svm` (RBF kernel), `naive-bayes`, `forest`, or `"module:function"` for your own."""
+    """`logistic`, `svm` (RBF kernel), `naive-bayes`, `forest`, or `"module:function"` for your
+    own."""
     features: Literal["tfidf", "presence", "counts"] = "tfidf"
     """How a text's words become numbers."""
     ngrams: int = Field(1, ge=1, le=3)
@@ -103,7 +43,10 @@ class Model(Section):
 
 
 class Gold(Section):
-    """A reference line. It has exactly one of `keep`, `remove`, `patterns`, `train` and `accuracy`."""
+    """A reference line.
+
+    It has exactly one of `keep`, `remove`, `patterns`, `train` and `accuracy`.
+    """
 
     name: Name
     """What charts and tables call it."""
@@ -112,7 +55,8 @@ class Gold(Section):
     remove: str | None = None
     """A word list: the model uses all but these words."""
     patterns: tuple[str, ...] | None = None
-    """Regular expressions whose matches are cut from the training texts; `^` and `$` match at each line."""
+    """Regular expressions whose matches are cut from the training texts; `^` and `$` match at each
+    line."""
     train: str | None = None
     """A cleaned training file."""
     accuracy: Share | dict[str, Share] | None = None
@@ -121,18 +65,20 @@ class Gold(Section):
     @field_validator("patterns", mode="before")
     @classmethod
     def _allow_one_pattern(cls, patterns: object) -> object:
-        return [patterns] if isinstance(patterns, str) else patterns
+        if isinstance(patterns, str):
+            return [patterns]
+        return patterns
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
-        if (
-            sum(
-                way is not None
-                for way in (self.keep, self.remove, self.patterns, self.train, self.accuracy)
-            )
-            != 1
-        ):
+    def _check_definition(self) -> Self:
+        keys = (self.keep, self.remove, self.patterns, self.train, self.accuracy)
+        given = [value for value in keys if value is not None]
+        if len(given) != 1:
             raise ValueError("give exactly one of keep, remove, patterns, train and accuracy.")
+        return self
+
+    @model_validator(mode="after")
+    def _check_patterns(self) -> Self:
         for pattern in self.patterns or ():
             try:
                 regex.compile(pattern)
@@ -142,6 +88,11 @@ class Gold(Section):
                 ) from None
         return self
 
+    @property
+    def word_list(self) -> str | None:
+        """The file of words to keep or to remove, if the gold standard is defined by one."""
+        return self.keep or self.remove
+
 
 class Lime(Section):
     """How LIME samples and fits."""
@@ -149,9 +100,11 @@ class Lime(Section):
     samples: int = Field(5000, ge=10, le=200_000)
     """LIME: the number of perturbed copies of each document."""
     kernel_width: Positive | None = None
-    """LIME: how fast a copy's weight falls with distance. Default: 25 for text, 0.75 √columns for tables."""
+    """LIME: how fast a copy's weight falls with distance. Default: 25 for text, 0.75 √columns for
+    tables."""
     distance: Literal["cosine", "euclidean", "manhattan"] | None = None
-    """LIME: the distance between a copy and the original. Default: cosine for text, euclidean for tables."""
+    """LIME: the distance between a copy and the original. Default: cosine for text, euclidean for
+    tables."""
     selection: Literal["highest-weights", "forward", "lasso-path"] = "highest-weights"
     """LIME: how the explained words are chosen."""
 
@@ -174,7 +127,8 @@ class Arm(Lime):
     pick: Literal["submodular", "random", "fresh"] = "submodular"
     """How a task's documents are chosen."""
     show: Literal["train", "test"] = "train"
-    """The split whose documents workers see. With `test`, as in the paper, in-domain scores are not held out."""
+    """The split whose documents workers see. With `test`, as in the paper, in-domain scores are not
+    held out."""
     supporting_only: bool = False
     """Show only the words that speak for the predicted class."""
     pool: Count = 1000
@@ -201,7 +155,8 @@ class Arm(Lime):
     def _apply_task_defaults(cls, given: object) -> object:
         if not isinstance(given, dict):
             return given
-        return _TASK_DEFAULTS.get(str(given.get("task")), {}) | given
+        task = str(given.get("task"))
+        return _TASK_DEFAULTS.get(task, {}) | given
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -209,7 +164,8 @@ class Arm(Lime):
             raise ValueError('embeddings need effect = "focus". Add it, or remove embeddings.')
         if self.n_slots > MAX_SLOTS:
             raise ValueError(
-                f"this arm needs {self.n_slots:,} tasks; the limit is {MAX_SLOTS:,}. Use fewer branches."
+                f"this arm needs {self.n_slots:,} tasks; the limit is {MAX_SLOTS:,}. "
+                "Use fewer branches."
             )
         return self
 
@@ -225,4 +181,9 @@ class Arm(Lime):
 
     @property
     def n_slots(self) -> int:
-        return sum(self.n_models[1:]) * self.workers
+        """The number of accepted tasks that the whole arm needs."""
+        return self.count_slots(last_round=len(self.branches))
+
+    def count_slots(self, last_round: int) -> int:
+        """Return the number of accepted tasks that the rounds up to and including this one need."""
+        return sum(self.n_models[1 : last_round + 1]) * self.workers

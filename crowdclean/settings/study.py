@@ -11,7 +11,8 @@ from crowdclean.core.documents import TEST
 from crowdclean.core.errors import suggest
 from crowdclean.core.values import UNCLEANED
 from crowdclean.settings.crowd import Crowd, QuizQuestion, Simulate, SurveyQuestion
-from crowdclean.settings.design import Arm, Data, Gold, Model
+from crowdclean.settings.data import Data
+from crowdclean.settings.design import Arm, Gold, Model
 from crowdclean.settings.recruitment import Recruitment
 from crowdclean.settings.section import Section, require_distinct
 from crowdclean.settings.wording import Wording
@@ -25,7 +26,8 @@ class Settings(Section):
     seed: int = Field(0, ge=0, strict=True)
     """Every random choice derives from it."""
     question: str | None = None
-    """What the classifier decides, in the workers' words. Default: a question that lists the classes."""
+    """What the classifier decides, in the workers' words. Default: a question that lists the
+    classes."""
     note: str | None = None
     """A remark that is printed with every result, such as where the data came from."""
     data: Data
@@ -57,37 +59,51 @@ class Settings(Section):
         return name
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
-        require_distinct("arm name", (arm.name for arm in self.arm))
-        require_distinct("gold name", (UNCLEANED, *(gold.name for gold in self.gold)))
-        require_distinct("survey question", (each.question for each in self.survey))
+    def _check_names(self) -> Self:
+        require_distinct("arm name", [arm.name for arm in self.arm])
+        gold_names = [gold.name for gold in self.gold]
+        require_distinct("gold name", [UNCLEANED, *gold_names])
+        require_distinct("survey question", [entry.question for entry in self.survey])
+        return self
+
+    @model_validator(mode="after")
+    def _check_one_task_kind(self) -> Self:
         if len({arm.task for arm in self.arm}) > 1:
             raise ValueError(
                 "all arms share one set of instructions, so one task. Make two studies."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _check_published_splits(self) -> Self:
         for gold in self.gold:
-            for split in self.published(gold).keys() - set(self.splits):
-                raise ValueError(
-                    f"gold {gold.name!r}: there is no split {split!r}. {suggest(split, self.splits)}"
-                )
+            for split in self.published(gold):
+                if split not in self.splits:
+                    raise ValueError(
+                        f"gold {gold.name!r}: there is no split {split!r}. "
+                        f"{suggest(split, self.splits)}"
+                    )
         return self
 
     @property
     def splits(self) -> list[str]:
-        """The held-out splits: "test", then those out of domain."""
-        return [
-            TEST,
-            *(["ood"] if self.data.dataset or self.data.domain else []),
-            *self.data.ood_files,
-        ]
+        """The names of the held-out splits: "test", then those out of domain."""
+        names = [TEST]
+        if self.data.dataset or self.data.domain:
+            names.append("ood")
+        return [*names, *self.data.ood_files]
 
     @property
     def main_split(self) -> str:
-        """The split that headlines are about: the first out of domain, if there is one."""
-        return self.splits[:2][-1]
+        """The split that headlines are about: the first out of domain, or else "test"."""
+        out_of_domain = self.splits[1:]
+        if out_of_domain:
+            return out_of_domain[0]
+        return TEST
 
     @property
     def n_slots(self) -> int:
+        """The number of accepted tasks that the whole study needs."""
         return sum(arm.n_slots for arm in self.arm)
 
     @property
@@ -106,39 +122,50 @@ class Settings(Section):
         return [gold for gold in self.gold if gold.accuracy is None]
 
     def get_arm(self, name: str) -> Arm:
+        """Return the arm of this name, which must exist."""
         return next(arm for arm in self.arm if arm.name == name)
 
     def get_gold(self, name: str) -> Gold:
+        """Return the gold standard of this name, which must exist."""
         return next(gold for gold in self.gold if gold.name == name)
 
     def published(self, gold: Gold) -> dict[str, float]:
-        """A gold standard's published accuracy by split."""
-        return (
-            {self.main_split: gold.accuracy}
-            if isinstance(gold.accuracy, float)
-            else gold.accuracy or {}
-        )
+        """Return a gold standard's published accuracy by split. A trained one has none."""
+        if isinstance(gold.accuracy, float):
+            return {self.main_split: gold.accuracy}
+        return gold.accuracy or {}
 
     def dump(self) -> dict[str, Any]:
-        """The settings as JSON values, with defaults written out so that a later release keeps them."""
-        return self.model_dump(mode="json") | {
-            "wording": self.wording.model_dump(mode="json", exclude_defaults=True)
-        }
+        """Return the settings as JSON values, in the form in which they are stored.
+
+        Defaults are written out, so that a later release with other defaults runs the same study.
+        The wording is the exception: it holds only what the researcher changed.
+        """
+        values = self.model_dump(mode="json")
+        values["wording"] = self.wording.model_dump(mode="json", exclude_defaults=True)
+        return values
 
     def list_changes(self, new: "Settings") -> dict[str, tuple[Any, Any]]:
-        """The old and the new value of each key that differs."""
-        before, after = dict(_flatten(self.dump())), dict(_flatten(new.dump()))
-        return {
-            key: (before.get(key), after.get(key))
-            for key in before | after
-            if before.get(key) != after.get(key)
-        }
+        """Return the old and the new value of each key that differs.
+
+        Keys are written as in messages, such as "arm[1].workers". The value of a key that one
+        side lacks is None.
+        """
+        before = dict(_flatten(self.dump()))
+        after = dict(_flatten(new.dump()))
+        changes = {}
+        for key in before | after:
+            if before.get(key) != after.get(key):
+                changes[key] = (before.get(key), after.get(key))
+        return changes
 
 
 def _flatten(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield the full key and the value of each setting, counting a list's sections from 1."""
     if isinstance(value, dict):
+        prefix = f"{key}." if key else ""
         for name, inner in value.items():
-            yield from _flatten(inner, f"{key}.{name}" if key else name)
+            yield from _flatten(inner, prefix + name)
     elif isinstance(value, list) and value and isinstance(value[0], dict):
         for number, inner in enumerate(value, 1):
             yield from _flatten(inner, f"{key}[{number}]")

@@ -1,0 +1,93 @@
+"""The section that says where a study's documents come from."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from crowdclean.core.documents import TEST, TRAIN
+from crowdclean.settings.section import Name, Section
+
+
+class Data(Section):
+    """Where the documents come from. Paths are relative to the study file."""
+
+    dataset: Literal["religion", "demo", "leaky-tumours"] | None = None
+    """A data set that crowdclean fetches or generates, in place of files."""
+    train: str | None = None
+    """The training documents: a file, or a folder with one folder a class."""
+    test: str | None = None
+    """In-domain test documents. If absent, they are split from `train`."""
+    ood: str | dict[Name, str] | None = None
+    """Out-of-domain documents, or a table of several named sets. They only ever score models."""
+    text: str = "text"
+    """The column that holds the text."""
+    label: str = "label"
+    """The column that holds the class."""
+    test_share: float = Field(0.25, gt=0, lt=1)
+    """The share of each class that is split off when `test` is absent."""
+    domain: str | None = None
+    """A column of `train` that says where each document is from."""
+    ood_domains: tuple[str, ...] = ()
+    """The values of `domain` whose documents are held out as the split `ood`."""
+    sheet: str | None = None
+    """The sheet to read from workbooks that have several."""
+    keep_leaked: bool = False
+    """Also score held-out documents that recur in the training data."""
+    table: bool = False
+    """Documents are rows of numbers and categories, and workers veto columns."""
+    ignore: tuple[str, ...] = ()
+    """Tables: columns that the model never sees."""
+    categorical: tuple[str, ...] = ()
+    """Tables: columns that are categories although they look like numbers."""
+    decimal: Literal[".", ","] = "."
+    """Tables: the decimal mark."""
+
+    @model_validator(mode="after")
+    def _check_source(self) -> Self:
+        if self.dataset is None:
+            has_one_source = self.train is not None
+        else:
+            has_one_source = self.train is None and not self.test and not self.ood
+        if not has_one_source:
+            raise ValueError('give either files (train = "...") or dataset = "...", and not both.')
+        return self
+
+    @model_validator(mode="after")
+    def _check_domains(self) -> Self:
+        if bool(self.domain) != bool(self.ood_domains):
+            raise ValueError(
+                "domain and ood_domains go together. Give the column and its held-out values."
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _check_split_names(self) -> Self:
+        taken = {TRAIN, TEST}
+        if self.domain:
+            taken.add("ood")
+        clashes = taken.intersection(self.ood_files)
+        if clashes:
+            raise ValueError(
+                f"the split name {min(clashes)!r} is taken. Give that ood set another name."
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _check_table_keys(self) -> Self:
+        if self.table:
+            return self
+        if self.ignore or self.categorical or self.dataset == "leaky-tumours":
+            raise ValueError("these settings are for tables. Add table = true.")
+        return self
+
+    @property
+    def modality(self) -> str:
+        """The name of the kind of documents, as `modalities.MODALITIES` has it."""
+        return "table" if self.table else "text"
+
+    @property
+    def ood_files(self) -> dict[str, str]:
+        """The file of each out-of-domain split, by name. A single file is the split "ood"."""
+        if isinstance(self.ood, str):
+            return {"ood": self.ood}
+        return self.ood or {}
