@@ -1,4 +1,4 @@
-"""How a simulated worker judges. They keep the words of one list, with mistakes."""
+"""A stand-in for a person, who keeps the features on one list and makes mistakes."""
 
 from collections.abc import Collection, Sequence
 
@@ -6,46 +6,83 @@ from crowdclean.core.seeds import derive_seed, stream
 from crowdclean.settings import Settings
 from crowdclean.tasks.content import TaskContent
 
+_SPAMMER_ERROR = 0.5
 _MISJUDGED_ERROR = 0.9
-_SECONDS_A_WORD = 2.16  # The paper's workers took 3.6 minutes for 100 words.
+_N_SEEDS = 2**32  # `derive_seed` is spread evenly below this.
+
+_SECONDS_A_FEATURE = 2.16  # The paper's workers took 3.6 minutes for 100 words.
+_PACE_SIGMA = 0.3
+_PACE_MU = -0.045  # This is -sigma² / 2, which gives the log-normal pace a mean of 1.
+_SPAMMER_SPEED = 4
 
 
 class SimulatedWorker:
-    """Their traits and every vote follow from the study's seed and their number."""
+    """One worker who behaves as the `[simulate]` section says.
+
+    The worker's traits and answers follow from the study's seed and the worker's number. All
+    are drawn from one random stream, so the order of the calls matters.
+
+    Attributes:
+        settings: The study's settings.
+        relevant: The features that a worker who makes no mistakes keeps.
+        rng: The worker's own random stream.
+        is_spammer: Whether the worker hurries and answers at random.
+        drops_out: Whether the worker takes a task and leaves without submitting it.
+        error: The worker's own chance of a wrong vote on an ordinary feature.
+    """
 
     def __init__(self, settings: Settings, relevant: Collection[str], number: int) -> None:
         self.settings = settings
         self.relevant = relevant
-        crowd = settings.simulate
         self.rng = stream(settings.seed, "worker", number)
-        spam, leave, skill = self.rng.random(3)
-        self.is_spammer = spam < crowd.spammers
-        self.drops_out = leave < crowd.dropouts
-        self.error = crowd.error * (1 + crowd.skill_spread * (2 * skill - 1))
+
+        crowd = settings.simulate
+        spam_draw, dropout_draw, skill_draw = self.rng.random(3)
+        self.is_spammer = spam_draw < crowd.spammers
+        self.drops_out = dropout_draw < crowd.dropouts
+        deviation = crowd.skill_spread * (2 * skill_draw - 1)
+        self.error = crowd.error * (1 + deviation)
 
     def keeps(self, feature: str) -> bool:
-        error = self.error
-        if self.is_spammer:
-            error = 0.5
-        elif (
-            derive_seed(self.settings.seed, "misjudged", feature)
-            < self.settings.simulate.misjudged * 2**32
-        ):
-            error = _MISJUDGED_ERROR
-        return (feature in self.relevant) != bool(self.rng.random() < error)
+        """Return whether the worker keeps the feature. Each call is a new chance to err."""
+        is_relevant = feature in self.relevant
+        if self.rng.random() < self._choose_error(feature):
+            return not is_relevant
+        return is_relevant
 
     def answer_checks(self, asked: Sequence[str]) -> list[str]:
-        n_options = len(self.settings.wording.check_options)
-        return [
-            option if not self.is_spammer or self.rng.random() < 1 / n_options else ""
-            for option in asked
-        ]
+        """Return an answer to each attention check, given the options that the checks ask for.
+
+        Only spammers fail. They guess among the options, and a wrong guess is an empty string.
+        """
+        if not self.is_spammer:
+            return list(asked)
+        chance = 1 / len(self.settings.wording.check_options)
+        answers = []
+        for option in asked:
+            if self.rng.random() < chance:
+                answers.append(option)
+            else:
+                answers.append("")
+        return answers
 
     def measure_seconds(self, content: TaskContent) -> float:
-        """The time for a task. Spammers hurry; others take at least as long as the study demands."""
-        usual = (
-            _SECONDS_A_WORD
-            * sum(len(explanation.weights) for explanation in content.explanations)
-            * self.rng.lognormal(-0.045, 0.3)
-        )
-        return usual / 4 if self.is_spammer else max(usual, self.settings.crowd.min_seconds + 1)
+        """Return the time that the worker spends on a task, which grows with the features shown.
+
+        Spammers hurry. Everyone else takes longer than the study's `min_seconds`.
+        """
+        n_features = sum(len(explanation.weights) for explanation in content.explanations)
+        pace = self.rng.lognormal(_PACE_MU, _PACE_SIGMA)
+        seconds = _SECONDS_A_FEATURE * n_features * pace
+        if self.is_spammer:
+            return seconds / _SPAMMER_SPEED
+        return max(seconds, self.settings.crowd.min_seconds + 1)
+
+    def _choose_error(self, feature: str) -> float:
+        if self.is_spammer:
+            return _SPAMMER_ERROR
+        # The draw leaves out the worker's number, so that everyone misjudges the same features.
+        draw = derive_seed(self.settings.seed, "misjudged", feature)
+        if draw < self.settings.simulate.misjudged * _N_SEEDS:
+            return _MISJUDGED_ERROR
+        return self.error

@@ -1,4 +1,4 @@
-"""Every worker counts the same."""
+"""The majority vote, in which every worker counts the same."""
 
 import numpy as np
 
@@ -7,7 +7,11 @@ from crowdclean.tasks.aggregation.ballots import Ballots
 
 
 def decide(ballots: Ballots, evidence: Ballots | None = None) -> Array:
-    """Each label's share of each task's votes."""
+    """Return each label's share of each item's votes, as items by labels.
+
+    The evidence is ignored, because the majority learns nothing about the workers.
+    """
     n_workers = ballots.counts.shape[1] // ballots.n_labels
-    totals = ballots.counts @ np.tile(np.eye(ballots.n_labels), (n_workers, 1))
+    column_labels = np.tile(np.eye(ballots.n_labels), (n_workers, 1))
+    totals = ballots.counts @ column_labels
     return np.asarray(totals / totals.sum(axis=1, keepdims=True))

@@ -1,0 +1,75 @@
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from crowdclean import aggregate
+from crowdclean.core.errors import DataError, SettingsError
+from crowdclean.core.votes import Decisions, Vote
+from crowdclean.tasks.aggregation import AGGREGATIONS, measure_reliability, weigh_votes
+
+VOTES = st.lists(
+    st.tuples(st.sampled_from("abc"), st.sampled_from("uvwxy"), st.sampled_from(["keep", "veto"])),
+    min_size=1,
+)
+
+
+def make_frame(rows):
+    return pd.DataFrame(rows, columns=["task", "worker", "label"])
+
+
+@pytest.mark.parametrize("method", AGGREGATIONS)
+@pytest.mark.parametrize("marks", [("keep", "veto"), ("veto", "keep")])
+def test_tie_keeps_the_word(method, marks):
+    votes = [Vote("a", "moon", marks[0]), Vote("b", "moon", marks[1])]
+    beliefs = weigh_votes(votes, votes, method)
+    assert Decisions().extend(beliefs).kept == ["moon"]
+
+    frame = pd.DataFrame(votes, columns=["worker", "task", "label"])
+    assert aggregate(frame, method).to_dict() == {"moon": "keep"}
+
+
+@pytest.mark.parametrize("method", AGGREGATIONS)
+@given(votes=VOTES, rng=st.randoms())
+@settings(derandomize=True, max_examples=40, deadline=None)
+def test_shuffled_votes_give_the_same_decisions(method, votes, rng):
+    shuffled = rng.sample(votes, len(votes))
+    pd.testing.assert_series_equal(
+        aggregate(make_frame(votes), method), aggregate(make_frame(shuffled), method)
+    )
+
+
+def test_the_majoritys_belief_is_the_share_of_votes_to_keep():
+    votes = [Vote(worker, "moon", "keep") for worker in "abc"]
+    votes += [Vote("d", "moon", "veto"), Vote("a", "monday", "veto")]
+    assert weigh_votes(votes, [], "majority") == {"monday": 0, "moon": 0.75}
+
+
+def test_reliability_is_learnt_across_the_arm_but_decisions_stay_on_the_path():
+    arm_votes = []
+    for number in range(60):
+        truth = "keep" if number % 2 else "veto"
+        guess = "keep" if number % 3 else "veto"
+        word = f"word{number}"
+        arm_votes += [Vote("a", word, truth), Vote("b", word, truth), Vote("spam", word, guess)]
+    own_votes = [Vote("a", "word1", "veto"), Vote("spam", "word1", "keep")]
+
+    beliefs = weigh_votes(own_votes, arm_votes, "dawid-skene")
+    assert Decisions().extend(beliefs).vetoed == ["word1"]
+    assert measure_reliability(arm_votes) == pytest.approx({"a": 1, "b": 1, "spam": 0.5}, abs=0.03)
+
+
+@pytest.mark.parametrize("method", AGGREGATIONS)
+def test_no_votes_give_no_decisions(method):
+    assert aggregate(make_frame([]), method).empty
+    assert weigh_votes([], [], method) == {}
+    assert measure_reliability([]) == {}
+
+
+def test_bad_votes_are_named():
+    with pytest.raises(DataError, match="no column 'worker'"):
+        aggregate(pd.DataFrame({"task": [1], "label": [1]}))
+    with pytest.raises(DataError, match="row 1: a cell is empty"):
+        aggregate(make_frame([(1, "a", "x"), (1, "b", None)]))
+    with pytest.raises(SettingsError, match="Did you mean 'majority'"):
+        aggregate(make_frame([(1, "a", "x")]), "majorty")
