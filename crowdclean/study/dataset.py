@@ -3,134 +3,145 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from crowdclean.core.documents import TEST, TRAIN, Content, Dataset, Split
-from crowdclean.core.errors import DataError, suggest
-from crowdclean.core.seeds import derive_seed
+from crowdclean.core.documents import TEST, TRAIN, Dataset, Split
+from crowdclean.core.errors import DataError
 from crowdclean.data.documents import find_classes, read_split
 from crowdclean.data.formats import read_table
 from crowdclean.data.lists import read_lines
 from crowdclean.data.named import load_named
-from crowdclean.data.table import Table, loosely
+from crowdclean.data.table import Table
 from crowdclean.modalities import get_modality
-from crowdclean.settings import Data, Settings
+from crowdclean.settings import Settings
+from crowdclean.study.splitting import drop_leaked, hold_out_domains, split_off_test
 
 
 def load_dataset(settings: Settings, folder: Path, frames: Mapping[str, Any]) -> Dataset:
-    """All that the study reads. `frames` holds DataFrames that stand in for the paths of the same name."""
+    """Read and check all the documents and lists that a study names.
+
+    Args:
+        settings: The study's settings.
+        folder: The folder that their relative paths start from.
+        frames: DataFrames to use instead of files, by the name that the settings give them.
+
+    Raises:
+        DataError: A file cannot be read, or does not fit the training data.
+    """
     data = settings.data
-    modality = get_modality(settings)
-
-    def read(path: str) -> Table:
-        wanted = [*modality.list_needed_columns(data), data.label]
-        source = frames[path] if path in frames else folder / Path(path).expanduser()
-        return read_table(source, wanted=wanted, sheet=data.sheet)
-
-    paths = {TRAIN: data.train, TEST: data.test, **data.ood_files}
-    tables = (
-        load_named(data.dataset)
-        if data.dataset
-        else {name: read(path) for name, path in paths.items() if path}
-    )
-    if data.domain:
-        tables[TRAIN], tables["ood"] = _hold_out_domains(
-            tables[TRAIN], data.domain, data.ood_domains
-        )
+    files = _StudyFiles(settings, folder, frames)
+    tables = files.read_split_tables()
     classes = find_classes(tables[TRAIN], data)
+    gold_tables = files.read_gold_tables()
 
-    def read_documents(table: Table) -> Split:
-        return read_split(table, data, classes, modality.read_contents(table, data, tables[TRAIN]))
-
-    gold_tables = {gold.name: read(gold.train) for gold in settings.gold if gold.train}
-
-    splits = {name: read_documents(table) for name, table in tables.items()}
+    splits = _read_splits(settings, tables, tables[TRAIN], classes)
     if TEST not in splits:
-        splits[TRAIN], splits[TEST] = _split_off_test(splits[TRAIN], data, settings.seed)
-    modality.check_tables([*tables.values(), *gold_tables.values()], splits[TRAIN], data)
-    drop = modality.copies_are_leaks and not data.keep_leaked
-    held_out = {
-        name: _drop_leaked(name, splits[name], splits[TRAIN], drop) for name in settings.splits
-    }
-    lists = [settings.simulate.relevant, settings.recruitment.participants]
-    lists += [gold.keep or gold.remove for gold in settings.gold]
+        splits[TRAIN], splits[TEST] = split_off_test(splits[TRAIN], data.test_share, settings.seed)
+    all_tables = [*tables.values(), *gold_tables.values()]
+    get_modality(settings).check_tables(all_tables, splits[TRAIN], data)
+
+    held_out = _choose_held_out(settings, splits)
     return Dataset(
         train=splits[TRAIN],
         held_out=held_out,
-        gold_train={name: read_documents(table) for name, table in gold_tables.items()},
-        lists={path: read_lines(folder / Path(path).expanduser()) for path in lists if path},
-        n_leaked={name: len(splits[name]) - len(split) for name, split in held_out.items()},
+        gold_train=_read_splits(settings, gold_tables, tables[TRAIN], classes),
+        lists=files.read_lists(),
+        n_leaked={name: len(splits[name]) - len(held_out[name]) for name in held_out},
     )
 
 
 def hash_dataset(dataset: Dataset) -> dict[str, str]:
-    """The SHA-256 of each part as it was read, so saving a file in another format changes nothing."""
+    """Return the SHA-256 of each split and list, by name.
+
+    The documents are hashed as they were read, so saving a file in another format changes nothing.
+    """
     splits = {TRAIN: dataset.train, **dataset.held_out}
-    splits |= {f"gold {name}": split for name, split in dataset.gold_train.items()}
-    parts: dict[str, Any] = {
-        name: (split.ids, split.contents, split.labels) for name, split in splits.items()
-    }
-    parts |= {f"list {path}": lines for path, lines in dataset.lists.items()}
-    return {
-        name: hashlib.sha256(json.dumps(part).encode()).hexdigest() for name, part in parts.items()
-    }
+    for name, split in dataset.gold_train.items():
+        splits[f"gold {name}"] = split
+
+    hashes = {}
+    for name, split in splits.items():
+        hashes[name] = _hash_json((split.ids, split.contents, split.labels))
+    for list_name, entries in dataset.lists.items():
+        hashes[f"list {list_name}"] = _hash_json(entries)
+    return hashes
 
 
-def identify(content: Content) -> bytes:
-    """A key that copies of a document share, whatever their case and spacing."""
-    text = content if isinstance(content, str) else json.dumps(content)
-    return hashlib.sha1(b" ".join(text.lower().encode().split()), usedforsecurity=False).digest()
+@dataclass(frozen=True)
+class _StudyFiles:
+    """The files that a study's settings name, and the DataFrames that stand in for some."""
+
+    settings: Settings
+    folder: Path
+    frames: Mapping[str, Any]
+
+    def read_split_tables(self) -> dict[str, Table]:
+        """Return each split's table. There is none for "test" if it has to be split off."""
+        data = self.settings.data
+        if data.dataset:
+            tables = load_named(data.dataset)
+        else:
+            tables = self._read_tables({TRAIN: data.train, TEST: data.test, **data.ood_files})
+        if data.domain:
+            train, ood = hold_out_domains(tables[TRAIN], data.domain, data.ood_domains)
+            tables |= {TRAIN: train, "ood": ood}
+        return tables
+
+    def read_gold_tables(self) -> dict[str, Table]:
+        """Return the table of each gold standard that has a training file of its own."""
+        return self._read_tables({gold.name: gold.train for gold in self.settings.gold})
+
+    def read_lists(self) -> dict[str, tuple[str, ...]]:
+        """Return the entries of each list of words or people, by its name in the study file."""
+        names = [self.settings.simulate.relevant, self.settings.recruitment.participants]
+        names += [gold.word_list for gold in self.settings.gold]
+        return {name: read_lines(self._locate(name)) for name in names if name}
+
+    def _read_tables(self, file_names: Mapping[str, str | None]) -> dict[str, Table]:
+        data = self.settings.data
+        wanted = [*get_modality(self.settings).list_needed_columns(data), data.label]
+        tables = {}
+        for name, file_name in file_names.items():
+            if file_name in self.frames:
+                tables[name] = read_table(self.frames[file_name], wanted=wanted, sheet=data.sheet)
+            elif file_name:
+                tables[name] = read_table(self._locate(file_name), wanted=wanted, sheet=data.sheet)
+        return tables
+
+    def _locate(self, file_name: str) -> Path:
+        return self.folder / Path(file_name).expanduser()
 
 
-def _hold_out_domains(table: Table, column: str, domains: tuple[str, ...]) -> tuple[Table, Table]:
-    cells = [loosely(cell) for cell in table.cells(column)]
-    for domain in domains:
-        if loosely(domain) not in cells:
-            known = sorted(set(table.cells(column)))
+def _read_splits(
+    settings: Settings, tables: Mapping[str, Table], train: Table, classes: list[str]
+) -> dict[str, Split]:
+    """Return each table's documents, with the columns and the classes of the training table."""
+    modality = get_modality(settings)
+    splits = {}
+    for name, table in tables.items():
+        contents = modality.read_contents(table, settings.data, train)
+        splits[name] = read_split(table, settings.data, classes, contents)
+    return splits
+
+
+def _choose_held_out(settings: Settings, splits: Mapping[str, Split]) -> dict[str, Split]:
+    """Return the documents that score the models, by split, with "test" first."""
+    drops_leaked = get_modality(settings).copies_are_leaks and not settings.data.keep_leaked
+    held_out = {}
+    for name in settings.splits:
+        split = splits[name]
+        if drops_leaked:
+            split = drop_leaked(split, splits[TRAIN])
+        if not split:
             raise DataError(
-                f"{table.source}: no row has {column} = {domain!r}. {suggest(domain, known)}"
+                f"The split {name!r} has no document that is not also in the training data. "
+                "Give it documents of its own, or set keep_leaked = true under [data]."
             )
-    held_out = set(map(loosely, domains))
-
-    if held_out >= set(cells):
-        raise DataError(
-            f"{table.source}: ood_domains leaves no row to train on. Take a value out of it."
-        )
-
-    def take(outside: bool) -> Table:
-        rows = [row for row, cell in enumerate(cells) if (cell in held_out) == outside]
-        return Table(
-            table.source,
-            table.columns,
-            [table.rows[r] for r in rows],
-            [table.locations[r] for r in rows],
-        )
-
-    return take(False), take(True)
+        held_out[name] = split
+    return held_out
 
 
-def _split_off_test(split: Split, data: Data, seed: int) -> tuple[Split, Split]:
-    """A share of each class, chosen by content so that the order of rows does not matter."""
-    test: set[int] = set()
-    for label in set(split.labels):
-        rows = [row for row, each in enumerate(split.labels) if each == label]
-        rows.sort(key=lambda row: derive_seed(seed, identify(split.contents[row]).hex()))
-        test.update(rows[: min(len(rows) - 1, max(1, round(len(rows) * data.test_share)))])
-    return split.take([row for row in range(len(split)) if row not in test]), split.take(
-        sorted(test)
-    )
-
-
-def _drop_leaked(name: str, split: Split, train: Split, drop: bool) -> Split:
-    if drop:
-        seen = set(map(identify, train.contents))
-        split = split.take(
-            [row for row, content in enumerate(split.contents) if identify(content) not in seen]
-        )
-    if not split:
-        raise DataError(
-            f"The split {name!r} has no document that is not also in the training data. "
-            "Give it documents of its own, or set keep_leaked = true under [data]."
-        )
-    return split
+def _hash_json(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()

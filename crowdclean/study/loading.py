@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from crowdclean.core.documents import TRAIN, Dataset
 from crowdclean.core.errors import ModelError, SettingsError, suggest
@@ -18,39 +18,80 @@ from crowdclean.tasks import get_task_kind
 
 @dataclass(frozen=True)
 class Study:
-    """Checked settings and their data, ready to simulate or serve."""
+    """A study's checked settings and its data, ready to check, simulate or serve.
+
+    `load_study` makes one. Passing it on in place of a study file saves reading the data again.
+
+    Attributes:
+        settings: The study file's keys, with defaults for those that it leaves out.
+        dataset: The training documents, the held-out splits and the word lists.
+        folder: The folder in which the study's relative paths and its own modules are sought.
+    """
 
     settings: Settings
     dataset: Dataset
-    folder: Path  # Where the study file's relative paths and modules are.
+    folder: Path
 
     @cached_property
     def hashes(self) -> dict[str, str]:
+        """The SHA-256 of each split and list, by which a change in the data is noticed."""
         return hash_dataset(self.dataset)
 
 
-def load_study(study: "str | Path | Mapping[str, Any] | Study") -> Study:
-    """A study from a file, the name of a shipped one, or a dictionary with a study file's keys.
+# The forms in which a caller may give a study. `load_study` explains them.
+StudySource: TypeAlias = str | Path | Mapping[str, Any] | Study
 
-    In a dictionary, `train`, `test` and `ood` under `data` may be DataFrames.
+
+def load_study(study: StudySource) -> Study:
+    """Read a study's settings and data, and check that they fit together.
+
+    Args:
+        study: One of these:
+
+            - The path of a study file. Paths in it are relative to its folder.
+            - The name of a study that ships with crowdclean, such as "demo".
+            - A dictionary with a study file's keys. Paths in it are relative to the working
+              folder, and a DataFrame may stand for any file of documents.
+            - A `Study`, which is returned as it is.
+
+    Raises:
+        CrowdcleanError: The settings are wrong, or the data cannot be used. The message says
+            where the problem is and how to mend it.
+
+    Example:
+        >>> import pandas as pd
+        >>> import crowdclean
+        >>> posts = pd.DataFrame(
+        ...     {
+        ...         "text": ["a new comet", "back in orbit", "a late goal", "on the rink"],
+        ...         "label": ["space", "space", "sport", "sport"],
+        ...     }
+        ... )
+        >>> study = crowdclean.load_study(
+        ...     {"name": "posts", "data": {"train": posts}, "arm": [{"name": "crowd"}]}
+        ... )
+        >>> study.dataset.classes
+        ('space', 'sport')
+        >>> len(study.dataset.train), len(study.dataset.held_out["test"])
+        (2, 2)
     """
     if isinstance(study, Study):
         return study
+
     frames: dict[str, Any] = {}
     if isinstance(study, Mapping):
-        source, folder = "The study", Path.cwd()
-        settings = parse_settings(Settings, _name_frames(study, frames), source=source)
+        source = "The study"
+        folder = Path.cwd()
+        settings = parse_settings(Settings, _extract_frames(study, frames), source=source)
     else:
         path = find_study_file(study)
         source = str(path)
         folder = path.resolve().parent
         settings = read_settings(path)
+
     require_suitable(settings, folder, source)
     dataset = load_dataset(settings, folder, frames)
-    for name in settings.wording.labels.keys() - set(dataset.classes):
-        raise SettingsError(
-            f"{source}: wording.labels: there is no class {name!r}. {suggest(name, dataset.classes)}"
-        )
+    _require_known_classes(settings, dataset, source)
     return Study(settings, dataset, folder)
 
 
@@ -61,6 +102,9 @@ def require_suitable(settings: Settings, folder: Path, source: str) -> None:
         settings: The settings to check.
         folder: Where a researcher's own model may be.
         source: What opens an error's message, such as the study file's path.
+
+    Raises:
+        SettingsError: A setting does not suit them.
     """
     try:
         get_modality(settings).check_settings(settings)
@@ -77,7 +121,8 @@ def require_suitable(settings: Settings, folder: Path, source: str) -> None:
 
 def _require_suitable_arm(arm: Arm, settings: Settings, estimator: Any) -> None:
     if arm.explainer in REQUIREMENTS:
-        REQUIREMENTS[arm.explainer](list_steps(estimator)[-1])
+        require_explainable = REQUIREMENTS[arm.explainer]
+        require_explainable(list_steps(estimator)[-1])
     if arm.effect != "focus":
         return
     # A tree's splits do not change when a feature is scaled.
@@ -88,13 +133,34 @@ def _require_suitable_arm(arm: Arm, settings: Settings, estimator: Any) -> None:
         )
 
 
-def _name_frames(value: Any, frames: dict[str, Any], key: str = TRAIN) -> Any:
-    """The same settings with paths as strings, and each DataFrame replaced by the name under which `frames` has it."""
-    if hasattr(value, "itertuples"):
-        frames[name := f"DataFrame {len(frames) + 1} ({key})"] = value
+def _require_known_classes(settings: Settings, dataset: Dataset, source: str) -> None:
+    for name in settings.wording.labels:
+        if name not in dataset.classes:
+            raise SettingsError(
+                f"{source}: wording.labels: there is no class {name!r}. "
+                f"{suggest(name, dataset.classes)}"
+            )
+
+
+def _extract_frames(value: Any, frames: dict[str, Any], key: str = TRAIN) -> Any:
+    """Return the settings as a study file could hold them, and move their DataFrames to `frames`.
+
+    Each DataFrame is replaced by its name in `frames`, and each `Path` by a string.
+
+    Args:
+        value: The settings, or a part of them.
+        frames: The DataFrames found so far, by name.
+        key: The key under which `value` stands. It goes into a DataFrame's name.
+    """
+    is_frame = hasattr(value, "itertuples")  # This spares the web server from importing pandas.
+    if is_frame:
+        name = f"DataFrame {len(frames) + 1} ({key})"
+        frames[name] = value
         return name
     if isinstance(value, Mapping):
-        return {name: _name_frames(inner, frames, name) for name, inner in value.items()}
+        return {name: _extract_frames(inner, frames, name) for name, inner in value.items()}
     if isinstance(value, list | tuple):
-        return [_name_frames(inner, frames, key) for inner in value]
-    return str(value) if isinstance(value, Path) else value
+        return [_extract_frames(inner, frames, key) for inner in value]
+    if isinstance(value, Path):
+        return str(value)
+    return value

@@ -26,7 +26,12 @@ _PATTERN_SECONDS = 5
 
 
 class Evaluation(NamedTuple):
-    """A model's probabilities and scores, each by held-out split."""
+    """How a model does on the held-out splits.
+
+    Attributes:
+        probabilities: For each split, the predicted probabilities, as documents by classes.
+        scores: For each split, the value of each metric.
+    """
 
     probabilities: dict[str, Array]
     scores: Scores
@@ -59,14 +64,15 @@ class PreparedStudy:
 
     def warm_up(self) -> Self:
         """Do now what every process would otherwise repeat, and raise what would fail later."""
+        # A researcher's own model or arguments show their faults only in training.
         if self.settings.model.params or self.settings.model.kind not in KINDS:
             self.train_uncleaned()
         for arm in self.settings.arm:
             if arm.effect == "focus":
                 self.learner.describe_features(arm.embeddings)
         for gold in self.settings.gold:
-            if list_name := gold.keep or gold.remove:
-                self.find_listed(list_name)
+            if gold.word_list:
+                self.find_listed(gold.word_list)
         return self
 
     def with_settings(self, settings: Settings) -> Self:
@@ -132,7 +138,10 @@ class PreparedStudy:
         return self.modality.make_learner(self.settings, self.folder, train, others)
 
     def _make_gold_learner(self, gold: Gold) -> Learner:
-        """Patterns and a cleaned file change the training documents, and no held-out ones."""
+        """Return a learner for the gold standard's training documents, if it has its own.
+
+        Patterns and a cleaned file change the training documents, and no held-out ones.
+        """
         if gold.train:
             train = self.dataset.gold_train[gold.name]
         elif gold.patterns:

@@ -1,7 +1,8 @@
-"""A first study file for a researcher's own data, and the JSON Schema from which an editor completes it."""
+"""Writing a first study file for a researcher's own data, and a JSON Schema for editors."""
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from crowdclean.core.errors import DataError, SettingsError
@@ -13,6 +14,8 @@ from crowdclean.modalities.modality import Proposal
 from crowdclean.settings import Settings
 
 SCHEMA_FILE = "crowdclean.schema.json"
+
+# What a column of classes is usually called, with the likeliest name first.
 _LABEL_NAMES = (
     "label",
     "class",
@@ -24,6 +27,8 @@ _LABEL_NAMES = (
     "survived",
     "y",
 )
+_MAX_LABEL_LENGTH = 80
+_MAX_CLASSES_IN_QUESTION = 4
 
 _TEMPLATE = """\
 #:schema ./{schema}
@@ -57,6 +62,7 @@ branches = [10, 1, 1]  # Ten chains of three rounds: 30 workers.
 
 
 def write_schema() -> str:
+    """Return the JSON Schema of a study file, from which an editor completes and checks keys."""
     return json.dumps(Settings.model_json_schema(), indent=2, ensure_ascii=False)
 
 
@@ -68,25 +74,37 @@ def write_study_file(
     label: str | None = None,
     sheet: str | None = None,
 ) -> str:
-    """Write a study file and the schema beside it, and say which columns it uses."""
+    """Write a study file for a researcher's documents, and the schema beside it.
+
+    Args:
+        data: The file or folder of training documents.
+        out: The study file to write. Its folder is made if need be.
+        text: The column that holds the text. By default it is guessed, and a file that seems to
+            have none is read as a table.
+        label: The column that holds the class. By default it is guessed.
+        sheet: The sheet to read, if `data` is a workbook.
+
+    Returns:
+        A line for the researcher that says what was found, and in which columns.
+
+    Raises:
+        SettingsError: `out` exists already.
+        DataError: The documents cannot be read, or no column looks like a class.
+    """
     if out.exists():
         raise SettingsError(f"{out} exists already. Choose another name with --out.")
-    table = read_table(data, wanted=[name for name in (text, label) if name], sheet=sheet)
+    named_columns = [name for name in (text, label) if name]
+    table = read_table(data, wanted=named_columns, sheet=sheet)
     label = label or _propose_label(table, text)
     modality, proposal = _propose_modality(table, label, text)
-    classes = sorted(
-        choose_spellings(cell.strip() for cell in table.cells(label) if cell.strip()).values()
-    )
-    columns = proposal.data | {"label": label} | ({"sheet": sheet} if sheet else {})
-    source, folder = data.resolve(), out.resolve().parent
+    classes = _list_classes(table, label)
+
     content = _TEMPLATE.format(
         schema=SCHEMA_FILE,
-        name=_quote(re.sub(r"\W+", "-", source.name.split(".")[0]).strip("-")[:60] or "study"),
+        name=_quote(_propose_name(data)),
         question=_quote(_propose_question(label, classes)),
-        train=_quote(
-            (source.relative_to(folder) if source.is_relative_to(folder) else source).as_posix()
-        ),
-        columns="\n".join(f"{key} = {_quote(value)}" for key, value in columns.items()),
+        train=_quote(_write_path(data, out)),
+        columns=_write_data_keys(proposal, label, sheet),
         arm=proposal.arm,
         first=_quote(classes[0]),
         feature=modality.feature_noun,
@@ -94,45 +112,92 @@ def write_study_file(
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_text(content, encoding="utf-8")
     (out.parent / SCHEMA_FILE).write_text(write_schema(), encoding="utf-8")
-    return f"{len(table.rows):,} documents, {proposal.description}, {len(classes)} classes from {label!r}"
+    return (
+        f"{len(table.rows):,} documents, {proposal.description}, "
+        f"{len(classes)} classes from {label!r}"
+    )
 
 
 def _propose_label(table: Table, text: str | None) -> str:
-    """Among columns with few and short values, one with a usual name, or else the last with the fewest."""
-    candidates = {}
-    for name, cells in zip(table.columns, zip(*table.rows, strict=True), strict=False):
-        values = {loosely(cell) for cell in set(cells)} - {""}
-        is_few = len(values) <= min(MAX_CLASSES, len(cells) / 2) or loosely(name) in _LABEL_NAMES
-        if name and name != text and len(values) >= 2 and is_few and max(map(len, values)) <= 80:
-            candidates[name] = (
-                _LABEL_NAMES.index(loosely(name))
-                if loosely(name) in _LABEL_NAMES
-                else 100 + len(values)
-            )
-    if not candidates:
+    """Return the column that is likeliest to hold the class.
+
+    Among the columns that could, a usual name wins. Failing that, the column with the fewest
+    different values does. In a tie the last one wins, because labels tend to stand last.
+    """
+    n_values = {}
+    columns = zip(*table.rows, strict=True)
+    for name, cells in zip(table.columns, columns, strict=False):
+        values = set(map(loosely, set(cells))) - {""}
+        if name and name != text and _could_be_classes(name, values, len(cells)):
+            n_values[name] = len(values)
+    if not n_values:
         raise DataError(
-            f"{table.source}: no column looks like a class among {table.columns}. Name it with --label."
+            f"{table.source}: no column looks like a class among {table.columns}. "
+            "Name it with --label."
         )
-    return min(reversed(candidates), key=candidates.__getitem__)
+
+    candidates = list(reversed(n_values))
+    for usual_name in _LABEL_NAMES:
+        for name in candidates:
+            if loosely(name) == usual_name:
+                return name
+    return min(candidates, key=lambda name: n_values[name])
+
+
+def _could_be_classes(column: str, values: set[str], n_rows: int) -> bool:
+    if len(values) < 2 or max(map(len, values)) > _MAX_LABEL_LENGTH:
+        return False
+    are_few = len(values) <= min(MAX_CLASSES, n_rows / 2)
+    return are_few or loosely(column) in _LABEL_NAMES
 
 
 def _propose_modality(table: Table, label: str, text: str | None) -> tuple[Modality, Proposal]:
     """Return the first modality that can read the file, with its settings."""
     for modality in MODALITIES.values():
-        if proposal := modality.propose(table, label, text):
+        proposal = modality.propose(table, label, text)
+        if proposal:
             return modality, proposal
     raise AssertionError("Any file can be read as a table.")
 
 
-def _propose_question(label: str, classes: list[str]) -> str:
-    if len(classes) > 4:
+def _list_classes(table: Table, label: str) -> list[str]:
+    labels = [cell.strip() for cell in table.cells(label) if cell.strip()]
+    return sorted(choose_spellings(labels).values())
+
+
+def _propose_name(data: Path) -> str:
+    """Return the data's file name in a form that can be part of a link."""
+    stem = data.resolve().name.split(".")[0]
+    name = re.sub(r"\W+", "-", stem).strip("-")
+    return name[:60] or "study"
+
+
+def _propose_question(label: str, classes: Sequence[str]) -> str:
+    if len(classes) > _MAX_CLASSES_IN_QUESTION:
         return "Which class does this belong to?"
-    return (
-        f"{label}: {' or '.join(classes)}?"
-        if any(map(str.isdigit, classes))
-        else f"Is this {' or '.join(classes)}?"
-    )
+    choices = " or ".join(classes)
+    # A class such as 0 or 1 means nothing without the column's name.
+    if any(map(str.isdigit, classes)):
+        return f"{label}: {choices}?"
+    return f"Is this {choices}?"
 
 
-def _quote(text: str | bool) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+def _write_path(data: Path, study_file: Path) -> str:
+    """Return the data's path from the study file's folder, or in full if it lies outside that."""
+    path = data.resolve()
+    folder = study_file.resolve().parent
+    if path.is_relative_to(folder):
+        path = path.relative_to(folder)
+    return path.as_posix()
+
+
+def _write_data_keys(proposal: Proposal, label: str, sheet: str | None) -> str:
+    keys = proposal.data | {"label": label}
+    if sheet:
+        keys["sheet"] = sheet
+    return "\n".join(f"{key} = {_quote(value)}" for key, value in keys.items())
+
+
+def _quote(value: str | bool) -> str:
+    """Return the value as TOML, which writes it like JSON but also escapes the character DEL."""
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -1,26 +1,14 @@
-import json
 from pathlib import Path
 
 import pytest
 
 from crowdclean import load_study
-from crowdclean.core.errors import CrowdcleanError
-from crowdclean.settings import read_settings
-from crowdclean.settings.file import list_shipped
-from crowdclean.study.template import write_schema
-from tests.support.studies import describe_study
+from crowdclean.core.errors import CrowdcleanError, SettingsError
+from tests.support.studies import describe_study, write_study
 
 MINIMAL = 'name = "s"\n[data]\ntrain = "train.csv"\n[[arm]]\nname = "a"\n'
-
-
-def test_only_a_name_data_and_an_arm_are_required():
-    Path("s.toml").write_text(MINIMAL, encoding="utf-16")
-    settings = read_settings(Path("s.toml"))
-    assert (settings.model.kind, settings.arm[0].effect, settings.splits) == (
-        "logistic",
-        "remove",
-        ["test"],
-    )
+GOLD = [{"name": "topic", "keep": "relevant.txt"}, {"name": "paper", "accuracy": 0.69}]
+TRUST = {"task": "trust", "branches": [1], "compare": ["uncleaned", "topic"]}
 
 
 @pytest.mark.parametrize(
@@ -56,7 +44,7 @@ def test_only_a_name_data_and_an_arm_are_required():
         (MINIMAL, "train.csv: there is no such file"),
     ],
 )
-def test_a_bad_study_file_gets_one_message_with_the_place(content, message):
+def test_a_bad_study_file_gets_one_message_with_the_location(content, message):
     Path("s.toml").write_text(content, encoding="utf-8")
     with pytest.raises(CrowdcleanError, match=message):
         load_study("s.toml")
@@ -77,14 +65,48 @@ def test_what_does_not_suit_the_model_is_refused_on_reading(model, arm, message)
         load_study(describe_study(arm, model=model))
 
 
-@pytest.mark.parametrize("name", list_shipped())
-def test_shipped_studies_survive_being_stored(name):
-    settings = read_settings(list_shipped()[name])
-    assert settings.name == name
-    assert type(settings).model_validate(json.loads(json.dumps(settings.dump()))) == settings
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"compare": None}, "a trust task needs two models"),
+        ({"branches": [1, 1]}, "a trust arm has one round and two different models"),
+        ({"compare": ["topic", "topic"]}, "a trust arm has one round and two different models"),
+        ({"compare": ["uncleaned", "topik"]}, "compare: 'topik' is not a trained model. Did you"),
+        ({"compare": ["uncleaned", "paper"]}, "compare: 'paper' is not a trained model"),
+        ({"task": "clean"}, "a cleaning task compares no models"),
+    ],
+)
+def test_an_arm_that_does_not_suit_its_task_is_refused(changes, message):
+    with pytest.raises(SettingsError, match=f"The study: arm 'crowd': {message}"):
+        load_study(describe_study(TRUST | changes, gold=GOLD))
 
 
-def test_the_schema_describes_the_keys():
-    arm = json.loads(write_schema())["$defs"]["Arm"]
-    assert arm["properties"]["pick"]["enum"] == ["submodular", "random", "fresh"]
-    assert arm["additionalProperties"] is False
+def test_a_trust_arm_may_compare_the_uncleaned_model_with_a_trained_gold_standard():
+    assert load_study(describe_study(TRUST, gold=GOLD)).settings.task_kind == "trust"
+
+
+def test_gold_patterns_are_refused_for_a_table():
+    study = describe_study(data={"table": True}, gold=[{"name": "cut", "patterns": "^From:"}])
+    with pytest.raises(SettingsError, match="The study: gold 'cut': patterns cut text"):
+        load_study(study)
+
+
+def test_wording_for_an_unknown_class_is_refused():
+    study = describe_study(wording={"labels": {"sprot": "Sports"}})
+    with pytest.raises(SettingsError, match=r"no class 'sprot'\. Did you mean 'sport'"):
+        load_study(study)
+
+
+def test_files_and_data_frames_give_the_same_data():
+    from_frames = load_study(describe_study())
+    from_files = load_study(write_study())
+    assert from_frames.dataset == from_files.dataset
+    assert from_frames.hashes == from_files.hashes
+    assert load_study(from_files) is from_files
+
+
+def test_a_study_files_paths_start_from_its_own_folder(tmp_path, monkeypatch):
+    path = write_study()
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    assert load_study(path).folder == tmp_path.resolve()

@@ -1,0 +1,101 @@
+"""What a study's data holds, and whether it is sound."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from crowdclean.core.documents import TRAIN, Dataset, Split
+from crowdclean.modalities import Modality
+from crowdclean.study.check.findings import Finding, make_warning
+from crowdclean.study.prepared import PreparedStudy
+from crowdclean.study.splitting import identify
+
+_MAX_IMBALANCE = 4  # The commonest class may have this many times the documents of the rarest.
+_N_EXAMPLES = 3
+
+
+def describe_data(prepared: PreparedStudy) -> list[Finding]:
+    """Return the size of each split, the number of features, and how many each word list names."""
+    findings = []
+    for name, split in prepared.learner.splits.items():
+        findings.append(Finding(f"{name}: {len(split):,} documents ({_list_class_sizes(split)})."))
+
+    n_features = len(prepared.learner.features)
+    noun = prepared.modality.feature_noun
+    findings.append(Finding(f"{n_features:,} {noun}s that workers can vote on."))
+
+    for list_name in prepared.dataset.lists:
+        if list_name != prepared.settings.recruitment.participants:
+            n_listed = len(prepared.find_listed(list_name))
+            findings.append(Finding(f"{list_name} names {n_listed:,} of them."))
+    return findings
+
+
+def find_flaws(dataset: Dataset, modality: Modality) -> list[Finding]:
+    """Return a warning for each flaw of each split, or one finding that says there are none."""
+    splits = {TRAIN: dataset.train, **dataset.held_out}
+    warnings = []
+    for name, split in splits.items():
+        flaws = [
+            *_describe_flawed_documents(split, modality),
+            *_describe_imbalance(split, dataset.classes),
+            *_describe_leaks(dataset.n_leaked.get(name, 0)),
+        ]
+        for flaw in flaws:
+            warnings.append(make_warning(f"{name}: {flaw}"))
+    if not warnings:
+        return [Finding("No empty, duplicate, conflicting or leaked documents; no rare class.")]
+    return warnings
+
+
+def _list_class_sizes(split: Split) -> str:
+    sizes = sorted(Counter(split.labels).items())
+    return ", ".join(f"{label}: {size:,}" for label, size in sizes)
+
+
+def _describe_flawed_documents(split: Split, modality: Modality) -> Iterator[str]:
+    empty = [row for row, content in enumerate(split.contents) if modality.is_empty(content)]
+    duplicate = []
+    conflicting = []
+    for first, *others in _group_copies(split):
+        duplicate += others
+        if any(split.labels[row] != split.labels[first] for row in others):
+            conflicting.append(first)
+
+    flawed_rows = {
+        "empty documents": empty,
+        "duplicate documents": duplicate,
+        "documents whose copies have conflicting labels": conflicting,
+    }
+    for flaw, rows in flawed_rows.items():
+        if rows:
+            examples = split.take(rows[:_N_EXAMPLES]).ids
+            yield f"{flaw}: {len(rows):,}, such as {', '.join(examples)}."
+
+
+def _group_copies(split: Split) -> list[list[int]]:
+    """Return, for each distinct document, the rows in which it stands."""
+    rows_by_key = defaultdict(list)
+    for row, content in enumerate(split.contents):
+        rows_by_key[identify(content)].append(row)
+    return list(rows_by_key.values())
+
+
+def _describe_imbalance(split: Split, classes: Sequence[str]) -> Iterator[str]:
+    # Every class is counted, because one that the split lacks is the rarest of all.
+    sizes = Counter(dict.fromkeys(classes, 0))
+    sizes.update(split.labels)
+    ranked = sizes.most_common()
+    commonest, n_commonest = ranked[0]
+    rarest, n_rarest = ranked[-1]
+    if n_commonest > _MAX_IMBALANCE * n_rarest:
+        yield (
+            f"the classes are unbalanced, {n_rarest:,} of {rarest!r} against "
+            f"{n_commonest:,} of {commonest!r}. Read balanced accuracy beside accuracy."
+        )
+
+
+def _describe_leaks(n_leaked: int) -> Iterator[str]:
+    if n_leaked:
+        yield (
+            f"leaked documents, which recur in train and are left out of the scores: {n_leaked:,}."
+        )

@@ -1,0 +1,61 @@
+"""What a study will take in tasks, workers, time and money."""
+
+from collections.abc import Iterator
+
+from crowdclean.settings import Settings
+from crowdclean.study.check.findings import Finding, make_warning
+from crowdclean.tasks import get_task_kind
+
+# Prolific's rates in pounds. The recommended one is assumed for a study that names no reward.
+_RECOMMENDED_HOURLY_PAY = 9.0
+_MIN_HOURLY_PAY = 6
+
+
+def estimate_effort(settings: Settings) -> list[Finding]:
+    """Return any warnings about the pay, the budget and the arms' size, and then the totals."""
+    recruitment = settings.recruitment
+    reward = recruitment.reward or _RECOMMENDED_HOURLY_PAY * recruitment.minutes / 60
+    return [
+        *_check_money(settings, reward),
+        *_check_paths(settings),
+        _describe_totals(settings, reward),
+    ]
+
+
+def _check_money(settings: Settings, reward: float) -> Iterator[Finding]:
+    hourly_pay = 60 * reward / settings.recruitment.minutes
+    if hourly_pay < _MIN_HOURLY_PAY:
+        yield make_warning(
+            f"The reward is {hourly_pay:.2f} an hour, "
+            "which is under Prolific's minimum of £6 or $8."
+        )
+    budget = settings.recruitment.budget
+    if budget and budget < settings.n_people * reward:
+        yield make_warning(
+            f"The budget of {budget:,.2f} does not cover the rewards, "
+            "so recruiting would stop early."
+        )
+
+
+def _check_paths(settings: Settings) -> Iterator[Finding]:
+    if not get_task_kind(settings).retrains:
+        return
+    for arm in settings.arm:
+        if arm.branches[0] == 1:
+            yield make_warning(
+                f"The arm {arm.name!r} has one first-round path, which cannot support a claim. "
+                "Raise branches[0]."
+            )
+
+
+def _describe_totals(settings: Settings, reward: float) -> Finding:
+    n_people = settings.n_people
+    minutes = settings.recruitment.minutes
+    time = f"{n_people * minutes:,.0f} minutes at {minutes:g} each"
+    cost = f"{n_people * reward:,.2f} at {reward:.2f} each"
+    if not settings.recruitment.reward:
+        cost += f" ({_RECOMMENDED_HOURLY_PAY:.2f} an hour; set reward under [recruitment])"
+    return Finding(
+        f"{settings.n_slots:,} tasks: {n_people:,} workers, {time}, "
+        f"and a cost of {cost}, before the platform's fees."
+    )

@@ -1,0 +1,87 @@
+"""Whether a study's data suits the question: is there anything to clean, and may workers see it."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from crowdclean.core.documents import TEST
+from crowdclean.core.names import name_split
+from crowdclean.core.values import Scores
+from crowdclean.explainers.study_documents import rank_features
+from crowdclean.modalities.learner import TrainedModel
+from crowdclean.study.check.findings import Finding, make_warning
+from crowdclean.study.prepared import PreparedStudy
+
+_MIN_GAP_POINTS = 5
+
+_N_STRONGEST_NAMED = 12
+_N_STRONGEST_SEARCHED = 60  # Shortcuts are sought among this many of the strongest features.
+_N_SHORTCUTS_NAMED = 20
+
+_EMAIL = re.compile(r"(?<=[\w.+-])@[\w-]+\.[\w-]")
+_PHONE = re.compile(
+    r"""
+    (?<![\w.-])
+    (?:\+\d{1,3}[ .-]?)?                 # Perhaps a country code,
+    (?:\(\d{2,5}\)[ ]?|\d{2,5}[ .-])     # an area code in brackets or before a separator,
+    \d{3,4}[ .-]?\d{3,4}(?![\w-])        # and the local number.
+    |\+\d{9,14}\b                        # Or an international number without separators.
+    """,
+    re.VERBOSE,
+)
+_PERSONAL_DATA = {"e-mail addresses": _EMAIL, "phone numbers": _PHONE}
+
+
+def assess_suitability(prepared: PreparedStudy) -> list[Finding]:
+    """Return how the uncleaned model scores, what it leans on, and any personal data found."""
+    model = prepared.train_uncleaned()
+    scores = prepared.evaluate(model).scores
+    findings = [_describe_scores(prepared, split, scores[split]) for split in scores]
+    findings.append(_assess_gap(scores, prepared.settings.main_split))
+    findings += _describe_features(prepared, model)
+    findings += _find_personal_data(prepared)
+    return findings
+
+
+def _describe_scores(prepared: PreparedStudy, split: str, scores: Mapping[str, float]) -> Finding:
+    text = f"Round 0 {name_split(split)}: accuracy {scores['accuracy']:.1%}"
+    if "auc" in scores:
+        text += f", AUC {scores['auc']:.3f}"
+    overlap = prepared.modality.describe_overlap(prepared.learner, split)
+    if overlap:
+        text += f"; {overlap}"
+    return Finding(f"{text}.")
+
+
+def _assess_gap(scores: Scores, main_split: str) -> Finding:
+    """Say how much accuracy is lost out of domain, which is what cleaning could win back."""
+    if main_split == TEST:
+        return make_warning(
+            "There is no out-of-domain set, so a gain from cleaning cannot show. "
+            "Add ood under [data]."
+        )
+    gap_points = 100 * (scores[TEST]["accuracy"] - scores[main_split]["accuracy"])
+    text = f"The gap between the domains is {gap_points:.1f} points"
+    if gap_points < _MIN_GAP_POINTS:
+        return make_warning(f"{text}: little for a crowd to win back.")
+    return Finding(f"{text}.")
+
+
+def _describe_features(prepared: PreparedStudy, model: TrainedModel) -> Iterator[Finding]:
+    """Name the strongest features, and those that look accidental in the training documents."""
+    ranked = list(rank_features(model, n_documents=200))
+    yield Finding(f"The model leans most on: {', '.join(ranked[:_N_STRONGEST_NAMED])}.")
+
+    shortcuts = prepared.modality.find_shortcuts(prepared.learner, ranked[:_N_STRONGEST_SEARCHED])
+    if shortcuts.features:
+        names = ", ".join(shortcuts.features[:_N_SHORTCUTS_NAMED])
+        yield Finding(f"These look like shortcuts ({shortcuts.description}): {names}.")
+
+
+def _find_personal_data(prepared: PreparedStudy) -> Iterator[Finding]:
+    texts = list(map(prepared.modality.read_visible_text, prepared.dataset.train.contents))
+    for kind, pattern in _PERSONAL_DATA.items():
+        n_documents = sum(1 for text in texts if pattern.search(text))
+        if n_documents:
+            yield make_warning(
+                f"Workers could see {kind}: they are in {n_documents:,} training documents."
+            )
