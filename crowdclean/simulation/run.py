@@ -1,4 +1,4 @@
-"""One simulated study, through the same runner calls as people make."""
+"""Running one simulated study, through the same runner calls that people's pages make."""
 
 import time
 from collections.abc import Callable, Collection
@@ -12,31 +12,42 @@ from crowdclean.runner.executors import Executor
 from crowdclean.runner.leases import expire_overdue
 from crowdclean.runner.start import start_simulation
 from crowdclean.runner.trainer import Trainer
-from crowdclean.storage import Store, StoredStudy
+from crowdclean.storage import Store, StoredStudy, TaskRecord
 from crowdclean.study.loading import Study
 from crowdclean.study.prepared import PreparedStudy
 from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.simulated_worker import SimulatedWorker
 
-_MOST_FAILURES = 1000  # Workers in a row whose work was of no use.
+_MAX_FAILURES = 1000  # A run gives up after this many workers in a row with no accepted work.
 
 
 class Clock:
-    """Time that passes only when simulated workers spend it."""
+    """Time that passes only when simulated workers spend it.
+
+    Attributes:
+        now: The simulated time, in seconds since the epoch. It starts at the real time.
+    """
 
     def __init__(self) -> None:
         self.now = time.time()
 
     def __call__(self) -> float:
+        """Return the simulated time, as `time.time` returns the real one."""
         return self.now
 
 
 def find_relevant(prepared: PreparedStudy) -> set[str]:
-    """What simulated workers keep: the study's list or, to rehearse without one, the model's own favourites."""
-    if path := prepared.settings.simulate.relevant:
-        return prepared.find_listed(path)
-    ranked = list(rank_features(prepared.train_uncleaned(), 200))
-    return set(ranked[: (len(ranked) + 1) // 2])
+    """Return the features that simulated workers keep.
+
+    They are those on the study's `relevant` list. Without a list, a run can only rehearse the
+    design, and the workers keep the stronger half of the features that the model leans on.
+    """
+    list_name = prepared.settings.simulate.relevant
+    if list_name:
+        return prepared.find_listed(list_name)
+    ranked = list(rank_features(prepared.train_uncleaned(), n_documents=200))
+    n_kept = (len(ranked) + 1) // 2
+    return set(ranked[:n_kept])
 
 
 def run_simulation(
@@ -46,15 +57,32 @@ def run_simulation(
     executor: Executor,
     on_trained: Callable[[], object] = lambda: None,
 ) -> StoredStudy:
-    """Fill every open slot, grow every waiting model, and repeat. Rounds in step make any executor give the same."""
-    relevant, clock = find_relevant(prepared), Clock()
+    """Run a study to its end with simulated workers, and return it as it is stored.
+
+    Training and working take turns: every waiting model is trained, and then every free slot is
+    filled. So the result does not depend on the order in which the executor finishes its jobs.
+
+    Args:
+        study: The study to store.
+        prepared: Its encoded documents.
+        database: Where to store it. None means the default database.
+        executor: What trains the models.
+        on_trained: Called after each model is trained.
+
+    Raises:
+        ModelError: A model failed to train.
+        SettingsError: The simulated workers never pass the study's checks.
+    """
+    relevant = find_relevant(prepared)
+    clock = Clock()
     stored = start_simulation(Store(database, clock=clock), study)
     trainer = Trainer(executor, on_trained)
     trainer.adopt(stored, prepared)
     while True:
         trainer.drain(stored)
         progress = runner.measure_progress(stored)
-        for model, message in progress.failures.items():
+        if progress.failures:
+            model, message = next(iter(progress.failures.items()))
             raise ModelError(f"The model {model} failed to train. {message}")
         if progress.is_finished:
             return stored
@@ -64,10 +92,14 @@ def run_simulation(
 def _fill_slots(study: StoredStudy, relevant: Collection[str], clock: Clock) -> None:
     n_failures = 0
     while _has_free_slot(study):
-        n_failures = 0 if _send_worker(study, relevant, clock) else n_failures + 1
-        if n_failures >= _MOST_FAILURES:
+        if _send_worker(study, relevant, clock):
+            n_failures = 0
+        else:
+            n_failures += 1
+        if n_failures >= _MAX_FAILURES:
             raise SettingsError(
-                "No simulated worker passes the checks. Lower simulate.spammers or crowd.min_seconds."
+                "No simulated worker passes the checks. "
+                "Lower simulate.spammers or crowd.min_seconds."
             )
 
 
@@ -78,28 +110,38 @@ def _has_free_slot(study: StoredStudy) -> bool:
 
 
 def _send_worker(study: StoredStudy, relevant: Collection[str], clock: Clock) -> bool:
-    """Lead one worker along the whole path. True if any of their work is used."""
+    """Lead a new worker through every stage, and return whether any of their work is accepted."""
     record = runner.join(study)
     worker = SimulatedWorker(study.settings, relevant, record.number)
-    task_kind = get_task_kind(study.settings)
-    useful = False
-    runner.answer_consent(study, record.id, agreed=True)
-    runner.read_instructions(study, record.id)
-    if study.settings.quiz:
-        runner.answer_quiz(
-            study, record.id, [question.answer for question in study.settings.quiz], attempt=1
-        )
+    _pass_introduction(study, record.id)
+
+    states = []
     while task := runner.assign_task(study, record.id).task:
         if worker.drops_out:
             clock.now = task.expires_at
             return False
-        content = runner.read_content(study, task.model_id)
-        clock.now += worker.measure_seconds(content)
-        checks = worker.answer_checks(runner.list_checks(study, task))
-        form = task_kind.simulate_form(content, worker, runner.get_task_seed(study, task))
-        if runner.submit(study, record.id, task.number, form, checks) is TaskState.ACCEPTED:
-            useful = True
+        states.append(_do_task(study, record.id, worker, task, clock))
+
     runner.stop_working(study, record.id)
     if study.settings.survey:
         runner.answer_survey(study, record.id, {})
-    return useful
+    return TaskState.ACCEPTED in states
+
+
+def _pass_introduction(study: StoredStudy, worker_id: int) -> None:
+    runner.answer_consent(study, worker_id, agreed=True)
+    runner.read_instructions(study, worker_id)
+    if study.settings.quiz:
+        right_answers = [question.answer for question in study.settings.quiz]
+        runner.answer_quiz(study, worker_id, right_answers, attempt=1)
+
+
+def _do_task(
+    study: StoredStudy, worker_id: int, worker: SimulatedWorker, task: TaskRecord, clock: Clock
+) -> TaskState:
+    content = runner.read_content(study, task.model_id)
+    clock.now += worker.measure_seconds(content)
+    checks = worker.answer_checks(runner.list_checks(study, task))
+    task_seed = runner.get_task_seed(study, task)
+    form = get_task_kind(study.settings).simulate_form(content, worker, task_seed)
+    return runner.submit(study, worker_id, task.number, form, checks)

@@ -1,9 +1,9 @@
 """Many simulations of one study, to choose a design before any money is spent."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import product
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -11,31 +11,48 @@ from crowdclean.analysis.curves import tabulate_comparisons, tabulate_curves
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import Dataset, Split
 from crowdclean.core.errors import SettingsError
-from crowdclean.core.intervals import bound_share
-from crowdclean.core.values import BETTER, ONE_PATH, WORSE
-from crowdclean.runner.executors import InlineExecutor, open_executor
-from crowdclean.settings import Arm, Crowd, Settings, Simulate, parse_settings
-from crowdclean.settings.section import Section
+from crowdclean.runner.executors import Executor, InlineExecutor, open_executor
+from crowdclean.settings import Settings
 from crowdclean.simulation.run import run_simulation
+from crowdclean.simulation.summary import estimate_power, summarise_accuracy
+from crowdclean.simulation.variations import Variation, list_variations
 from crowdclean.storage.engine import IN_MEMORY
-from crowdclean.study.loading import Study, load_study, require_suitable
+from crowdclean.study.loading import Study, StudySource, load_study
 from crowdclean.study.prepared import PreparedStudy
-from crowdclean.tasks import get_task_kind
-
-_SECTIONS: dict[str, type[Section]] = {"arm": Arm, "simulate": Simulate, "crowd": Crowd}
 
 
 @dataclass(frozen=True)
 class Sweep:
-    """Simulated results for accuracy on the main split. Each table starts with one column for each varied key."""
+    """What `sweep` found, as three tables.
 
-    runs: pd.DataFrame  # One row for each setting, seed, arm and round.
-    summary: pd.DataFrame  # The same over seeds: mean, lowest and highest.
-    power: pd.DataFrame  # For each comparison in the last round, the share of seeds in which it was a clear difference.
+    All are about accuracy on the first out-of-domain split, or on "test" if there is none. Each
+    starts with a column for each varied key, and ends with `origin`, which says "simulated".
+
+    Attributes:
+        runs: One row for each combination of values, `seed`, `arm` and `round`. It has the mean
+            `accuracy` of the round's models, and `n_tasks`, the arm's tasks up to that round.
+        summary: The same over all seeds: the mean `accuracy`, the `lowest` and the `highest`.
+        power: One row for each comparison of an arm's last round `against` the uncleaned model,
+            a gold standard or another arm. `difference` is the mean difference in accuracy.
+            `power` is the share of the `n_seeds` runs in which the difference was clear, in
+            either direction, and `low` and `high` are its 95% interval. These three are NaN for
+            an arm with a single first-round path, which allows no test.
+    """
+
+    runs: pd.DataFrame
+    summary: pd.DataFrame
+    power: pd.DataFrame
+
+
+class _RunTables(NamedTuple):
+    """What a sweep keeps of one simulation."""
+
+    curves: pd.DataFrame
+    comparisons: pd.DataFrame
 
 
 def sweep(
-    study: Any,
+    study: StudySource,
     vary: Mapping[str, Sequence[Any]] | None = None,
     *,
     seeds: int = 10,
@@ -43,128 +60,135 @@ def sweep(
     scheduler: str | None = None,
     on_progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Sweep:
-    """Simulate every combination of the values in `vary`, each with `seeds` seeds.
+    """Simulate a study under many settings and seeds, to see what each design would find.
 
-    Its keys are those of an arm, which change every arm, or of `[simulate]` or `[crowd]`: `{"workers": [1, 3],
-    "error": [0.1, 0.3]}`. The documents stay the same throughout.
+    The documents and their splits stay the same throughout, and nothing is stored.
+
+    Args:
+        study: A study file's path, a shipped study's name, a dictionary or a `Study`, as for
+            `load_study`.
+        vary: The values to try for each key, such as `{"workers": [1, 3], "error": [0.1, 0.3]}`.
+            Every combination is run. A key belongs to `[simulate]`, to `[crowd]` or to an arm,
+            in which case it changes every arm. It may name its section, as in "simulate.error".
+            Without `vary`, only the seed changes.
+        seeds: The number of runs of each combination. Their seeds count up from the study's own.
+        jobs: The number of local processes. The default is one for each core.
+        scheduler: The address of a Dask scheduler, to use instead of local processes.
+        on_progress: Called after each run, with the number of runs done and the number in all.
+
+    Raises:
+        CrowdcleanError: The study cannot be loaded or simulated, a key cannot be varied, or a
+            value does not suit the study.
+
+    Example:
+        >>> import crowdclean
+        >>> study = {
+        ...     "name": "first",
+        ...     "data": {"dataset": "demo"},
+        ...     "arm": [{"name": "crowd", "branches": [2], "explainer": "contributions"}],
+        ... }
+        >>> swept = crowdclean.sweep(study, {"workers": [1, 3]}, seeds=2, jobs=1)
+        >>> swept.summary[["workers", "round", "n_tasks"]]
+           workers  round  n_tasks
+        0        1      0        0
+        1        1      1        2
+        2        3      0        0
+        3        3      1        6
     """
     vary = dict(vary or {})
     if seeds < 1 or not all(vary.values()):
         raise SettingsError("A sweep needs at least one seed, and at least one value for each key.")
+
     with open_executor(jobs, scheduler) as executor:
         study = load_study(study)
-        points = [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
-        runs = [
-            (point, _change(study, point, study.settings.seed + step))
-            for point in points
-            for step in range(seeds)
-        ]
+        variations = list_variations(study, vary, seeds)
         prepared = PreparedStudy(study)
-        for _, settings in runs[::seeds]:
-            prepared.with_settings(settings).warm_up()
-        shared = executor.share(prepared)
-        futures = (executor.submit(_run, shared, settings) for _, settings in runs)
-        curves, comparisons = list[pd.DataFrame](), list[pd.DataFrame]()
-        for (point, settings), future in zip(
-            runs, futures if executor.capacity == 1 else list(futures), strict=True
-        ):
-            labels = {
-                key: str(value) if isinstance(value, list | tuple) or value is None else value
-                for key, value in point.items()
-            }
-            for tables, table in zip((curves, comparisons), future.result(), strict=True):
-                tables.append(table.assign(**labels, seed=settings.seed)[[*labels, "seed", *table]])
-            on_progress(len(curves), len(runs))
-    return _summarise(
-        list(vary), pd.concat(curves, ignore_index=True), pd.concat(comparisons, ignore_index=True)
+        # The seed does not matter to warming up, so one run of each combination is enough.
+        for variation in variations[::seeds]:
+            prepared.with_settings(variation.settings).warm_up()
+
+        finished = []
+        for tables in _run_all(executor, prepared, variations):
+            finished.append(tables)
+            on_progress(len(finished), len(variations))
+    return _combine(finished, list(vary))
+
+
+def _run_all(
+    executor: Executor, prepared: PreparedStudy, variations: Sequence[Variation]
+) -> Iterator[_RunTables]:
+    """Yield the tables of each variation's run, in order."""
+    shared = executor.share(prepared)
+    futures: Iterable[Future[_RunTables]] = (
+        executor.submit(_run_one, shared, variation.settings) for variation in variations
     )
+    # Several processes need all runs at once to stay busy. A single one may do each run as it is
+    # submitted, so it gets them one by one, and progress is reported in between.
+    if executor.capacity != 1:
+        futures = list(futures)
+    for variation, future in zip(variations, futures, strict=True):
+        curves, comparisons = future.result()
+        yield _RunTables(_label_rows(curves, variation), _label_rows(comparisons, variation))
 
 
-def _change(study: Study, point: Mapping[str, Any], seed: int) -> Settings:
-    given = study.settings.dump()
-    given["seed"] = seed
-    for key, value in point.items():
-        prefix, _, name = key.rpartition(".")
-        section = next(
-            (
-                each
-                for each, kind in _SECTIONS.items()
-                if name in kind.model_fields and prefix in ("", each)
-            ),
-            None,
-        )
-        if (
-            section is None
-            or name in ("name", "relevant", "task", "compare")
-            or not get_task_kind(study.settings).retrains
-        ):
-            raise SettingsError(
-                f"A sweep cannot vary {key!r}. Vary a key of a cleaning arm, of [simulate] or of [crowd]."
-            )
-        given[section] = (
-            [arm | {name: value} for arm in given["arm"]]
-            if section == "arm"
-            else given[section] | {name: value}
-        )
-    settings = parse_settings(Settings, given, source="sweep")
-    require_suitable(settings, study.folder, "sweep")
-    return settings
-
-
-def _run(prepared: PreparedStudy, settings: Settings) -> tuple[pd.DataFrame, pd.DataFrame]:
-    split = settings.main_split
-    study = Study(settings, _without_texts(prepared.dataset), prepared.folder)
+def _run_one(prepared: PreparedStudy, settings: Settings) -> _RunTables:
+    study = Study(settings, _blank_dataset(prepared.dataset), prepared.folder)
     stored = run_simulation(study, prepared.with_settings(settings), IN_MEMORY, InlineExecutor())
     with stored.store:
         snapshot = Snapshot(stored)
-        curves = tabulate_curves(snapshot, ["accuracy"], [split])
-        comparisons = tabulate_comparisons(snapshot, split, "accuracy")
-    n_tasks = [
-        sum(settings.get_arm(row.arm).n_models[1 : row.round + 1])
-        * settings.get_arm(row.arm).workers
-        for row in curves.itertuples()
-    ]
-    last = comparisons["round"] == comparisons.groupby(["arm", "against"])["round"].transform("max")
-    return (
-        curves.assign(n_tasks=n_tasks).rename(columns={"mean": "accuracy"})[
-            ["arm", "round", "n_tasks", "accuracy"]
-        ],
-        comparisons[last][["arm", "round", "against", "difference", "verdict"]],
-    )
+        curves = tabulate_curves(snapshot, ["accuracy"], [settings.main_split])
+        comparisons = tabulate_comparisons(snapshot, settings.main_split, "accuracy")
+    return _RunTables(_trim_curves(curves, settings), _keep_last_rounds(comparisons))
 
 
-def _without_texts(dataset: Dataset) -> Dataset:
-    """A run's database is thrown away and the prepared has the texts, so storing and hashing them would be waste."""
+def _blank_dataset(dataset: Dataset) -> Dataset:
+    """Return the documents' ids and labels without their contents.
 
-    def blank(split: Split) -> Split:
-        return Split(split.ids, ("",) * len(split), split.labels)
+    A run trains on the prepared study, and its database is thrown away. So storing and hashing
+    the contents would only cost time.
+    """
+    held_out = {name: _blank_split(split) for name, split in dataset.held_out.items()}
+    return Dataset(_blank_split(dataset.train), held_out)
 
-    return Dataset(
-        blank(dataset.train), {name: blank(split) for name, split in dataset.held_out.items()}
-    )
+
+def _blank_split(split: Split) -> Split:
+    return replace(split, contents=("",) * len(split))
 
 
-def _summarise(keys: list[str], runs: pd.DataFrame, comparisons: pd.DataFrame) -> Sweep:
-    summary = runs.groupby([*keys, "arm", "round", "n_tasks"], sort=False)["accuracy"].agg(
-        accuracy="mean", lowest="min", highest="max"
-    )
-    comparisons["clear"] = (
-        comparisons["verdict"]
-        .isin([BETTER, WORSE])
-        .where(comparisons["verdict"] != ONE_PATH)
-        .astype(float)
-    )
-    power = comparisons.groupby([*keys, "arm", "round", "against"], sort=False).agg(
-        difference=("difference", "mean"), power=("clear", "mean"), n_seeds=("seed", "size")
-    )
-    bounds = [
-        bound_share(share, n) if pd.notna(share) else (share, share)
-        for share, n in zip(power["power"], power["n_seeds"], strict=True)
-    ]
-    power[["low", "high"]] = bounds
+def _trim_curves(curves: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    """Return each arm and round's mean accuracy, beside the tasks that it took to get there."""
+    n_tasks = []
+    for row in curves.itertuples():
+        n_tasks.append(settings.get_arm(row.arm).count_slots(row.round))
+    return curves[["arm", "round"]].assign(n_tasks=n_tasks, accuracy=curves["mean"])
+
+
+def _keep_last_rounds(comparisons: pd.DataFrame) -> pd.DataFrame:
+    last_round = comparisons.groupby(["arm", "against"])["round"].transform("max")
+    is_last = comparisons["round"] == last_round
+    return comparisons.loc[is_last, ["arm", "round", "against", "difference", "verdict"]]
+
+
+def _label_rows(table: pd.DataFrame, variation: Variation) -> pd.DataFrame:
+    """Return the table with the run's varied values and its seed as the first columns."""
+    labels = {key: _as_cell(value) for key, value in variation.changes.items()}
+    labels["seed"] = variation.settings.seed
+    labelled = table.assign(**labels)
+    return labelled[[*labels, *table.columns]]
+
+
+def _as_cell(value: Any) -> Any:
+    # Pandas would spread a list over the rows, and would leave None out of every group.
+    if value is None or isinstance(value, list | tuple):
+        return str(value)
+    return value
+
+
+def _combine(finished: Sequence[_RunTables], keys: Sequence[str]) -> Sweep:
+    runs = pd.concat([tables.curves for tables in finished], ignore_index=True)
+    comparisons = pd.concat([tables.comparisons for tables in finished], ignore_index=True)
     return Sweep(
-        *(
-            table.assign(origin="simulated")
-            for table in (runs, summary.reset_index(), power.reset_index())
-        )
+        runs=runs.assign(origin="simulated"),
+        summary=summarise_accuracy(runs, keys).assign(origin="simulated"),
+        power=estimate_power(comparisons, keys).assign(origin="simulated"),
     )

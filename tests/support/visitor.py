@@ -8,7 +8,18 @@ from tests.support.studies import RELEVANT
 
 
 class Page(HTMLParser):
-    """A reply's first form."""
+    """What a reply shows, and what its forms hold.
+
+    Attributes:
+        status: The HTTP status.
+        html: The page's source.
+        headers: The reply's headers.
+        action: Where the first form is sent, or None if there is no form.
+        hidden: The hidden fields' values by name.
+        words: The features that can be vetoed, in order.
+        ticked: Those of them that are vetoed already.
+        text: The page without its tags.
+    """
 
     def __init__(self, reply):
         super().__init__()
@@ -30,56 +41,66 @@ class Page(HTMLParser):
             self.hidden[given["name"]] = given["value"]
         elif tag == "input" and given["name"] == "veto":
             self.words.append(given["value"])
-            self.ticked |= {given["value"]} if "checked" in given else set()
+            if "checked" in given:
+                self.ticked.add(given["value"])
 
     def handle_data(self, data):
         self.text += data
 
     @property
     def code(self):
-        return (
-            self.html.split('id="code" dir="ltr">')[1].split("<")[0]
-            if 'id="code"' in self.html
-            else None
-        )
+        """The completion code, or None if the page shows none."""
+        if 'id="code"' not in self.html:
+            return None
+        after_tag = self.html.split('id="code" dir="ltr">')[1]
+        return after_tag.split("<")[0]
 
     @property
     def careful_vetoes(self):
+        """The words on the page that a worker who makes no mistakes vetoes."""
         return [word for word in self.words if word not in RELEVANT]
 
 
 class Visitor:
+    """A browser with cookies of its own, which remembers its last page.
+
+    Args:
+        server: A Flask app or a base URL.
+        address: The address that a Flask app sees the requests come from.
+        options: Further arguments for `httpx.Client`.
+    """
+
     def __init__(self, server, *, address="127.0.0.1", **options):
-        """`server` is a Flask app or a base URL."""
-        if not isinstance(server, str):
-            server, options["transport"] = (
-                "http://localhost",
-                httpx.WSGITransport(server, remote_addr=address),
-            )
+        if isinstance(server, str):
+            base_url = server
+        else:
+            base_url = "http://localhost"
+            options["transport"] = httpx.WSGITransport(server, remote_addr=address)
+        options.setdefault("verify", False)
         self.client = httpx.Client(
-            base_url=server,
-            follow_redirects=True,
-            timeout=30,
-            trust_env=False,
-            **{"verify": False} | options,
+            base_url=base_url, follow_redirects=True, timeout=30, trust_env=False, **options
         )
         self.page = None
 
     def get(self, path):
+        """Open a page and return it."""
         self.page = Page(self.client.get(path))
         return self.page
 
     def post(self, page=None, **fields):
+        """Send a page's form, by default the last one's, and return the next page."""
         page = page or self.page
         self.page = Page(self.client.post(page.action, data=page.hidden | fields))
         return self.page
 
     def start(self, link="/join/tiny"):
-        """Join, agree and read the instructions."""
+        """Join, agree and read the instructions, and return the page that follows."""
         self.get(link)
         while self.page.action and self.page.action.endswith(("/consent", "/instructions")):
             self.post()
         return self.page
 
     def finish(self, link="/join/tiny"):
-        return self.post(veto=self.start(link).careful_vetoes)
+        """Join and do one task without mistakes, and return the page that follows."""
+        task_page = self.start(link)
+        return self.post(veto=task_page.careful_vetoes)

@@ -1,0 +1,68 @@
+import pytest
+
+import crowdclean
+from crowdclean.core.errors import SettingsError
+from tests.support.studies import describe_study
+
+
+def test_a_sweep_shows_what_noise_costs_and_what_can_be_detected():
+    arms = [{"name": "real", "branches": [5, 1]}, {"name": "single", "branches": [1, 1]}]
+    swept = crowdclean.sweep(describe_study(arms), {"error": [0.0, 1.0]}, seeds=2, jobs=1)
+
+    last_round = swept.summary.query("arm == 'real' and round == 2")
+    assert last_round["error"].tolist() == [0, 1]
+    assert last_round["n_tasks"].tolist() == [10, 10]
+    assert last_round["accuracy"].tolist() == [1, 0]
+    power = swept.power.query("arm == 'real' and against == 'uncleaned'")
+    assert power["round"].tolist() == [2, 2]
+    assert power["power"].tolist() == [1, 0]
+    assert swept.power.query("arm == 'single'")["power"].isna().all()
+
+
+def test_tasks_add_up_over_the_rounds_of_each_design():
+    vary = {"branches": [[2, 2], [3]], "arm.workers": [2]}
+    swept = crowdclean.sweep(describe_study(), vary, seeds=1, jobs=1)
+    assert swept.summary[["branches", "round", "n_tasks"]].to_numpy().tolist() == [
+        ["[2, 2]", 0, 0],
+        ["[2, 2]", 1, 4],
+        ["[2, 2]", 2, 12],
+        ["[3]", 0, 0],
+        ["[3]", 1, 6],
+    ]
+    for table in (swept.runs, swept.summary, swept.power):
+        assert table.columns[:2].tolist() == ["branches", "arm.workers"]
+        assert set(table["origin"]) == {"simulated"}
+
+
+def test_each_run_is_the_simulation_with_its_seed():
+    noisy = {"error": 0.3}
+    calls = []
+    swept = crowdclean.sweep(
+        describe_study(seed=7, simulate=noisy),
+        seeds=2,
+        jobs=1,
+        on_progress=lambda *counts: calls.append(counts),
+    )
+    assert calls == [(1, 2), (2, 2)]
+    assert swept.runs["seed"].tolist() == [7, 7, 7, 8, 8, 8]
+
+    alone = crowdclean.simulate(describe_study(seed=8, simulate=noisy), jobs=1)
+    curve = alone.curves.query("split == 'ood' and metric == 'accuracy'")
+    assert swept.runs.query("seed == 8")["accuracy"].tolist() == curve["mean"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("vary", "seeds", "message"),
+    [
+        ({"kind": ["svm"]}, 1, "cannot vary 'kind'"),
+        ({"name": ["other"]}, 1, "cannot vary 'name'"),
+        ({"crowd.error": [0.1]}, 1, "cannot vary 'crowd.error'"),
+        ({"error": [2]}, 1, "sweep: simulate.error: '2' does not fit"),
+        ({"explainer": ["tree-path"]}, 1, "sweep: arm 'crowd': .*needs a decision tree"),
+        ({"error": []}, 1, "at least one value for each key"),
+        ({}, 0, "at least one seed"),
+    ],
+)
+def test_what_cannot_be_swept_is_refused(vary, seeds, message):
+    with pytest.raises(SettingsError, match=message):
+        crowdclean.sweep(describe_study(), vary, seeds=seeds, jobs=1)
