@@ -104,10 +104,10 @@ class _StudyFiles:
         wanted = [*get_modality(self.settings).list_needed_columns(data), data.label]
         tables = {}
         for name, file_name in file_names.items():
-            if file_name in self.frames:
-                tables[name] = read_table(self.frames[file_name], wanted=wanted, sheet=data.sheet)
-            elif file_name:
-                tables[name] = read_table(self._locate(file_name), wanted=wanted, sheet=data.sheet)
+            if not file_name:
+                continue
+            source = self.frames.get(file_name, self._locate(file_name))
+            tables[name] = read_table(source, wanted=wanted, sheet=data.sheet)
         return tables
 
     def _locate(self, file_name: str) -> Path:

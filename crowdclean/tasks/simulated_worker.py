@@ -41,7 +41,7 @@ class SimulatedWorker:
         self.is_spammer = spam_draw < crowd.spammers
         self.drops_out = dropout_draw < crowd.dropouts
         deviation = crowd.skill_spread * (2 * skill_draw - 1)
-        self.error = crowd.error * (1 + deviation)
+        self.error: float = crowd.error * (1 + deviation)
 
     def keeps(self, feature: str) -> bool:
         """Return whether the worker keeps the feature. Each call is a new chance to err."""
