@@ -15,12 +15,16 @@ from sklearn.preprocessing import FunctionTransformer
 
 from crowdclean.core.errors import ModelError, suggest
 from crowdclean.core.values import Array
+from crowdclean.models.internals import accepts_strings
 from crowdclean.models.svm import RbfSVM, squash
 from crowdclean.settings import Settings
 
+# The steps of scikit-learn's own with which a pipeline of raw text can open.
+_TEXT_READERS = (CountVectorizer, HashingVectorizer, FunctionTransformer, FeatureUnion)
+
 
 def _make_forest() -> Any:
-    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.ensemble import RandomForestClassifier  # Slow to import, and seldom needed.
 
     return RandomForestClassifier()
 
@@ -34,31 +38,48 @@ _KINDS = {
 
 
 def build_estimator(settings: Settings, folder: Path) -> Any:
-    """A new, unfitted estimator in which every unset `random_state` is the study's seed."""
-    kind, params = settings.model.kind, settings.model.params
-    if kind in _KINDS:
-        estimator = _KINDS[kind]()
-        for name in params.keys() - estimator.get_params().keys():
-            raise ModelError(
-                f"model.params: {kind} has no {name!r}. {suggest(name, estimator.get_params())}"
-            )
-        estimator.set_params(**params)
-        if (
-            kind == "logistic" and "alpha" in estimator.get_params()
-        ):  # From scikit-learn 1.10, which retires C.
-            strength = params.get(
-                "alpha",
-                1 / estimator.C if isinstance(estimator.C, int | float) and estimator.C else None,
-            )
-            estimator.set_params(alpha=strength, C=LogisticRegression().C)
+    """Return a new, unfitted estimator in which every unset `random_state` is the study's seed.
+
+    Args:
+        settings: The study's settings, whose `model` describes the estimator.
+        folder: Where a researcher's own module may be. It is then added to `sys.path`.
+
+    Raises:
+        ModelError: A parameter is unknown, or the researcher's function gave no estimator.
+    """
+    model = settings.model
+    if model.kind in _KINDS:
+        estimator = _build_known_kind(model.kind, model.params)
     else:
-        estimator = _call_user_function(kind, params, folder)
-    unset = [
-        name
-        for name, value in estimator.get_params().items()
-        if name.endswith("random_state") and value is None
-    ]
-    return estimator.set_params(**dict.fromkeys(unset, settings.seed % 2**32))
+        estimator = _call_user_function(model.kind, model.params, folder)
+
+    seeds = {}
+    for name, value in estimator.get_params().items():
+        if name.endswith("random_state") and value is None:
+            seeds[name] = settings.seed % 2**32
+    return estimator.set_params(**seeds)
+
+
+def _build_known_kind(kind: str, params: dict[str, Any]) -> Any:
+    estimator = _KINDS[kind]()
+    known = estimator.get_params()
+    for name in params:
+        if name not in known:
+            raise ModelError(f"model.params: {kind} has no {name!r}. {suggest(name, known)}")
+    estimator.set_params(**params)
+    if kind == "logistic" and "alpha" in known:
+        _replace_c_by_alpha(estimator, params)
+    return estimator
+
+
+def _replace_c_by_alpha(estimator: LogisticRegression, params: dict[str, Any]) -> None:
+    """From version 1.10, scikit-learn wants the penalty's strength as `alpha`, which is 1 / C."""
+    alpha = None
+    if "alpha" in params:
+        alpha = params["alpha"]
+    elif isinstance(estimator.C, int | float) and estimator.C:
+        alpha = 1 / estimator.C
+    estimator.set_params(alpha=alpha, C=LogisticRegression().C)
 
 
 def _call_user_function(kind: str, params: dict[str, Any], folder: Path) -> Any:
@@ -66,54 +87,64 @@ def _call_user_function(kind: str, params: dict[str, Any], folder: Path) -> Any:
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
     try:
-        return clone(getattr(importlib.import_module(module), function)(**params))
+        make_estimator = getattr(importlib.import_module(module), function)
+        return clone(make_estimator(**params))
     except Exception as error:  # The user's own code may raise anything.
         raise ModelError(
-            f"model.kind: {kind!r} gave no classifier ({type(error).__name__}: {error}). Put {module}.py beside "
-            f"the study file or install it, and have {function}() return a scikit-learn classifier or pipeline."
+            f"model.kind: {kind!r} gave no classifier ({type(error).__name__}: {error}). "
+            f"Put {module}.py beside the study file or install it, "
+            f"and have {function}() return a scikit-learn classifier or pipeline."
         ) from error
 
 
 def takes_text(estimator: Any) -> bool:
-    """Whether it reads raw text: a pipeline does, unless it opens with one of scikit-learn's numeric steps."""
-    if not isinstance(estimator, Pipeline):
-        inner = getattr(estimator, "estimator", None)
-        return (
-            takes_text(inner)
-            if inner is not None
-            else bool(estimator.__sklearn_tags__().input_tags.string)
-        )
-    first = list_steps(estimator)[0]
-    readers = (CountVectorizer, HashingVectorizer, FunctionTransformer, FeatureUnion)
-    return isinstance(first, readers) or not type(first).__module__.startswith("sklearn.")
+    """Return whether the estimator reads raw text rather than a matrix of numbers.
+
+    A pipeline does, unless it opens with one of scikit-learn's numeric steps. A wrapper, such as
+    a parameter search, does if the estimator inside it does.
+    """
+    if isinstance(estimator, Pipeline):
+        first = list_steps(estimator)[0]
+        is_scikit_learns = type(first).__module__.startswith("sklearn.")
+        return isinstance(first, _TEXT_READERS) or not is_scikit_learns
+    wrapped = getattr(estimator, "estimator", None)
+    if wrapped is not None:
+        return takes_text(wrapped)
+    return bool(accepts_strings(estimator))
 
 
 def list_steps(model: Any) -> list[Any]:
-    """The steps of a pipeline and of those nested in it; anything else is one step."""
+    """Return the steps of a pipeline and of those nested in it. Any other model is one step."""
     if not isinstance(model, Pipeline):
         return [model]
-    return [
-        step
-        for _, each in model.steps
-        if each not in (None, "passthrough")
-        for step in list_steps(each)
-    ]
+    steps = []
+    for _, step in model.steps:
+        if step not in (None, "passthrough"):
+            steps += list_steps(step)
+    return steps
 
 
 def transform(steps: list[Any], inputs: Any) -> Any:
-    """The inputs after passing through these fitted steps."""
+    """Return the inputs after they have passed through these fitted steps."""
     for step in steps:
         inputs = step.transform(inputs)
     return inputs
 
 
 def predict_probabilities(steps: list[Any], inputs: Any) -> Array:
-    """One row an input and one column a class. A classifier with only scores has them squashed."""
-    estimator, inputs = steps[-1], transform(steps[:-1], inputs)
+    """Return the probabilities that these fitted steps give: inputs by classes.
+
+    For an estimator that has only scores, they are the softmax of the scores.
+
+    Raises:
+        ModelError: The last step has neither probabilities nor scores.
+    """
+    estimator = steps[-1]
+    matrix = transform(steps[:-1], inputs)
     if hasattr(estimator, "predict_proba"):
-        return np.asarray(estimator.predict_proba(inputs))
-    if not hasattr(estimator, "decision_function"):
-        raise ModelError(
-            f"{type(estimator).__name__} gives neither probabilities nor scores. Use one that does."
-        )
-    return squash(np.asarray(estimator.decision_function(inputs)))
+        return np.asarray(estimator.predict_proba(matrix))
+    if hasattr(estimator, "decision_function"):
+        return squash(np.asarray(estimator.decision_function(matrix)))
+    raise ModelError(
+        f"{type(estimator).__name__} gives neither probabilities nor scores. Use one that does."
+    )

@@ -10,23 +10,26 @@ from crowdclean.core.values import Array
 
 
 def read_linear(estimator: Any) -> tuple[Array, Array]:
-    """Coefficients and intercepts, one row a class; for two classes one row, which scores the second.
+    """Return the coefficients (scores by input columns) and the intercept of each score.
 
-    Naive Bayes scores are log likelihoods less their mean over the classes, or for two classes the log odds.
+    Each class has a score, except that two classes share one, which speaks for the second. Naive
+    Bayes is linear too: its scores are the `contrast` of the classes' log likelihoods.
     """
-    if not isinstance(estimator, MultinomialNB | ComplementNB):
-        coefficients = (
-            estimator.coef_.toarray()
-            if sparse.issparse(estimator.coef_)
-            else np.atleast_2d(estimator.coef_)
-        )
-        return coefficients, np.broadcast_to(estimator.intercept_, len(coefficients))
-    priors = estimator.class_log_prior_ * isinstance(estimator, MultinomialNB)
-    return contrast(estimator.feature_log_prob_), contrast(priors)
+    if isinstance(estimator, MultinomialNB):
+        return contrast(estimator.feature_log_prob_), contrast(estimator.class_log_prior_)
+    if isinstance(estimator, ComplementNB):
+        coefficients = contrast(estimator.feature_log_prob_)
+        return coefficients, np.zeros(len(coefficients))  # It ignores the classes' priors.
+
+    if sparse.issparse(estimator.coef_):
+        coefficients = estimator.coef_.toarray()
+    else:
+        coefficients = np.atleast_2d(estimator.coef_)
+    return coefficients, np.broadcast_to(estimator.intercept_, len(coefficients))
 
 
 def contrast(by_class: Array) -> Array:
-    """Each class against the mean of all, or the second of two against the first."""
-    return np.asarray(
-        by_class[1:] - by_class[:1] if len(by_class) == 2 else by_class - by_class.mean(axis=0)
-    )
+    """Return each class's row less the mean row; for two classes, the second less the first."""
+    if len(by_class) == 2:
+        return np.asarray(by_class[1:] - by_class[:1])
+    return np.asarray(by_class - by_class.mean(axis=0))

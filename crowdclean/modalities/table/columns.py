@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from crowdclean.core.documents import Content
 from crowdclean.core.errors import DataError
@@ -10,56 +11,76 @@ from crowdclean.settings import Data
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "."}
+# A number as people write it, such as "$1,200" or "(15%)". It shows what a column is meant to hold.
 _WRITTEN_NUMBER = re.compile(r"[-+−(]?[$€£]?\s?\d[\d.,'\s]*\s?[%$€£)]?")
+_SWAP_MARKS = str.maketrans(",.", ".,")
 
 
 def is_missing(cell: str) -> bool:
-    """Whether a cell of a column of numbers holds none."""
+    """Return whether a cell is blank or says that its number is missing, as "n/a" does."""
     return cell.strip().lower() in _MISSING
 
 
 def parse_number(cell: str, decimal: str) -> float | None:
-    """A cell's number: NaN if it is missing, None if it holds anything else."""
+    """Return a cell's number: NaN if it is missing, and None if the cell holds anything else.
+
+    Args:
+        cell: The cell as it was typed.
+        decimal: The decimal mark, "." or ",". A cell with the other mark is not a number.
+    """
     if is_missing(cell):
         return float("nan")
     cell = cell.strip().replace("−", "-")
     if decimal == ",":
-        cell = cell.translate({ord(","): ".", ord("."): ","})
-    return float(cell) if _NUMBER.fullmatch(cell) else None
+        cell = cell.translate(_SWAP_MARKS)
+    if not _NUMBER.fullmatch(cell):
+        return None
+    return float(cell)
+
+
+def list_cells(records: Sequence[Content], column: str) -> list[str]:
+    """Return one column's cells in these rows."""
+    return [record[column] for record in records if isinstance(record, dict)]
 
 
 def find_numeric(records: Sequence[Content], data: Data) -> list[str]:
-    """The columns that are meant as numbers: nine in ten of their filled cells look like one."""
-    rows = [record for record in records if isinstance(record, dict)]
-    categorical = {loosely(name) for name in data.categorical}
+    """Return the columns that are meant as numbers: nine in ten filled cells look like one.
+
+    A column that the study file lists as categorical is never among them.
+    """
+    categorical = set(map(loosely, data.categorical))
     numeric = []
-    for column in rows[0]:
-        cells = [row[column] for row in rows if not is_missing(row[column])]
-        n_numbers = sum(
-            bool(_NUMBER.fullmatch(cell) or _WRITTEN_NUMBER.fullmatch(cell)) for cell in cells
-        )
-        if cells and n_numbers >= 0.9 * len(cells) and loosely(column) not in categorical:
+    for column in records[0]:
+        if loosely(column) in categorical:
+            continue
+        filled = list(filterfalse(is_missing, list_cells(records, column)))
+        n_numbers = sum(map(_looks_like_number, filled))
+        if filled and n_numbers >= 0.9 * len(filled):
             numeric.append(column)
     return numeric
 
 
+def _looks_like_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell) or _WRITTEN_NUMBER.fullmatch(cell))
+
+
 def require_numbers(table: Table, columns: Sequence[str], decimal: str) -> None:
-    """Refuse a cell that cannot be read in a column of numbers."""
+    """Raise a `DataError` for the first cell of these columns that is neither number nor gap."""
     for column in columns:
         for row, cell in enumerate(table.cells(column)):
             if parse_number(cell, decimal) is None:
                 raise DataError(
-                    f"{table.locate(row)}: {cell!r} in {column!r} is not a plain number. Correct it; or under "
-                    f'[data], set the decimal mark (now decimal = "{decimal}") or list the column as categorical.'
+                    f"{table.locate(row)}: {cell!r} in {column!r} is not a plain number. "
+                    "Correct it; or under [data], set the decimal mark "
+                    f'(now decimal = "{decimal}") or list the column as categorical.'
                 )
 
 
 def find_id_columns(records: Sequence[Content], columns: Sequence[str]) -> list[str]:
     """Return the columns that differ in nearly every row, and are not measurements."""
-    rows = [record for record in records if isinstance(record, dict)]
     found = []
     for column in columns:
-        cells = [row[column] for row in rows]
+        cells = list_cells(records, column)
         is_nearly_unique = len(set(cells)) > 0.9 * len(cells)
         has_decimals = "." in "".join(cells[:20])
         if is_nearly_unique and not has_decimals:

@@ -1,6 +1,5 @@
-"""Models of tables, whose features are columns."""
+"""Perturbing the rows of a table, by giving some of their columns other values."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -9,222 +8,190 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 from scipy import sparse
+from typing_extensions import override
 
 from crowdclean.core.errors import DataError, ModelError
 from crowdclean.core.predicates import Predicate
 from crowdclean.core.values import Array
 from crowdclean.modalities.perturber import Inputs, ResamplingPerturber
+from crowdclean.modalities.table.bins import ColumnBins
+from crowdclean.modalities.table.predicates import find_matches, propose_for_column
 from crowdclean.models.classifier import Classifier
 from crowdclean.models.estimators import transform
 
-_MISSING_BIN = -1
-_UNSEEN_BIN = -2
+# How many training rows help to find out which inputs of an estimator a column feeds.
+_MOST_TRACED_ROWS = 1000
 
 
 class TablePerturber(ResamplingPerturber):
-    """Rows of a DataFrame or an array. A dropped column takes its typical value in the training rows."""
+    """Rows of a table. A column that is switched off takes its typical value in training.
+
+    Args:
+        model: The model to explain.
+        rows: The rows to explain, as a DataFrame or an array. The model gets copies in that form.
+        train: The training rows, from which other values and the bins are taken.
+
+    Attributes:
+        frame: The rows to explain.
+        train: The training rows, with the same columns.
+        as_array: Whether the model takes arrays rather than DataFrames.
+
+    Raises:
+        DataError: The training rows lack a column, or are fewer than two.
+    """
 
     modality = "table"
     features_have_values = True
 
     def __init__(self, model: Classifier, rows: Any, train: Any) -> None:
-        self.model, self.as_array = model, not isinstance(rows, pd.DataFrame)
-        self.frame, self.train = (
-            pd.DataFrame(each).reset_index(drop=True) for each in (rows, train)
-        )
-        if lacking := [column for column in self.frame if column not in self.train]:
-            raise DataError(
-                f"train has no column {lacking[0]!r}. Give it the same columns as the rows to explain."
-            )
-        self.train = self.train[self.frame.columns]
-        if len(self.train) < 2:
-            raise DataError(
-                "A row can only be explained against others. Pass the training rows as train=."
-            )
-        self.names = [str(column) for column in self.frame]
+        self.model = model
+        self.as_array = not isinstance(rows, pd.DataFrame)
+        self.frame = pd.DataFrame(rows).reset_index(drop=True)
+        self.train = _read_training_rows(train, self.frame.columns)
+        self.names = list(map(str, self.frame.columns))
         self.present = sparse.csr_matrix(np.ones(self.frame.shape))
-        self.probabilities = self.predict(self.frame)
+        self.probabilities = self._predict(self.frame)
 
-    def predict(self, frame: pd.DataFrame) -> Array:
-        return self.model(frame.to_numpy() if self.as_array else frame)
-
+    @override
     def get_document(self, row: int) -> dict[str, Any]:
         return dict(zip(self.names, self._cells[row], strict=True))
 
-    @cached_property
-    def _cells(self) -> list[list[Any]]:
-        return list(self.frame.to_numpy(dtype=object, na_value=None).tolist())
+    @override
+    def probe(self, row: int, switches: Array, masks: Array) -> Array:
+        # A mask's 0 picks the typical cell, and its 1 the row's own.
+        choices = pd.concat([self._typical_row, self.frame.iloc[[row]]])
+        return self._predict(draw_cells(choices, masks[switches].astype(int)))
 
-    @cached_property
-    def edges(self) -> list[Array | None]:
-        """Where each column's quartile bins start; None for categories and for numbers with two values."""
-        return [_find_edges(column, [25, 50, 75]) for _, column in self.train.items()]
-
+    @override
     def resample(self, n_copies: int, rng: Generator) -> tuple[Array, Array]:
-        """Return copies in which each column is drawn on its own from the training rows."""
         drawn = np.empty((len(self.names), n_copies), dtype=int)
         for column in range(len(self.names)):
             # Using every training row equally often takes some chance out of LIME's weights.
             rows = np.resize(rng.permutation(len(self.train)), n_copies)
             drawn[column] = rng.permutation(rows)
-        probabilities = self.predict(draw_cells(self.train, drawn))
-        bins = np.take_along_axis(self.find_bins(self.train), drawn, axis=1)
+        probabilities = self._predict(draw_cells(self.train, drawn))
+        bins = np.take_along_axis(self._find_bins(self.train), drawn, axis=1)
         return probabilities, bins
 
+    @override
     def find_own_bins(self) -> Array:
-        """Return each explained cell's quartile or category as a number: columns by rows."""
-        return self.find_bins(self.frame)
+        return self._find_bins(self.frame)
 
-    def find_bins(self, frame: pd.DataFrame) -> Array:
-        """Each cell's quartile or category as a number: columns by rows."""
-        bins = np.empty(frame.shape[::-1], dtype=np.int32)
-        for number, ((name, column), edges) in enumerate(
-            zip(frame.items(), self.edges, strict=True)
-        ):
-            if edges is None:
-                found = pd.Index(self.train[name].dropna().unique()).get_indexer(column)
-                bins[number] = np.where(found < 0, _UNSEEN_BIN, found)
-            else:
-                bins[number] = np.searchsorted(
-                    edges, column.to_numpy(float, na_value=np.nan), side="right"
-                )
-            bins[number, column.isna().to_numpy()] = _MISSING_BIN
-        return bins
-
+    @override
     def describe(self, row: int, feature: int) -> tuple[Predicate, ...]:
-        cell = self._cells[row][feature]
-        (edges, bins) = self._bin_descriptions[feature]
-        if cell is None or cell == "":
-            return (Predicate(self.names[feature], "missing"),)
-        return (
-            bins[bisect_right(edges, cell)]
-            if bins
-            else (Predicate(self.names[feature], "==", _plain(cell)),)
-        )
+        return self._bins[feature].describe(self._cells[row][feature])
 
-    @cached_property
-    def _bin_descriptions(self) -> list[tuple[list[float], list[tuple[Predicate, ...]]]]:
-        """For each column, its edges and what is true in each bin; nothing for categories."""
-        described = []
-        for name, found in zip(self.names, self.edges, strict=True):
-            edges = [] if found is None else found.tolist()
-            lows, highs = ([(Predicate(name, op, edge),) for edge in edges] for op in (">=", "<"))
-            described.append(
-                (
-                    edges,
-                    [
-                        low + high
-                        for low, high in zip([(), *lows], [*highs, ()], strict=True)
-                        if edges
-                    ],
-                )
-            )
-        return described
+    @override
+    def propose_predicates(self) -> list[Predicate]:
+        predicates = []
+        for name, cells in self.frame.items():
+            predicates += propose_for_column(str(name), cells)
+        return predicates
 
-    @cached_property
-    def _typical(self) -> pd.DataFrame:
-        """One row of medians and commonest categories."""
-        typical = {}
-        for (name, column), edges in zip(self.train.items(), self.edges, strict=True):
-            known = column.dropna() if column.notna().any() else column
-            value = (
-                known.sort_values().iloc[len(known) // 2]
-                if edges is not None
-                else known.mode(dropna=False).iloc[0]
-            )
-            typical[name] = pd.Series([value], dtype=column.dtype)
-        return pd.DataFrame(typical)
+    @override
+    def test(self, predicates: Sequence[Predicate]) -> Array:
+        is_met = np.empty((len(self), len(predicates)), dtype=bool)
+        for number, predicate in enumerate(predicates):
+            cells = self.frame.iloc[:, self.names.index(predicate.feature)]
+            is_met[:, number] = find_matches(predicate, cells)
+        return is_met
 
-    def probe(self, row: int, switches: Array, masks: Array) -> Array:
-        both = pd.concat([self._typical, self.frame.iloc[[row]]])
-        return self.predict(draw_cells(both, masks[switches].astype(int)))
-
+    @override
     def read_inputs(self) -> Inputs:
         if not self.model.steps:
             return super().read_inputs()
-
-        def encode(frame: pd.DataFrame) -> Any:
-            encoded = transform(self.model.steps[:-1], frame.to_numpy() if self.as_array else frame)
-            return sparse.csr_matrix(
-                encoded if sparse.issparse(encoded) else np.asarray(encoded, dtype=float)
-            )
-
-        matrix, estimator = encode(self.frame), self.model.steps[-1]
+        matrix = self._encode(self.frame)
         if len(self.model.steps) == 1:
-            return Inputs(estimator, matrix, sparse.identity(len(self.names), format="csr"))
-        # An input belongs to the column whose shuffling changes it, whatever the encoder calls it.
-        rows = pd.concat([self.frame, self.train.head(1000)], ignore_index=True)
-        encoded = encode(rows)
-        order = np.tile(np.arange(len(rows)), (len(self.names), 1))
-        owned = []
+            owners = sparse.identity(len(self.names), format="csr")
+        else:
+            owners = self._trace_owners()
+        return Inputs(self.model.steps[-1], matrix, owners)
+
+    @cached_property
+    def _cells(self) -> list[list[Any]]:
+        """The explained rows as lists, with None for a missing cell."""
+        return list(self.frame.to_numpy(dtype=object, na_value=None).tolist())
+
+    @cached_property
+    def _bins(self) -> list[ColumnBins]:
+        return [ColumnBins(str(name), cells) for name, cells in self.train.items()]
+
+    @cached_property
+    def _typical_row(self) -> pd.DataFrame:
+        typical = {}
+        for name, bins in zip(self.train.columns, self._bins, strict=True):
+            typical[name] = pd.Series([bins.find_typical()], dtype=bins.train.dtype)
+        return pd.DataFrame(typical)
+
+    def _find_bins(self, frame: pd.DataFrame) -> Array:
+        """Return the number of each cell's bin: columns by rows."""
+        numbers = np.empty((len(self.names), len(frame)), dtype=np.int32)
+        for column, bins in enumerate(self._bins):
+            numbers[column] = bins.find(frame.iloc[:, column])
+        return numbers
+
+    def _as_model_input(self, frame: pd.DataFrame) -> Any:
+        if self.as_array:
+            return frame.to_numpy()
+        return frame
+
+    def _predict(self, frame: pd.DataFrame) -> Array:
+        return self.model(self._as_model_input(frame))
+
+    def _encode(self, frame: pd.DataFrame) -> Any:
+        """Return what the final estimator sees of these rows, as a sparse matrix."""
+        encoded = transform(self.model.steps[:-1], self._as_model_input(frame))
+        if not sparse.issparse(encoded):
+            encoded = np.asarray(encoded, dtype=float)
+        return sparse.csr_matrix(encoded)
+
+    def _trace_owners(self) -> Any:
+        """Return the estimator's inputs by columns, with a 1 where a column feeds an input.
+
+        Encoders name their outputs in many ways, so this goes by experiment. One column at a time
+        is shifted down by a row, and the inputs that then change are that column's.
+        """
+        rows = pd.concat([self.frame, self.train.head(_MOST_TRACED_ROWS)], ignore_index=True)
+        encoded = self._encode(rows)
+        unshifted = np.tile(np.arange(len(rows)), (len(self.names), 1))
+        feeds = np.zeros((encoded.shape[1], len(self.names)))
         for column in range(len(self.names)):
-            shifted = order.copy()
+            shifted = unshifted.copy()
             shifted[column] = np.roll(shifted[column], 1)
-            change = encode(draw_cells(rows, shifted)) - encoded
-            owned.append(
-                np.isin(np.arange(encoded.shape[1]), change.indices[np.abs(change.data) > 0])
-            )
-        if (np.sum(owned, axis=0) > 1).any():
+            change = self._encode(draw_cells(rows, shifted)) - encoded
+            changed_inputs = change.indices[np.abs(change.data) > 0]
+            feeds[changed_inputs, column] = 1
+
+        if (feeds.sum(axis=1) > 1).any():
             raise ModelError(
-                'A step of this pipeline mixes columns, so its weights belong to no one column. Use "lime".'
+                "A step of this pipeline mixes columns, so its weights belong to no one column. "
+                'Use "lime".'
             )
-        return Inputs(estimator, matrix, sparse.csr_matrix(np.transpose(owned), dtype=float))
-
-    def propose_predicates(self) -> list[Predicate]:
-        predicates = []
-        for name, (_, column) in zip(self.names, self.frame.items(), strict=True):
-            if (edges := _find_edges(column, range(5, 100, 5))) is not None:
-                predicates += [
-                    Predicate(name, op, edge) for edge in edges.tolist() for op in ("<", ">=")
-                ]
-            else:
-                commonest = [
-                    _plain(value) for value in column.value_counts().index[:20] if value != ""
-                ]
-                predicates += [
-                    Predicate(name, op, value) for op in ("==", "!=") for value in commonest
-                ]
-            predicates.append(Predicate(name, "missing"))
-        return predicates
-
-    def test(self, predicates: Sequence[Predicate]) -> Array:
-        met = np.empty((len(self), len(predicates)), dtype=bool)
-        for number, each in enumerate(predicates):
-            column = self.frame.iloc[:, list(self.names).index(each.feature)]
-            missing = column.isna() | column.isin([""])
-            if each.op == "missing":
-                met[:, number] = missing
-            else:
-                compare = {"<": column.lt, ">=": column.ge, "==": column.eq, "!=": column.ne}[
-                    each.op
-                ]
-                met[:, number] = compare(each.constant).fillna(False) & ~missing
-        return met
+        return sparse.csr_matrix(feeds)
 
 
 def draw_cells(frame: pd.DataFrame, rows: Array) -> pd.DataFrame:
-    """New rows whose j-th column comes from the rows `rows[j]` of the frame, with its type unchanged."""
-    return pd.DataFrame(
-        {
-            name: column.array.take(each)
-            for (name, column), each in zip(frame.items(), rows, strict=True)
-        }
-    )
+    """Return new rows that are pieced together from the frame's cells, with their types unchanged.
+
+    Args:
+        frame: The rows to take cells from.
+        rows: Columns by new rows: the row of the frame that each new cell comes from.
+    """
+    columns = {}
+    for (name, cells), source_rows in zip(frame.items(), rows, strict=True):
+        columns[name] = cells.array.take(source_rows)
+    return pd.DataFrame(columns)
 
 
-def _find_edges(column: pd.Series, percentiles: Sequence[int]) -> Array | None:
-    """For each percentile the next value above it, so that a bin reads "under" a number that really occurs."""
-    if not pd.api.types.is_numeric_dtype(column.dtype):
-        return None
-    values = np.sort(column.to_numpy(float, na_value=np.nan))
-    values = values[~np.isnan(values)]
-    if np.count_nonzero(np.diff(values)) < 2:
-        return None
-    above = np.searchsorted(
-        values, values[np.array(percentiles) * (len(values) - 1) // 100], side="right"
-    )
-    return np.asarray(np.unique(values[np.minimum(above, len(values) - 1)]))
-
-
-def _plain(value: Any) -> Any:
-    return value.item() if isinstance(value, np.generic) else value
+def _read_training_rows(train: Any, columns: pd.Index) -> pd.DataFrame:
+    frame = pd.DataFrame(train).reset_index(drop=True)
+    for column in columns:
+        if column not in frame:
+            raise DataError(
+                f"train has no column {column!r}. Give it the same columns as the rows to explain."
+            )
+    if len(frame) < 2:
+        raise DataError(
+            "A row can only be explained against others. Pass the training rows as train=."
+        )
+    return frame[columns]

@@ -15,14 +15,20 @@ from crowdclean.settings import Data
 
 
 def list_feature_columns(table: Table, data: Data) -> list[str]:
-    """The columns of a table study that the model may use."""
+    """Return the columns that a model may use: all named ones but label, domain and ignored.
+
+    Raises:
+        DataError: The study file names a column that the table lacks, no column is left, or a
+            name is too long.
+    """
     for name in (*data.ignore, *data.categorical):
-        table.cells(name)
-    unused = {loosely(name) for name in ("", data.label, data.domain or "", *data.ignore)}
+        table.cells(name)  # Refuses a column that the file lacks.
+    unused = set(map(loosely, ["", data.label, data.domain or "", *data.ignore]))
     columns = [column for column in table.columns if loosely(column) not in unused]
     if not columns or max(map(len, columns)) > MAX_NAME:
         raise DataError(
-            f"{table.source}: it needs columns beside the label, named in up to {MAX_NAME} characters."
+            f"{table.source}: it needs columns beside the label, "
+            f"named in up to {MAX_NAME} characters."
         )
     return columns
 

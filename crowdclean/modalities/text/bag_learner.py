@@ -1,4 +1,4 @@
-"""Bag-of-words models: tokenise once, then work on sparse matrices."""
+"""Training bag-of-words models. Texts are counted once, and all else works on the counts."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,6 +9,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.extmath import row_norms
+from typing_extensions import override
 
 from crowdclean.core.documents import TRAIN, Split
 from crowdclean.core.errors import DataError
@@ -28,34 +29,50 @@ MAX_TERMS = 5_000_000
 
 
 class BagLearner(Learner):
-    """A vetoed word loses its column before any normalising, and takes its n-grams with it."""
+    """Texts as counts of terms, which are words and n-grams.
+
+    A vetoed word loses its column before any normalising, so it cannot move a prediction. It takes
+    its n-grams with it.
+
+    Attributes:
+        terms: The terms of the training documents, sorted.
+        counts: For each split, a sparse matrix of documents by terms.
+        term_words: For each term, the positions of its words in `features`.
+        idf: Each term's inverse document frequency, or all ones if the model uses none.
+    """
 
     def __init__(
         self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]
     ) -> None:
         super().__init__(settings, folder, train, held_out)
         self._descriptions: dict[str | None, list[Array]] = {}
-        counts, self.terms = self._count_training_terms()
-        counter = self._make_counter(vocabulary=self.terms).fit([""])
-        self.counts = {TRAIN: counts} | {
-            name: count_terms(counter, split.contents) for name, split in held_out.items()
-        }
+        train_counts, self.terms = self._count_training_terms()
         self.features = [term for term in self.terms if " " not in term]
         self.term_words = index_words(self.terms, self.features)
-        self.idf = (
-            TfidfTransformer().fit(counts).idf_ if settings.model.features == "tfidf" else 1.0
-        )
 
+        self.counts = {TRAIN: train_counts}
+        counter = self._make_fitted_counter(self.terms)
+        for name, split in held_out.items():
+            self.counts[name] = count_terms(counter, split.contents)
+
+        if settings.model.features == "tfidf":
+            self.idf = TfidfTransformer().fit(train_counts).idf_
+        else:
+            self.idf = np.ones(len(self.terms))
+
+    @override
     def make_perturber(self, model: TrainedModel, split: str, rows: Array) -> Perturber:
         """Return a perturber that starts from the counts that are already known."""
         texts = [self.splits[split].contents[row] for row in rows]
         classifier = Classifier.wrap(model.pipeline)
         return make_text_perturber(classifier, texts, counts=model.read(split, rows))
 
+    @override
     def split_pipeline(self, pipeline: Pipeline) -> tuple[Callable[[Any], Any], Pipeline]:
         """Return the pipeline whole. Its vocabulary already lacks the vetoed words."""
         return lambda texts: texts, pipeline
 
+    @override
     def describe_features(self, embeddings: str | None) -> list[Array]:
         """Return the words' spelling and behaviour and, with `embeddings`, their meaning."""
         if embeddings not in self._descriptions:
@@ -71,6 +88,7 @@ class BagLearner(Learner):
         return [*self.describe_features(None), describe_meaning(self.features, embeddings)]
 
     def _count_training_terms(self) -> tuple[Any, Array]:
+        """Return the training documents' counts, and the term of each column."""
         texts = self.splits[TRAIN].contents
         analyse = self._make_counter().build_analyzer()
         seen = set[str]()
@@ -80,7 +98,8 @@ class BagLearner(Learner):
             seen.update(terms)
             if len(seen) > MAX_TERMS:
                 raise DataError(
-                    f"The training data has over {MAX_TERMS:,} terms, the limit. Lower model.ngrams."
+                    f"The training data has over {MAX_TERMS:,} terms, the limit. "
+                    "Lower model.ngrams."
                 )
             return terms
 
@@ -90,7 +109,8 @@ class BagLearner(Learner):
             )
         binary = self.settings.model.features == "presence"
         counter = CountVectorizer(analyzer=analyse_within_limit, binary=binary, dtype=np.float64)
-        return counter.fit_transform(texts).sorted_indices(), counter.get_feature_names_out()
+        counts = counter.fit_transform(texts).sorted_indices()
+        return counts, counter.get_feature_names_out()
 
     def _make_counter(self, vocabulary: Array | None = None) -> CountVectorizer:
         return CountVectorizer(
@@ -103,27 +123,40 @@ class BagLearner(Learner):
             dtype=np.float64,
         )
 
+    def _make_fitted_counter(self, vocabulary: Array) -> CountVectorizer:
+        # With the vocabulary given, fitting learns nothing from the text.
+        return self._make_counter(vocabulary).fit([""])
+
+    @override
     def _build_pipeline(self, weights: Array, closed: bool) -> tuple[Pipeline, RowReader]:
-        term_weights = weights[self.term_words].min(axis=1)
+        term_weights = weights[self.term_words].min(axis=1)  # An n-gram is as weak as any word.
         kept = np.flatnonzero(term_weights)
-        tfidf = self.settings.model.features == "tfidf"
-        weigher = make_weigher(
-            (self.idf * term_weights)[kept], sublinear=tfidf, norm="l2" if tfidf else None
-        )
-        counter = self._make_counter(vocabulary=self.terms[kept]).fit([""])
+        scales = (self.idf * term_weights)[kept]
+        if self.settings.model.features == "tfidf":
+            weigher = make_weigher(scales, sublinear=True, norm="l2")
+        else:
+            weigher = make_weigher(scales, sublinear=False, norm=None)
         steps = [
-            ("read", counter),
+            ("read", self._make_fitted_counter(self.terms[kept])),
             ("weigh", FrozenEstimator(weigher)),
             ("classify", self.build_estimator()),
         ]
-        return (Pipeline(steps), lambda split, rows: self.counts[split][rows][:, kept])
 
+        def read(split: str, rows: Array) -> Any:
+            return self.counts[split][rows][:, kept]
+
+        return Pipeline(steps), read
+
+    @override
     def _weigh_documents(self, pipeline: Pipeline, inputs: Any) -> Array | None:
-        """Each document's squared length before normalising, which blows a mere scrap up to the size of the rest."""
+        """Return each document's squared length before normalising, relative to the mean.
+
+        Normalising makes a document with one word left as long as any other. These weights keep
+        such a document from counting as much in training.
+        """
         weigher = pipeline["weigh"].estimator
         if weigher.norm is None:
             return None
-        lengths = row_norms(
-            make_weigher(weigher.idf_, sublinear=True, norm=None).transform(inputs), squared=True
-        )
-        return np.asarray(np.maximum(lengths / lengths.mean(), 1e-6))
+        unnormalised = make_weigher(weigher.idf_, sublinear=True, norm=None).transform(inputs)
+        squares = row_norms(unnormalised, squared=True)
+        return np.asarray(np.maximum(squares / squares.mean(), 1e-6))

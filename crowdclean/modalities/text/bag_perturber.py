@@ -1,6 +1,9 @@
-"""Bag-of-words models, questioned with masks: a dropped word is a zero, and no string is built."""
+"""Perturbing texts for a bag-of-words model: a dropped word is a zero, and no string is built.
 
-from collections.abc import Sequence
+A term is a column of the model's vocabulary: a word or an n-gram. Explanations are about words.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -8,148 +11,196 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from typing_extensions import override
 
 from crowdclean.core.errors import ModelError
 from crowdclean.core.values import Array
 from crowdclean.modalities.perturber import Inputs, Perturber
 from crowdclean.modalities.text.closed_forms import ClosedForm, Terms, find_closed_form
-from crowdclean.modalities.text.counting import count_terms
-from crowdclean.modalities.text.terms import index_words, make_weigher
+from crowdclean.modalities.text.terms import index_words, list_words, make_weigher
 from crowdclean.models.classifier import Classifier
 from crowdclean.models.estimators import transform
+from crowdclean.models.internals import read_idf
 
 _BATCH_ENTRIES = 4_000_000
 
 
 def split_off_counter(model: Classifier) -> tuple[CountVectorizer, Classifier] | None:
-    """The model's word counter and all that follows it; None unless it opens with scikit-learn's own."""
-    if len(model.steps) < 2 or not isinstance(counter := model.steps[0], CountVectorizer):
+    """Return the model's word counter, and the rest of the model, which takes the counts.
+
+    Returns:
+        None unless the model opens with one of scikit-learn's own vectorisers of words.
+    """
+    if len(model.steps) < 2:
+        return None
+    counter, *later_steps = model.steps
+    if not isinstance(counter, CountVectorizer):
         return None
     if counter.analyzer in ("char", "char_wb") or counter.input != "content":
         return None
     if type(counter).transform is CountVectorizer.transform:
-        return counter, replace(model, steps=model.steps[1:])
-    if type(counter).transform is TfidfVectorizer.transform:
-        idf = counter.idf_ if counter.use_idf else np.ones(len(counter.vocabulary_))
-        weigher = make_weigher(idf, sublinear=counter.sublinear_tf, norm=counter.norm)
-        return counter, replace(model, steps=[weigher, *model.steps[1:]])
-    return None
+        return counter, replace(model, steps=later_steps)
+    if type(counter).transform is not TfidfVectorizer.transform:
+        return None
+
+    # This vectoriser both counts and weighs, so the weighing becomes a step of its own.
+    idf = read_idf(counter)
+    if idf is None:
+        return None
+    weigher = make_weigher(idf, sublinear=counter.sublinear_tf, norm=counter.norm)
+    return counter, replace(model, steps=[weigher, *later_steps])
 
 
 class BagPerturber(Perturber):
-    """The words are the vectoriser's own. An n-gram stays only while all its words do."""
+    """Texts as counts of the vectoriser's own terms. An n-gram stays only while all its words do.
+
+    Args:
+        counter: The model's fitted word counter.
+        model: The steps that follow it.
+        texts: The documents.
+        counts: Their counts of the counter's terms.
+
+    Attributes:
+        counts: Sparse, documents by terms.
+        terms: The vocabulary, in the order of those columns.
+        has_ngrams: Whether a term can be several words. If not, terms and features are the same.
+        matrix: What the final estimator sees of the documents.
+    """
 
     modality = "text"
 
     def __init__(
-        self, counter: CountVectorizer, model: Classifier, texts: list[str], counts: Any = None
+        self, counter: CountVectorizer, model: Classifier, texts: list[str], counts: Any
     ) -> None:
-        self.model, self.texts = model, texts
-        self.counts = count_terms(counter, texts) if counts is None else counts
-        self.counts.sort_indices()
-        self.terms = np.empty(len(counter.vocabulary_), dtype=object)
-        self.terms[list(counter.vocabulary_.values())] = list(counter.vocabulary_)
+        counts.sort_indices()
+        self.model = model
+        self.texts = texts
+        self.counts = counts
+        self.terms = _list_vocabulary(counter)
         self.has_ngrams = counter.analyzer == "word" and counter.ngram_range[1] > 1
-        self.names = self.terms.tolist()
-        self.present = self.counts
         if self.has_ngrams:
-            self.names = sorted({word for term in self.terms for word in term.split(" ")})
-            self.present = (self.counts @ self.term_owners).sorted_indices()
-        self.matrix = transform(model.steps[:-1], self.counts)
-        self.probabilities = replace(model, steps=model.steps[-1:])(self.matrix)
-
-    def get_document(self, row: int) -> str:
-        return self.texts[row]
+            self.names = list_words(self.terms)
+            self.present = (counts @ self.term_owners).sorted_indices()
+        else:
+            self.names = self.terms.tolist()
+            self.present = counts
+        self.matrix = transform(model.steps[:-1], counts)
+        last_step = replace(model, steps=model.steps[-1:])
+        self.probabilities = last_step(self.matrix)
 
     @cached_property
     def term_words(self) -> Array:
+        """For each term, the positions of its words in `names`."""
         return index_words(self.terms, list(self.names))
 
     @cached_property
     def term_owners(self) -> Any:
-        """Terms by words: each word of a term owns an equal share of it."""
+        """Sparse, terms by words: each word of a term owns an equal share of it."""
         if not self.has_ngrams:
             return sparse.identity(len(self.terms), format="csr")
         n_terms, longest = self.term_words.shape
-        rows = np.repeat(np.arange(n_terms), longest)
-        owned = sparse.csr_matrix((np.ones(rows.size), (rows, self.term_words.ravel()))).sign()
-        return sparse.diags(1 / owned.getnnz(axis=1)) @ owned
+        terms = np.repeat(np.arange(n_terms), longest)
+        words = self.term_words.ravel()
+        has_word = sparse.csr_matrix((np.ones(terms.size), (terms, words))).sign()
+        return sparse.diags(1 / has_word.getnnz(axis=1)) @ has_word
 
     @cached_property
     def closed_form(self) -> ClosedForm | None:
-        return find_closed_form(self.model.steps)
+        """The quick way to answer `ask`, or None if this model has none that can be trusted."""
+        return find_closed_form(self.model.steps, self.matrix, self.probabilities)
 
+    @override
+    def get_document(self, row: int) -> str:
+        return self.texts[row]
+
+    @override
     def probe(self, row: int, switches: Array, masks: Array) -> Array:
-        start, end = self.counts.indptr[row : row + 2]
-        terms = self.counts.indices[start:end]
-        counts = self.counts.data[start:end]
         term_switches = self._find_term_switches(row, switches)
-        step, answers = max(1, _BATCH_ENTRIES // len(terms)), []
-        for first in range(0, masks.shape[1], step):
-            on: Any = (
-                masks[:, first : first + step]
-                .T.astype(bool, order="C")[:, term_switches]
-                .all(axis=2)
-            )
-            kept = np.flatnonzero(on) % len(terms)
-            starts = np.cumsum([0, *on.sum(axis=1)])
-            copies = sparse.csr_matrix(
-                (counts[kept], terms[kept], starts), shape=(len(on), len(self.terms))
-            )
-            answers.append(self.model(copies))
-        return np.vstack(answers)
-
-    def ask(self, rows: Sequence[int], switches: Sequence[Array], masks: Array) -> Array:
-        if self.closed_form is None:
-            return super().ask(rows, switches, masks)
-        if not self.has_ngrams:
-            return self.closed_form(
-                [self._list_terms(*each) for each in zip(rows, switches, strict=True)], masks
-            )
         answers = []
-        for row, word_switches in zip(rows, switches, strict=True):
-            joint, term_switches = np.unique(
-                self._find_term_switches(row, word_switches), axis=0, return_inverse=True
-            )
-            terms = [self._list_terms(row, term_switches.ravel())]
-            step = max(1, _BATCH_ENTRIES // joint.size)
-            parts = (
-                masks[:, first : first + step][joint].min(axis=1)
-                for first in range(0, masks.shape[1], step)
-            )
-            answers.append(np.hstack([self.closed_form(terms, part) for part in parts]))
+        for some_masks in _split_masks(masks, entries_per_copy=len(term_switches)):
+            is_on = some_masks.T.astype(bool, order="C")
+            is_kept: Any = is_on[:, term_switches].all(axis=2)
+            answers.append(self.model(self._build_copies(row, is_kept)))
         return np.vstack(answers)
 
-    def _list_terms(self, row: int, switches: Array) -> Terms:
-        start, end = self.matrix.indptr[row : row + 2]
-        return Terms(
-            self.matrix.indices[start:end], self.matrix.data[start:end], switches, self.labels[row]
-        )
+    @override
+    def ask(self, rows: Sequence[int], switches: Sequence[Array], masks: Array) -> Array:
+        form = self.closed_form
+        if form is None:
+            return super().ask(rows, switches, masks)
+        documents = zip(rows, switches, strict=True)
+        if self.has_ngrams:
+            answers = [self._ask_with_ngrams(form, *document, masks) for document in documents]
+            return np.vstack(answers)
+        batch = [self._read_terms(*document) for document in documents]
+        return form.ask(batch, masks)
 
-    def _find_term_switches(self, row: int, switches: Array) -> Array:
-        """For each term of the document, the switches of its words."""
-        if not self.has_ngrams:
-            return switches[:, None]
-        terms = self.counts.indices[self.counts.indptr[row] : self.counts.indptr[row + 1]]
-        return np.asarray(
-            switches[np.searchsorted(self.list_features(row), self.term_words[terms])]
-        )
-
+    @override
     def read_inputs(self) -> Inputs:
         columns = self.terms
         for step in self.model.steps[:-1]:
-            columns = (
-                step.get_feature_names_out(columns)
-                if hasattr(step, "get_feature_names_out")
-                else np.array([None])
-            )
+            if hasattr(step, "get_feature_names_out"):
+                columns = step.get_feature_names_out(columns)
+            else:
+                columns = np.array([None])  # Nothing says which terms its columns come from.
+
         position = {term: number for number, term in enumerate(self.terms)}
-        if not all(column in position for column in columns):
+        if not position.keys() >= set(columns):
             raise ModelError(
-                'A step of this pipeline mixes words, so its weights belong to no one word. Use "lime".'
+                "A step of this pipeline mixes words, so its weights belong to no one word. "
+                'Use "lime".'
             )
-        return Inputs(
-            self.model.steps[-1],
-            self.matrix,
-            self.term_owners[[position[column] for column in columns]],
-        )
+        terms = [position[column] for column in columns]
+        return Inputs(self.model.steps[-1], self.matrix, self.term_owners[terms])
+
+    def _ask_with_ngrams(self, form: ClosedForm, row: int, switches: Array, masks: Array) -> Array:
+        """Ask about one document whose terms may each depend on several switches.
+
+        A closed form wants one switch a term. So each combination of switches that some term
+        needs becomes a joint switch, which is on where all of its members are.
+        """
+        term_switches = self._find_term_switches(row, switches)
+        members, joint_switches = np.unique(term_switches, axis=0, return_inverse=True)
+        terms = self._read_terms(row, joint_switches.ravel())
+        answers = []
+        for some_masks in _split_masks(masks, entries_per_copy=members.size):
+            joint_masks = some_masks[members].min(axis=1)
+            answers.append(form.ask([terms], joint_masks))
+        return np.hstack(answers)
+
+    def _read_terms(self, row: int, switches: Array) -> Terms:
+        return Terms.read(self.matrix, row, switches, self.labels[row])
+
+    def _find_term_switches(self, row: int, switches: Array) -> Array:
+        """Return a row for each term of the document, with the switches of the term's words."""
+        if not self.has_ngrams:
+            return switches[:, None]
+        start, end = self.counts.indptr[row : row + 2]
+        words = self.term_words[self.counts.indices[start:end]]
+        positions = np.searchsorted(self.list_features(row), words)
+        return np.asarray(switches[positions])
+
+    def _build_copies(self, row: int, is_kept: Array) -> Any:
+        """Return the copies' counts. `is_kept` is copies by the document's own terms."""
+        start, end = self.counts.indptr[row : row + 2]
+        n_copies, n_own_terms = is_kept.shape
+        kept = np.flatnonzero(is_kept) % n_own_terms
+        counts = self.counts.data[start:end][kept]
+        columns = self.counts.indices[start:end][kept]
+        row_starts = np.cumsum([0, *is_kept.sum(axis=1)])
+        return sparse.csr_matrix((counts, columns, row_starts), shape=(n_copies, len(self.terms)))
+
+
+def _list_vocabulary(counter: CountVectorizer) -> Array:
+    """Return the terms in the order of their columns, quicker than `get_feature_names_out`."""
+    vocabulary = counter.vocabulary_
+    terms = np.empty(len(vocabulary), dtype=object)
+    terms[list(vocabulary.values())] = list(vocabulary)
+    return terms
+
+
+def _split_masks(masks: Array, *, entries_per_copy: int) -> Iterator[Array]:
+    """Yield the masks of a few copies at a time, so that a long text needs bounded memory."""
+    n_copies = max(1, _BATCH_ENTRIES // entries_per_copy)
+    for first in range(0, masks.shape[1], n_copies):
+        yield masks[:, first : first + n_copies]

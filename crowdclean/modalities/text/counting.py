@@ -1,4 +1,4 @@
-"""Counting a known vocabulary in texts: what `CountVectorizer.transform` gives, without its loop over tokens."""
+"""Counting a known vocabulary in texts, as `CountVectorizer.transform` does, only quicker."""
 
 from collections.abc import Callable, Iterable
 from itertools import repeat
@@ -8,8 +8,13 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
-_PLAIN = CountVectorizer()
-_PLAIN_OPTIONS = (
+from crowdclean.core.values import Array
+from crowdclean.models.internals import has_learnt_vocabulary
+
+_UNKNOWN = -1  # The column of a term that the vocabulary lacks.
+
+_DEFAULT_COUNTER = CountVectorizer()
+_SPLITTING_OPTIONS = (
     "analyzer",
     "token_pattern",
     "tokenizer",
@@ -18,35 +23,69 @@ _PLAIN_OPTIONS = (
     "strip_accents",
     "ngram_range",
 )
-_TO_WORDS = str.maketrans(
-    {
-        code: chr(code).lower() if chr(code).isalnum() or code == ord("_") else " "
-        for code in range(128)
-    }
-)
+
+
+def _lower_or_blank(character: str) -> str:
+    if character.isalnum() or character == "_":
+        return character.lower()
+    return " "
+
+
+# For `str.translate`: leaves only an ASCII text's words, in lower case and between spaces.
+_KEEP_WORDS = {code: _lower_or_blank(chr(code)) for code in range(128)}
 
 
 def count_terms(counter: CountVectorizer, texts: Iterable[Any]) -> Any:
-    """Texts by terms, with each row's terms in order."""
-    analyse, look_up = _build_analyser(counter), counter.vocabulary_.get
-    found = [np.fromiter(map(look_up, analyse(text), repeat(-1)), dtype=np.int64) for text in texts]
+    """Return the counts of a fitted counter's terms: sparse, texts by terms, with sorted rows."""
+    columns_by_text = _look_up_terms(counter, texts)
+    n_texts = len(columns_by_text)
     n_terms = len(counter.vocabulary_)
-    terms = np.concatenate([*found, np.array([], dtype=np.int64)])
-    cells = np.repeat(np.arange(len(found)) * n_terms, [len(each) for each in found]) + terms
-    cells, counts = np.unique(cells[terms >= 0], return_counts=True)
-    starts = np.searchsorted(cells, np.arange(len(found) + 1) * n_terms)
-    values = (np.ones_like(counts) if counter.binary else counts).astype(counter.dtype)
-    return sparse.csr_matrix((values, cells % n_terms, starts), shape=(len(found), n_terms))
+    columns = np.concatenate([*columns_by_text, np.array([], dtype=np.int64)])
+
+    # With the matrix's cells numbered row by row, one call counts the terms of all texts.
+    first_cells = np.arange(n_texts + 1) * n_terms
+    lengths = list(map(len, columns_by_text))
+    cell_of_each_use = np.repeat(first_cells[:-1], lengths) + columns
+    cells, counts = np.unique(cell_of_each_use[columns != _UNKNOWN], return_counts=True)
+    if counter.binary:
+        counts = np.ones_like(counts)
+
+    row_starts = np.searchsorted(cells, first_cells)
+    return sparse.csr_matrix(
+        (counts.astype(counter.dtype), cells % n_terms, row_starts), shape=(n_texts, n_terms)
+    )
+
+
+def _look_up_terms(counter: CountVectorizer, texts: Iterable[Any]) -> list[Array]:
+    """Return, for each text, the column of each of its terms in turn."""
+    analyse = _build_analyser(counter)
+    look_up = counter.vocabulary_.get
+    columns_by_text = []
+    for text in texts:
+        columns = map(look_up, analyse(text), repeat(_UNKNOWN))
+        columns_by_text.append(np.fromiter(columns, dtype=np.int64))
+    return columns_by_text
 
 
 def _build_analyser(counter: CountVectorizer) -> Callable[[str], list[str]]:
     analyse: Callable[[str], list[str]] = counter.build_analyzer()
-    is_plain = (
-        type(counter).__module__ == CountVectorizer.__module__ and not counter.fixed_vocabulary_
-    )
-    if not is_plain or any(
-        getattr(counter, name) != getattr(_PLAIN, name) for name in _PLAIN_OPTIONS
-    ):
+    if not _splits_by_default(counter) or not has_learnt_vocabulary(counter):
         return analyse
-    # With the default pattern, splitting finds the same words, and a few more that no learnt vocabulary has.
-    return lambda text: text.translate(_TO_WORDS).split() if text.isascii() else analyse(text)
+
+    def analyse_quickly(text: str) -> list[str]:
+        # Splitting finds the same words as the default pattern does. It also finds single
+        # characters and stop words, but a learnt vocabulary has none of those.
+        if text.isascii():
+            return text.translate(_KEEP_WORDS).split()
+        return analyse(text)
+
+    return analyse_quickly
+
+
+def _splits_by_default(counter: CountVectorizer) -> bool:
+    if type(counter).__module__ != CountVectorizer.__module__:
+        return False  # A researcher's subclass may split in a way of its own.
+    for option in _SPLITTING_OPTIONS:
+        if getattr(counter, option) != getattr(_DEFAULT_COUNTER, option):
+            return False
+    return True

@@ -11,85 +11,128 @@ from crowdclean.core.words import Span, find_words
 
 
 class Piece(NamedTuple):
-    """A stretch of text, and the explained word that it is, if any."""
+    """A stretch of text.
+
+    Attributes:
+        text: The stretch as it was typed.
+        word: The explained word that it is, or None if it is not to be marked.
+    """
 
     text: str
     word: str | None = None
 
 
 def highlight(text: str, words: Collection[str]) -> list[Piece]:
-    """The whole text in pieces, with every place of these words set apart."""
+    """Return the whole text in pieces, with every use of these words as a piece of its own."""
     return _cut(text, _locate(text, words), 0, len(text))
 
 
 def excerpt(
     text: str, words: Collection[str], *, margin: int = 70, whole_below: int = 900
 ) -> list[list[Piece]]:
-    """The passages round the first place of each word; a short text is one whole passage."""
-    spans = _locate(text, words)
+    """Return the passages round the first use of each word, in the text's order.
+
+    Passages that nearly touch are joined, and an ellipsis shows where text is left out. If none
+    of the words occurs, the one passage is the text's opening.
+
+    Args:
+        text: The document.
+        words: The words to mark.
+        margin: The most characters to show on each side of a word.
+        whole_below: A text with fewer characters than this is one whole passage.
+    """
     if len(text) < whole_below:
-        return [_cut(text, spans, 0, len(text))]
-    windows: list[list[int]] = []
-    for span in sorted({span.word: span for span in reversed(spans)}.values()) or [
-        Span(0, margin, "")
-    ]:
-        start, end = _widen(text, span, margin)
-        if windows and start <= windows[-1][1] + margin // 2:
-            windows[-1][1] = end
-        else:
-            windows.append([start, end])
-    return [
-        [Piece("… ")] * (start > 0)
-        + _cut(text, spans, start, end)
-        + [Piece(" …")] * (end < len(text))
-        for start, end in windows
-    ]
+        return [highlight(text, words)]
+    spans = _locate(text, words)
+    passages = []
+    for start, end in _choose_windows(text, spans, margin):
+        passage = _cut(text, spans, start, end)
+        if start > 0:
+            passage.insert(0, Piece("… "))
+        if end < len(text):
+            passage.append(Piece(" …"))
+        passages.append(passage)
+    return passages
 
 
 @lru_cache(maxsize=128)  # The same documents come up for model after model.
 def _index(text: str) -> dict[str, list[Span]]:
-    places: dict[str, list[Span]] = {}
+    spans_by_word: dict[str, list[Span]] = {}
     for span in find_words(text):
-        places.setdefault(span.word, []).append(span)
-    return places
+        spans_by_word.setdefault(span.word, []).append(span)
+    return spans_by_word
 
 
 def _locate(text: str, words: Collection[str]) -> list[Span]:
-    places = _index(text)
-    spans = [span for word in words for span in places.get(word, ())]
-    # A user's own vectoriser may have words that ours splits differently, such as "x-ray".
-    for word in (word for word in words if word not in places):
-        matches = regex.finditer(rf"(?<!\w){regex.escape(word)}(?!\w)", text, regex.IGNORECASE)
-        spans += [Span(match.start(), match.end(), word) for match in matches]
+    """Return every use of these words, in the text's order."""
+    spans_by_word = _index(text)
+    spans = []
+    for word in words:
+        if word in spans_by_word:
+            spans += spans_by_word[word]
+        else:
+            spans += _search(text, word)
     return sorted(spans)
 
 
+def _search(text: str, word: str) -> list[Span]:
+    """Find a word of a user's own vectoriser that ours splits differently, such as "x-ray"."""
+    matches = regex.finditer(rf"(?<!\w){regex.escape(word)}(?!\w)", text, regex.IGNORECASE)
+    return [Span(match.start(), match.end(), word) for match in matches]
+
+
+def _choose_windows(text: str, spans: Sequence[Span], margin: int) -> list[tuple[int, int]]:
+    """Return where each passage starts and ends."""
+    first_uses: dict[str, Span] = {}
+    for span in spans:
+        first_uses.setdefault(span.word, span)
+    if not first_uses:
+        return [_widen(text, Span(0, margin, ""), margin)]
+
+    windows: list[tuple[int, int]] = []
+    for span in first_uses.values():
+        start, end = _widen(text, span, margin)
+        if windows and start <= windows[-1][1] + margin // 2:
+            start, _ = windows.pop()
+        windows.append((start, end))
+    return windows
+
+
 def _widen(text: str, span: Span, margin: int) -> tuple[int, int]:
-    """A window round the span that ends on spaces where the script has them."""
+    """Return a window round the span. It ends at spaces, if the script has any."""
     start = max(0, span.start - margin)
+    first_space = text.find(" ", start, span.start)
+    if start > 0 and first_space >= 0:
+        start = first_space + 1
+
     end = min(len(text), span.end + margin)
-    if start > 0 and (space := text.find(" ", start, span.start)) >= 0:
-        start = space + 1
-    if end < len(text) and (space := text.rfind(" ", span.end, end)) >= 0:
-        end = space
+    last_space = text.rfind(" ", span.end, end)
+    if end < len(text) and last_space >= 0:
+        end = last_space
     return start, end
 
 
 def _cut(text: str, spans: Sequence[Span], start: int, end: int) -> list[Piece]:
+    """Return `text[start:end]` in pieces. Of two spans that overlap, the first is marked."""
     pieces = []
+    position = start
     for span in spans:
-        if start <= span.start and span.end <= end:
-            pieces += [
-                Piece(text[start : span.start]),
-                Piece(text[span.start : span.end], span.word),
-            ]
-            start = span.end
-    return [piece for piece in [*pieces, Piece(text[start:end])] if piece.text]
+        if position <= span.start and span.end <= end:
+            pieces.append(Piece(text[position : span.start]))
+            pieces.append(Piece(text[span.start : span.end], span.word))
+            position = span.end
+    pieces.append(Piece(text[position:end]))
+    return [piece for piece in pieces if piece.text]
 
 
 @dataclass(frozen=True)
 class ShownText:
-    """A text with some of its words marked, as the template shows it."""
+    """A text with some of its words marked, as the template shows it.
+
+    Attributes:
+        text: The document.
+        words: The words to mark.
+    """
 
     text: str
     words: Collection[str]

@@ -3,9 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+
 from crowdclean.core.errors import DataError
 from crowdclean.modalities.perturber import Perturber
 from crowdclean.modalities.text.bag_perturber import BagPerturber, split_off_counter
+from crowdclean.modalities.text.counting import count_terms
 from crowdclean.modalities.text.string_perturber import StringPerturber
 from crowdclean.models.classifier import Classifier
 
@@ -22,8 +26,24 @@ def make_text_perturber(classifier: Classifier, documents: Any, *, counts: Any =
     parts = split_off_counter(classifier)
     if parts is None:
         return StringPerturber(classifier, texts)
-    counter, later_steps = parts
-    return BagPerturber(counter, later_steps, texts, counts)
+    counter, rest = parts
+    if counts is None:
+        counts = count_terms(counter, texts)
+    if type(counter).transform is TfidfVectorizer.transform:
+        weigher = rest.steps[0]
+        if not _weighs_alike(counter, weigher, texts, counts):
+            return StringPerturber(classifier, texts)
+    return BagPerturber(counter, rest, texts, counts)
+
+
+def _weighs_alike(vectoriser: TfidfVectorizer, weigher: Any, texts: list[str], counts: Any) -> bool:
+    """Try the weigher that we rebuilt from the vectoriser's fields on one text that has terms."""
+    rows = np.flatnonzero(np.diff(counts.indptr))
+    if len(rows) == 0:
+        return True
+    row = rows[0]
+    differences = vectoriser.transform([texts[row]]) - weigher.transform(counts[row])
+    return bool(np.allclose(differences.data, 0, atol=1e-5))
 
 
 def _list_texts(documents: str | Iterable[object]) -> list[str]:

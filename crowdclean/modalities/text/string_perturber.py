@@ -1,72 +1,96 @@
-"""Any model of text, questioned with strings."""
+"""Perturbing texts for any model, by cutting words out of the strings."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
+from typing_extensions import override
 
 from crowdclean.core.values import Array
 from crowdclean.core.words import find_words, split_words
 from crowdclean.modalities.perturber import Perturber
 from crowdclean.models.classifier import Classifier
 
+# The most that the model is given in one call, unless a single text is longer.
 BATCH_CHARACTERS = 4_000_000
 BATCH_TEXTS = 1000
 
 
 class StringPerturber(Perturber):
-    """The general path: dropped words are cut from the text, and the model is asked in bounded batches."""
+    """Texts for a model that we cannot look into. Each copy is built as a string.
+
+    This works for every model and is the slowest way. The words are those of our own tokeniser.
+    """
 
     modality = "text"
 
     def __init__(self, model: Classifier, texts: list[str]) -> None:
-        self.model, self.texts = model, texts
-        words = [sorted(set(split_words(text))) for text in texts]
-        self.names = sorted({word for each in words for word in each})
-        position = {word: number for number, word in enumerate(self.names)}
-        indices = [position[word] for each in words for word in each]
-        starts = np.cumsum([0, *map(len, words)])
-        self.present = sparse.csr_matrix(
-            (np.ones(len(indices)), indices, starts), shape=(len(texts), len(self.names))
-        )
-        step = _batch_size(texts)
-        self.probabilities = np.vstack(
-            [model(texts[start : start + step]) for start in range(0, len(texts), step)]
-        )
+        self.model = model
+        self.texts = texts
+        words_by_text = [sorted(set(split_words(text))) for text in texts]
+        self.names = sorted(set(chain.from_iterable(words_by_text)))
+        self.present = _mark_words(words_by_text, self.names)
 
+        batch_size = _choose_batch_size(texts)
+        answers = []
+        for first in range(0, len(texts), batch_size):
+            answers.append(model(texts[first : first + batch_size]))
+        self.probabilities = np.vstack(answers)
+
+    @override
     def get_document(self, row: int) -> str:
         return self.texts[row]
 
+    @override
     def probe(self, row: int, switches: Array, masks: Array) -> Array:
-        pieces, piece_switches = self._cut(row, switches, always_on=len(masks))
-        on = np.vstack([masks, np.ones(masks.shape[1])]).T.astype(bool)
-        step = _batch_size([self.texts[row]])
-        batches = (on[start : start + step] for start in range(0, len(on), step))
-        return np.vstack(
-            [
-                self.model(["".join(pieces[each[piece_switches]].tolist()) for each in batch])
-                for batch in batches
-            ]
-        )
+        # What stands between the words is wired to one more switch, which is always on.
+        n_switches, n_copies = masks.shape
+        is_on = np.vstack([masks, np.ones(n_copies)]).T.astype(bool)
+        pieces, piece_switches = self._cut_into_pieces(row, switches, always_on=n_switches)
 
-    def _cut(self, row: int, switches: Array, *, always_on: int) -> tuple[Array, Array]:
-        """The text as words and the stretches between them, each with the switch that keeps it."""
-        text, position = self.texts[row], 0
-        switch_of = dict(
-            zip((self.names[word] for word in self.list_features(row)), switches, strict=True)
-        )
-        pieces: list[tuple[str, int]] = []
-        for span in find_words(text):
-            # A word between spaces takes one with it, which halves the pieces to join.
-            end = span.end + (
-                text[span.end : span.end + 1] == " " == text[span.start - 1 : span.start]
-            )
-            pieces += [(text[position : span.start], always_on)] * (position < span.start)
-            pieces.append((text[span.start : end], switch_of[span.word]))
+        batch_size = _choose_batch_size([self.texts[row]])
+        answers = []
+        for first in range(0, n_copies, batch_size):
+            copies = []
+            for is_on_in_copy in is_on[first : first + batch_size]:
+                kept_pieces = pieces[is_on_in_copy[piece_switches]]
+                copies.append("".join(kept_pieces.tolist()))
+            answers.append(self.model(copies))
+        return np.vstack(answers)
+
+    def _cut_into_pieces(self, row: int, switches: Array, *, always_on: int) -> tuple[Array, Array]:
+        """Return the text's words and the stretches between them, and the switch of each."""
+        text = self.texts[row]
+        words = [self.names[feature] for feature in self.list_features(row)]
+        switch_of_word = dict(zip(words, switches, strict=True))
+
+        pieces = []
+        position = 0
+        for start, end, word in find_words(text):
+            if position < start:
+                pieces.append((text[position:start], always_on))
+            # A word between two spaces takes one with it, which halves the pieces to join.
+            if text[start - 1 : start] == " " and text[end : end + 1] == " ":
+                end += 1
+            pieces.append((text[start:end], switch_of_word[word]))
             position = end
-        strings, numbers = zip(*pieces, (text[position:], always_on), strict=True)
-        return np.array(strings, dtype=object), np.array(numbers)
+        pieces.append((text[position:], always_on))
+
+        strings, piece_switches = zip(*pieces, strict=True)
+        return np.array(strings, dtype=object), np.array(piece_switches)
 
 
-def _batch_size(texts: Sequence[str]) -> int:
-    return max(1, min(BATCH_TEXTS, BATCH_CHARACTERS // max(1, *map(len, texts))))
+def _mark_words(words_by_text: list[list[str]], names: Sequence[str]) -> sparse.csr_matrix:
+    """Return texts by names, with a 1 wherever a text has the word."""
+    position = {word: number for number, word in enumerate(names)}
+    columns = [position[word] for word in chain.from_iterable(words_by_text)]
+    row_starts = np.cumsum([0, *map(len, words_by_text)])
+    shape = (len(words_by_text), len(names))
+    return sparse.csr_matrix((np.ones(len(columns)), columns, row_starts), shape=shape)
+
+
+def _choose_batch_size(texts: Sequence[str]) -> int:
+    longest = max(1, *map(len, texts))
+    n_fitting = max(1, BATCH_CHARACTERS // longest)
+    return min(BATCH_TEXTS, n_fitting)
