@@ -1,0 +1,34 @@
+from tests.support.studies import RELEVANT
+from tests.support.training import label_texts, score_documents, train
+
+
+def test_a_veto_takes_its_ngrams_and_creates_no_new_ones():
+    posts = label_texts(["not very good"], ["very good indeed"])
+    model = train(["very"], model={"ngrams": 2}, data={"train": posts})
+    terms = list(model.pipeline[0].get_feature_names_out())
+    assert terms == ["good", "good indeed", "indeed", "not"]
+
+
+def test_focus_infers_relevance_from_spelling():
+    posts = label_texts(
+        ["rockets rocketry rocketeer monday sunday"] * 3, ["skates skater friday tuesday"] * 3
+    )
+    model = train(
+        ["monday", "friday"], ["rockets", "skates"], {"effect": "focus"}, data={"train": posts}
+    )
+    weights = dict(zip(model.learner.features, model.weighting.weights, strict=True))
+    assert (weights["rockets"], weights["monday"]) == (1, 0)
+    like_kept = min(weights["rocketry"], weights["skater"])
+    like_vetoed = max(weights["sunday"], weights["tuesday"])
+    assert like_kept > like_vetoed > 0
+
+
+def test_focus_weighs_a_document_by_what_is_left_of_it():
+    posts = label_texts(["rocket orbit moon comet"] * 2, ["puck rink"] * 2 + ["moon alpha"] * 3)
+
+    def score_moon(*, weigh_documents):
+        arm = {"effect": "focus", "weigh_documents": weigh_documents}
+        model = train(["alpha"], RELEVANT[:6], arm, data={"train": posts})
+        return score_documents(model, ["moon"])[0, 0]
+
+    assert score_moon(weigh_documents=True) > score_moon(weigh_documents=False) + 0.05
