@@ -1,1 +1,4 @@
-"""From a study's stored rows to tables and claims. Nothing here draws, and only `cleaned` and `replay` train."""
+"""From a study's stored rows to tables and claims.
+
+Nothing here draws, and only `cleaned` and `replay` train models.
+"""

@@ -1,4 +1,4 @@
-"""All that qualifies a study's result."""
+"""What a reader must know before relying on a study's result."""
 
 from collections.abc import Iterator
 
@@ -7,61 +7,121 @@ from crowdclean.core.documents import TEST
 from crowdclean.core.names import join, name_split
 from crowdclean.core.states import ModelState
 from crowdclean.models.scoring import SHARE
+from crowdclean.settings import Settings
 
-_BIASED = 0.2  # How far a class's share of the predictions may pass its true share before that is pointed out.
+# A class's share of the predictions may exceed its true share by this much without a caveat.
+_TOLERATED_BIAS = 0.2
 
 
-def list_caveats(snapshot: Snapshot) -> Iterator[str]:
-    settings = snapshot.settings
+def list_caveats(snapshot: Snapshot) -> list[str]:
+    """Return the caveats that apply to a study, in sentences. The researcher's note comes last."""
+    caveats = [
+        *_describe_reanalysis(snapshot),
+        *_describe_simulation(snapshot),
+        *_describe_design(snapshot.settings),
+        *_describe_bias(snapshot),
+        *_describe_missing_models(snapshot),
+        *_describe_published_figures(snapshot.settings),
+        *_describe_leaks(snapshot),
+    ]
+    if snapshot.settings.note:
+        caveats.append(snapshot.settings.note)
+    return caveats
+
+
+def _describe_reanalysis(snapshot: Snapshot) -> Iterator[str]:
     if snapshot.reanalysis:
-        yield f"A re-analysis of stored votes with {snapshot.reanalysis}. Workers saw the original explanations."
-    if snapshot.study.simulated:
-        yield from _describe_simulation(snapshot)
-    if settings.main_split == TEST:
-        yield "The study has no out-of-domain set, so it cannot show whether cleaning helps in the real world."
-    if any(arm.show == TEST for arm in settings.arm):
-        yield "Workers saw some in-domain test documents, so in-domain scores are not strictly held out."
-    yield from _describe_bias(snapshot)
-    if unfinished := [
-        arm.name for arm in settings.arm if not snapshot.is_finished(arm.name, len(arm.branches))
-    ]:
-        yield f"Unfinished, so figures may change: {join(f'“{name}”' for name in unfinished)}."
-    if n_discarded := sum(
-        model.state is ModelState.DISCARDED for model in snapshot.models.values()
-    ):
-        yield f"Models left out because they rest on excluded work: {n_discarded}."
-    if any(gold.accuracy is not None for gold in settings.gold):
-        yield "A published figure is taken as exact; it cannot be paired on documents, and may come from other ones."
-    for split, n_leaked in snapshot.study.n_leaked.items():
-        if n_leaked:
-            yield f"Documents {name_split(split)} left out because they recur in training: {n_leaked}."
-    if settings.note:
-        yield settings.note
+        yield (
+            f"A re-analysis of stored votes with {snapshot.reanalysis}. "
+            "Workers saw the original explanations."
+        )
 
 
 def _describe_simulation(snapshot: Snapshot) -> Iterator[str]:
+    if not snapshot.study.simulated:
+        return
     crowd = snapshot.settings.simulate
     if not crowd.relevant:
         yield (
-            "The workers are simulated, and with no word list they keep the model's own favourite words. This "
-            "rehearses the design and says nothing of what people would gain; give a list under [simulate]."
+            "The workers are simulated, and with no word list they keep the model's own favourite "
+            "words. This rehearses the design and says nothing of what people would gain; "
+            "give a list under [simulate]."
         )
         return
-    yield f"The workers are simulated: they keep the words of a list, with {crowd.error:.0%} of votes flipped."
+
+    yield (
+        "The workers are simulated: they keep the words of a list, "
+        f"with {crowd.error:.0%} of votes flipped."
+    )
+    relevant = set(snapshot.lists[crowd.relevant])
     for gold in snapshot.settings.gold:
-        if gold.keep and set(snapshot.lists[gold.keep]) == set(snapshot.lists[crowd.relevant]):
-            yield f"They share that list with the gold standard “{gold.name}”, so the two are not independent."
+        if gold.keep and set(snapshot.lists[gold.keep]) == relevant:
+            yield (
+                f"They share that list with the gold standard “{gold.name}”, "
+                "so the two are not independent."
+            )
+
+
+def _describe_design(settings: Settings) -> Iterator[str]:
+    if settings.main_split == TEST:
+        yield (
+            "The study has no out-of-domain set, "
+            "so it cannot show whether cleaning helps in the real world."
+        )
+    if any(arm.show == TEST for arm in settings.arm):
+        yield (
+            "Workers saw some in-domain test documents, "
+            "so in-domain scores are not strictly held out."
+        )
 
 
 def _describe_bias(snapshot: Snapshot) -> Iterator[str]:
-    split, root = snapshot.settings.main_split, snapshot.uncleaned
-    scores = snapshot.scores[root.id][split] if root else {}
-    for number, name in enumerate(snapshot.classes if "auc" in scores else ()):
-        share = scores[SHARE + name]
-        true_share = (snapshot.truth[split] == number).mean()
-        if share > true_share + _BIASED:
+    """Point out each class that the uncleaned model predicts far more often than it occurs."""
+    if snapshot.uncleaned is None:
+        return
+    split = snapshot.settings.main_split
+    scores = snapshot.scores[snapshot.uncleaned.id][split]
+    if "auc" not in scores:
+        return
+
+    for position, label in enumerate(snapshot.classes):
+        predicted_share = scores[SHARE + label]
+        true_share = (snapshot.truth[split] == position).mean()
+        if predicted_share > true_share + _TOLERATED_BIAS:
             yield (
-                f"The uncleaned model calls {share:.0%} of documents {name_split(split)} “{name}” (truly "
-                f"{true_share:.0%}) with an AUC of {scores['auc']:.3f}. Accuracy can rise just by losing that bias, "
-                "so read it beside AUC."
+                f"The uncleaned model calls {predicted_share:.0%} of documents {name_split(split)} "
+                f"“{label}” (truly {true_share:.0%}) with an AUC of {scores['auc']:.3f}. "
+                "Accuracy can rise just by losing that bias, so read it beside AUC."
+            )
+
+
+def _describe_missing_models(snapshot: Snapshot) -> Iterator[str]:
+    unfinished = []
+    for arm in snapshot.settings.arm:
+        last_round = len(arm.branches)
+        if not snapshot.is_finished(arm.name, last_round):
+            unfinished.append(f"“{arm.name}”")
+    if unfinished:
+        yield f"Unfinished, so figures may change: {join(unfinished)}."
+
+    states = [model.state for model in snapshot.models.values()]
+    n_discarded = states.count(ModelState.DISCARDED)
+    if n_discarded:
+        yield f"Models left out because they rest on excluded work: {n_discarded}."
+
+
+def _describe_published_figures(settings: Settings) -> Iterator[str]:
+    if any(gold.accuracy is not None for gold in settings.gold):
+        yield (
+            "A published figure is taken as exact; "
+            "it cannot be paired on documents, and may come from other ones."
+        )
+
+
+def _describe_leaks(snapshot: Snapshot) -> Iterator[str]:
+    for split, n_leaked in snapshot.study.n_leaked.items():
+        if n_leaked:
+            yield (
+                f"Documents {name_split(split)} left out because they recur in training: "
+                f"{n_leaked}."
             )

@@ -2,38 +2,77 @@
 
 from collections import defaultdict
 from statistics import fmean
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.threads import one_thread
 from crowdclean.core.votes import Decisions
 from crowdclean.modalities.learner import TrainedModel
-from crowdclean.storage import GoldModel
+from crowdclean.storage import ArmModel, GoldModel
 from crowdclean.study.prepared import PreparedStudy
 
 
+class _ConsensusRow(NamedTuple):
+    arm: str
+    split: str
+    metric: str
+    value: float
+
+
 def find_consensus(snapshot: Snapshot, arm: str) -> Decisions:
-    """Each word as most of the arm's first-round paths that judged it left it. No score has any part in this."""
-    beliefs: dict[str, dict[tuple[int, ...], list[bool]]] = defaultdict(lambda: defaultdict(list))
+    """Return the decisions on which most of an arm's first-round paths agree.
+
+    Each path that judged a feature has one vote on it, which is divided evenly among the last
+    models on that path that judged it. So a path does not count for more by having more models.
+    A tie keeps the feature. Scores play no part, so the consensus can be tested fairly on the
+    held-out documents.
+    """
+    models_by_path: dict[tuple[int, ...], list[ArmModel]] = defaultdict(list)
     for model in snapshot.list_last_models(arm):
+        models_by_path[model.steps[:1]].append(model)
+
+    path_votes = defaultdict(list)
+    for models in models_by_path.values():
+        for feature, share in _measure_share_kept(snapshot, models).items():
+            path_votes[feature].append(share)
+
+    belief = {}
+    for feature in sorted(path_votes):
+        # Without rounding, a tie could fall just under one half.
+        belief[feature] = round(fmean(path_votes[feature]), 9)
+    return Decisions(belief)
+
+
+def _measure_share_kept(snapshot: Snapshot, models: list[ArmModel]) -> dict[str, float]:
+    """Return, for each feature, the share that kept it among the models that judged it."""
+    was_kept = defaultdict(list)
+    for model in models:
         for feature, belief in snapshot.decisions[model.id].belief.items():
-            beliefs[feature][model.steps[:1]].append(belief >= 0.5)
-    return Decisions(
-        {
-            feature: round(fmean(map(fmean, paths.values())), 9)
-            for feature, paths in sorted(beliefs.items())
-        }
-    )
+            was_kept[feature].append(belief >= 0.5)
+    return {feature: fmean(outcomes) for feature, outcomes in was_kept.items()}
 
 
 @one_thread()
 def rebuild(snapshot: Snapshot, prepared: PreparedStudy, name: str | None) -> TrainedModel:
-    """Train a model again from its stored decisions. An arm's name means its consensus; None, the first arm's."""
+    """Train one of a study's models again from its stored decisions.
+
+    Args:
+        snapshot: The study's results.
+        prepared: Its documents, ready for training.
+        name: A model's name, a gold standard's name, "uncleaned", or an arm's name for that
+            arm's consensus. None means the first arm's consensus.
+
+    Raises:
+        NotFoundError: If no arm or trained model has this name.
+    """
     arms = {arm.name: arm for arm in snapshot.settings.arm}
-    if (name := name or next(iter(arms))) in arms:
+    if not name:
+        name = snapshot.settings.arm[0].name
+    if name in arms:
         return prepared.train(arms[name], find_consensus(snapshot, name))
+
     model = snapshot.find_model(name)
     if isinstance(model, GoldModel):
         return prepared.train_gold(model.gold)
@@ -41,23 +80,36 @@ def rebuild(snapshot: Snapshot, prepared: PreparedStudy, name: str | None) -> Tr
 
 
 def tabulate_weights(model: TrainedModel) -> pd.DataFrame:
-    """Every feature's weight, and whether people judged it or it was inferred."""
-    weights, belief = model.weighting.weights, model.decisions.belief
-    judged = np.array([feature in belief for feature in model.learner.features])
-    source = np.select(
-        [judged & (weights > 0), judged, weights == 0, weights < 1],
-        ["kept", "vetoed", "removed", "inferred"],
-        "unjudged",
-    )
-    table = pd.DataFrame({"feature": model.learner.features, "weight": weights, "source": source})
+    """Return how much each feature counts in a model, from 1 down to 0.
+
+    The column `source` says why. A feature that the crowd judged was "kept" or "vetoed". Any
+    other was "removed" by a gold standard's list, has an "inferred" weight, or is "unjudged" and
+    counts in full. Features of equal weight stay in the model's order.
+    """
+    features = model.learner.features
+    weights = model.weighting.weights
+    sources = []
+    for feature, weight in zip(features, weights.tolist(), strict=True):
+        sources.append(_name_source(weight, is_judged=feature in model.decisions.belief))
+    table = pd.DataFrame({"feature": features, "weight": weights, "source": sources})
     return table.sort_values("weight", ascending=False, kind="stable", ignore_index=True)
 
 
+def _name_source(weight: float, *, is_judged: bool) -> str:
+    if is_judged:
+        return "kept" if weight > 0 else "vetoed"
+    if weight == 0:
+        return "removed"
+    if weight < 1:
+        return "inferred"
+    return "unjudged"
+
+
 def tabulate_consensus(prepared: PreparedStudy, models: dict[str, TrainedModel]) -> pd.DataFrame:
-    rows = [
-        (arm, split, metric, value)
-        for arm, model in models.items()
-        for split, scores in prepared.evaluate(model).scores.items()
-        for metric, value in scores.items()
-    ]
-    return pd.DataFrame(rows, columns=["arm", "split", "metric", "value"])
+    """Return every score of the consensus models, which are given by the name of their arm."""
+    rows = []
+    for arm, model in models.items():
+        for split, scores in prepared.evaluate(model).scores.items():
+            for metric, value in scores.items():
+                rows.append(_ConsensusRow(arm, split, metric, value))
+    return pd.DataFrame(rows, columns=_ConsensusRow._fields)

@@ -1,175 +1,149 @@
-"""Scores by round, the gold lines beside them, and the differences between the two."""
+"""Scores by round, and the gold standards' scores that are drawn beside them."""
 
-import math
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Sequence
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
+from crowdclean.analysis.comparisons import tabulate_comparisons
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.statistics import (
-    LEVEL,
-    Estimate,
-    correct_holm,
-    estimate_difference,
-    estimate_score,
-)
-from crowdclean.core.values import BETTER, ONE_PATH, UNCLEANED, UNCLEAR, WORSE, Array
+from crowdclean.analysis.statistics import estimate_score
+
+__all__ = ["tabulate_comparisons", "tabulate_curves", "tabulate_gold", "tabulate_paths"]
 
 
-def list_rounds(snapshot: Snapshot) -> list[tuple[str, int]]:
-    """The arms and rounds that have a scored model, in the study file's order."""
-    planned = (
-        (arm.name, round) for arm in snapshot.settings.arm for round in range(len(arm.branches) + 1)
-    )
-    return [key for key in planned if key in snapshot.rounds]
+class _CurveRow(NamedTuple):
+    arm: str
+    round: int
+    split: str
+    metric: str
+    mean: float
+    low: float
+    high: float
+    n: int
+    n_paths: int
+    interval: str
+    finished: bool
+    minutes: float
+
+
+class _PathRow(NamedTuple):
+    arm: str
+    round: int
+    split: str
+    path: int
+    mean: float
+
+
+class _GoldRow(NamedTuple):
+    name: str
+    split: str
+    metric: str
+    value: float
+    published: bool
 
 
 def tabulate_curves(
     snapshot: Snapshot, metrics: Sequence[str] = (), splits: Sequence[str] = ()
 ) -> pd.DataFrame:
-    """For these metrics and splits, or all."""
+    """Return each arm's mean score in each round, with its 95% interval.
+
+    Every first-round path counts equally, however many models it has. The column `n` counts the
+    models, `interval` says which variation the interval covers, and `minutes` is the time that
+    the arm's workers have spent up to and including the round.
+
+    Args:
+        snapshot: The study's results.
+        metrics: The metrics to include. By default, all that each split allows.
+        splits: The held-out splits to include. By default, all.
+    """
+    measures = _list_measures(snapshot, metrics, splits)
     rows = []
-    for arm, round in list_rounds(snapshot):
-        paths = snapshot.rounds[arm, round]
-        tasks = [
-            t
-            for t in snapshot.used_tasks
-            if (m := snapshot.models[t.model_id]).arm == arm and m.round <= round
-        ]
-        about = (
-            sum(map(len, paths.values())),
-            len(paths),
-            "paths and documents" if len(paths) > 1 else "documents only",
-            snapshot.is_finished(arm, round),
-            sum(task.duration_seconds or 0 for task in tasks) / 60,
+    for arm, round in snapshot.list_rounds():
+        rows += _summarise_round(snapshot, arm, round, measures)
+    table = pd.DataFrame(rows, columns=_CurveRow._fields)
+    return table.round({"mean": 12, "low": 12, "high": 12, "minutes": 2})
+
+
+def _summarise_round(
+    snapshot: Snapshot, arm: str, round: int, measures: list[tuple[str, str]]
+) -> list[_CurveRow]:
+    models_by_path = snapshot.rounds[arm, round]
+    n_models = sum(map(len, models_by_path.values()))
+    n_paths = len(models_by_path)
+    interval = "paths and documents" if n_paths > 1 else "documents only"
+    finished = snapshot.is_finished(arm, round)
+    tasks = snapshot.list_used_tasks_until(arm, round)
+    seconds = sum(task.duration_seconds or 0 for task in tasks)
+
+    rows = []
+    for split, metric in measures:
+        estimate = estimate_score(snapshot.score_paths(split, metric)[arm, round])
+        row = _CurveRow(
+            arm=arm,
+            round=round,
+            split=split,
+            metric=metric,
+            mean=estimate.mean,
+            low=estimate.low,
+            high=estimate.high,
+            n=n_models,
+            n_paths=n_paths,
+            interval=interval,
+            finished=finished,
+            minutes=seconds / 60,
         )
-        for split, metric in _list_measures(snapshot, metrics, splits):
-            rows.append(
-                (
-                    arm,
-                    round,
-                    split,
-                    metric,
-                    *estimate_score(snapshot.score_paths(split, metric)[arm, round])[:3],
-                    *about,
-                )
-            )
-    columns = [
-        "arm",
-        "round",
-        "split",
-        "metric",
-        "mean",
-        "low",
-        "high",
-        "n",
-        "n_paths",
-        "interval",
-        "finished",
-        "minutes",
-    ]
-    return pd.DataFrame(rows, columns=columns).round(
-        {"mean": 12, "low": 12, "high": 12, "minutes": 2}
-    )
+        rows.append(row)
+    return rows
 
 
 def tabulate_paths(snapshot: Snapshot, metric: str) -> pd.DataFrame:
-    """Each first-round path's own curve, starting from the root."""
+    """Return the mean score of each first-round path in each round.
+
+    The uncleaned model's score is repeated as round 0 of every path, so that each path can be
+    drawn as a line of its own.
+    """
     rows = []
     for split, _ in _list_measures(snapshot, [metric]):
         matrices = snapshot.score_paths(split, metric)
-        for arm, round in list_rounds(snapshot):
-            for path, scores in zip(snapshot.rounds[arm, round], matrices[arm, round], strict=True):
-                starts = snapshot.rounds.get((arm, 1), {}) if round == 0 else [path]
-                rows += [(arm, round, split, each, scores.mean()) for each in starts]
-    return pd.DataFrame(rows, columns=["arm", "round", "split", "path", "mean"])
+        for arm, round in snapshot.list_rounds():
+            means = [scores.mean() for scores in matrices[arm, round]]
+            if round == 0:
+                first_round = snapshot.rounds.get((arm, 1), {})
+                mean_by_path = dict.fromkeys(first_round, means[0])
+            else:
+                mean_by_path = dict(zip(snapshot.rounds[arm, round], means, strict=True))
+            for path, mean in mean_by_path.items():
+                rows.append(_PathRow(arm, round, split, path, mean))
+    return pd.DataFrame(rows, columns=_PathRow._fields)
 
 
 def tabulate_gold(snapshot: Snapshot) -> pd.DataFrame:
+    """Return the gold standards' scores, in the study file's order.
+
+    A published figure has only an accuracy. A gold standard that is not trained yet has no rows.
+    """
     rows = []
     for gold in snapshot.settings.gold:
-        rows += [
-            (gold.name, split, "accuracy", value, True)
-            for split, value in snapshot.settings.published(gold).items()
-        ]
-        if model := snapshot.scored_gold.get(gold.name):
-            by_split = snapshot.scores[model.id].items()
-            rows += [
-                (gold.name, split, metric, value, False)
-                for split, scores in by_split
-                for metric, value in scores.items()
-            ]
-    return pd.DataFrame(rows, columns=["name", "split", "metric", "value", "published"])
+        for split, accuracy in snapshot.settings.published(gold).items():
+            rows.append(_GoldRow(gold.name, split, "accuracy", accuracy, published=True))
 
-
-def tabulate_comparisons(snapshot: Snapshot, split: str, metric: str) -> pd.DataFrame:
-    """Each arm and round against round 0, each gold standard and each other arm: one family for Holm's correction."""
-    matrices, rows = snapshot.score_paths(split, metric), []
-    for arm, round, kind, against, other, paired in _list_pairs(snapshot, split, metric):
-        estimate = estimate_difference(matrices[arm, round], other)
-        if len(matrices[arm, round]) < 2 or (kind == "arm" and len(other) < 2):
-            estimate = Estimate(estimate.mean, math.nan, math.nan, math.nan)
-        finished = snapshot.is_finished(arm, round) and (
-            kind != "arm" or snapshot.is_finished(against, round)
-        )
-        rows.append((arm, round, split, metric, kind, against, *estimate, paired, finished))
-    columns = [
-        "arm",
-        "round",
-        "split",
-        "metric",
-        "kind",
-        "against",
-        "difference",
-        "low",
-        "high",
-        "p",
-        "paired",
-        "finished",
-    ]
-    table = pd.DataFrame(rows, columns=columns)
-    corrected = correct_holm(table["p"].to_numpy(float))
-    claims = [np.isnan(corrected), corrected >= LEVEL, table["difference"].to_numpy(float) > 0]
-    return table.assign(
-        p_corrected=corrected, verdict=np.select(claims, [ONE_PATH, UNCLEAR, BETTER], WORSE)
-    )
-
-
-def _list_pairs(
-    snapshot: Snapshot, split: str, metric: str
-) -> Iterator[tuple[str, int, str, str, Array, bool]]:
-    matrices = snapshot.score_paths(split, metric)
-    gold_scores = {}
-    for name, model in snapshot.scored_gold.items():
-        gold_scores[name] = snapshot.score_documents(model.id, split, metric)[np.newaxis]
-    rounds = [key for key in list_rounds(snapshot) if key[1]]
-    for arm, round in rounds:
-        yield arm, round, "start", UNCLEANED, matrices[arm, 0], True
-        for gold in snapshot.settings.gold:
-            if gold.name in gold_scores:
-                yield arm, round, "gold", gold.name, gold_scores[gold.name], True
-            elif metric == "accuracy" and split in (published := snapshot.settings.published(gold)):
-                yield (
-                    arm,
-                    round,
-                    "gold",
-                    gold.name,
-                    np.full_like(matrices[arm, 0], published[split]),
-                    False,
-                )
-    for (other, other_round), (arm, round) in combinations(rounds, 2):
-        if round == other_round:
-            yield arm, round, "arm", other, matrices[other, round], True
+        model = snapshot.scored_gold.get(gold.name)
+        if model is None:
+            continue
+        for split, scores in snapshot.scores[model.id].items():
+            for metric, value in scores.items():
+                rows.append(_GoldRow(gold.name, split, metric, value, published=False))
+    return pd.DataFrame(rows, columns=_GoldRow._fields)
 
 
 def _list_measures(
     snapshot: Snapshot, metrics: Sequence[str], splits: Sequence[str] = ()
 ) -> list[tuple[str, str]]:
-    pairs = (
-        (split, metric)
-        for split in splits or snapshot.settings.splits
-        for metric in snapshot.list_metrics(split)
-    )
-    return [(split, metric) for split, metric in pairs if not metrics or metric in metrics]
+    """Return the pairs of split and metric that are asked for and that the labels allow."""
+    measures = []
+    for split in splits or snapshot.settings.splits:
+        for metric in snapshot.list_metrics(split):
+            if not metrics or metric in metrics:
+                measures.append((split, metric))
+    return measures

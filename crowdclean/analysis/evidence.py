@@ -4,7 +4,8 @@ from functools import cached_property
 
 import pandas as pd
 
-from crowdclean.analysis.curves import tabulate_comparisons, tabulate_curves, tabulate_gold
+from crowdclean.analysis.comparisons import tabulate_comparisons
+from crowdclean.analysis.curves import tabulate_curves, tabulate_gold
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.answers import Submission
 from crowdclean.core.errors import NotFoundError

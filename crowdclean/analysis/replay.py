@@ -1,4 +1,4 @@
-"""Growing every model again from the stored votes, under the same settings or other ones."""
+"""Training every model again from the stored votes, under the same settings or other ones."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,40 +18,44 @@ from crowdclean.storage import ArmModel, ModelRecord, StoredStudy
 from crowdclean.study.loading import require_suitable
 from crowdclean.study.prepared import PreparedStudy
 
+# These keys of an arm say what is done with the votes. The others say how the votes were
+# collected, which a replay cannot change.
+_CHANGEABLE_KEYS = ("effect", "aggregate", "embeddings", "weigh_documents")
+
 
 def change_arms(study: StoredStudy, changes: dict[str, Any]) -> Settings:
-    """The study's settings with these keys changed in every arm."""
+    """Return the study's settings with these keys changed in every arm.
+
+    Changing the effect to "remove" also drops an arm's embeddings, which only "focus" can use.
+
+    Raises:
+        SettingsError: If a replay cannot change a key, or a value does not suit the study.
+    """
     for key in changes:
-        require_choice(
-            "setting that a replay can change",
-            key,
-            ("effect", "aggregate", "embeddings", "weigh_documents"),
-        )
-    implied = {"embeddings": None} if changes.get("effect") == "remove" else {}
-    given = study.settings.dump()
-    settings = parse_settings(
-        Settings,
-        given | {"arm": [arm | implied | changes for arm in given["arm"]]},
-        source="replay",
-    )
+        require_choice("setting that a replay can change", key, _CHANGEABLE_KEYS)
+    if changes.get("effect") == "remove":
+        changes = {"embeddings": None} | changes
+
+    values = study.settings.dump()
+    values["arm"] = [arm | changes for arm in values["arm"]]
+    settings = parse_settings(Settings, values, source="replay")
     require_suitable(settings, study.folder, "replay")
     return settings
 
 
 def replay(study: StoredStudy, prepared: PreparedStudy, executor: Executor) -> Snapshot:
-    """The results that the stored votes give under the prepared's settings. The database is left as it is."""
-    snapshot, shared = Snapshot(study), executor.share(prepared.warm_up())
-    changes = {
-        f"{key.split('.')[-1]} = {new!r}"
-        for key, (_, new) in study.settings.list_changes(prepared.settings).items()
-    }
+    """Return the results that the stored votes give under the settings of `prepared`.
+
+    If those differ from the study's own, the snapshot is marked as a re-analysis. The database
+    is left as it is.
+    """
+    snapshot = Snapshot(study)
     snapshot.settings = prepared.settings
-    snapshot.reanalysis = ", ".join(sorted(changes)) or None
+    snapshot.reanalysis = _describe_changes(study.settings, prepared.settings)
+    shared = executor.share(prepared.warm_up())
     history = _ReplayHistory(snapshot)
-    batches: list[Sequence[ModelRecord]] = [list(snapshot.scored_gold.values())]
-    for _, models in groupby(snapshot.scored, lambda model: model.round):
-        batches.append(list(models))
-    for batch in batches:
+
+    for batch in _list_batches(snapshot):
         futures = {}
         for model in batch:
             job = assemble_job(snapshot.settings, model, history, prepare_tasks=False)
@@ -59,6 +63,25 @@ def replay(study: StoredStudy, prepared: PreparedStudy, executor: Executor) -> S
         for model_id, future in futures.items():
             snapshot.replace_result(model_id, future.result())
     return snapshot
+
+
+def _describe_changes(old: Settings, new: Settings) -> str | None:
+    """Return the changed keys with their new values, such as "effect = 'focus'", if any."""
+    changes = set()
+    for location, (_, new_value) in old.list_changes(new).items():
+        key = location.split(".")[-1]
+        changes.add(f"{key} = {new_value!r}")
+    if not changes:
+        return None
+    return ", ".join(sorted(changes))
+
+
+def _list_batches(snapshot: Snapshot) -> list[Sequence[ModelRecord]]:
+    """Return the gold standards and then each round's models. A batch can train in parallel."""
+    batches: list[Sequence[ModelRecord]] = [list(snapshot.scored_gold.values())]
+    for _, models in groupby(snapshot.scored, lambda model: model.round):
+        batches.append(list(models))
+    return batches
 
 
 class _ReplayHistory:
@@ -73,20 +96,28 @@ class _ReplayHistory:
             self._by_model[task.model_id].append(snapshot.submissions[task.id])
 
     def get_decisions(self, model_id: int) -> Decisions:
+        """Return the decisions of a model that has been replayed."""
         return self._snapshot.decisions[model_id]
 
     def get_uncleaned_probabilities(self, model: ArmModel) -> Array:
-        root = self._snapshot.rounds[model.arm, 0][0][0]
-        return self._snapshot.read_probabilities(self._snapshot.settings.main_split)[root.id]
+        """Return the probabilities on the main split of the root of the model's tree."""
+        models_by_path = self._snapshot.rounds[model.arm, 0]
+        (root,) = models_by_path[0]
+        split = self._snapshot.settings.main_split
+        return self._snapshot.read_probabilities(split)[root.id]
 
     def list_submissions(self, model: ArmModel) -> list[Submission]:
+        """Return the accepted work of the model's own workers."""
         return self._by_model[model.id]
 
     def list_arm_submissions(self, model: ArmModel) -> list[Submission]:
-        """Use the tasks that reliability was learnt from at the time, or else all so far."""
+        """Return the work from which the workers' reliability was learnt at the time.
+
+        If the model was first trained by majority vote, there is none. Then all of the arm's work
+        up to the model's round is used.
+        """
         task_ids = self._bases[model.id]
         if not task_ids:
-            for task in self._snapshot.list_used_tasks(model.arm):
-                if self._snapshot.models[task.model_id].round <= model.round:
-                    task_ids.append(task.id)
+            tasks = self._snapshot.list_used_tasks_until(model.arm, model.round)
+            task_ids = [task.id for task in tasks]
         return [self._snapshot.submissions[task_id] for task_id in task_ids]

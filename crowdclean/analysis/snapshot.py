@@ -54,9 +54,9 @@ class Snapshot:
             self.state = transaction.state
             self.now = transaction.now
             records = transaction.models.find()
-            grown = [model.id for model in records if model.state is ModelState.GROWN]
-            scores = transaction.models.read_scores(grown)
-            self.decisions = transaction.models.read_decisions(grown)
+            trained = [model.id for model in records if model.state is ModelState.GROWN]
+            scores = transaction.models.read_scores(trained)
+            self.decisions = transaction.models.read_decisions(trained)
             self.tasks = transaction.tasks.find()
             self.workers = {worker.id: worker for worker in transaction.workers.find()}
             self.lists = transaction.documents.read_lists()
@@ -119,6 +119,11 @@ class Snapshot:
         """Return the tasks that are in use in an arm."""
         return [task for task in self.used_tasks if self.models[task.model_id].arm == arm]
 
+    def list_used_tasks_until(self, arm: str, last_round: int) -> list[TaskRecord]:
+        """Return the tasks that are in use in an arm, up to and including a round."""
+        tasks = self.list_used_tasks(arm)
+        return [task for task in tasks if self.models[task.model_id].round <= last_round]
+
     def list_used_submissions(self, arm: str) -> list[Submission]:
         """Return the work that is in use in an arm."""
         return [self.submissions[task.id] for task in self.list_used_tasks(arm)]
@@ -167,6 +172,15 @@ class Snapshot:
             by_path.setdefault(first_step, []).append(model)
         return rounds
 
+    def list_rounds(self) -> list[tuple[str, int]]:
+        """Return the keys of `rounds`: arm by arm as in the study file, and then round by round."""
+        keys = []
+        for arm in self.settings.arm:
+            for round in range(len(arm.branches) + 1):
+                if (arm.name, round) in self.rounds:
+                    keys.append((arm.name, round))
+        return keys
+
     def find_model(self, name: str) -> ModelRecord:
         """Return a scored model by its name, a gold standard's name, or "uncleaned"."""
         known: dict[str, ModelRecord] = dict(self.scored_gold)
@@ -176,7 +190,7 @@ class Snapshot:
             known[model.name] = model
         if name not in known:
             raise NotFoundError(
-                f"{self.study.name} has no grown model {name!r}. {suggest(name, known)}"
+                f"{self.study.name} has no trained model {name!r}. {suggest(name, known)}"
             )
         return known[name]
 
@@ -211,7 +225,7 @@ class Snapshot:
         return self._summaries
 
     def replace_result(self, model_id: int, result: JobResult) -> None:
-        """Put a replayed result in the place of a model's stored one, in this snapshot only."""
+        """Replace a model's stored result with a replayed one, in this snapshot only."""
         assert result.summary
         self.scores[model_id] = result.scores
         self.decisions[model_id] = result.decisions

@@ -1,9 +1,13 @@
 """Intervals and tests for scores that vary over both first-round paths and documents.
 
-Paths and documents are crossed, so the variance is a two-way jackknife: leave out one document, leave out one
-path, add the two variances, and subtract the interaction that both have counted (Cameron, Gelbach and Miller
-2011). A study may have few paths, so the quantile is Student's, with the paths' and the documents' degrees of
-freedom mixed by their shares of the variance. Satterthwaite's mix would cover too little with two or three paths.
+Scores come as a matrix with a row for each path and a column for each document. Every path is
+scored on the same documents, so the variance of the mean is a two-way jackknife: leave out one
+document, leave out one path, add the two variances, and subtract the interaction that both have
+counted (Cameron, Gelbach and Miller 2011).
+
+A study may have few paths, so the quantile is Student's. Its degrees of freedom mix those of the
+paths and of the documents by their shares of the variance. Satterthwaite's formula, which mixes
+by the squared shares, would give intervals that are too narrow with two or three paths.
 """
 
 import math
@@ -15,86 +19,147 @@ from scipy.special import stdtr, stdtrit
 from crowdclean.core.intervals import bound_share
 from crowdclean.core.values import Array
 
-LEVEL = 0.05
+LEVEL = 0.05  # The significance level of every test and interval.
+
+# Smaller values than these are rounding errors.
+_ZERO_VARIANCE = 1e-20
+_ZERO_SCORE = 1e-9
 
 
 class Estimate(NamedTuple):
+    """A mean with its 95% interval.
+
+    Attributes:
+        mean: The estimated score, or difference between scores.
+        low: The lower end of the interval.
+        high: The upper end.
+        p: For a difference, the two-sided p-value of the hypothesis that it is zero. For a
+            score, NaN.
+    """
+
     mean: float
     low: float
     high: float
-    p: float  # Of a mean this far from zero, if zero were the truth.
+    p: float
+
+
+class _Variance(NamedTuple):
+    """The variance of a mean, and the degrees of freedom with which it is estimated."""
+
+    value: float
+    freedom: float
+
+    @property
+    def quantile(self) -> float:
+        """How many standard errors the interval reaches to each side."""
+        return float(stdtrit(self.freedom, 1 - LEVEL / 2))
 
 
 def estimate_score(scores: Array) -> Estimate:
-    """The mean of a paths-by-documents matrix, with a 95% interval in Wilson's form so that it stays in [0, 1]."""
+    """Return the mean of a matrix of paths by documents, with its 95% interval.
+
+    The interval is Wilson's, for the number of independent documents that would give the same
+    variance. So it stays between 0 and 1, and a perfect score still has one.
+    """
     mean = min(1.0, max(0.0, float(scores.mean())))
-    variance, freedom = _measure_variance(scores.mean(axis=0), [scores])
-    n_effective = (
-        mean * (1 - mean) / variance
-        if variance > 1e-20 and 1e-9 < mean < 1 - 1e-9
-        else scores.shape[1]
-    )
-    return Estimate(
-        mean, *bound_share(mean, n_effective, stdtrit(freedom, 1 - LEVEL / 2)), math.nan
-    )
+    variance = _measure_variance(scores.mean(axis=0), [scores])
+    if variance.value > _ZERO_VARIANCE and _ZERO_SCORE < mean < 1 - _ZERO_SCORE:
+        n_effective = mean * (1 - mean) / variance.value
+    else:
+        n_effective = scores.shape[1]
+    low, high = bound_share(mean, n_effective, variance.quantile)
+    return Estimate(mean, low, high, p=math.nan)
 
 
 def estimate_difference(first: Array, second: Array) -> Estimate:
-    """First minus second, paired on documents. The two have paths of their own; a single row is a fixed model."""
+    """Return the mean of `first` minus that of `second`, with its 95% interval and p-value.
+
+    Both are matrices of paths by documents. They share the documents, and each has its own paths.
+    A matrix with a single row is taken as a fixed model.
+    """
     by_document = first.mean(axis=0) - second.mean(axis=0)
     mean = float(by_document.mean())
-    (variance, freedom) = _measure_variance(by_document, [first, second])
-    if variance < 1e-20:
-        return Estimate(
-            mean, mean, mean, 1.0 if abs(mean) < 1e-9 else 0.5 ** (len(by_document) - 1)
-        )
-    margin = float(stdtrit(freedom, 1 - LEVEL / 2)) * math.sqrt(variance)
-    return Estimate(
-        mean,
-        mean - margin,
-        mean + margin,
-        float(2 * stdtr(freedom, -abs(mean) / math.sqrt(variance))),
-    )
+    variance = _measure_variance(by_document, [first, second])
+
+    if variance.value < _ZERO_VARIANCE:
+        if abs(mean) < _ZERO_SCORE:
+            return Estimate(mean, low=mean, high=mean, p=1.0)
+        # All documents differ alike. A t-test would divide by zero, so this is the sign test.
+        return Estimate(mean, low=mean, high=mean, p=0.5 ** (len(by_document) - 1))
+
+    standard_error = math.sqrt(variance.value)
+    margin = variance.quantile * standard_error
+    p = float(2 * stdtr(variance.freedom, -abs(mean) / standard_error))
+    return Estimate(mean, mean - margin, mean + margin, p)
 
 
-def _measure_variance(by_document: Array, matrices: list[Array]) -> tuple[float, float]:
+def _measure_variance(by_document: Array, matrices: list[Array]) -> _Variance:
+    """Return the variance of the mean of `by_document`, which was averaged from these matrices."""
     n_documents = len(by_document)
     if n_documents < 2:
-        return 1.0, 1.0
-    documents = float(by_document.var(ddof=1)) / n_documents
-    paths, interaction, looseness = 0.0, 0.0, 0.0
-    for matrix in (each for each in matrices if len(each) > 1):
-        n_paths, by_path = len(matrix), matrix.mean(axis=1)
-        residuals = matrix - by_path[:, None] - matrix.mean(axis=0) + by_path.mean()
-        own = float(by_path.var(ddof=1)) / n_paths
-        paths += own
-        interaction += float((residuals**2).sum()) / (
-            (n_paths - 1) * (n_documents - 1) * matrix.size
-        )
-        looseness += own**2 / (n_paths - 1)
-    variance = max(documents + paths - interaction, paths, documents)
-    if not paths:
-        return variance, n_documents - 1
-    share, path_freedom = paths / variance, paths**2 / looseness
-    return variance, 1 / (share / path_freedom + (1 - share) / (n_documents - 1))
+        # One document shows no spread, so the interval is made too wide to support any claim.
+        return _Variance(1.0, freedom=1.0)
+    from_documents = float(by_document.var(ddof=1)) / n_documents
+
+    from_paths = 0.0
+    interaction = 0.0
+    welch_denominator = 0.0
+    for matrix in matrices:
+        n_paths = len(matrix)
+        if n_paths > 1:
+            from_own_paths = float(matrix.mean(axis=1).var(ddof=1)) / n_paths
+            from_paths += from_own_paths
+            interaction += _measure_interaction(matrix)
+            welch_denominator += from_own_paths**2 / (n_paths - 1)
+
+    # By chance, subtracting the interaction can leave less than either source has alone.
+    total = max(from_documents + from_paths - interaction, from_paths, from_documents)
+    document_freedom = n_documents - 1
+    if from_paths == 0:
+        return _Variance(total, document_freedom)
+    path_freedom = from_paths**2 / welch_denominator
+    path_share = from_paths / total
+    freedom = 1 / (path_share / path_freedom + (1 - path_share) / document_freedom)
+    return _Variance(total, freedom)
+
+
+def _measure_interaction(matrix: Array) -> float:
+    """Return the part of the mean's variance that neither paths nor documents explain alone."""
+    n_paths, n_documents = matrix.shape
+    by_path = matrix.mean(axis=1)
+    residuals = matrix - by_path[:, np.newaxis] - matrix.mean(axis=0) + by_path.mean()
+    freedom: int = (n_paths - 1) * (n_documents - 1)
+    return float((residuals**2).sum()) / (freedom * matrix.size)
 
 
 def correct_holm(p_values: Array) -> Array:
-    """P-values that hold the chance of any false claim among them at the level. NaN stays out of the count."""
+    """Return p-values corrected for multiple tests by Holm's method, in the given order.
+
+    If a claim is made wherever one is under `LEVEL`, the chance of any false claim is at most
+    `LEVEL`. A NaN stays NaN, and does not count as a test.
+    """
+    n_tests = np.count_nonzero(~np.isnan(p_values))
+    smallest_first = np.argsort(p_values)[:n_tests]  # NaN sorts last.
+    multiplied = p_values[smallest_first] * np.arange(n_tests, 0, -1)
+    never_falling = np.maximum.accumulate(multiplied)
+
     corrected = np.full(len(p_values), np.nan)
-    order = np.argsort(p_values)[: np.count_nonzero(~np.isnan(p_values))]
-    corrected[order] = np.minimum(
-        1, np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
-    )
+    corrected[smallest_first] = np.minimum(1, never_falling)
     return corrected
 
 
 def measure_alpha(n_vetoes: Array, n_votes: Array) -> float:
-    """Krippendorff's alpha for two verdicts, from each feature's counts. NaN if nothing can disagree."""
-    vetoes, votes = n_vetoes[n_votes > 1], n_votes[n_votes > 1]
-    expected = vetoes.sum() * (votes - vetoes).sum() / max(1, votes.sum() - 1)
-    return (
-        float(1 - (vetoes * (votes - vetoes) / (votes - 1)).sum() / expected)
-        if expected
-        else math.nan
-    )
+    """Return Krippendorff's alpha for votes to keep or veto: 1 is full agreement, and 0 is chance.
+
+    Both arguments have one count for each feature. Features with a single vote are left out. If
+    the votes that remain are all alike, or there are none, alpha is NaN.
+    """
+    has_pairs = n_votes > 1
+    votes = n_votes[has_pairs]
+    vetoes = n_vetoes[has_pairs]
+    keeps = votes - vetoes
+    if not vetoes.any() or not keeps.any():
+        return math.nan
+    observed_disagreement = (vetoes * keeps / (votes - 1)).sum()
+    expected_disagreement = vetoes.sum() * keeps.sum() / (votes.sum() - 1)
+    return float(1 - observed_disagreement / expected_disagreement)

@@ -1,114 +1,198 @@
 """A study's models, predictions, tasks and votes as plain tables."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.answers import Answer
-from crowdclean.storage import GoldModel, ModelRecord, TaskRecord
+from crowdclean.storage import ArmModel, GoldModel, ModelRecord, TaskRecord
+
+_PREDICTION_COLUMNS = ["model", "split", "document", "label", "predicted", "probability"]
 
 
-def name_task(snapshot: Snapshot, task: TaskRecord) -> str:
-    return f"{snapshot.workers[task.worker_id].name}-{task.number}"
+class _ModelRow(NamedTuple):
+    arm: str
+    round: int
+    model: str
+    parent: str | None
+    n_vetoed: int | None
+    n_kept: int | None
+    state: str
+
+
+class _ScoreRow(NamedTuple):
+    arm: str | None
+    round: int
+    model: str
+    split: str
+    metric: str
+    value: float
+
+
+class _TaskRow(NamedTuple):
+    arm: str
+    round: int
+    task: str
+    worker: str
+    model: str
+    state: str
+    used: bool
+    seconds: float | None
+    remark: str | None
 
 
 def tabulate_models(snapshot: Snapshot) -> pd.DataFrame:
-    rows = []
-    for model in snapshot.models.values():
-        decisions = snapshot.decisions.get(model.id)
-        counts = (len(decisions.vetoed), len(decisions.kept)) if decisions else (None, None)
-        parent = snapshot.models[model.parent_id].name if model.parent_id else None
-        rows.append((model.arm, model.round, model.name, parent, *counts, model.state.value))
-    table = pd.DataFrame(
-        rows, columns=["arm", "round", "model", "parent", "n_vetoed", "n_kept", "state"]
-    )
+    """Return every model of the arms, trained or not, in order of round and path.
+
+    `n_vetoed` and `n_kept` include what a model inherits. They are missing unless it is trained.
+    """
+    rows = [_describe_model(snapshot, model) for model in snapshot.models.values()]
+    table = pd.DataFrame(rows, columns=_ModelRow._fields)
     return table.astype({"n_vetoed": "Int64", "n_kept": "Int64"})
 
 
+def _describe_model(snapshot: Snapshot, model: ArmModel) -> _ModelRow:
+    parent = None
+    if model.parent_id is not None:
+        parent = snapshot.models[model.parent_id].name
+
+    n_vetoed = n_kept = None
+    decisions = snapshot.decisions.get(model.id)
+    if decisions is not None:
+        n_vetoed = len(decisions.vetoed)
+        n_kept = len(decisions.kept)
+    state = model.state.value
+    return _ModelRow(model.arm, model.round, model.name, parent, n_vetoed, n_kept, state)
+
+
 def tabulate_scores(snapshot: Snapshot) -> pd.DataFrame:
-    rows = [
-        (*_locate(model), model.name, split, metric, value)
-        for model in snapshot.all_scored
-        for split, scores in snapshot.scores[model.id].items()
-        for metric, value in scores.items()
-    ]
-    return pd.DataFrame(rows, columns=["arm", "round", "model", "split", "metric", "value"])
-
-
-def tabulate_predictions(snapshot: Snapshot) -> pd.DataFrame:
-    parts, models = [], snapshot.all_scored
-    for split, labels in snapshot.labels.items() if models else ():
-        probabilities = [snapshot.read_probabilities(split)[model.id] for model in models]
-        documents = np.tile(np.arange(len(labels)), len(models))
-        part = {
-            "model": pd.Categorical.from_codes(
-                np.arange(len(models)).repeat(len(labels)), [model.name for model in models]
-            ),
-            "split": split,
-            "document": pd.Categorical.from_codes(documents, list(labels)),
-            "label": pd.Categorical.from_codes(snapshot.truth[split][documents], snapshot.classes),
-            "predicted": pd.Categorical.from_codes(
-                np.concatenate([p.argmax(axis=1) for p in probabilities]), snapshot.classes
-            ),
-            "probability": np.concatenate([p.max(axis=1) for p in probabilities]).round(6),
-        }
-        parts.append(pd.DataFrame(part))
-    columns = ["model", "split", "document", "label", "predicted", "probability"]
-    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns)
-
-
-def tabulate_tasks(snapshot: Snapshot) -> pd.DataFrame:
-    rows, used = [], {task.id for task in snapshot.used_tasks}
-    for task in snapshot.tasks:
-        model = snapshot.models[task.model_id]
-        worker = snapshot.workers[task.worker_id]
-        seconds = None if task.duration_seconds is None else round(task.duration_seconds, 1)
-        about = (task.state.value, task.id in used, seconds, task.remark)
-        rows.append(
-            (model.arm, model.round, name_task(snapshot, task), worker.name, model.name, *about)
-        )
-    return pd.DataFrame(
-        rows,
-        columns=["arm", "round", "task", "worker", "model", "state", "used", "seconds", "remark"],
-    )
-
-
-def tabulate_votes(snapshot: Snapshot) -> pd.DataFrame:
-    submitted = [task for task in snapshot.tasks if task.is_submitted]
-    rows = [
-        (name, *vote[1:])
-        for task in submitted
-        for name in [name_task(snapshot, task)]
-        for vote in snapshot.list_votes(task)
-    ]
-    votes = pd.DataFrame(rows, columns=["task", "feature", "vote"]).merge(
-        tabulate_tasks(snapshot), on="task"
-    )
-    return votes[["arm", "round", "task", "worker", "feature", "vote", "model", "used"]]
-
-
-def tabulate_answers(snapshot: Snapshot) -> pd.DataFrame:
-    """Return every stored answer, used or not, as the worker gave it."""
+    """Return every score of every model. The gold standards come first, with no arm and round 0."""
     rows = []
-    for task in snapshot.tasks:
-        if task.is_submitted:
-            name = name_task(snapshot, task)
-            rows += [(name, *answer) for answer in snapshot.submissions[task.id].answers]
-    answers = pd.DataFrame(rows, columns=["task", *Answer._fields])
-    answers = answers.merge(tabulate_tasks(snapshot), on="task")
-    return answers[["arm", "round", "task", "worker", *Answer._fields, "model", "used"]]
+    for model in snapshot.all_scored:
+        arm, round = _find_arm_and_round(model)
+        for split, scores in snapshot.scores[model.id].items():
+            for metric, value in scores.items():
+                rows.append(_ScoreRow(arm, round, model.name, split, metric, value))
+    return pd.DataFrame(rows, columns=_ScoreRow._fields)
 
 
-def _locate(model: ModelRecord) -> tuple[str | None, int]:
-    """Return a model's arm and round. A gold standard has no arm."""
+def _find_arm_and_round(model: ModelRecord) -> tuple[str | None, int]:
     if isinstance(model, GoldModel):
         return None, 0
     return model.arm, model.round
 
 
+def tabulate_predictions(snapshot: Snapshot) -> pd.DataFrame:
+    """Return what every scored model predicts for every held-out document.
+
+    `label` is the true class, and `probability` is that of the predicted class. The rows go split
+    by split, and within a split model by model.
+    """
+    if not snapshot.all_scored:
+        return pd.DataFrame(columns=_PREDICTION_COLUMNS)
+    parts = [_tabulate_split_predictions(snapshot, split) for split in snapshot.labels]
+    return pd.concat(parts, ignore_index=True)
+
+
+def _tabulate_split_predictions(snapshot: Snapshot, split: str) -> pd.DataFrame:
+    """Build whole columns from codes, because a large study has millions of predictions."""
+    models = snapshot.all_scored
+    model_names = [model.name for model in models]
+    document_ids = list(snapshot.labels[split])
+    model_codes = np.repeat(np.arange(len(models)), len(document_ids))
+    document_codes = np.tile(np.arange(len(document_ids)), len(models))
+    true_codes = snapshot.truth[split][document_codes]
+
+    probabilities = snapshot.read_probabilities(split)
+    predicted_codes = []
+    highest = []
+    for model in models:
+        predicted_codes.append(probabilities[model.id].argmax(axis=1))
+        highest.append(probabilities[model.id].max(axis=1))
+
+    columns = {
+        "model": pd.Categorical.from_codes(model_codes, model_names),
+        "split": split,
+        "document": pd.Categorical.from_codes(document_codes, document_ids),
+        "label": pd.Categorical.from_codes(true_codes, snapshot.classes),
+        "predicted": pd.Categorical.from_codes(np.concatenate(predicted_codes), snapshot.classes),
+        "probability": np.concatenate(highest).round(6),
+    }
+    return pd.DataFrame(columns)
+
+
 def count_confusion(snapshot: Snapshot, model: ModelRecord, split: str) -> list[list[int]]:
-    """Documents by true class (rows) and predicted class (columns)."""
+    """Return a confusion matrix: a row for each true class, a column for each predicted one."""
     n_classes = len(snapshot.classes)
     predicted = snapshot.read_probabilities(split)[model.id].argmax(axis=1)
-    counts = np.bincount(snapshot.truth[split] * n_classes + predicted, minlength=n_classes**2)
+    cells = snapshot.truth[split] * n_classes + predicted
+    counts = np.bincount(cells, minlength=n_classes**2)
     return list(counts.reshape(n_classes, n_classes).tolist())
+
+
+def tabulate_tasks(snapshot: Snapshot) -> pd.DataFrame:
+    """Return every task that was handed out, oldest first.
+
+    `used` says whether its answers count in the results. `seconds` runs from the worker's first
+    sight of it until it was sent, and is missing if it never was.
+    """
+    used_ids = {task.id for task in snapshot.used_tasks}
+    rows = []
+    for task in snapshot.tasks:
+        model = snapshot.models[task.model_id]
+        seconds = task.duration_seconds
+        if seconds is not None:
+            seconds = round(seconds, 1)
+        row = _TaskRow(
+            arm=model.arm,
+            round=model.round,
+            task=_name_task(snapshot, task),
+            worker=snapshot.workers[task.worker_id].name,
+            model=model.name,
+            state=task.state.value,
+            used=task.id in used_ids,
+            seconds=seconds,
+            remark=task.remark,
+        )
+        rows.append(row)
+    return pd.DataFrame(rows, columns=_TaskRow._fields)
+
+
+def tabulate_votes(snapshot: Snapshot) -> pd.DataFrame:
+    """Return every stored answer, used or not, as a vote to keep or veto a feature."""
+    rows = []
+    for name, task in _find_submitted_tasks(snapshot).items():
+        for vote in snapshot.list_votes(task):
+            rows.append((name, vote.feature, vote.mark))
+    return _join_with_tasks(snapshot, rows, ["feature", "vote"])
+
+
+def tabulate_answers(snapshot: Snapshot) -> pd.DataFrame:
+    """Return every stored answer, used or not, as the worker gave it."""
+    rows = []
+    for name, task in _find_submitted_tasks(snapshot).items():
+        for answer in snapshot.submissions[task.id].answers:
+            rows.append((name, *answer))
+    return _join_with_tasks(snapshot, rows, Answer._fields)
+
+
+def _find_submitted_tasks(snapshot: Snapshot) -> dict[str, TaskRecord]:
+    """Return the tasks that were sent, by name."""
+    return {_name_task(snapshot, task): task for task in snapshot.tasks if task.is_submitted}
+
+
+def _name_task(snapshot: Snapshot, task: TaskRecord) -> str:
+    """Return a name such as "w0007-2", for the second task of the seventh worker."""
+    return f"{snapshot.workers[task.worker_id].name}-{task.number}"
+
+
+def _join_with_tasks(
+    snapshot: Snapshot, rows: Sequence[tuple[object, ...]], columns: Sequence[str]
+) -> pd.DataFrame:
+    """Add what is known of each row's task. A row holds the task's name, and then the columns."""
+    table = pd.DataFrame(rows, columns=["task", *columns])
+    table = table.merge(tabulate_tasks(snapshot), on="task")
+    return table[["arm", "round", "task", "worker", *columns, "model", "used"]]

@@ -1,80 +1,111 @@
 """The crowd: who got how far, how long they took, and how reliable they were."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.states import Outcome, Stage, TaskState
-from crowdclean.storage import TaskRecord
+from crowdclean.storage import TaskRecord, WorkerRecord
 from crowdclean.tasks.aggregation import measure_reliability
 
 
+class _WorkerRow(NamedTuple):
+    worker: str
+    stage: str
+    outcome: str | None
+    n_tasks: int
+    minutes: float
+    n_failed_checks: int
+    reliability: float | None
+    holds_slot: bool
+    exclusion: str | None
+
+
 def tabulate_workers(snapshot: Snapshot) -> pd.DataFrame:
-    tasks: dict[int, list[TaskRecord]] = defaultdict(list)
+    """Return everyone who joined, by pseudonym, with a column for each survey question.
+
+    `n_tasks` and `minutes` cover all the tasks that a worker sent, used or not. `reliability` is
+    their estimated chance of voting with the likely truth, where 0.5 is guessing. It is missing
+    if none of their votes is in use. For someone who worked in several arms, it is that of the
+    last of those in the study file.
+    """
+    tasks_by_worker: dict[int, list[TaskRecord]] = defaultdict(list)
     for task in snapshot.tasks:
-        tasks[task.worker_id].append(task)
+        tasks_by_worker[task.worker_id].append(task)
     reliability: dict[str, float] = {}
     for arm in snapshot.settings.arm:
         reliability |= measure_reliability(snapshot.list_used_votes(arm.name))
+    questions = [entry.question for entry in snapshot.settings.survey]
+
     rows = []
-    questions = [each.question for each in snapshot.settings.survey]
     for worker in snapshot.workers.values():
-        own = tasks[worker.id]
-        seconds = [task.duration_seconds for task in own if task.duration_seconds is not None]
-        rows.append(
-            (
-                worker.name,
-                worker.stage.value,
-                worker.outcome and worker.outcome.value,
-                len(seconds),
-                round(sum(seconds) / 60, 2),
-                sum(task.state is TaskState.FAILED_CHECK for task in own),
-                reliability.get(worker.name),
-                any(
-                    task.state is TaskState.LEASED and task.expires_at > snapshot.now
-                    for task in own
-                ),
-                worker.exclusion,
-                *map(worker.survey.get, questions),
-            )
-        )
-    columns = [
-        "worker",
-        "stage",
-        "outcome",
-        "n_tasks",
-        "minutes",
-        "n_failed_checks",
-        "reliability",
-        "holds_slot",
-        "exclusion",
-    ]
-    return pd.DataFrame(rows, columns=columns + [f"survey: {question}" for question in questions])
+        tasks = tasks_by_worker[worker.id]
+        row = _describe_worker(worker, tasks, reliability.get(worker.name), snapshot.now)
+        survey_answers = map(worker.survey.get, questions)
+        rows.append((*row, *survey_answers))
+    survey_columns = [f"survey: {question}" for question in questions]
+    return pd.DataFrame(rows, columns=[*_WorkerRow._fields, *survey_columns])
+
+
+def _describe_worker(
+    worker: WorkerRecord, tasks: list[TaskRecord], reliability: float | None, now: float
+) -> _WorkerRow:
+    durations = []
+    n_failed_checks = 0
+    holds_slot = False
+    for task in tasks:
+        if task.duration_seconds is not None:
+            durations.append(task.duration_seconds)
+        if task.state is TaskState.FAILED_CHECK:
+            n_failed_checks += 1
+        # An overdue lease is only marked as expired when someone next asks for a task.
+        if task.state is TaskState.LEASED and task.expires_at > now:
+            holds_slot = True
+
+    outcome = worker.outcome.value if worker.outcome else None
+    return _WorkerRow(
+        worker=worker.name,
+        stage=worker.stage.value,
+        outcome=outcome,
+        n_tasks=len(durations),
+        minutes=round(sum(durations) / 60, 2),
+        n_failed_checks=n_failed_checks,
+        reliability=reliability,
+        holds_slot=holds_slot,
+        exclusion=worker.exclusion,
+    )
 
 
 def count_funnel(snapshot: Snapshot) -> dict[str, int]:
-    """How many workers reached each step."""
-    workers = snapshot.workers.values()
-    started = {task.worker_id for task in snapshot.tasks}
-    turned_away = {w.id for w in workers if w.outcome is Outcome.FULL and w.waiting_since is None}
+    """Return how many workers got how far, from joining to having work in the results."""
+    consenting = list(filter(_has_consented, snapshot.workers.values()))
+    submitted_tasks = [task for task in snapshot.tasks if task.is_submitted]
     return {
-        "joined": len(workers),
-        "consented": sum(
-            w.stage is not Stage.CONSENT
-            and w.outcome is not Outcome.DECLINED
-            and w.id not in turned_away
-            for w in workers
-        ),
-        "got a task": len(started),
-        "sent it": len({task.worker_id for task in snapshot.tasks if task.is_submitted}),
-        "work in use": len({task.worker_id for task in snapshot.used_tasks}),
+        "joined": len(snapshot.workers),
+        "consented": len(consenting),
+        "got a task": _count_workers(snapshot.tasks),
+        "sent it": _count_workers(submitted_tasks),
+        "work in use": _count_workers(snapshot.used_tasks),
     }
 
 
+def _has_consented(worker: WorkerRecord) -> bool:
+    if worker.stage is Stage.CONSENT or worker.outcome is Outcome.DECLINED:
+        return False
+    if worker.outcome is Outcome.FULL:
+        # Someone who finds the study full on arrival never sees the consent form. Someone who
+        # waited for a slot in vain had agreed to it.
+        return worker.waiting_since is not None
+    return True
+
+
+def _count_workers(tasks: list[TaskRecord]) -> int:
+    return len({task.worker_id for task in tasks})
+
+
 def tabulate_key(snapshot: Snapshot) -> pd.DataFrame:
-    """Which participant is behind each pseudonym."""
-    return pd.DataFrame(
-        [(each.name, each.participant) for each in snapshot.workers.values()],
-        columns=["worker", "participant"],
-    )
+    """Return the participant id behind each pseudonym. No other table holds these ids."""
+    rows = [(worker.name, worker.participant) for worker in snapshot.workers.values()]
+    return pd.DataFrame(rows, columns=["worker", "participant"])

@@ -1,7 +1,7 @@
 """Did cleaning help? A null or harmful result is said as plainly as a gain."""
 
 from collections import defaultdict
-from typing import Any
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -14,63 +14,132 @@ _CHANGES = {
     WORSE: "made the model worse",
     UNCLEAR: "made no clear difference",
 }
+_MOST_GAPS = 4  # The most comparisons that one arm's sentence of details lists.
+
+
+class _GoldStandard(NamedTuple):
+    """The gold standard that the claims are about, and the words that introduce it."""
+
+    name: str
+    phrase: str
 
 
 def conclude(evidence: Evidence) -> Claims:
-    """Return the claims about each arm's last finished round and the first gold standard."""
-    split = evidence.settings.main_split
+    """Return the claims about each arm's last finished round and the first gold standard.
+
+    An arm that has not finished a round is judged on what it has so far, and the claim says so.
+    Arms of which the same can be said share a clause of the headline.
+    """
     curves = evidence.curves
-    comparisons = evidence.comparisons
-    gold = evidence.gold
-    standard = (
-        f"the gold standard “{gold['name'].iloc[0]}” ({gold['value'].iloc[0]:.1%})"
-        if len(gold)
-        else ""
-    )
-    claims: dict[str, list[str]] = defaultdict(list)
-    details = []
-    for arm, rounds in curves[curves["round"] > 0].groupby("arm", sort=False):
-        last = (rounds[rounds["finished"]] if rounds["finished"].any() else rounds).iloc[-1]
-        own = comparisons[(comparisons["arm"] == arm) & (comparisons["round"] <= last["round"])]
-        own = own[(own["kind"] != "gold") | own["against"].isin(gold["name"].head(1))]
-        so_far = "" if last["finished"] else f" so far (round {last['round']} is unfinished)"
-        claims[_claim(own, standard) + so_far].append(f"“{arm}”")
-        details.append(_detail(own[own["round"] == last["round"]], last, curves["mean"].iloc[0]))
-    if not claims:
+    cleaned = curves[curves["round"] > 0]
+    if cleaned.empty:
         return Claims("no model has been cleaned yet.", [])
-    sentence = "; ".join(f"{join(arms)} {claim}" for claim, arms in claims.items())
-    if standard in sentence and standard:  # It is named in full once.
-        before, _, after = sentence.partition(standard)
-        sentence = before + standard + after.replace(standard, "it")
-    return Claims(f"{name_split(split)}, {sentence}.", details)
+    start_accuracy = curves["mean"].iloc[0]
+    gold = _find_first_gold(evidence.gold)
+
+    arms_by_claim: dict[str, list[str]] = defaultdict(list)
+    details = []
+    for arm, curve in cleaned.groupby("arm", sort=False):
+        last = _choose_last_round(curve)
+        comparisons = _select_comparisons(evidence.comparisons, last, gold)
+        claim = _write_claim(comparisons, gold)
+        if not last["finished"]:
+            claim += f" so far (round {last['round']} is unfinished)"
+        arms_by_claim[claim].append(f"“{arm}”")
+        details.append(_write_detail(comparisons, last, start_accuracy))
+
+    split = name_split(evidence.settings.main_split)
+    return Claims(f"{split}, {_join_claims(arms_by_claim, gold)}.", details)
 
 
-def _claim(comparisons: pd.DataFrame, standard: str) -> str:
-    change = comparisons[comparisons["kind"] == "start"]["verdict"].iloc[-1]
-    if change == ONE_PATH:
+def _find_first_gold(gold_scores: pd.DataFrame) -> _GoldStandard | None:
+    if gold_scores.empty:
+        return None
+    first = gold_scores.iloc[0]
+    phrase = f"the gold standard “{first['name']}” ({first['value']:.1%})"
+    return _GoldStandard(first["name"], phrase)
+
+
+def _choose_last_round(curve: pd.DataFrame) -> pd.Series:
+    """Return the row of an arm's last finished round or, if none is finished, of its last."""
+    finished = curve[curve["finished"]]
+    if finished.empty:
+        return curve.iloc[-1]
+    return finished.iloc[-1]
+
+
+def _select_comparisons(
+    comparisons: pd.DataFrame, last: pd.Series, gold: _GoldStandard | None
+) -> pd.DataFrame:
+    """Return an arm's comparisons up to its last round, without those with other gold standards."""
+    is_wanted = comparisons["kind"] != "gold"
+    if gold:
+        is_wanted |= comparisons["against"] == gold.name
+    is_wanted &= comparisons["arm"] == last["arm"]
+    is_wanted &= comparisons["round"] <= last["round"]
+    return comparisons[is_wanted]
+
+
+def _write_claim(comparisons: pd.DataFrame, gold: _GoldStandard | None) -> str:
+    """Return what the headline says of an arm, such as "improved the model"."""
+    against_start = comparisons[comparisons["kind"] == "start"]
+    start_verdict = against_start["verdict"].iloc[-1]
+    if start_verdict == ONE_PATH:
         return "had one path, which cannot show whether cleaning helps"
-    if not standard or change == WORSE:
-        return _CHANGES[change]
-    against = comparisons[comparisons["kind"] == "gold"]
-    if (verdict := against["verdict"].iloc[-1]) == BETTER:
-        since = against[(against["verdict"] == BETTER)[::-1].cummin()[::-1]]["round"].iloc[0]
-        return (
-            f"beat {standard} from round {since}"
-            if change == BETTER
-            else f"{_CHANGES[change]} but stood above {standard}"
-        )
-    if verdict == WORSE:
-        return f"{_CHANGES[change]} {'but' if change == BETTER else 'and'} stayed below {standard}"
-    return f"{_CHANGES[change]} and ended with no clear gap to {standard}"
+    change = _CHANGES[start_verdict]
+    if gold is None or start_verdict == WORSE:
+        return change
+
+    against_gold = comparisons[comparisons["kind"] == "gold"]
+    gold_verdict = against_gold["verdict"].iloc[-1]
+    if gold_verdict == BETTER and start_verdict == BETTER:
+        return f"beat {gold.phrase} from round {_find_start_of_final_lead(against_gold)}"
+    if gold_verdict == BETTER:
+        return f"{change} but stood above {gold.phrase}"
+    if gold_verdict == WORSE and start_verdict == BETTER:
+        return f"{change} but stayed below {gold.phrase}"
+    if gold_verdict == WORSE:
+        return f"{change} and stayed below {gold.phrase}"
+    return f"{change} and ended with no clear gap to {gold.phrase}"
 
 
-def _detail(comparisons: pd.DataFrame, last: Any, start: float) -> str:
-    course = f"“{last['arm']}”: accuracy went from {start:.1%} to {last['mean']:.1%} in round {last['round']}"
+def _find_start_of_final_lead(against_gold: pd.DataFrame) -> int:
+    """Return the round from which an arm that ended ahead was ahead in every round."""
+    rounds = list(against_gold.itertuples())
+    start: int = rounds[-1].round
+    for comparison in reversed(rounds):
+        if comparison.verdict != BETTER:
+            break
+        start = comparison.round
+    return start
+
+
+def _join_claims(arms_by_claim: dict[str, list[str]], gold: _GoldStandard | None) -> str:
+    """Join the claims into one sentence, which calls the gold standard "it" after naming it."""
+    clauses = [f"{join(arms)} {claim}" for claim, arms in arms_by_claim.items()]
+    sentence = "; ".join(clauses)
+    if gold is None:
+        return sentence
+    before, first_mention, after = sentence.partition(gold.phrase)
+    return before + first_mention + after.replace(gold.phrase, "it")
+
+
+def _write_detail(comparisons: pd.DataFrame, last: pd.Series, start_accuracy: float) -> str:
+    course = (
+        f"“{last['arm']}”: accuracy went from {start_accuracy:.1%} "
+        f"to {last['mean']:.1%} in round {last['round']}"
+    )
     if last["n_paths"] < 2:
         return f"{course}, on a single path."
-    gaps = (
-        f"{100 * abs(row.difference):.1f} points {'below' if row.difference < 0 else 'above'} “{row.against}” "
-        f"({write_p(row.p_corrected)})"
-        for row in comparisons.head(4).itertuples()
-    )
-    return f"{course} (95% interval {last['low']:.1%} to {last['high']:.1%}, {last['n_paths']} paths): {join(gaps)}."
+
+    in_last_round = comparisons[comparisons["round"] == last["round"]]
+    gaps = []
+    for comparison in in_last_round.head(_MOST_GAPS).itertuples():
+        gaps.append(_write_gap(comparison.difference, comparison.against, comparison.p_corrected))
+    interval = f"95% interval {last['low']:.1%} to {last['high']:.1%}"
+    return f"{course} ({interval}, {last['n_paths']} paths): {join(gaps)}."
+
+
+def _write_gap(difference: float, against: str, p_corrected: float) -> str:
+    side = "below" if difference < 0 else "above"
+    return f"{100 * abs(difference):.1f} points {side} “{against}” ({write_p(p_corrected)})"

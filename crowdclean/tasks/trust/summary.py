@@ -55,26 +55,41 @@ def conclude(evidence: Evidence) -> Claims:
 
 
 def _list_rows(evidence: Evidence) -> list[_Row]:
-    rows = [_mark_choices(evidence, arm) for arm in evidence.settings.arm if arm.compare]
-    return [row for row in rows if row]
+    rows = []
+    for arm in evidence.settings.arm:
+        row = _mark_choices(evidence, arm)
+        if row is not None:
+            rows.append(row)
+    return rows
 
 
 def _mark_choices(evidence: Evidence, arm: Arm) -> _Row | None:
     """Return an arm's row, or None while it has no choices or a model is still being trained."""
-    chosen = [submission.answers[0].value for submission in evidence.list_submissions(arm.name)]
-    accuracy = {}
-    for model in arm.compare or ():
-        found = evidence.find_accuracy(model)
-        if found is None or not chosen:
+    if not arm.compare:
+        return None
+    choices = [submission.answers[0].value for submission in evidence.list_submissions(arm.name)]
+    if not choices:
+        return None
+    accuracies = {}
+    for model in arm.compare:
+        accuracy = evidence.find_accuracy(model)
+        if accuracy is None:
             return None
-        accuracy[model] = found
+        accuracies[model] = accuracy
 
-    worse, better = sorted(accuracy, key=accuracy.__getitem__)
-    share = low = high = math.nan
-    if accuracy[better] > accuracy[worse]:
-        share = chosen.count(better) / len(chosen)
-        low, high = bound_share(share, len(chosen))
-    n_choices = len(chosen)
+    worse, better = sorted(accuracies, key=lambda model: accuracies[model])
+    share_right = low = high = math.nan
+    if accuracies[better] > accuracies[worse]:
+        share_right = choices.count(better) / len(choices)
+        low, high = bound_share(share_right, len(choices))
     return _Row(
-        arm.name, better, accuracy[better], worse, accuracy[worse], n_choices, share, low, high
+        arm=arm.name,
+        better=better,
+        better_accuracy=accuracies[better],
+        worse=worse,
+        worse_accuracy=accuracies[worse],
+        n=len(choices),
+        share_right=share_right,
+        low=low,
+        high=high,
     )
