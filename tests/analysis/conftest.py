@@ -1,0 +1,39 @@
+import pytest
+
+import crowdclean
+from crowdclean.storage import Store
+from tests.support.hand_built import build_example
+from tests.support.studies import Clock, describe_study
+
+SIMULATED_ARMS = [
+    {"name": "paper", "branches": [5, 1, 1]},
+    {
+        "name": "ours",
+        "branches": [5, 1, 1],
+        "pick": "fresh",
+        "effect": "focus",
+        "aggregate": "dawid-skene",
+        "workers": 3,
+    },
+]
+SIMULATED_GOLD = [{"name": "published", "accuracy": 0.4}, {"name": "topic", "keep": "relevant.txt"}]
+
+
+@pytest.fixture(scope="package")
+def example(tmp_path_factory):
+    """A snapshot of `build_example`. Tests must not change it or its study."""
+    folder = tmp_path_factory.mktemp("example")
+    with Store(folder / "example.db", clock=Clock()) as store:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(folder)
+            built = build_example(store)
+        yield built.take_snapshot()
+
+
+@pytest.fixture(scope="package")
+def simulated(tmp_path_factory):
+    """The results of a whole simulated study, with models that were really trained."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("simulated"))
+        study = describe_study(SIMULATED_ARMS, gold=SIMULATED_GOLD, simulate={"error": 0.05})
+        return crowdclean.simulate(study, jobs=1)

@@ -1,0 +1,68 @@
+import re
+
+import pandas as pd
+import pytest
+
+import crowdclean
+from crowdclean.analysis.conclusion import write_conclusion
+from tests.support.hand_built import HandBuilt
+from tests.support.studies import describe_study, make_posts
+
+# Only the shortcuts tell these documents apart, so cleaning does harm.
+ONLY_SHORTCUTS = pd.DataFrame(
+    {
+        "text": [f"alpha n{n}" for n in range(20)] + [f"omega n{n}" for n in range(20)],
+        "label": ["astro"] * 20 + ["sport"] * 20,
+    }
+)
+
+
+def test_the_conclusion_is_about_accuracy_on_the_main_split(example):
+    found = write_conclusion(example)
+    assert found.headline == (
+        "Out of domain, “crowd” made no clear difference and ended with no clear gap to the gold "
+        "standard “published” (55.0%); “alone” had one path, which cannot show whether cleaning "
+        "helps."
+    )
+    crowd, alone = found.details
+    assert crowd.startswith("“crowd”: accuracy went from 40.0% to 70.0% in round 1 (95% interval")
+    assert "30.0 points above “uncleaned”" in crowd
+    assert alone == "“alone”: accuracy went from 40.0% to 50.0% in round 1, on a single path."
+    assert str(found).splitlines() == [found.headline, crowd, alone, *found.caveats]
+    assert len(found.caveats) == 2
+
+
+def test_tags_open_the_headline(sqlite_store):
+    snapshot = HandBuilt(sqlite_store, simulated=True).take_snapshot()
+    snapshot.reanalysis = "effect = 'focus'"
+    headline = write_conclusion(snapshot).headline
+    assert headline == "Simulated, re-analysis: no model has been cleaned yet."
+
+
+def test_an_unfinished_first_round_is_marked(sqlite_store):
+    built = HandBuilt(sqlite_store, {"branches": [3]})
+    built.train("crowd/0", "ssssaassaa")
+    for name in ("crowd/1", "crowd/2"):
+        built.veto(name, ["alpha"])
+        built.train(name, "aaaaaassss")
+    headline = write_conclusion(built.take_snapshot()).headline
+    assert headline == "Out of domain, “crowd” improved the model so far (round 1 is unfinished)."
+
+
+def test_a_simulation_says_who_beat_gold_and_what_qualifies_it(simulated):
+    claim = r"^Simulated: .*“ours” beat the gold standard “published” \(40.0%\) from round \d"
+    assert re.search(claim, simulated.answer.headline)
+    assert "share that list with the gold standard “topic”" in str(simulated.answer)
+
+
+@pytest.mark.parametrize(
+    ("branches", "data", "words"),
+    [
+        ([1, 1], {}, "had one path, which cannot show"),
+        ([4, 1], {"ood": make_posts(40, 7)}, "made no clear difference"),
+        ([4, 1, 1], {"ood": ONLY_SHORTCUTS}, "made the model worse"),
+    ],
+)
+def test_no_claim_a_null_result_and_harm_are_said_plainly(branches, data, words):
+    results = crowdclean.simulate(describe_study({"branches": branches}, data=data), jobs=1)
+    assert words in results.answer.headline

@@ -1,0 +1,66 @@
+import pandas as pd
+import pytest
+
+from crowdclean import runner
+from crowdclean.analysis.replay import change_arms, replay
+from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.core.errors import SettingsError
+from crowdclean.runner.executors import InlineExecutor
+from crowdclean.runner.start import restore_study
+from crowdclean.study.prepared import PreparedStudy
+from tests.support.studies import arrive, send, start, train_all
+
+
+def replay_with(study, **changes):
+    prepared = PreparedStudy(restore_study(study)).with_settings(change_arms(study, changes))
+    return replay(study, prepared, InlineExecutor())
+
+
+def test_replaying_the_votes_gives_the_curves_exactly(simulated):
+    again = simulated.replay(jobs=1)
+    pd.testing.assert_frame_equal(again.curves, simulated.curves, check_exact=True)
+    assert again.snapshot.tags == ["simulated"]
+
+
+def test_a_live_study_replays_exactly_whenever_its_models_were_trained(sqlite_store):
+    study = start(sqlite_store, {"branches": [4], "workers": 2, "aggregate": "dawid-skene"})
+    for number in range(8):
+        assignment = arrive(study)
+        shown = runner.read_content(study, assignment.task.model_id).features
+        step = number % 3 + 1
+        send(study, assignment, shown[::step])
+        train_all(study)
+    assert replay_with(study).decisions == Snapshot(study).decisions
+
+
+def test_a_replay_trains_from_the_votes_and_leaves_the_database_alone(example):
+    again = replay_with(example.study)
+    model = example.find_model("crowd/1.2")
+    assert again.decisions[model.id].vetoed == ["alpha", "moon", "north", "omega"]
+    # Really trained, the uncleaned model falls for every misleading shortcut.
+    assert again.scores[example.uncleaned.id]["ood"]["accuracy"] == 0
+    assert Snapshot(example.study).scores == example.scores
+
+
+def test_votes_that_a_majority_decided_can_be_weighed_by_reliability(example):
+    again = replay_with(example.study, aggregate="dawid-skene")
+    assert again.reanalysis == "aggregate = 'dawid-skene'"
+    assert again.decisions[example.find_model("crowd/1").id].vetoed == ["alpha", "omega"]
+
+
+def test_another_effect_is_labelled_as_a_reanalysis(simulated):
+    again = simulated.replay(jobs=1, effect="focus")
+    assert "re-analysis of stored votes with effect = 'focus'" in str(again.answer)
+    assert again.snapshot.tags == ["simulated", "re-analysis"]
+    before = simulated.curves.query("arm == 'paper'")
+    assert not again.curves.query("arm == 'paper'").equals(before)
+
+
+def test_a_change_applies_to_every_arm(example):
+    settings = change_arms(example.study, {"effect": "focus"})
+    assert [arm.effect for arm in settings.arm] == ["focus", "focus"]
+
+
+def test_what_workers_were_shown_cannot_be_changed(example):
+    with pytest.raises(SettingsError, match="no setting that a replay can change 'explainer'"):
+        change_arms(example.study, {"explainer": "greedy"})
