@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
@@ -7,7 +9,9 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.errors import SettingsError
 from crowdclean.runner.executors import InlineExecutor
 from crowdclean.runner.start import restore_study
+from crowdclean.settings import Arm
 from crowdclean.study.prepared import PreparedStudy
+from tests.support.hand_built import OOD_LABELS, HandBuilt
 from tests.support.studies import arrive, send, start, train_all
 
 
@@ -42,16 +46,27 @@ def test_a_replay_trains_from_the_votes_and_leaves_the_database_alone(example):
     assert Snapshot(example.study).scores == example.scores
 
 
-def test_votes_that_a_majority_decided_can_be_weighed_by_reliability(example):
-    again = replay_with(example.study, aggregate="dawid-skene")
+def test_reliability_learnt_from_the_whole_arm_settles_a_majoritys_tie(sqlite_store):
+    built = HandBuilt(sqlite_store, {"branches": [5], "workers": 2})
+    built.train("crowd/0", OOD_LABELS)
+    built.veto("crowd/1", ["moon", "puck"])  # Everyone else vetoes the other two words.
+    for path in (1, 2, 2, 3, 3, 4, 4, 5, 5):
+        built.veto(f"crowd/{path}", ["alpha", "omega"])
+    built.train("crowd/1", OOD_LABELS)
+    by_majority = built.take_snapshot()
+    tied = by_majority.find_model("crowd/1")
+    assert by_majority.decisions[tied.id].vetoed == []
+
+    again = replay_with(built.study, aggregate="dawid-skene")
     assert again.reanalysis == "aggregate = 'dawid-skene'"
-    assert again.decisions[example.find_model("crowd/1").id].vetoed == ["alpha", "omega"]
+    assert again.decisions[tied.id].vetoed == ["alpha", "omega"]
 
 
 def test_another_effect_is_labelled_as_a_reanalysis(simulated):
     again = simulated.replay(jobs=1, effect="focus")
     assert "re-analysis of stored votes with effect = 'focus'" in str(again.answer)
-    assert again.snapshot.tags == ["simulated", "re-analysis"]
+    exported = pd.read_csv(again.export("out") / "curves.csv")
+    assert set(exported["origin"]) == {"simulated, re-analysis"}
     before = simulated.curves.query("arm == 'paper'")
     assert not again.curves.query("arm == 'paper'").equals(before)
 
@@ -59,6 +74,13 @@ def test_another_effect_is_labelled_as_a_reanalysis(simulated):
 def test_a_change_applies_to_every_arm(example):
     settings = change_arms(example.study, {"effect": "focus"})
     assert [arm.effect for arm in settings.arm] == ["focus", "focus"]
+
+
+def test_changing_the_effect_to_remove_drops_the_embeddings(example):
+    arm = Arm(name="crowd", effect="focus", embeddings="a-folder")
+    study = replace(example.study, settings=example.settings.model_copy(update={"arm": (arm,)}))
+    (changed,) = change_arms(study, {"effect": "remove"}).arm
+    assert (changed.effect, changed.embeddings) == ("remove", None)
 
 
 def test_what_workers_were_shown_cannot_be_changed(example):

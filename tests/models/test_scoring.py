@@ -34,11 +34,12 @@ def test_a_class_that_never_occurs_is_left_out_of_the_averages():
     assert found["auc"] == pytest.approx(3 / 4)
 
 
+@pytest.mark.parametrize("decimals", [1, 12])  # One decimal gives many ties.
 @pytest.mark.parametrize("metric", METRICS)
-def test_the_documents_values_are_the_jackknifes(metric):
+def test_the_documents_values_are_the_jackknifes(metric, decimals):
     rng = np.random.default_rng(0)
     truth = rng.choice(3, 600, p=[0.5, 0.3, 0.2])
-    probabilities = rng.random((600, 3)) + 0.4 * np.eye(3)[truth]
+    probabilities = (rng.random((600, 3)) + 0.4 * np.eye(3)[truth]).round(decimals)
     values = METRICS[metric](truth, probabilities)
     for document in range(40):
         others = np.arange(600) != document
