@@ -1,4 +1,4 @@
-"""What each part of the method adds: ten chains of three rounds, simulated workers with 10% error."""
+"""What each part of the method adds: ten chains of three rounds, simulated, with 10% error."""
 
 from pathlib import Path
 

@@ -4,7 +4,9 @@ import doctest
 import inspect
 import subprocess
 import sys
+import tomllib
 import typing
+from pathlib import Path
 
 import pytest
 
@@ -27,7 +29,7 @@ def list_functions(public):
     if not inspect.isclass(public):
         return [public]
     functions = []
-    for name, member in vars(public).items():
+    for name, member in inspect.getmembers_static(public):
         function = getattr(member, "func", None) or getattr(member, "fget", member)
         if not name.startswith("_") and inspect.isfunction(function):
             functions.append(function)
@@ -64,3 +66,11 @@ def test_the_command_line_and_the_web_server_start_without_slow_imports(module, 
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert module in loaded
     assert not slow_imports.intersection(loaded)
+
+
+def test_the_wheel_gets_every_package():
+    root = Path(__file__).parents[1]
+    project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))
+    listed = project["tool"]["setuptools"]["packages"]
+    for file in root.glob("crowdclean/**/__init__.py"):
+        assert ".".join(file.parent.relative_to(root).parts) in listed

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
-from crowdclean.core.names import join, name_split
+from crowdclean.core.names import join_with_and, name_split
 from crowdclean.core.states import ModelState
 from crowdclean.models.scoring import SHARE
 from crowdclean.settings import Settings
@@ -102,7 +102,7 @@ def _describe_missing_models(snapshot: Snapshot) -> Iterator[str]:
         if not snapshot.is_finished(arm.name, last_round):
             unfinished.append(f"“{arm.name}”")
     if unfinished:
-        yield f"Unfinished, so figures may change: {join(unfinished)}."
+        yield f"Unfinished, so figures may change: {join_with_and(unfinished)}."
 
     states = [model.state for model in snapshot.models.values()]
     n_discarded = states.count(ModelState.DISCARDED)

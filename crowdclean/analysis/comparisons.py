@@ -82,7 +82,7 @@ def _pair_with_baselines(
 def _list_gold_baselines(snapshot: Snapshot, split: str, metric: str) -> list[_Baseline]:
     baselines = []
     for gold in snapshot.settings.gold:
-        published = snapshot.settings.published(gold)
+        published = snapshot.settings.get_published_accuracy(gold)
         if gold.name in snapshot.scored_gold:
             model = snapshot.scored_gold[gold.name]
             scores = snapshot.score_documents(model.id, split, metric)

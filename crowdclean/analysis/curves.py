@@ -125,7 +125,7 @@ def tabulate_gold(snapshot: Snapshot) -> pd.DataFrame:
     """
     rows = []
     for gold in snapshot.settings.gold:
-        for split, accuracy in snapshot.settings.published(gold).items():
+        for split, accuracy in snapshot.settings.get_published_accuracy(gold).items():
             rows.append(_GoldRow(gold.name, split, "accuracy", accuracy, published=True))
 
         model = snapshot.scored_gold.get(gold.name)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from crowdclean.core.intervals import bound_share
+from crowdclean.core.intervals import compute_wilson_interval
 from crowdclean.core.values import Array
 
 LEVEL = 0.05  # The significance level of every test and interval.
@@ -67,7 +67,7 @@ def estimate_score(scores: Array) -> Estimate:
         n_effective = mean * (1 - mean) / variance.value
     else:
         n_effective = scores.shape[1]
-    low, high = bound_share(mean, n_effective, variance.quantile)
+    low, high = compute_wilson_interval(mean, n_effective, variance.quantile)
     return Estimate(mean, low, high, p=math.nan)
 
 

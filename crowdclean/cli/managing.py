@@ -82,7 +82,7 @@ def _print_status(study: "StoredStudy") -> None:
     for arm in study.settings.arm:
         rounds = []
         for number, n_planned in enumerate(arm.n_models):
-            n_trained = progress.n_grown.get((arm.name, number), 0)
+            n_trained = progress.n_trained.get((arm.name, number), 0)
             rounds.append(f"round {number} {n_trained}/{n_planned}")
         say(f"  {arm.name}: {', '.join(rounds)}")
 

@@ -98,7 +98,9 @@ def _draft_and_quote(study: "StoredStudy") -> None:
     from crowdclean.recruitment import listing
     from crowdclean.recruitment.prolific import Prolific
 
-    listing.read_money(study)  # Missing pay or budget is refused before Prolific is asked.
+    listing.read_reward_and_budget(
+        study
+    )  # Missing pay or budget is refused before Prolific is asked.
     with Prolific() as prolific:
         quote = listing.quote(study, prolific)
         draft = listing.create_draft(study, prolific)

@@ -3,7 +3,9 @@
 import math
 
 
-def bound_share(share: float, n: float, quantile: float = 1.959964) -> tuple[float, float]:
+def compute_wilson_interval(
+    share: float, n: float, quantile: float = 1.959964
+) -> tuple[float, float]:
     """Return the lower and upper end of Wilson's score interval.
 
     Args:

@@ -24,7 +24,7 @@ def write_p(p: float) -> str:
     return f"p = {p:.3f}"
 
 
-def join(items: Iterable[str]) -> str:
+def join_with_and(items: Iterable[str]) -> str:
     """Return one or more items as a list in a sentence, such as "a, b and c"."""
     *leading, last = items
     if not leading:

@@ -17,6 +17,6 @@ def derive_seed(*names: str | int) -> int:
     return int.from_bytes(digest[:4])
 
 
-def stream(*names: str | int) -> np.random.Generator:
+def make_rng(*names: str | int) -> np.random.Generator:
     """Return a new random generator that is seeded by these names, as in `derive_seed`."""
     return np.random.default_rng(derive_seed(*names))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from statistics import median_high
 
 from crowdclean.core.errors import DataError
-from crowdclean.data.table import Table, loosely, require_rows
+from crowdclean.data.table import Table, normalise_name, require_rows
 
 N_TOP_ROWS = 50  # The header is looked for among this many rows.
 
@@ -13,8 +13,8 @@ _LONGEST_NAME = 199  # A longer cell is a document, and would be slow to compare
 
 def has_names(row: Iterable[str], wanted: Sequence[str]) -> bool:
     """Return whether the row has a cell for every wanted name, ignoring case and spacing."""
-    names = {loosely(cell) for cell in row}
-    return names.issuperset(map(loosely, wanted))
+    names = {normalise_name(cell) for cell in row}
+    return names.issuperset(map(normalise_name, wanted))
 
 
 def find_header(grid: Sequence[Sequence[str]], wanted: Sequence[str]) -> int:

@@ -52,7 +52,7 @@ class Table:
         """
         matches = _find_all(name, self.columns)
         if not matches:
-            matches = _find_all(loosely(name), map(loosely, self.columns))
+            matches = _find_all(normalise_name(name), map(normalise_name, self.columns))
         if not matches:
             return None
         if len(matches) > 1:
@@ -80,7 +80,7 @@ class Table:
         return f"{self.source}, {self.locations[row]}"
 
 
-def loosely(name: str) -> str:
+def normalise_name(name: str) -> str:
     """Return the form in which names that differ only in case, spacing or underscores are equal."""
     words = fold(name).replace("_", " ").split()
     return " ".join(words)

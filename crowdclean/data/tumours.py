@@ -6,7 +6,7 @@ neither column has anything to do with the diagnosis.
 
 import numpy as np
 
-from crowdclean.core.seeds import stream
+from crowdclean.core.seeds import make_rng
 from crowdclean.data.table import Table, from_frame
 
 _SPLIT_SHARES = {"train": 0.5, "test": 0.2, "ood": 0.3}
@@ -22,7 +22,7 @@ def generate() -> dict[str, Table]:
     frame = bundled.data.filter(like="mean ").assign(label=diagnoses)
     n_cases = len(frame)
 
-    rng = stream("leaky-tumours")
+    rng = make_rng("leaky-tumours")
     splits = rng.choice(list(_SPLIT_SHARES), n_cases, p=list(_SPLIT_SHARES.values()))
     coin_flips = rng.random(n_cases) < 0.5
     looks_malignant = np.where(splits == "ood", coin_flips, diagnoses == "malignant")

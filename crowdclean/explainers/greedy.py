@@ -43,7 +43,7 @@ def _explain_row(
     weights = []
     while probabilities.argmax() == label and len(removed) < max_removals:
         remaining = np.flatnonzero(mask[:-1])
-        outcomes = perturber.probe(row, switches, _turn_off_in_turn(mask, remaining))
+        outcomes = perturber.predict_copies(row, switches, _turn_off_in_turn(mask, remaining))
         losses = _measure_losses(probabilities, outcomes, label)
         best = losses.argmax()
         if losses[best] <= 0:

@@ -1,6 +1,6 @@
 """Explanations that ignore the model, as a control for the other explainers."""
 
-from crowdclean.core.seeds import stream
+from crowdclean.core.seeds import make_rng
 from crowdclean.explainers.building import make_explanation
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.options import Options
@@ -17,7 +17,7 @@ def explain(perturber: Perturber, options: Options) -> list[Explanation]:
     explanations = []
     for row in range(len(perturber)):
         features = perturber.list_features(row)
-        rng = stream(options.seed, str(perturber.get_document(row)))
+        rng = make_rng(options.seed, str(perturber.get_document(row)))
         weights = rng.normal(0, _WEIGHT_DEVIATION, len(features))
         explanations.append(make_explanation(perturber, row, features, weights, options.words))
     return explanations

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from crowdclean.core.predicates import Predicate
-from crowdclean.core.seeds import stream
+from crowdclean.core.seeds import make_rng
 from crowdclean.core.values import Array
 from crowdclean.explainers.building import make_empty_explanation
 from crowdclean.explainers.covering import cover
@@ -41,10 +41,12 @@ def learn_rules(background: Perturber, options: Options) -> list[Rule]:
 
     Of at most 10,000 documents, 70% are used to find the rules and 30% to measure them.
     """
-    rows = stream(options.seed, "rules").permutation(len(background))[:_MAX_DOCUMENTS]
+    rows = make_rng(options.seed, "rules").permutation(len(background))[:_MAX_DOCUMENTS]
     n_held_out = int(len(rows) * _HELD_OUT_SHARE)
     predicates = background.propose_predicates()
-    search_meets, held_out_meets = _hold_out(background.test(predicates)[rows], n_held_out)
+    search_meets, held_out_meets = _hold_out(
+        background.match_predicates(predicates)[rows], n_held_out
+    )
     search_labels, held_out_labels = _hold_out(background.labels[rows], n_held_out)
 
     # A rule made only of absent words would show a reader nothing in the text.
@@ -79,7 +81,7 @@ def _measure_rule(meets_rule: Array, is_target: Array) -> tuple[float | None, fl
 
 def _find_covered_rows(perturber: Perturber, rule: Rule) -> list[int]:
     """Return the documents that meet the rule and for which the model predicts its class."""
-    meets_rule = perturber.test(rule.predicates).all(axis=1)
+    meets_rule = perturber.match_predicates(rule.predicates).all(axis=1)
     has_its_class = perturber.labels == perturber.classes.index(rule.prediction)
     return np.flatnonzero(meets_rule & has_its_class).tolist()
 

@@ -17,7 +17,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from crowdclean.core.documents import TRAIN, Split
 from crowdclean.core.errors import ModelError
-from crowdclean.core.seeds import stream
+from crowdclean.core.seeds import make_rng
 from crowdclean.core.values import Array
 from crowdclean.core.votes import Decisions
 from crowdclean.modalities.perturber import Perturber
@@ -135,7 +135,7 @@ class Learner(ABC):
 
     def sample_rows(self, split: str, n_rows: int, *names: str | int) -> Array:
         """Return at most this many of a split's rows, in order. Equal names give equal rows."""
-        rng = stream(self.settings.seed, "rows", *names)
+        rng = make_rng(self.settings.seed, "rows", *names)
         shuffled = rng.permutation(len(self.splits[split]))
         return np.sort(shuffled[:n_rows])
 

@@ -95,7 +95,7 @@ class Perturber(ABC):
         """Return a document as its modality shows it: a text, or a row as a dictionary."""
 
     @abstractmethod
-    def probe(self, row: int, switches: Array, masks: Array) -> Array:
+    def predict_copies(self, row: int, switches: Array, masks: Array) -> Array:
         """Return the probabilities for copies of one document: copies by classes.
 
         Args:
@@ -104,7 +104,9 @@ class Perturber(ABC):
             masks: Switches by copies. Copy i keeps the j-th feature if `masks[switches[j], i]`.
         """
 
-    def ask(self, rows: Sequence[int], switches: Sequence[Array], masks: Array) -> Array:
+    def predict_own_class(
+        self, rows: Sequence[int], switches: Sequence[Array], masks: Array
+    ) -> Array:
         """Return the predicted class's probability in copies of documents: documents by copies.
 
         This is the general path, which probes one document after another. A perturber that knows
@@ -117,7 +119,7 @@ class Perturber(ABC):
         """
         answers = []
         for row, own_switches in zip(rows, switches, strict=True):
-            probabilities = self.probe(row, own_switches, masks)
+            probabilities = self.predict_copies(row, own_switches, masks)
             answers.append(probabilities[:, self.labels[row]])
         return np.array(answers)
 
@@ -148,7 +150,7 @@ class Perturber(ABC):
                 predicates.append(Predicate(self.names[feature], op))
         return predicates
 
-    def test(self, predicates: Sequence[Predicate]) -> Array:
+    def match_predicates(self, predicates: Sequence[Predicate]) -> Array:
         """Return which documents meet which predicates: booleans, documents by predicates."""
         position = {name: feature for feature, name in enumerate(self.names)}
         # A predicate may be about a feature that none of these documents has.

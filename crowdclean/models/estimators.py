@@ -16,7 +16,7 @@ from sklearn.preprocessing import FunctionTransformer
 from crowdclean.core.errors import ModelError, suggest
 from crowdclean.core.values import Array
 from crowdclean.models.internals import accepts_strings
-from crowdclean.models.svm import RbfSVM, squash
+from crowdclean.models.svm import RbfSVM, convert_scores_to_probabilities
 from crowdclean.settings import Settings
 
 # The steps of scikit-learn's own with which a pipeline of raw text can open.
@@ -144,7 +144,7 @@ def predict_probabilities(steps: list[Any], inputs: Any) -> Array:
     if hasattr(estimator, "predict_proba"):
         return np.asarray(estimator.predict_proba(matrix))
     if hasattr(estimator, "decision_function"):
-        return squash(np.asarray(estimator.decision_function(matrix)))
+        return convert_scores_to_probabilities(np.asarray(estimator.decision_function(matrix)))
     raise ModelError(
         f"{type(estimator).__name__} gives neither probabilities nor scores. Use one that does."
     )

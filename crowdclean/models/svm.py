@@ -80,7 +80,7 @@ class RbfSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Array:
         """Return uncalibrated probabilities: documents by classes."""
-        return squash(self.decision_function(X))
+        return convert_scores_to_probabilities(self.decision_function(X))
 
     def predict(self, X: Any) -> Array:
         """Return each document's likeliest class. In a tie, the first."""
@@ -127,7 +127,7 @@ class RbfSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             yield np.exp(self.gamma_ * (2 * products - block_squares - vector_squares))
 
 
-def squash(scores: Array) -> Array:
+def convert_scores_to_probabilities(scores: Array) -> Array:
     """Return probabilities, documents by classes, as the softmax of a classifier's scores.
 
     Args:

@@ -69,7 +69,7 @@ def update_listing(study: StoredStudy, **changes: Any) -> None:
         transaction.update_study(listing=transaction.read_listing() | changes)
 
 
-def read_money(study: StoredStudy) -> tuple[int, int]:
+def read_reward_and_budget(study: StoredStudy) -> tuple[int, int]:
     """Return the reward and the budget, in cents.
 
     Raises:
@@ -86,7 +86,7 @@ def read_money(study: StoredStudy) -> tuple[int, int]:
 
 def quote(study: StoredStudy, prolific: Prolific) -> Quote:
     """Ask Prolific what the whole design would cost. Nothing is created or spent."""
-    reward_cents, budget_cents = read_money(study)
+    reward_cents, budget_cents = read_reward_and_budget(study)
     n_people = study.settings.n_people
     cents_per_hour = reward_cents * 60 / study.settings.recruitment.minutes
     return Quote(
@@ -122,7 +122,7 @@ def publish(study: StoredStudy, prolific: Prolific) -> None:
     Raises:
         StudyError: The draft's reward was changed on Prolific, or its places exceed the budget.
     """
-    reward_cents, budget_cents = read_money(study)
+    reward_cents, budget_cents = read_reward_and_budget(study)
     draft = prolific.read_study(create_draft(study, prolific))
     if draft["status"] != "UNPUBLISHED":
         return
@@ -174,7 +174,7 @@ def _describe_draft(study: StoredStudy) -> dict[str, Any]:
     """Return the body of the request that creates the draft."""
     recruitment = study.settings.recruitment
     wording = study.settings.wording
-    reward_cents, _ = read_money(study)
+    reward_cents, _ = read_reward_and_budget(study)
     consent = fill(wording.consent, minutes=f"{recruitment.minutes:g}")
     codes = [{"code": make_code(study, outcome), **rule} for outcome, rule in _CODE_RULES.items()]
     description = {

@@ -15,7 +15,7 @@ from typing import Any
 
 from crowdclean.core.errors import PlatformError
 from crowdclean.core.states import Stage, StudyState, TaskState
-from crowdclean.recruitment.listing import read_listing, read_money, update_listing
+from crowdclean.recruitment.listing import read_listing, read_reward_and_budget, update_listing
 from crowdclean.recruitment.payments import find_owed, record_statuses
 from crowdclean.recruitment.prolific import PLACE_GIVEN_UP, UNDER_WAY, Prolific
 from crowdclean.runner.leases import expire_overdue
@@ -205,7 +205,7 @@ def _count_affordable_places(
     study: StoredStudy, prolific: Prolific, listing: _Listing, demand: _Demand
 ) -> int:
     """Return the total number of places that the study wants, cut down to fit the budget."""
-    _, budget_cents = read_money(study)
+    _, budget_cents = read_reward_and_budget(study)
     n_places = listing.n_filled + demand.n_wanted
     while n_places > listing.n_filled:
         n_paid = n_places + demand.n_owed_without_place

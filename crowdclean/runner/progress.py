@@ -18,7 +18,7 @@ class Progress:
         n_accepted: The tasks that are in use.
         n_leased: The tasks that are under way.
         n_slots: The tasks that the whole design needs.
-        n_grown: The trained models, by arm and round.
+        n_trained: The trained models, by arm and round.
         n_waiting: The models that wait to be trained.
         failures: Why each failed model failed, by its name.
         platform_notice: What the researcher should know about recruiting, if anything.
@@ -30,7 +30,7 @@ class Progress:
     n_accepted: int
     n_leased: int
     n_slots: int
-    n_grown: dict[tuple[str, int], int]
+    n_trained: dict[tuple[str, int], int]
     n_waiting: int
     failures: dict[str, str]
     platform_notice: str | None
@@ -56,10 +56,10 @@ def measure_progress(study: StoredStudy) -> Progress:
     by_state: dict[ModelState, list[ModelRecord]] = {state: [] for state in ModelState}
     for model in models:
         by_state[model.state].append(model)
-    n_grown: Counter[tuple[str, int]] = Counter()
+    n_trained: Counter[tuple[str, int]] = Counter()
     for model in by_state[ModelState.GROWN]:
         if isinstance(model, ArmModel):
-            n_grown[model.arm, model.round] += 1
+            n_trained[model.arm, model.round] += 1
 
     discarded = {model.id for model in by_state[ModelState.DISCARDED]}
     n_accepted = n_leased = 0
@@ -76,7 +76,7 @@ def measure_progress(study: StoredStudy) -> Progress:
         n_accepted=n_accepted,
         n_leased=n_leased,
         n_slots=study.settings.n_slots,
-        n_grown=n_grown,
+        n_trained=n_trained,
         n_waiting=len(by_state[ModelState.READY]),
         failures={model.name: model.error or "" for model in by_state[ModelState.FAILED]},
         platform_notice=listing.get("notice"),

@@ -13,7 +13,7 @@ from crowdclean.settings.section import Count, Name, Positive, Section, Share
 MAX_SLOTS = 100_000  # The most tasks in one arm.
 
 # The kinds of model that are built in.
-KINDS = ("logistic", "svm", "naive-bayes", "forest")
+MODEL_KINDS = ("logistic", "svm", "naive-bayes", "forest")
 
 # The defaults of an arm that differ for some kinds of task.
 _TASK_DEFAULTS: dict[str, dict[str, object]] = {
@@ -37,8 +37,10 @@ class Model(Section):
     @field_validator("kind")
     @classmethod
     def _check_kind(cls, kind: str) -> str:
-        if kind not in KINDS and not regex.fullmatch(r"\w[\w.]*:\w+", kind):
-            raise ValueError(f"unknown kind {kind!r}. {suggest(kind, [*KINDS, 'module:function'])}")
+        if kind not in MODEL_KINDS and not regex.fullmatch(r"\w[\w.]*:\w+", kind):
+            raise ValueError(
+                f"unknown kind {kind!r}. {suggest(kind, [*MODEL_KINDS, 'module:function'])}"
+            )
         return kind
 
 

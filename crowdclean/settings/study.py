@@ -77,7 +77,7 @@ class Settings(Section):
     @model_validator(mode="after")
     def _check_published_splits(self) -> Self:
         for gold in self.gold:
-            for split in self.published(gold):
+            for split in self.get_published_accuracy(gold):
                 if split not in self.splits:
                     raise ValueError(
                         f"gold {gold.name!r}: there is no split {split!r}. "
@@ -129,7 +129,7 @@ class Settings(Section):
         """Return the gold standard of this name, which must exist."""
         return next(gold for gold in self.gold if gold.name == name)
 
-    def published(self, gold: Gold) -> dict[str, float]:
+    def get_published_accuracy(self, gold: Gold) -> dict[str, float]:
         """Return a gold standard's published accuracy by split. A trained one has none."""
         if isinstance(gold.accuracy, float):
             return {self.main_split: gold.accuracy}

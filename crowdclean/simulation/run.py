@@ -140,7 +140,7 @@ def _do_task(
     study: StoredStudy, worker_id: int, worker: SimulatedWorker, task: TaskRecord, clock: Clock
 ) -> TaskState:
     content = runner.read_content(study, task.model_id)
-    clock.now += worker.measure_seconds(content)
+    clock.now += worker.draw_seconds(content)
     checks = worker.answer_checks(runner.list_checks(study, task))
     task_seed = runner.get_task_seed(study, task)
     form = get_task_kind(study.settings).simulate_form(content, worker, task_seed)

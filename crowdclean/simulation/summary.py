@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from crowdclean.core.intervals import bound_share
+from crowdclean.core.intervals import compute_wilson_interval
 from crowdclean.core.values import BETTER, ONE_PATH, WORSE
 
 
@@ -45,4 +45,4 @@ def estimate_power(comparisons: pd.DataFrame, keys: Sequence[str]) -> pd.DataFra
 def _bound_power(power: float, n_seeds: int) -> tuple[float, float]:
     if math.isnan(power):
         return math.nan, math.nan
-    return bound_share(power, n_seeds)
+    return compute_wilson_interval(power, n_seeds)

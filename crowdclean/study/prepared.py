@@ -19,7 +19,7 @@ from crowdclean.models.effects import EFFECTS
 from crowdclean.models.effects.weighting import Weighting
 from crowdclean.models.scoring import encode_labels, score
 from crowdclean.settings import Arm, Gold, Settings
-from crowdclean.settings.design import KINDS
+from crowdclean.settings.design import MODEL_KINDS
 from crowdclean.study.loading import Study
 
 _PATTERN_SECONDS = 5
@@ -65,7 +65,7 @@ class PreparedStudy:
     def warm_up(self) -> Self:
         """Do now what every process would otherwise repeat, and raise what would fail later."""
         # A researcher's own model or arguments show their faults only in training.
-        if self.settings.model.params or self.settings.model.kind not in KINDS:
+        if self.settings.model.params or self.settings.model.kind not in MODEL_KINDS:
             self.train_uncleaned()
         for arm in self.settings.arm:
             if arm.effect == "focus":

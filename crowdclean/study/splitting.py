@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from crowdclean.core.documents import Content, Split
 from crowdclean.core.errors import DataError, suggest
 from crowdclean.core.seeds import derive_seed
-from crowdclean.data.table import Table, loosely
+from crowdclean.data.table import Table, normalise_name
 
 
 def identify(content: Content) -> bytes:
@@ -24,15 +24,15 @@ def hold_out_domains(table: Table, column: str, domains: Sequence[str]) -> tuple
     Raises:
         DataError: One of the domains has no row, or no other row is left.
     """
-    row_domains = [loosely(cell) for cell in table.cells(column)]
+    row_domains = [normalise_name(cell) for cell in table.cells(column)]
     for domain in domains:
-        if loosely(domain) not in row_domains:
+        if normalise_name(domain) not in row_domains:
             known = sorted(set(table.cells(column)))
             raise DataError(
                 f"{table.source}: no row has {column} = {domain!r}. {suggest(domain, known)}"
             )
 
-    held_out = set(map(loosely, domains))
+    held_out = set(map(normalise_name, domains))
     train_rows = [row for row, domain in enumerate(row_domains) if domain not in held_out]
     ood_rows = [row for row, domain in enumerate(row_domains) if domain in held_out]
     if not train_rows:

@@ -8,7 +8,7 @@ from pathlib import Path
 from crowdclean.core.errors import DataError, SettingsError
 from crowdclean.data.documents import MAX_CLASSES
 from crowdclean.data.formats import read_table
-from crowdclean.data.table import Table, choose_spellings, loosely
+from crowdclean.data.table import Table, choose_spellings, normalise_name
 from crowdclean.modalities import MODALITIES, Modality
 from crowdclean.modalities.modality import Proposal
 from crowdclean.settings import Settings
@@ -127,7 +127,7 @@ def _propose_label(table: Table, text: str | None) -> str:
     n_values = {}
     columns = zip(*table.rows, strict=True)
     for name, cells in zip(table.columns, columns, strict=False):
-        values = set(map(loosely, set(cells))) - {""}
+        values = set(map(normalise_name, set(cells))) - {""}
         if name and name != text and _could_be_classes(name, values, len(cells)):
             n_values[name] = len(values)
     if not n_values:
@@ -139,7 +139,7 @@ def _propose_label(table: Table, text: str | None) -> str:
     candidates = list(reversed(n_values))
     for usual_name in _LABEL_NAMES:
         for name in candidates:
-            if loosely(name) == usual_name:
+            if normalise_name(name) == usual_name:
                 return name
     return min(candidates, key=lambda name: n_values[name])
 
@@ -148,7 +148,7 @@ def _could_be_classes(column: str, values: set[str], n_rows: int) -> bool:
     if len(values) < 2 or max(map(len, values)) > _MAX_LABEL_LENGTH:
         return False
     are_few = len(values) <= min(MAX_CLASSES, n_rows / 2)
-    return are_few or loosely(column) in _LABEL_NAMES
+    return are_few or normalise_name(column) in _LABEL_NAMES
 
 
 def _propose_modality(table: Table, label: str, text: str | None) -> tuple[Modality, Proposal]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from crowdclean.core.documents import TRAIN
-from crowdclean.core.seeds import stream
+from crowdclean.core.seeds import make_rng
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.study_documents import explain_rows
 from crowdclean.modalities.learner import ORIGINAL_TRAIN, TrainedModel
@@ -38,5 +38,5 @@ def pick_for_children(parent: ContentRequest, request: PickRequest) -> list[list
     arm = parent.arm
     seed = parent.model.learner.settings.seed
     n_children = arm.branches[parent.round]
-    streams = [stream(seed, arm.name, parent.path, child) for child in range(n_children)]
+    streams = [make_rng(seed, arm.name, parent.path, child) for child in range(n_children)]
     return PICKS[arm.pick](request, streams)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from crowdclean.core.seeds import derive_seed, stream
+from crowdclean.core.seeds import derive_seed, make_rng
 from crowdclean.settings import Settings
 from crowdclean.tasks.content import TaskContent
 
@@ -34,7 +34,7 @@ class SimulatedWorker:
     def __init__(self, settings: Settings, relevant: Collection[str], number: int) -> None:
         self.settings = settings
         self.relevant = relevant
-        self.rng = stream(settings.seed, "worker", number)
+        self.rng = make_rng(settings.seed, "worker", number)
 
         crowd = settings.simulate
         spam_draw, dropout_draw, skill_draw = self.rng.random(3)
@@ -66,7 +66,7 @@ class SimulatedWorker:
                 answers.append("")
         return answers
 
-    def measure_seconds(self, content: TaskContent) -> float:
+    def draw_seconds(self, content: TaskContent) -> float:
         """Return the time that the worker spends on a task, which grows with the features shown.
 
         Spammers hurry. Everyone else takes longer than the study's `min_seconds`.

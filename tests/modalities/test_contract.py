@@ -109,7 +109,7 @@ def test_a_copy_with_every_switch_on_is_the_document(modality, prepared, perturb
     assert perturber.probabilities == pytest.approx(expected)
     for row in ROWS:
         one_switch = np.zeros(len(perturber.list_features(row)), dtype=int)
-        whole, emptied = perturber.probe(row, one_switch, np.array([[1.0, 0.0]]))
+        whole, emptied = perturber.predict_copies(row, one_switch, np.array([[1.0, 0.0]]))
         assert whole == pytest.approx(expected[row])
         assert emptied != pytest.approx(expected[row])
 
@@ -117,15 +117,15 @@ def test_a_copy_with_every_switch_on_is_the_document(modality, prepared, perturb
 def test_asking_agrees_with_probing(perturber):
     switches = [np.arange(len(perturber.list_features(row))) % 3 for row in ROWS]
     masks = np.random.default_rng(0).integers(2, size=(3, 20)).astype(np.float32)
-    expected = Perturber.ask(perturber, ROWS, switches, masks)
-    assert perturber.ask(ROWS, switches, masks) == pytest.approx(expected, abs=1e-5)
+    expected = Perturber.predict_own_class(perturber, ROWS, switches, masks)
+    assert perturber.predict_own_class(ROWS, switches, masks) == pytest.approx(expected, abs=1e-5)
 
 
 def test_a_document_meets_its_own_description(perturber):
     for feature in range(len(perturber.names)):
-        assert perturber.test(perturber.describe(0, feature))[0].all()
+        assert perturber.match_predicates(perturber.describe(0, feature))[0].all()
     predicates = perturber.propose_predicates()
-    assert perturber.test(predicates).shape == (len(ROWS), len(predicates))
+    assert perturber.match_predicates(predicates).shape == (len(ROWS), len(predicates))
 
 
 def test_it_recognises_and_perturbs_a_callers_documents(modality, prepared):

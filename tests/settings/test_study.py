@@ -48,7 +48,7 @@ def test_headlines_are_about_the_first_split_out_of_domain(data, splits, main_sp
     settings = parse(data=data, gold=[{"name": "paper", "accuracy": 0.69}])
     assert settings.splits == splits
     assert settings.main_split == main_split
-    assert settings.published(settings.get_gold("paper")) == {main_split: 0.69}
+    assert settings.get_published_accuracy(settings.get_gold("paper")) == {main_split: 0.69}
 
 
 @pytest.mark.parametrize(

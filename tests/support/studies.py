@@ -116,12 +116,12 @@ def arrive(study, *identity):
     return runner.assign_task(study, worker.id)
 
 
-def send(study, place, vetoes=None, checks=None):
+def send(study, assignment, vetoes=None, checks=None):
     """Submit the task that `arrive` returned, by default without mistakes. Return its state."""
-    task = place.task
+    task = assignment.task
     if vetoes is None:
         shown = runner.read_content(study, task.model_id).features
         vetoes = [word for word in shown if word not in RELEVANT]
     if checks is None:
         checks = runner.list_checks(study, task)
-    return runner.submit(study, place.worker.id, task.number, {"veto": vetoes}, checks)
+    return runner.submit(study, assignment.worker.id, task.number, {"veto": vetoes}, checks)

@@ -1,7 +1,7 @@
 import pytest
 
 from crowdclean import Explanation
-from crowdclean.core.seeds import stream
+from crowdclean.core.seeds import make_rng
 from crowdclean.tasks.picking import PICKS, PickRequest
 
 WEIGHTS = {
@@ -23,7 +23,7 @@ def explain(rows, n_words):
 
 def pick(name, n_documents, n_words=2, n_children=1, **more):
     request = PickRequest(list(WEIGHTS), explain, n_documents, n_words, **more)
-    return PICKS[name](request, [stream(child) for child in range(n_children)])
+    return PICKS[name](request, [make_rng(child) for child in range(n_children)])
 
 
 def list_ids(picked):
@@ -57,5 +57,5 @@ def test_two_models_may_explain_a_document_with_the_same_word(name):
         return [2 * candidate for candidate in explain(rows, n_words)]
 
     request = PickRequest(list(WEIGHTS), explain_twice, 2, 2, keep_whole=True)
-    (picked,) = PICKS[name](request, [stream(0)])
+    (picked,) = PICKS[name](request, [make_rng(0)])
     assert [len(candidate) for candidate in picked] == [2, 2]

@@ -93,11 +93,11 @@ def test_only_spammers_fail_checks_and_they_guess_among_four_options():
 @pytest.mark.parametrize(("spammers", "minutes"), [(0, 3.6), (1, 0.9)])
 def test_a_hundred_words_take_the_papers_time_and_a_spammer_a_quarter_of_it(spammers, minutes):
     (worker,) = make_workers(1, spammers=spammers)
-    seconds = [worker.measure_seconds(HUNDRED_WORDS) for _ in range(3000)]
+    seconds = [worker.draw_seconds(HUNDRED_WORDS) for _ in range(3000)]
     assert np.mean(seconds) / 60 == pytest.approx(minutes, rel=0.02)
 
 
 def test_only_spammers_are_faster_than_the_study_allows():
     (careful,) = make_workers(1, min_seconds=1000)
     (spammer,) = make_workers(1, min_seconds=1000, spammers=1)
-    assert spammer.measure_seconds(HUNDRED_WORDS) < 1000 < careful.measure_seconds(HUNDRED_WORDS)
+    assert spammer.draw_seconds(HUNDRED_WORDS) < 1000 < careful.draw_seconds(HUNDRED_WORDS)

@@ -42,7 +42,7 @@ def ask_about_copies(
     for surrogate, rows in _split_into_batches(n_used, masks, len(perturber.classes)):
         most_used = n_used[rows[-1]]
         batch_switches = [switches[row] for row in rows]
-        answers = perturber.ask(rows, batch_switches, surrogate.masks[:most_used])
+        answers = perturber.predict_own_class(rows, batch_switches, surrogate.masks[:most_used])
         moments, sums_of_squares = surrogate.summarise(answers, most_used)
         for position, row in enumerate(rows):
             own_moments = moments[position, : n_used[row]]

@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from crowdclean.core.seeds import stream
+from crowdclean.core.seeds import make_rng
 from crowdclean.core.values import Array
 from crowdclean.explainers.lime.surrogate import Surrogate, weigh_by_distance
 from crowdclean.explainers.options import Options
@@ -59,7 +59,7 @@ class Masks:
         self.chances = (np.arange(n_copies) + 0.5) / n_copies
 
         # Small whole numbers are quicker to draw than fractions.
-        rng = stream(seed, "masks", n_copies)
+        rng = make_rng(seed, "masks", n_copies)
         draws = rng.integers(_DRAW_RANGE, size=(n_switches, n_copies), dtype=np.uint16)
         self.is_on = draws < (self.chances * _DRAW_RANGE).astype(np.uint16)
         self.is_on[:, -1] = True

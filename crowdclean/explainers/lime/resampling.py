@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from crowdclean.core.seeds import stream
+from crowdclean.core.seeds import make_rng
 from crowdclean.core.values import Array
 from crowdclean.explainers.building import make_explanation
 from crowdclean.explainers.explanation import Explanation
@@ -36,7 +36,7 @@ _DISTANCES: dict[str, Callable[[Array, int], Array]] = {
 
 def explain(perturber: ResamplingPerturber, options: Options) -> list[Explanation]:
     """Return a LIME explanation of each row, from copies drawn from the training rows."""
-    rng = stream(options.seed, "rows")
+    rng = make_rng(options.seed, "rows")
     probabilities, copy_bins = perturber.resample(options.lime.samples, rng)
     answers_by_class = probabilities.T
     n_columns = len(perturber.names)

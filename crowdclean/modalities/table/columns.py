@@ -6,7 +6,7 @@ from itertools import filterfalse
 
 from crowdclean.core.documents import Content
 from crowdclean.core.errors import DataError
-from crowdclean.data.table import Table, loosely
+from crowdclean.data.table import Table, normalise_name
 from crowdclean.settings import Data
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
@@ -48,10 +48,10 @@ def find_numeric(records: Sequence[Content], data: Data) -> list[str]:
 
     A column that the study file lists as categorical is never among them.
     """
-    categorical = set(map(loosely, data.categorical))
+    categorical = set(map(normalise_name, data.categorical))
     numeric = []
     for column in records[0]:
-        if loosely(column) in categorical:
+        if normalise_name(column) in categorical:
             continue
         filled = list(filterfalse(is_missing, list_cells(records, column)))
         n_numbers = sum(map(_looks_like_number, filled))

@@ -57,7 +57,7 @@ class TablePerturber(ResamplingPerturber):
         return dict(zip(self.names, self._cells[row], strict=True))
 
     @override
-    def probe(self, row: int, switches: Array, masks: Array) -> Array:
+    def predict_copies(self, row: int, switches: Array, masks: Array) -> Array:
         # A mask's 0 picks the typical cell, and its 1 the row's own.
         choices = pd.concat([self._typical_row, self.frame.iloc[[row]]])
         return self._predict(draw_cells(choices, masks[switches].astype(int)))
@@ -89,7 +89,7 @@ class TablePerturber(ResamplingPerturber):
         return predicates
 
     @override
-    def test(self, predicates: Sequence[Predicate]) -> Array:
+    def match_predicates(self, predicates: Sequence[Predicate]) -> Array:
         is_met = np.empty((len(self), len(predicates)), dtype=bool)
         for number, predicate in enumerate(predicates):
             cells = self.frame.iloc[:, self.names.index(predicate.feature)]

@@ -9,7 +9,7 @@ from crowdclean.core.errors import DataError
 from crowdclean.data.documents import MAX_NAME, read_ids, tidy
 from crowdclean.data.formats import read_table
 from crowdclean.data.lists import strip_bullet
-from crowdclean.data.table import Table, loosely
+from crowdclean.data.table import Table, normalise_name
 from crowdclean.data.unlabelled import names_a_file
 from crowdclean.settings import Data
 
@@ -23,8 +23,8 @@ def list_feature_columns(table: Table, data: Data) -> list[str]:
     """
     for name in (*data.ignore, *data.categorical):
         table.cells(name)  # Refuses a column that the file lacks.
-    unused = set(map(loosely, ["", data.label, data.domain or "", *data.ignore]))
-    columns = [column for column in table.columns if loosely(column) not in unused]
+    unused = set(map(normalise_name, ["", data.label, data.domain or "", *data.ignore]))
+    columns = [column for column in table.columns if normalise_name(column) not in unused]
     if not columns or max(map(len, columns)) > MAX_NAME:
         raise DataError(
             f"{table.source}: it needs columns beside the label, "
@@ -60,5 +60,5 @@ def find_listed_columns(lines: Iterable[str], columns: Sequence[str]) -> set[str
     for line in map(strip_bullet, lines):
         # The whole line counts too, because a column's name may hold a separator.
         for entry in [line, *re.split(r"[,;\t]", line)]:
-            listed.add(loosely(entry.strip(" \"'")))
-    return {column for column in columns if loosely(column) in listed}
+            listed.add(normalise_name(entry.strip(" \"'")))
+    return {column for column in columns if normalise_name(column) in listed}

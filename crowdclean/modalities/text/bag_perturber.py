@@ -106,7 +106,7 @@ class BagPerturber(Perturber):
 
     @cached_property
     def closed_form(self) -> ClosedForm | None:
-        """The quick way to answer `ask`, or None if this model has none that can be trusted."""
+        """The quick way to answer `predict_own_class`, or None if this model has none that can be trusted."""
         return find_closed_form(self.model.steps, self.matrix, self.probabilities)
 
     @override
@@ -114,7 +114,7 @@ class BagPerturber(Perturber):
         return self.texts[row]
 
     @override
-    def probe(self, row: int, switches: Array, masks: Array) -> Array:
+    def predict_copies(self, row: int, switches: Array, masks: Array) -> Array:
         term_switches = self._find_term_switches(row, switches)
         answers = []
         for some_masks in _split_masks(masks, entries_per_copy=len(term_switches)):
@@ -124,10 +124,12 @@ class BagPerturber(Perturber):
         return np.vstack(answers)
 
     @override
-    def ask(self, rows: Sequence[int], switches: Sequence[Array], masks: Array) -> Array:
+    def predict_own_class(
+        self, rows: Sequence[int], switches: Sequence[Array], masks: Array
+    ) -> Array:
         form = self.closed_form
         if form is None:
-            return super().ask(rows, switches, masks)
+            return super().predict_own_class(rows, switches, masks)
         documents = zip(rows, switches, strict=True)
         if self.has_ngrams:
             answers = [self._ask_with_ngrams(form, *document, masks) for document in documents]

@@ -11,7 +11,7 @@ from crowdclean.core.words import fold, split_words
 from crowdclean.data.documents import read_ids, tidy
 from crowdclean.data.formats import read_table
 from crowdclean.data.lists import strip_bullet
-from crowdclean.data.table import Table, loosely
+from crowdclean.data.table import Table, normalise_name
 from crowdclean.data.unlabelled import names_a_file
 from crowdclean.settings import Data
 
@@ -72,9 +72,9 @@ def propose_text_column(table: Table, label: str) -> str | None:
     """Return a column with a usual name for texts, or else the longest if it reads like prose."""
     mean_lengths = {}
     for name in table.columns:
-        if name and name != label and loosely(name) != "id":
+        if name and name != label and normalise_name(name) != "id":
             mean_lengths[name] = sum(map(len, table.cells(name))) / len(table.rows)
-    named = [name for name in mean_lengths if loosely(name) in _USUAL_COLUMNS]
+    named = [name for name in mean_lengths if normalise_name(name) in _USUAL_COLUMNS]
     if named:
         return max(named, key=mean_lengths.__getitem__)
     if not mean_lengths:

@@ -43,7 +43,7 @@ class StringPerturber(Perturber):
         return self.texts[row]
 
     @override
-    def probe(self, row: int, switches: Array, masks: Array) -> Array:
+    def predict_copies(self, row: int, switches: Array, masks: Array) -> Array:
         # What stands between the words is wired to one more switch, which is always on.
         n_switches, n_copies = masks.shape
         is_on = np.vstack([masks, np.ones(n_copies)]).T.astype(bool)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from crowdclean.core.seeds import stream
+from crowdclean.core.seeds import make_rng
 from crowdclean.core.votes import Decisions, Vote
 from crowdclean.settings import Arm
 from crowdclean.tasks.aggregation import weigh_votes
@@ -18,6 +18,6 @@ def decide(
     """Return the parent's decisions, extended by what the model's own workers decided."""
     belief = weigh_votes(votes, arm_votes, arm.aggregate)
     if arm.control == "random-vetoes":
-        shuffled = stream(*model_seed, "control").permutation(list(belief.values()))
+        shuffled = make_rng(*model_seed, "control").permutation(list(belief.values()))
         belief = dict(zip(belief, shuffled.tolist(), strict=True))
     return inherited.extend(belief)

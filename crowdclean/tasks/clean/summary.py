@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from crowdclean.core.names import join, name_split, write_p
+from crowdclean.core.names import join_with_and, name_split, write_p
 from crowdclean.core.values import BETTER, ONE_PATH, UNCLEAR, WORSE
 from crowdclean.tasks.evidence import Claims, Evidence
 
@@ -116,7 +116,7 @@ def _find_start_of_final_lead(against_gold: pd.DataFrame) -> int:
 
 def _join_claims(arms_by_claim: dict[str, list[str]], gold: _GoldStandard | None) -> str:
     """Join the claims into one sentence, which calls the gold standard "it" after naming it."""
-    clauses = [f"{join(arms)} {claim}" for claim, arms in arms_by_claim.items()]
+    clauses = [f"{join_with_and(arms)} {claim}" for claim, arms in arms_by_claim.items()]
     sentence = "; ".join(clauses)
     if gold is None:
         return sentence
@@ -137,7 +137,7 @@ def _write_detail(comparisons: pd.DataFrame, last: pd.Series, start_accuracy: fl
     for comparison in in_last_round.head(_MOST_GAPS).itertuples():
         gaps.append(_write_gap(comparison.difference, comparison.against, comparison.p_corrected))
     interval = f"95% interval {last['low']:.1%} to {last['high']:.1%}"
-    return f"{course} ({interval}, {last['n_paths']} paths): {join(gaps)}."
+    return f"{course} ({interval}, {last['n_paths']} paths): {join_with_and(gaps)}."
 
 
 def _write_gap(difference: float, against: str, p_corrected: float) -> str:

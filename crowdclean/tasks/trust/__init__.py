@@ -9,7 +9,7 @@ from typing_extensions import override
 
 from crowdclean.core.answers import Answer, Submission
 from crowdclean.core.errors import SettingsError, SubmissionError, suggest
-from crowdclean.core.seeds import derive_seed, stream
+from crowdclean.core.seeds import derive_seed, make_rng
 from crowdclean.core.values import UNCLEANED
 from crowdclean.core.votes import Mark, Vote
 from crowdclean.explainers.explanation import Explanation
@@ -56,7 +56,7 @@ class TrustTask(TaskKind[TrustContent]):
     def lay_out(self, content: TrustContent, task_seed: TaskSeed) -> Layout:
         left, right = map(content.models.index, _order_sides(content, task_seed))
         n_documents = len(content.explanations) // 2
-        documents = stream(*task_seed, "order").permutation(n_documents).tolist()
+        documents = make_rng(*task_seed, "order").permutation(n_documents).tolist()
         return tuple((2 * document + left, 2 * document + right) for document in documents)
 
     @override

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from crowdclean.core.intervals import bound_share
-from crowdclean.core.names import join, name_split
+from crowdclean.core.intervals import compute_wilson_interval
+from crowdclean.core.names import join_with_and, name_split
 from crowdclean.settings import Arm
 from crowdclean.tasks.evidence import Claims, Evidence
 
@@ -51,7 +51,7 @@ def conclude(evidence: Evidence) -> Claims:
         )
     if not shares:
         return Claims("no choice can be marked.", details)
-    return Claims(f"the share who chose the better model was {join(shares)}.", details)
+    return Claims(f"the share who chose the better model was {join_with_and(shares)}.", details)
 
 
 def _list_rows(evidence: Evidence) -> list[_Row]:
@@ -81,7 +81,7 @@ def _mark_choices(evidence: Evidence, arm: Arm) -> _Row | None:
     share_right = low = high = math.nan
     if accuracies[better] > accuracies[worse]:
         share_right = choices.count(better) / len(choices)
-        low, high = bound_share(share_right, len(choices))
+        low, high = compute_wilson_interval(share_right, len(choices))
     return _Row(
         arm=arm.name,
         better=better,

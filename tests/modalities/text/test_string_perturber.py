@@ -14,5 +14,5 @@ def test_a_copy_lacks_every_use_of_its_dropped_words_and_nothing_else():
     text = "Moon, the puck & the moon!"
     perturber = StringPerturber(Classifier.wrap(model), [text])
     assert perturber.names == ["moon", "puck", "the"]
-    perturber.probe(0, np.array([0, 1, 1]), np.array([[1, 0, 1], [0, 1, 1]]))
+    perturber.predict_copies(0, np.array([0, 1, 1]), np.array([[1, 0, 1], [0, 1, 1]]))
     assert asked[1:] == ["Moon, & moon!", ", the puck & the !", text]
