@@ -18,7 +18,7 @@ from sklearn.utils.extmath import randomized_svd
 from crowdclean.core.documents import Split
 from crowdclean.core.values import Array
 from crowdclean.core.words import split_words
-from crowdclean.models.embeddings import embed_words
+from crowdclean.models.embeddings import embed_with_cache
 
 _WEIGHT_OF_BEHAVIOUR = 0.3  # Spelling has a weight of 1.
 _WEIGHT_OF_MEANING = 3.0
@@ -53,7 +53,7 @@ def describe_words(words: Sequence[str], train: Split) -> list[Any]:
 
 def describe_meaning(words: Sequence[str], model: str) -> Array:
     """Return the words' vectors in a pretrained model, which is given by its name or folder."""
-    return np.asarray(_WEIGHT_OF_MEANING**0.5 * embed_words(words, model=model))
+    return np.asarray(_WEIGHT_OF_MEANING**0.5 * embed_with_cache(words, model=model, unit="word"))
 
 
 def _list_uses(words: Sequence[str], train: Split) -> _Uses:

@@ -1,0 +1,59 @@
+"""Vectors for the meaning of words and texts, from a pretrained encoder that runs without PyTorch.
+
+A model is named as on Hugging Face, or by its folder. It needs the extra `embeddings`.
+"""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from crowdclean.core.errors import ModelError
+from crowdclean.core.values import Array
+
+if TYPE_CHECKING:
+    from crowdclean.models.embeddings.encoder import Encoder
+
+# What `crowdclean init` proposes for English texts.
+DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
+
+_EXTRA_PACKAGES = ("huggingface_hub", "onnxruntime", "tokenizers", "tqdm")
+
+# Less text than this takes only a moment, so predicting on a usual document writes no file.
+_LEAST_CACHED_CHARACTERS = 5000
+
+
+def is_extra_installed() -> bool:
+    """Return whether the packages that embeddings need are there."""
+    return all(map(find_spec, _EXTRA_PACKAGES))
+
+
+def embed_texts(texts: Sequence[str], *, model: str) -> Array:
+    """Return one vector of unit length for each text. A text without tokens gets zeros."""
+    return _load_encoder(model).encode(list(map(str, texts)))
+
+
+def embed_with_cache(texts: Sequence[str], *, model: str, unit: str) -> Array:
+    """Return what `embed_texts` does, but show progress and keep the vectors for the next run.
+
+    Args:
+        texts: Words or whole texts.
+        model: The encoder's name or folder.
+        unit: What the progress bar calls one of them, such as "word".
+    """
+    encoder = _load_encoder(model)
+    if sum(map(len, texts)) < _LEAST_CACHED_CHARACTERS:
+        return encoder.encode(texts)
+
+    from crowdclean.models.embeddings.cache import encode_with_cache
+
+    return encode_with_cache(encoder, texts, unit)
+
+
+def _load_encoder(model: str) -> "Encoder":
+    if not is_extra_installed():
+        raise ModelError(
+            'Embeddings need an extra. In the crowdclean folder, run: pip install ".[embeddings]"'
+        )
+    from crowdclean.models.embeddings.encoder import load_encoder
+
+    return load_encoder(model)
