@@ -37,6 +37,7 @@ SETS = {  # In domain, out of domain, and the simulated workers' list.
 
 
 def describe(name, arms, **crowd):
+    """Return the study for one data set."""
     home, away, words = SETS[name]
     return {
         "name": home,
@@ -48,6 +49,7 @@ def describe(name, arms, **crowd):
 
 
 def run():
+    """Yield one row of the table for each arm."""
     columns = {name: dict(_measure(name)) for name in SETS}
     for row in columns["religion"]:
         yield {
@@ -80,4 +82,5 @@ def _list_last_rounds(results):
 
 def _write(rows):
     means = rows.set_index(["split", "metric"])["mean"]
-    return f"{100 * means['ood', 'accuracy']:.1f} ({means['ood', 'auc']:.3f}) / {100 * means['test', 'accuracy']:.1f}"
+    away, home = 100 * means["ood", "accuracy"], 100 * means["test", "accuracy"]
+    return f"{away:.1f} ({means['ood', 'auc']:.3f}) / {home:.1f}"

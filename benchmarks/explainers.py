@@ -16,57 +16,48 @@ from crowdclean.tasks.picking import PICKS, PickRequest
 
 
 def run():
+    """Yield one row of the table for each case."""
     rows, labels = load_breast_cancer(return_X_y=True)
     forest = RandomForestClassifier(random_state=0).fit(rows, labels)
-    yield _compare_paths(
-        "tree paths, 569 rows", forest, rows, forest, rows, map(str, range(rows.shape[1]))
-    )
+    columns = list(map(str, range(rows.shape[1])))
+    yield _compare_paths("tree paths, 569 rows", forest, rows, forest, rows, columns)
+
     pipeline = fit("forest", "kitchen")
     texts = read("kitchen", "test")["text"][:100]
     matrix = pipeline[0].transform(texts).toarray()
     words = pipeline[0].get_feature_names_out()
     yield _compare_paths("tree paths, 100 reviews", pipeline, texts, pipeline[1], matrix, words)
 
-    pipeline = fit("logistic", "books")
-    texts = read("books", "test")["text"][:40].tolist()
-
-    def explain(numbers, n_words):
-        return [
-            (each,)
-            for each in crowdclean.explain(pipeline, [texts[n] for n in numbers], words=n_words)
-        ]
-
-    ours = partial(PICKS["submodular"], PickRequest(range(len(texts)), explain, 10, 10), [None])
-    theirs = partial(
-        SubmodularPick,
-        LimeTextExplainer(),
-        texts,
-        pipeline.predict_proba,
-        "full",
-        num_exps_desired=10,
-    )
-    yield {
-        "case": "submodular pick, 10 of 40 reviews",
-        **compare(measure(ours, 3), measure(theirs)),
-        "largest difference": "",
-    }
+    yield _compare_picks()
 
 
 def _compare_paths(case, model, documents, forest, matrix, names):
     ours = partial(crowdclean.explain, model, documents, "tree-path")
     theirs = partial(treeinterpreter.predict, forest, matrix)
-    credits = theirs()[2]
-    names = list(names)
-    explanations = ours(words=None)
-    found = np.array([[each.weights.get(name, 0) for name in names] for each in explanations])
-    difference = np.abs(
-        found
-        - credits[
-            np.arange(len(found)), :, [each.classes.index(each.label) for each in explanations]
-        ]
-    ).max()
-    return {
-        "case": case,
-        **compare(measure(ours, 3), measure(theirs)),
-        "largest difference": f"{difference:.0e}",
-    }
+    _, _, their_credits = theirs()
+    largest_difference = 0
+    for explanation, credits in zip(ours(words=None), their_credits, strict=True):
+        our_weights = [explanation.weights.get(name, 0) for name in names]
+        their_weights = credits[:, explanation.classes.index(explanation.label)]
+        largest_difference = max(largest_difference, np.abs(our_weights - their_weights).max())
+    times = compare(measure(ours, 3), measure(theirs))
+    return {"case": case, **times, "largest difference": f"{largest_difference:.0e}"}
+
+
+def _compare_picks():
+    pipeline = fit("logistic", "books")
+    texts = read("books", "test")["text"][:40].tolist()
+
+    def explain(rows, n_words):
+        explanations = crowdclean.explain(pipeline, [texts[row] for row in rows], words=n_words)
+        return [(explanation,) for explanation in explanations]
+
+    request = PickRequest(range(len(texts)), explain, n_documents=10, n_words=10)
+    ours = partial(PICKS["submodular"], request, [None])
+
+    def theirs():
+        explainer = LimeTextExplainer()
+        return SubmodularPick(explainer, texts, pipeline.predict_proba, "full", num_exps_desired=10)
+
+    times = compare(measure(ours, 3), measure(theirs))
+    return {"case": "submodular pick, 10 of 40 reviews", **times, "largest difference": ""}

@@ -1,4 +1,4 @@
-"""Retraining without some words and scoring the held-out documents, beside a plain scikit-learn pipeline."""
+"""Retraining without some words and scoring the result, beside a scikit-learn pipeline."""
 
 from functools import partial
 
@@ -21,6 +21,7 @@ CASES = [
 
 
 def run():
+    """Yield one row of the table for each case."""
     for kind, name in CASES:
         train, test = read(name, "train"), read(name, "test")
         study = {

@@ -11,6 +11,7 @@ from crowdclean.models.embeddings import embed_texts
 
 
 def build(embeddings: str) -> Pipeline:
+    """Return the unfitted pipeline. `embeddings` comes from `params` in the study file."""
     return make_pipeline(
         FunctionTransformer(embed_texts, kw_args={"model": embeddings}), LogisticRegression(C=10)
     )

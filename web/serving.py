@@ -22,7 +22,7 @@ from crowdclean.runner.executors import Executor, open_executor
 from crowdclean.runner.start import start_study
 from crowdclean.runner.trainer import Trainer
 from crowdclean.storage import Store, StoredStudy
-from crowdclean.study.loading import Study, load_study
+from crowdclean.study.loading import Study, StudySource, load_study
 from crowdclean.study.prepared import PreparedStudy
 from crowdclean.web.server_process import (
     ServerOptions,
@@ -60,7 +60,7 @@ def _log_links(links: Links) -> None:
 
 
 def serve(
-    *studies: Any,
+    *studies: StudySource,
     db: str | Path | None = None,
     host: str = "127.0.0.1",
     port: int = 8000,

@@ -5,11 +5,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from crowdclean.analysis.comparisons import tabulate_comparisons
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.statistics import estimate_score
-
-__all__ = ["tabulate_comparisons", "tabulate_curves", "tabulate_gold", "tabulate_paths"]
 
 
 class _CurveRow(NamedTuple):

@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from crowdclean.analysis.comparisons import tabulate_comparisons
 from crowdclean.analysis.conclusion import Conclusion, write_conclusion
-from crowdclean.analysis.curves import tabulate_comparisons, tabulate_curves, tabulate_gold
+from crowdclean.analysis.curves import tabulate_curves, tabulate_gold
 from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.words import tabulate_agreement, tabulate_gold_match, tabulate_words

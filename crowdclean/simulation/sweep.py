@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from crowdclean.analysis.curves import tabulate_comparisons, tabulate_curves
+from crowdclean.analysis.comparisons import tabulate_comparisons
+from crowdclean.analysis.curves import tabulate_curves
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import Dataset, Split
 from crowdclean.core.errors import SettingsError

@@ -106,7 +106,7 @@ class BagPerturber(Perturber):
 
     @cached_property
     def closed_form(self) -> ClosedForm | None:
-        """The quick way to answer `predict_own_class`, or None if this model has none that can be trusted."""
+        """The quick way to answer for copies, or None if the model has none to be trusted."""
         return find_closed_form(self.model.steps, self.matrix, self.probabilities)
 
     @override

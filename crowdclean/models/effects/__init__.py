@@ -1,4 +1,4 @@
-"""What the crowd's decisions do to a model: each effect gives every feature a weight from 0 to 1."""
+"""What the crowd's decisions do to a model. An effect gives each feature a weight from 0 to 1."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""Vetoed words go, kept words count in full, and each other word counts by a relevance learnt from the votes."""
+"""Vetoed words go, and every other word counts by a relevance that is learnt from the votes."""
 
 from collections.abc import Callable, Sequence
 
@@ -24,6 +24,7 @@ _USUAL_SLOPE = 8.0  # Of log odds on the ridge's score. With few votes, calibrat
 def weigh(
     features: Sequence[str], decisions: Decisions, describe: Callable[[], list[Array]]
 ) -> Weighting:
+    """Return each feature's weight."""
     position = {feature: number for number, feature in enumerate(features)}
     kept, vetoed = (
         [position[word] for word in words] for words in (decisions.kept, decisions.vetoed)
@@ -44,7 +45,7 @@ def weigh(
 
 
 def _regress(descriptions: list[Array], judged: list[int], verdicts: Array) -> tuple[Array, Array]:
-    """Kernel ridge regression: every word's score, and each judged word's score had it been left out."""
+    """Return every word's score by kernel ridge regression, and the leave-one-out scores."""
     known = [block[judged].astype(float) for block in descriptions]
     kernel = 1 + sum(safe_sparse_dot(block, block.T, dense_output=True) for block in known)
     inverse = np.linalg.inv(kernel + _RIDGE * np.eye(len(judged)))
@@ -58,7 +59,7 @@ def _regress(descriptions: list[Array], judged: list[int], verdicts: Array) -> t
 
 
 def _calibrate(scores: Array, verdicts: Array) -> Array:
-    """The line from score to the log odds of being relevant (Platt scaling), allowing for workers' mistakes."""
+    """Return the line from a score to the log odds of being relevant (Platt scaling)."""
 
     def loss(line: Array) -> float:
         kept = _MISTAKES + (1 - 2 * _MISTAKES) * expit(line[0] * scores + line[1])

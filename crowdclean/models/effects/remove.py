@@ -12,5 +12,6 @@ from crowdclean.models.effects.weighting import Weighting
 def weigh(
     features: Sequence[str], decisions: Decisions, describe: Callable[[], list[Array]]
 ) -> Weighting:
+    """Return 0 for each vetoed feature, and 1 for every other."""
     vetoed = set(decisions.vetoed)
     return Weighting(np.array([feature not in vetoed for feature in features], dtype=float))
