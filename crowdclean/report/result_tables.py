@@ -5,6 +5,7 @@ from functools import cached_property
 import pandas as pd
 
 from crowdclean.analysis import curves, tables, words, workers
+from crowdclean.analysis.comparisons import tabulate_comparisons
 from crowdclean.analysis.conclusion import Conclusion, write_conclusion
 from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.snapshot import Snapshot
@@ -60,7 +61,7 @@ class ResultTables:
         for split in self.snapshot.settings.splits:
             for metric in self.snapshot.list_metrics(split):
                 if metric in METRICS:  # A class's share is neither better nor worse for rising.
-                    families.append(curves.tabulate_comparisons(self.snapshot, split, metric))
+                    families.append(tabulate_comparisons(self.snapshot, split, metric))
         return pd.concat(families, ignore_index=True)
 
     @cached_property

@@ -9,6 +9,7 @@ import sqlite3
 import sys
 from collections.abc import Sequence
 from contextlib import closing
+from typing import Any
 
 import numpy as np
 from tqdm.auto import tqdm
@@ -65,7 +66,7 @@ def _look_up_or_encode(
     return vectors
 
 
-def _make_progress_bar(total: int, unit: str) -> "tqdm[None]":
+def _make_progress_bar(total: int, unit: str) -> Any:
     """Return a bar on standard error. In a log file it moves only now and then."""
     return tqdm(
         total=total,
