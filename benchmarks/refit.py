@@ -53,5 +53,5 @@ def run():
 
 
 def _refit(prepared, vetoed):
-    model = prepared.train(prepared.settings.arm[0], Decisions(dict.fromkeys(vetoed, 0.0)))
+    model = prepared.train(prepared.settings.arm[0], Decisions(dict.fromkeys(vetoed, -1.0)))
     return model.predict("test")

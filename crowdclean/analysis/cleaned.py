@@ -8,7 +8,7 @@ import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.threads import one_thread
-from crowdclean.core.votes import Decisions
+from crowdclean.core.votes import KEEP_EVIDENCE, MARK_EVIDENCE, Decisions
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.storage import ArmModel, GoldModel
 from crowdclean.study.prepared import PreparedStudy
@@ -26,8 +26,8 @@ def find_consensus(snapshot: Snapshot, arm: str) -> Decisions:
 
     Each path that judged a feature has one vote on it, which is divided evenly among the last
     models on that path that judged it. So a path does not count for more by having more models.
-    A tie keeps the feature. Scores play no part, so the consensus can be tested fairly on the
-    held-out documents.
+    A tie does not veto the feature. Scores play no part, so the consensus can be tested fairly on
+    the held-out documents.
     """
     models_by_path: dict[tuple[int, ...], list[ArmModel]] = defaultdict(list)
     for model in snapshot.list_last_models(arm):
@@ -38,19 +38,24 @@ def find_consensus(snapshot: Snapshot, arm: str) -> Decisions:
         for feature, share in _measure_share_kept(snapshot, models).items():
             path_votes[feature].append(share)
 
-    belief = {}
-    for feature in sorted(path_votes):
-        # Without rounding, a tie could fall just under one half.
-        belief[feature] = round(fmean(path_votes[feature]), 9)
-    return Decisions(belief)
+    can_endorse = snapshot.settings.get_arm(arm).can_endorse
+    evidence = {}
+    for feature, shares in sorted(path_votes.items()):
+        # Without rounding, a tie could fall just under zero.
+        lead = round(2 * sum(shares) - len(shares), 9)
+        if can_endorse and lead == 0:
+            continue
+        is_marked = can_endorse or lead < 0
+        evidence[feature] = lead * (MARK_EVIDENCE if is_marked else KEEP_EVIDENCE)
+    return Decisions(evidence)
 
 
 def _measure_share_kept(snapshot: Snapshot, models: list[ArmModel]) -> dict[str, float]:
     """Return, for each feature, the share that kept it among the models that judged it."""
     was_kept = defaultdict(list)
     for model in models:
-        for feature, belief in snapshot.decisions[model.id].belief.items():
-            was_kept[feature].append(belief >= 0.5)
+        for feature, evidence in snapshot.decisions[model.id].evidence.items():
+            was_kept[feature].append(evidence >= 0)
     return {feature: fmean(outcomes) for feature, outcomes in was_kept.items()}
 
 
@@ -90,7 +95,7 @@ def tabulate_weights(model: TrainedModel) -> pd.DataFrame:
     weights = model.weighting.weights
     sources = []
     for feature, weight in zip(features, weights.tolist(), strict=True):
-        sources.append(_name_source(weight, is_judged=feature in model.decisions.belief))
+        sources.append(_name_source(weight, is_judged=feature in model.decisions.evidence))
     table = pd.DataFrame({"feature": features, "weight": weights, "source": sources})
     return table.sort_values("weight", ascending=False, kind="stable", ignore_index=True)
 

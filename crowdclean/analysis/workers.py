@@ -7,6 +7,7 @@ import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.states import Outcome, Stage, TaskState
+from crowdclean.core.votes import select_opinions
 from crowdclean.storage import TaskRecord, WorkerRecord
 from crowdclean.tasks.aggregation import measure_reliability
 
@@ -36,7 +37,9 @@ def tabulate_workers(snapshot: Snapshot) -> pd.DataFrame:
         tasks_by_worker[task.worker_id].append(task)
     reliability: dict[str, float] = {}
     for arm in snapshot.settings.arm:
-        reliability |= measure_reliability(snapshot.list_used_votes(arm.name))
+        reliability |= measure_reliability(
+            select_opinions(snapshot.list_used_votes(arm.name), can_endorse=arm.can_endorse)
+        )
     questions = [entry.question for entry in snapshot.settings.survey]
 
     rows = []

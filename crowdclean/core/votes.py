@@ -1,17 +1,32 @@
-"""Workers' votes on features, and what the crowd decides from them."""
+"""Workers' votes on features, and what the crowd decides from them.
 
-from collections.abc import Mapping
+A task has two answers or three. With two, as in the paper, a worker crosses a feature out or
+leaves it, and leaving it is their only way to speak for it. With three they can also endorse it,
+and a feature that they leave unmarked says nothing.
+"""
+
+import math
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+# Evidence is in log odds that a feature is relevant. One mark in ten is assumed to be wrong.
+MARK_EVIDENCE = round(math.log(9), 6)
+
+# With two answers, a feature is also left standing by a worker who is merely unsure of it.
+KEEP_EVIDENCE = round(math.log(1.5), 6)
+
+_DECIMALS = 9  # Evidence is rounded, so that floating-point error cannot break a tie.
+
 
 class Mark(StrEnum):
-    """What a worker did with a feature that they were shown."""
+    """What a worker did with a feature. `KEEP` means that they saw it and left it unmarked."""
 
     KEEP = "keep"
     VETO = "veto"
+    ENDORSE = "endorse"
 
 
 class Vote(NamedTuple):
@@ -19,8 +34,8 @@ class Vote(NamedTuple):
 
     Attributes:
         worker: Who voted.
-        feature: The word or column that they were shown.
-        mark: The value of a `Mark`: "keep" or "veto".
+        feature: A word or column of the documents that they were shown.
+        mark: The value of a `Mark`.
     """
 
     worker: str
@@ -28,36 +43,69 @@ class Vote(NamedTuple):
     mark: str
 
 
+def select_opinions(votes: Iterable[Vote], *, can_endorse: bool) -> list[Vote]:
+    """Return the votes that speak for or against a feature, as "keep" and "veto".
+
+    Where workers can endorse, only an endorsement speaks for a feature.
+    """
+    if not can_endorse:
+        return list(votes)
+    opinions = []
+    for vote in votes:
+        if vote.mark == Mark.ENDORSE:
+            opinions.append(vote._replace(mark=Mark.KEEP.value))
+        elif vote.mark == Mark.VETO:
+            opinions.append(vote)
+    return opinions
+
+
 @dataclass(frozen=True)
 class Decisions:
     """What the crowd has decided for one model, including what it inherits from its ancestors.
 
     Attributes:
-        belief: For each feature that was voted on, the belief from 0 to 1 that it is relevant.
-        asked_again: The features that were voted on in more than one round, sorted.
+        evidence: For each feature that the crowd has judged, the log odds that its votes add to
+            the feature's being relevant. A feature with negative evidence is vetoed.
+        n_undecided: With three answers, the number of rounds in which a feature was shown and
+            left unmarked, or in which its marks cancelled out.
     """
 
-    belief: dict[str, float] = field(default_factory=dict)
-    asked_again: tuple[str, ...] = ()
+    evidence: dict[str, float] = field(default_factory=dict)
+    n_undecided: dict[str, int] = field(default_factory=dict)
 
     @cached_property
     def vetoed(self) -> list[str]:
-        """The features whose belief is under one half, sorted."""
-        return sorted(feature for feature, belief in self.belief.items() if belief < 0.5)
+        """The features that the votes speak against, sorted."""
+        return sorted(feature for feature, evidence in self.evidence.items() if evidence < 0)
 
     @cached_property
     def kept(self) -> list[str]:
-        """The other features that were voted on, sorted. A tie keeps the feature."""
-        return sorted(feature for feature, belief in self.belief.items() if belief >= 0.5)
+        """The other judged features, sorted. With three answers, these are the endorsed ones."""
+        return sorted(feature for feature, evidence in self.evidence.items() if evidence >= 0)
 
-    def extend(self, belief: Mapping[str, float]) -> "Decisions":
-        """Return a child model's decisions, given the beliefs from its own workers' votes.
+    def extend(self, added: Mapping[str, float], *, can_endorse: bool = False) -> "Decisions":
+        """Return a child model's decisions, given the evidence from its own workers' votes.
 
-        A feature that was kept can be vetoed later, but a veto is final.
+        With two answers a veto is final, and it overrules any earlier keep. With three, all marks
+        on the path add up, so that a later endorsement can undo a slip.
         """
-        merged = {**self.belief, **belief}
-        for feature in self.vetoed:
-            merged[feature] = self.belief[feature]
-        repeated = self.belief.keys() & belief.keys()
-        asked_again = repeated.union(self.asked_again)
-        return Decisions(dict(sorted(merged.items())), tuple(sorted(asked_again)))
+        evidence = dict(self.evidence)
+        n_undecided = dict(self.n_undecided)
+        for feature, new in added.items():
+            earlier = evidence.get(feature, 0.0)
+            total = round(earlier + new, _DECIMALS)
+            if not can_endorse and min(earlier, new) < 0:
+                total = min(earlier, new)
+            evidence[feature] = total
+            if can_endorse and (new == 0 or total == 0):
+                n_undecided[feature] = n_undecided.get(feature, 0) + 1
+            if can_endorse and total == 0:
+                del evidence[feature]
+        return Decisions(dict(sorted(evidence.items())), dict(sorted(n_undecided.items())))
+
+    def without(self, features: Collection[str]) -> "Decisions":
+        """Return the decisions as they would be if nobody had marked these features."""
+        evidence = dict(self.evidence)
+        for feature in features:
+            del evidence[feature]
+        return Decisions(evidence, self.n_undecided)

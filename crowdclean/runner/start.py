@@ -1,5 +1,7 @@
 """Storing a study, and finding it again."""
 
+from dataclasses import replace
+
 from crowdclean.core.errors import StudyError
 from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study
@@ -18,6 +20,7 @@ def start_study(store: Store, study: Study) -> StoredStudy:
         return _add(store, study, name, simulated=False)
     except StudyError:  # It exists already.
         stored = store.get_study(name, cached=False)
+    study = replace(study, settings=study.settings.fix_marks(stored.settings))
     changes = _describe_changes(stored, study)
     if changes:
         raise StudyError(
@@ -62,7 +65,7 @@ def restore_study(stored: StoredStudy) -> Study:
 
 
 def _add(store: Store, study: Study, name: str, *, simulated: bool) -> StoredStudy:
-    settings = study.settings
+    settings = study.settings.fix_marks()
     with store.add_study(
         name, settings, study.dataset, folder=study.folder, hashes=study.hashes, simulated=simulated
     ) as transaction:

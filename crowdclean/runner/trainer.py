@@ -39,7 +39,7 @@ class Trainer:
 
     def adopt(self, study: StoredStudy, prepared: PreparedStudy) -> None:
         """Use a study that is already prepared, instead of reading its data from the database."""
-        self._shared[study] = self.executor.share(prepared)
+        self._shared[study] = self.executor.share(prepared.with_settings(study.settings))
 
     def drain(self, study: StoredStudy) -> None:
         """Train a study's waiting models until none is left."""

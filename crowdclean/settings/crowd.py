@@ -59,11 +59,16 @@ class Simulate(Section):
     """How simulated workers behave."""
 
     relevant: str | None = None
-    """A word list. A simulated worker keeps these words and vetoes the rest."""
+    """A word list. A simulated worker keeps or endorses these words, and vetoes the rest."""
     error: Share = 0.1
     """The chance that one vote is flipped."""
     skill_spread: Share = 0.0
     """Each worker's own error is drawn evenly from `error` × (1 ± this)."""
+    unsure: Share = 0.0
+    """The chance that a worker leaves a shown feature unmarked."""
+    unsure_spread: Share = 0.0
+    """How much workers differ in `unsure`. At 1, and with `unsure = 0.5`, each worker's own chance
+    is drawn evenly from 0 to 1. The mean is always `unsure`."""
     spammers: Share = 0.0
     """The share of workers who vote at random."""
     dropouts: float = Field(0.0, ge=0, le=0.95)

@@ -33,6 +33,9 @@ class Model(Section):
     """The longest run of words that is a term of the model. Workers still vote on single words."""
     params: dict[str, JsonValue] = {}
     """Arguments for the classifier, or for your function."""
+    embeddings: str | None = None
+    """A Hugging Face model name or a folder. The model then also reads each word's meaning, and
+    `focus` learns relevance from it."""
 
     @field_validator("kind")
     @classmethod
@@ -139,8 +142,12 @@ class Arm(Lime):
     """How votes become a decision."""
     effect: Literal["remove", "focus"] = "remove"
     """What a decision does to the model."""
+    marks: Literal["veto", "both"] | None = None
+    """Whether workers only cross features out, or can also endorse them. Default: `both` under
+    `focus`, and the paper's `veto` under `remove`."""
     embeddings: str | None = None
-    """With `focus`: a Hugging Face model name or a folder, to learn relevance from meaning."""
+    """With `focus`: embeddings from which only this arm learns relevance, while its model reads no
+    meaning. `embeddings` under `[model]` gains more."""
     weigh_documents: bool = True
     """With `focus` and TF-IDF: a training document counts by how much of it is left."""
     control: Literal["random-vetoes"] | None = None
@@ -175,6 +182,13 @@ class Arm(Lime):
     def n_models(self) -> list[int]:
         """The number of models in each round, from round 0."""
         return list(accumulate(self.branches, mul, initial=1))
+
+    @property
+    def can_endorse(self) -> bool:
+        """Whether its workers have three answers: cross out, endorse, or leave unmarked."""
+        if self.marks is None:
+            return self.effect == "focus"
+        return self.marks == "both"
 
     @property
     def learns_reliability(self) -> bool:

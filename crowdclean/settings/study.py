@@ -75,6 +75,15 @@ class Settings(Section):
         return self
 
     @model_validator(mode="after")
+    def _check_one_encoder(self) -> Self:
+        for arm in self.arm:
+            if self.model.embeddings and arm.embeddings not in (None, self.model.embeddings):
+                raise ValueError(
+                    f"arm {arm.name!r} names other embeddings than [model]. Remove the arm's."
+                )
+        return self
+
+    @model_validator(mode="after")
     def _check_published_splits(self) -> Self:
         for gold in self.gold:
             for split in self.get_published_accuracy(gold):
@@ -120,6 +129,25 @@ class Settings(Section):
     def trained_gold(self) -> list[Gold]:
         """The gold standards that are models, and not published figures."""
         return [gold for gold in self.gold if gold.accuracy is None]
+
+    @property
+    def encoder(self) -> str | None:
+        """The study's embeddings: the model's or, failing that, the first arm's that has some."""
+        named = [self.model.embeddings, *(arm.embeddings for arm in self.arm)]
+        return next(filter(None, named), None)
+
+    def fix_marks(self, started: "Settings | None" = None) -> Self:
+        """Return the settings with `marks` written out in every arm.
+
+        An arm that does not set it gets the default or, if the study has `started`, the value
+        that it began with. So workers' answers never change in mid-study.
+        """
+        began_with = {arm.name: arm for arm in (started or self).arm}
+        arms = []
+        for arm in self.arm:
+            default = "both" if began_with.get(arm.name, arm).can_endorse else "veto"
+            arms.append(arm.model_copy(update={"marks": arm.marks or default}))
+        return self.model_copy(update={"arm": tuple(arms)})
 
     def get_arm(self, name: str) -> Arm:
         """Return the arm of this name, which must exist."""

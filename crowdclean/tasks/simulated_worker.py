@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from crowdclean.core.seeds import derive_seed, make_rng
+from crowdclean.core.votes import Mark
 from crowdclean.settings import Settings
 from crowdclean.tasks.content import TaskContent
 
@@ -19,8 +20,8 @@ _SPAMMER_SPEED = 4
 class SimulatedWorker:
     """One worker who behaves as the `[simulate]` section says.
 
-    The worker's traits and answers follow from the study's seed and the worker's number. All
-    are drawn from one random stream, so the order of the calls matters.
+    The worker's traits and answers follow from the study's seed and the worker's number. They
+    are drawn from random streams, so the order of the calls matters.
 
     Attributes:
         settings: The study's settings.
@@ -29,6 +30,7 @@ class SimulatedWorker:
         is_spammer: Whether the worker hurries and answers at random.
         drops_out: Whether the worker takes a task and leaves without submitting it.
         error: The worker's own chance of a wrong vote on an ordinary feature.
+        unsure: The worker's own chance of leaving a feature unmarked.
     """
 
     def __init__(self, settings: Settings, relevant: Collection[str], number: int) -> None:
@@ -42,6 +44,18 @@ class SimulatedWorker:
         self.drops_out = dropout_draw < crowd.dropouts
         deviation = crowd.skill_spread * (2 * skill_draw - 1)
         self.error: float = crowd.error * (1 + deviation)
+
+        # Doubt has a stream of its own, so that `unsure` changes none of the worker's opinions.
+        self._doubts = make_rng(settings.seed, "doubts", number)
+        room = min(crowd.unsure, 1 - crowd.unsure)
+        self.unsure = crowd.unsure + room * crowd.unsure_spread * self._doubts.uniform(-1, 1)
+
+    def mark(self, feature: str) -> Mark:
+        """Return what the worker does with a feature if they may endorse it or cross it out."""
+        would_keep = self.keeps(feature)
+        if not self.is_spammer and self._doubts.random() < self.unsure:
+            return Mark.KEEP
+        return Mark.ENDORSE if would_keep else Mark.VETO
 
     def keeps(self, feature: str) -> bool:
         """Return whether the worker keeps the feature. Each call is a new chance to err."""

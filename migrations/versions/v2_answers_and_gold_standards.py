@@ -1,4 +1,4 @@
-"""Answers of any kind in place of votes, and gold standards apart from the arms."""
+"""Answers of any kind in place of votes, decisions as evidence, and gold standards as a type."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,6 +8,10 @@ from alembic import op
 
 revision = "v2"
 down_revision = "v1"
+
+# The log odds of a veto, and of a feature that was left standing.
+_VETO = 2.197225
+_KEEP = 0.405465
 
 _studies = sa.table("studies", sa.column("id"), sa.column("settings", sa.JSON))
 _models = sa.table(
@@ -19,6 +23,7 @@ _models = sa.table(
     sa.column("gold"),
     sa.column("round"),
     sa.column("content", sa.JSON),
+    sa.column("decisions", sa.JSON),
     sa.column("summary", sa.JSON),
 )
 _tasks = sa.table("tasks", sa.column("id"), sa.column("study_id"), sa.column("draft", sa.JSON))
@@ -31,6 +36,7 @@ def upgrade() -> None:
     answers = _create_answers()
     for study_id, settings in op.get_bind().execute(sa.select(_studies)).all():
         arms = {arm["name"]: arm for arm in settings["arm"]}
+        _fix_marks(study_id, settings)
         _convert_models(study_id, arms)
         _convert_drafts(study_id)
         _copy_votes(study_id, answers, is_trust=settings["arm"][0]["task"] == "trust")
@@ -67,6 +73,15 @@ def _create_answers() -> sa.Table:
     )
 
 
+def _fix_marks(study_id: int, settings: dict[str, Any]) -> None:
+    """Workers of v1 had two answers. A study that has started keeps them, whatever its effect."""
+    for arm in settings["arm"]:
+        arm["marks"] = "veto"
+    op.get_bind().execute(
+        _studies.update().where(_studies.c.id == study_id), {"settings": settings}
+    )
+
+
 def _convert_models(study_id: int, arms: Mapping[str, Any]) -> None:
     connection = op.get_bind()
     for model in connection.execute(_models.select().where(_models.c.study_id == study_id)).all():
@@ -76,11 +91,26 @@ def _convert_models(study_id: int, arms: Mapping[str, Any]) -> None:
             if arms[model.arm]["task"] == "trust":
                 content["models"] = arms[model.arm]["compare"]
         values = {"content": content}
+        if model.decisions:
+            values["decisions"] = _convert_judgements(model.decisions)
         if model.summary:
             for example in model.summary["examples"]:
                 example["explanation"] = _convert_card(example.pop("card"))
             values["summary"] = model.summary
         connection.execute(_models.update().where(_models.c.id == model.id).values(values))
+
+
+def _convert_judgements(judgements: Mapping[str, Any]) -> dict[str, Any]:
+    """Return, as log odds, what v1 stored as the latest belief from 0 to 1 in each feature."""
+    asked_again = set(judgements["asked_again"])
+    evidence = {}
+    for feature, belief in judgements["belief"].items():
+        if belief < 0.5:
+            evidence[feature] = -_VETO
+        else:
+            n_rounds = 2 if feature in asked_again else 1
+            evidence[feature] = _KEEP * (2 * belief - 1) * n_rounds
+    return {"evidence": evidence}
 
 
 def _convert_card(card: Mapping[str, Any]) -> dict[str, Any]:

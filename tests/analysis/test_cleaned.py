@@ -11,6 +11,7 @@ from crowdclean.analysis.cleaned import (
     tabulate_weights,
 )
 from crowdclean.core.errors import NotFoundError
+from crowdclean.core.votes import KEEP_EVIDENCE, MARK_EVIDENCE
 from crowdclean.models.effects.weighting import Weighting
 from crowdclean.runner.start import restore_study
 from crowdclean.study.prepared import PreparedStudy
@@ -29,18 +30,18 @@ def find_features(model, source):
 
 
 def test_each_first_round_path_has_one_vote_in_the_consensus(example):
-    assert find_consensus(example, "crowd").belief == {
-        "alpha": 0,
-        "moon": 0.75,  # The two last models on path 1 disagree, and path 2 keeps it.
-        "north": 0,
-        "omega": 0.5,  # Two of three models veto it, but both are on path 1.
-        "puck": 0.5,
-        "the": 0.75,
+    assert find_consensus(example, "crowd").evidence == {
+        "alpha": -2 * MARK_EVIDENCE,
+        "moon": KEEP_EVIDENCE,  # The two last models on path 1 disagree, and path 2 keeps it.
+        "north": -2 * MARK_EVIDENCE,
+        "omega": 0,  # Two of three models veto it, but both are on path 1.
+        "puck": 0,
+        "the": KEEP_EVIDENCE,
     }
 
 
 def test_a_model_whose_workers_tied_counts_as_keeping_the_word(example):
-    assert find_consensus(example, "alone").belief["omega"] == 1
+    assert "omega" in find_consensus(example, "alone").kept
 
 
 @pytest.mark.parametrize(

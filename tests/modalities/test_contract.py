@@ -90,14 +90,14 @@ def test_a_list_names_features_in_any_case(modality, example, prepared):
 
 
 def test_a_vetoed_feature_is_gone(example, prepared, perturber):
-    model = prepared.train(prepared.settings.arm[0], Decisions({example.feature: 0.0}))
+    model = prepared.train(prepared.settings.arm[0], Decisions({example.feature: -1.0}))
     cleaned = prepared.learner.make_perturber(model, TRAIN, ROWS)
     assert set(cleaned.names) == set(perturber.names) - {example.feature}
     assert example.feature in perturber.names
 
 
 def test_with_every_feature_vetoed_a_model_still_predicts(prepared):
-    vetoes = Decisions(dict.fromkeys(prepared.learner.features, 0.0))
+    vetoes = Decisions(dict.fromkeys(prepared.learner.features, -1.0))
     model = prepared.train(prepared.settings.arm[0], vetoes)
     assert model.is_empty
     assert model.predict(TEST) == pytest.approx(np.full((10, 2), 0.5))

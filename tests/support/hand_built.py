@@ -134,8 +134,8 @@ def _decide(job):
     for submission in job.submissions:
         for answer in submission.answers:
             keeps.setdefault(answer.item, []).append(answer.value == "keep")
-    belief = {feature: sum(marks) / len(marks) for feature, marks in keeps.items()}
-    return job.inherited.extend(belief)
+    evidence = {feature: sum(marks) / len(marks) - 0.5 for feature, marks in keeps.items()}
+    return job.inherited.extend(evidence)
 
 
 def build_example(store):

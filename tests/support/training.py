@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from crowdclean import load_study
-from crowdclean.core.votes import Decisions
+from crowdclean.core.votes import MARK_EVIDENCE, Decisions
 from crowdclean.study.prepared import PreparedStudy
 from tests.support.studies import describe_study
 
@@ -37,7 +37,9 @@ def train(vetoed=(), kept=(), arm=None, **sections):
     """Return the model that a small study has after these decisions."""
     Path("own_models.py").write_text(OWN_MODELS)
     prepared = PreparedStudy(load_study(describe_study(arm, **sections)))
-    decisions = Decisions(dict.fromkeys(vetoed, 0.0) | dict.fromkeys(kept, 1.0))
+    decisions = Decisions(
+        dict.fromkeys(vetoed, -MARK_EVIDENCE) | dict.fromkeys(kept, MARK_EVIDENCE)
+    )
     return prepared.train(prepared.settings.arm[0], decisions)
 
 

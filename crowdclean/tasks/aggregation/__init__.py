@@ -1,23 +1,37 @@
 """Turning many workers' votes on an item into one decision."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from crowdclean.core.errors import DataError, require_choice
 from crowdclean.core.values import Array
-from crowdclean.core.votes import Mark, Vote
+from crowdclean.core.votes import KEEP_EVIDENCE, MARK_EVIDENCE, Mark, Vote, select_opinions
 from crowdclean.tasks.aggregation import dawid_skene, majority
 from crowdclean.tasks.aggregation.ballots import Ballots, count_ballots
 
 __all__ = ["AGGREGATIONS", "aggregate", "measure_reliability", "weigh_votes"]
 
-# An aggregation takes the votes to decide, and the votes from which to learn about the workers.
-# It returns the support for each label, as items by labels. Each row sums to 1.
-AGGREGATIONS: dict[str, Callable[[Ballots, Ballots], Array]] = {
-    "majority": majority.decide,
-    "dawid-skene": dawid_skene.decide,
+
+class Aggregation(NamedTuple):
+    """A way to combine votes. Both functions learn about the workers from their last argument.
+
+    Attributes:
+        decide: Given the votes to decide, returns the support for each label, as items by labels.
+            Each row sums to 1.
+        weigh_workers: For votes with two labels, returns the log odds that each worker's vote for
+            each label adds to that label, as workers by labels.
+    """
+
+    decide: Callable[[Ballots, Ballots], Array]
+    weigh_workers: Callable[[Ballots], Array]
+
+
+AGGREGATIONS: dict[str, Aggregation] = {
+    "majority": Aggregation(majority.decide, majority.weigh_workers),
+    "dawid-skene": Aggregation(dawid_skene.decide, dawid_skene.weigh_workers),
 }
 
 _COLUMNS = ["task", "worker", "label"]
@@ -74,23 +88,49 @@ def aggregate(frame: pd.DataFrame, method: str = "majority") -> pd.Series:
     return pd.Series(labels.take(winners), index=pd.Index(items, name="task"), name="label")
 
 
-def weigh_votes(votes: Sequence[Vote], arm_votes: Sequence[Vote], method: str) -> dict[str, float]:
-    """Return, for each feature in one model's votes, the belief from 0 to 1 that it should stay.
+def weigh_votes(
+    votes: Sequence[Vote], arm_votes: Sequence[Vote], method: str, *, can_endorse: bool = False
+) -> dict[str, float]:
+    """Return, for each feature in one model's votes, the evidence that it is relevant.
+
+    Evidence is in log odds, and is negative for a feature that these votes veto. It is zero after
+    a tie, and for a feature that nobody marked although they could have endorsed it.
 
     Args:
         votes: The votes of the model's own workers.
         arm_votes: Votes from the whole arm. They only tell how reliable each worker is, so that
             no path takes over another's decisions. If there are none, `votes` tell that too.
         method: A key of `AGGREGATIONS`.
+        can_endorse: Whether the task had three answers.
     """
-    if not votes:
-        return {}
-    workers = _list_workers([*votes, *arm_votes])
-    features, ballots = _encode_votes(votes, workers)
-    _, evidence = _encode_votes(arm_votes or votes, workers)
-    support = _measure_support(method, ballots, evidence)
-    beliefs = support[:, _MARKS.index(Mark.KEEP)]
-    return dict(zip(features, beliefs.tolist(), strict=True))
+    evidence = dict.fromkeys(sorted({vote.feature for vote in votes}), 0.0)
+    opinions = select_opinions(votes, can_endorse=can_endorse)
+    if not opinions:
+        return evidence
+    arm_opinions = select_opinions(arm_votes, can_endorse=can_endorse) or opinions
+    workers = _list_workers([*opinions, *arm_opinions])
+    features, ballots = _encode_votes(opinions, workers)
+    _, arm_ballots = _encode_votes(arm_opinions, workers)
+    if can_endorse:
+        amounts = _add_up_marks(method, ballots, arm_ballots)
+    else:
+        amounts = _decide_on_vetoes(method, ballots, arm_ballots)
+    return evidence | dict(zip(features, amounts.round(_DECIMALS).tolist(), strict=True))
+
+
+def _add_up_marks(method: str, ballots: Ballots, arm_ballots: Ballots) -> Array:
+    """No worker counts for more than one sound mark, and none counts against their own mark."""
+    weights = AGGREGATIONS[method].weigh_workers(arm_ballots).clip(0, MARK_EVIDENCE)
+    weights[:, _MARKS.index(Mark.VETO)] *= -1
+    return np.asarray(ballots.counts @ weights.ravel())
+
+
+def _decide_on_vetoes(method: str, ballots: Ballots, arm_ballots: Ballots) -> Array:
+    """A veto counts as one mark. A kept feature has a little evidence for each vote of its lead."""
+    support = _measure_support(method, ballots, arm_ballots)[:, _MARKS.index(Mark.KEEP)]
+    n_votes = np.asarray(ballots.counts.sum(axis=1)).ravel()
+    lead = (2 * support - 1) * n_votes
+    return np.where(support < 0.5, -MARK_EVIDENCE, KEEP_EVIDENCE * lead.round(6))
 
 
 def measure_reliability(votes: Sequence[Vote]) -> dict[str, float]:
@@ -98,6 +138,9 @@ def measure_reliability(votes: Sequence[Vote]) -> dict[str, float]:
 
     It is the mean of the chance on features to keep and the chance on features to veto. So 0.5
     is guessing, however rare one of the two kinds is.
+
+    Args:
+        votes: Only keeps and vetoes, as `select_opinions` gives them.
     """
     if not votes:
         return {}
@@ -126,7 +169,7 @@ def _require_no_empty_cell(frame: pd.DataFrame, codes: list[Array]) -> None:
 
 
 def _measure_support(method: str, ballots: Ballots, evidence: Ballots) -> Array:
-    return AGGREGATIONS[method](ballots, evidence).round(_DECIMALS)
+    return AGGREGATIONS[method].decide(ballots, evidence).round(_DECIMALS)
 
 
 def _list_workers(votes: Sequence[Vote]) -> list[str]:

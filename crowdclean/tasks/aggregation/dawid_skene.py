@@ -40,6 +40,17 @@ def decide(ballots: Ballots, evidence: Ballots) -> Array:
     return np.asarray(allowed / allowed.sum(axis=1, keepdims=True))
 
 
+def weigh_workers(evidence: Ballots) -> Array:
+    """Return how much more often each worker gives each of two labels rightly than wrongly.
+
+    The result is workers by labels, as the logarithm of that ratio.
+    """
+    confusion, _ = learn(evidence)
+    rightly = confusion[:, [0, 1], [0, 1]]
+    wrongly = confusion[:, [0, 1], [1, 0]]
+    return np.asarray(np.log(rightly / wrongly))
+
+
 def learn(ballots: Ballots) -> tuple[Array, Array]:
     """Return the workers' confusion matrices, and how common each label is.
 

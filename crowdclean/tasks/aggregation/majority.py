@@ -3,6 +3,7 @@
 import numpy as np
 
 from crowdclean.core.values import Array
+from crowdclean.core.votes import MARK_EVIDENCE
 from crowdclean.tasks.aggregation.ballots import Ballots
 
 
@@ -15,3 +16,9 @@ def decide(ballots: Ballots, evidence: Ballots | None = None) -> Array:
     column_labels = np.tile(np.eye(ballots.n_labels), (n_workers, 1))
     totals = ballots.counts @ column_labels
     return np.asarray(totals / totals.sum(axis=1, keepdims=True))
+
+
+def weigh_workers(evidence: Ballots) -> Array:
+    """Return the same log odds for every worker and label."""
+    n_workers = evidence.counts.shape[1] // evidence.n_labels
+    return np.full((n_workers, evidence.n_labels), MARK_EVIDENCE)

@@ -25,7 +25,7 @@ class CleanTask(TaskKind[CleanContent]):
 
     name = "clean"
     content_type = CleanContent
-    form_fields = ("veto",)
+    form_fields = ("veto", "endorse")
     retrains = True
 
     @override
@@ -54,14 +54,19 @@ class CleanTask(TaskKind[CleanContent]):
     @override
     def read_form(self, content: CleanContent, form: Form, task_seed: TaskSeed) -> list[Answer]:
         vetoed = set(form.get("veto", ()))
-        unshown = vetoed.difference(content.features)
+        endorsed = set(form.get("endorse", ()))
+        unshown = (vetoed | endorsed).difference(content.features)
         if unshown:
             raise SubmissionError(
                 f"{min(unshown)[:80]!r} was not shown in this task. Vote only on what is shown."
             )
         answers = []
         for feature in content.features:
-            mark = Mark.VETO if feature in vetoed else Mark.KEEP
+            mark = Mark.KEEP
+            if feature in vetoed:
+                mark = Mark.VETO
+            elif feature in endorsed:
+                mark = Mark.ENDORSE
             answers.append(Answer(MARK, feature, mark.value))
         return answers
 
@@ -69,7 +74,12 @@ class CleanTask(TaskKind[CleanContent]):
     def simulate_form(
         self, content: CleanContent, worker: SimulatedWorker, task_seed: TaskSeed
     ) -> Form:
-        return {"veto": [feature for feature in content.features if not worker.keeps(feature)]}
+        form: dict[str, list[str]] = {"veto": [], "endorse": []}
+        for feature in content.features:
+            mark = worker.mark(feature)
+            if mark is Mark.VETO or (mark is Mark.ENDORSE and content.can_endorse):
+                form[mark].append(feature)
+        return form
 
     @override
     def list_votes(self, arm: Arm, submission: Submission) -> list[Vote]:

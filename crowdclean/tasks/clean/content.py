@@ -7,7 +7,13 @@ from crowdclean.tasks.content import TaskContent
 
 @dataclass(frozen=True)
 class CleanContent(TaskContent):
-    """One model's explanations of some documents."""
+    """One model's explanations of some documents.
+
+    Attributes:
+        can_endorse: Whether workers have three answers, and not only the paper's two.
+    """
+
+    can_endorse: bool = False
 
     @property
     def features(self) -> list[str]:

@@ -16,8 +16,8 @@ def decide(
     model_seed: tuple[str | int, ...],
 ) -> Decisions:
     """Return the parent's decisions, extended by what the model's own workers decided."""
-    belief = weigh_votes(votes, arm_votes, arm.aggregate)
+    evidence = weigh_votes(votes, arm_votes, arm.aggregate, can_endorse=arm.can_endorse)
     if arm.control == "random-vetoes":
-        shuffled = make_rng(*model_seed, "control").permutation(list(belief.values()))
-        belief = dict(zip(belief, shuffled.tolist(), strict=True))
-    return inherited.extend(belief)
+        shuffled = make_rng(*model_seed, "control").permutation(list(evidence.values()))
+        evidence = dict(zip(evidence, shuffled.tolist(), strict=True))
+    return inherited.extend(evidence, can_endorse=arm.can_endorse)

@@ -31,7 +31,7 @@ def prepare_contents(parent: ContentRequest) -> list[CleanContent]:
     )
     contents = []
     for picked in pick_for_children(parent, request):
-        contents.append(CleanContent(tuple(chain.from_iterable(picked))))
+        contents.append(CleanContent(tuple(chain.from_iterable(picked)), arm.can_endorse))
     return contents
 
 
@@ -40,7 +40,7 @@ def _find_settled(model: TrainedModel) -> set[str]:
     decisions = model.decisions
     doubted = set(model.weighting.doubted)
     for feature in decisions.kept:
-        if decisions.belief[feature] < _CLOSE_CALL:
+        if decisions.evidence[feature] < 0.1:
             doubted.add(feature)
-    ask_again = doubted.difference(decisions.asked_again)
-    return decisions.belief.keys() - ask_again
+    ask_again = doubted
+    return decisions.evidence.keys() - ask_again

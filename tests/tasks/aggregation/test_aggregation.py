@@ -1,3 +1,5 @@
+import math
+
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -22,8 +24,8 @@ def make_frame(rows):
 @pytest.mark.parametrize("marks", [("keep", "veto"), ("veto", "keep")])
 def test_tie_keeps_the_word(method, marks):
     votes = [Vote("a", "moon", marks[0]), Vote("b", "moon", marks[1])]
-    beliefs = weigh_votes(votes, votes, method)
-    assert Decisions().extend(beliefs).kept == ["moon"]
+    evidence = weigh_votes(votes, votes, method)
+    assert Decisions().extend(evidence).kept == ["moon"]
 
     frame = pd.DataFrame(votes, columns=["worker", "task", "label"])
     assert aggregate(frame, method).to_dict() == {"moon": "keep"}
@@ -39,10 +41,45 @@ def test_shuffled_votes_give_the_same_decisions(method, votes, rng):
     )
 
 
-def test_the_majoritys_belief_is_the_share_of_votes_to_keep():
+def test_with_two_answers_a_veto_is_one_mark_and_a_keep_counts_for_little():
     votes = [Vote(worker, "moon", "keep") for worker in "abc"]
-    votes += [Vote("d", "moon", "veto"), Vote("a", "monday", "veto")]
-    assert weigh_votes(votes, [], "majority") == {"monday": 0, "moon": 0.75}
+    votes += [Vote("d", "moon", "veto"), Vote("a", "monday", "veto"), Vote("b", "monday", "veto")]
+    expected = {"monday": -math.log(9), "moon": 2 * math.log(1.5)}
+    assert weigh_votes(votes, [], "majority") == pytest.approx(expected, abs=1e-5)
+
+
+def test_with_three_answers_only_marks_are_evidence():
+    marks = {
+        "moon": ["endorse", "keep", "keep"],
+        "monday": ["veto", "keep", "keep"],
+        "orbit": ["endorse", "endorse", "endorse"],
+        "sky": ["endorse", "veto", "keep"],
+        "the": ["keep", "keep", "keep"],
+    }
+    votes = []
+    for word, given_marks in marks.items():
+        votes += map(Vote, "abc", [word] * 3, given_marks)
+    in_marks = {"moon": 1, "monday": -1, "orbit": 3, "sky": 0, "the": 0}
+    expected = {word: n_marks * math.log(9) for word, n_marks in in_marks.items()}
+    assert weigh_votes(votes, [], "majority", can_endorse=True) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("method", AGGREGATIONS)
+def test_a_task_in_which_nothing_was_marked_decides_nothing(method):
+    votes = [Vote("a", "moon", "keep")]
+    assert weigh_votes(votes, votes, method, can_endorse=True) == {"moon": 0}
+
+
+def test_dawid_skene_hardly_counts_a_spammers_marks_and_never_turns_a_mark_round():
+    arm_votes = []
+    for number in range(60):
+        truth, opposite = [("endorse", "veto"), ("veto", "endorse")][number % 2]
+        guess = "endorse" if number % 3 else "veto"
+        marks = [truth, truth, truth, guess, opposite]
+        arm_votes += map(Vote, ["a", "b", "c", "spam", "backwards"], [f"w{number}"] * 5, marks)
+    own = [Vote("a", "x", "endorse"), Vote("spam", "y", "veto"), Vote("backwards", "z", "veto")]
+    evidence = weigh_votes(own, arm_votes, "dawid-skene", can_endorse=True)
+    assert evidence == pytest.approx({"x": math.log(9), "y": 0, "z": 0}, abs=0.15)
 
 
 def test_reliability_is_learnt_across_the_arm_but_decisions_stay_on_the_path():
@@ -54,8 +91,8 @@ def test_reliability_is_learnt_across_the_arm_but_decisions_stay_on_the_path():
         arm_votes += [Vote("a", word, truth), Vote("b", word, truth), Vote("spam", word, guess)]
     own_votes = [Vote("a", "word1", "veto"), Vote("spam", "word1", "keep")]
 
-    beliefs = weigh_votes(own_votes, arm_votes, "dawid-skene")
-    assert Decisions().extend(beliefs).vetoed == ["word1"]
+    evidence = weigh_votes(own_votes, arm_votes, "dawid-skene")
+    assert Decisions().extend(evidence).vetoed == ["word1"]
     assert measure_reliability(arm_votes) == pytest.approx({"a": 1, "b": 1, "spam": 0.5}, abs=0.03)
 
 
