@@ -12,7 +12,15 @@ from crowdclean.core.pickles import register_pickled_names
 
 if TYPE_CHECKING:
     from crowdclean.analysis.conclusion import Conclusion
-    from crowdclean.core.errors import CrowdcleanError
+    from crowdclean.core.errors import (
+        CrowdcleanError,
+        DataError,
+        ModelError,
+        NotFoundError,
+        SettingsError,
+        StorageError,
+        StudyError,
+    )
     from crowdclean.core.predicates import Predicate
     from crowdclean.explainers.explanation import Explanation, Rule
     from crowdclean.explainers.methods import explain
@@ -30,13 +38,19 @@ __all__ = [
     "CheckResult",
     "Conclusion",
     "CrowdcleanError",
+    "DataError",
     "Explanation",
     "Finding",
     "Links",
+    "ModelError",
+    "NotFoundError",
     "Predicate",
     "Results",
     "Rule",
+    "SettingsError",
+    "StorageError",
     "Study",
+    "StudyError",
     "Sweep",
     "aggregate",
     "check",
@@ -53,6 +67,12 @@ _MODULES = {
     "CheckResult": "study.check",
     "Conclusion": "analysis.conclusion",
     "CrowdcleanError": "core.errors",
+    "StudyError": "core.errors",
+    "StorageError": "core.errors",
+    "SettingsError": "core.errors",
+    "NotFoundError": "core.errors",
+    "ModelError": "core.errors",
+    "DataError": "core.errors",
     "Explanation": "explainers.explanation",
     "Finding": "study.check",
     "Links": "web.serving",

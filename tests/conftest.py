@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 import uuid
 
 import pytest
@@ -36,7 +37,14 @@ def isolate(tmp_path, monkeypatch):
     for name in ("CROWDCLEAN_DB", "CROWDCLEAN_DATA", "PROLIFIC_TOKEN", "PROLIFIC_URL"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("CROWDCLEAN_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def plain_install(monkeypatch):
+    """As after `pip install .` with no extra, so that `init` proposes nothing to download."""
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

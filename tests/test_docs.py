@@ -24,6 +24,8 @@ from typer.testing import CliRunner
 from crowdclean.cli import app
 from crowdclean.settings import Settings
 
+pytestmark = pytest.mark.usefixtures("plain_install")
+
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]

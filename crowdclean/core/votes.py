@@ -12,8 +12,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-# Evidence is in log odds that a feature is relevant. One mark in ten is assumed to be wrong.
-MARK_EVIDENCE = round(math.log(9), 6)
+# Evidence is in log odds that a feature is relevant. One mark in five is assumed to be wrong.
+MARK_EVIDENCE = round(math.log(4), 6)
 
 # With two answers, a feature is also left standing by a worker who is merely unsure of it.
 KEEP_EVIDENCE = round(math.log(1.5), 6)

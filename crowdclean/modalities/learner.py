@@ -22,12 +22,15 @@ from crowdclean.core.values import Array
 from crowdclean.core.votes import Decisions
 from crowdclean.modalities.perturber import Perturber
 from crowdclean.models.effects import Weighting
+from crowdclean.models.effects.relevance import Description
 from crowdclean.models.estimators import build_estimator, list_steps, predict_probabilities
 from crowdclean.settings import Settings
 
-# The split in which a gold standard that has its own training documents keeps the study's. No
-# study file can give a split this name.
-ORIGINAL_TRAIN = ""
+# The split in which a gold standard that has its own training documents keeps the study's. The
+# name is longer than any that a study file can give a split.
+ORIGINAL_TRAIN = (
+    "the training documents of the study, before a gold standard cleaned or replaced them"
+)
 
 # The most training documents that an explainer draws values or learns rules from.
 MAX_BACKGROUND = 10_000
@@ -115,7 +118,7 @@ class Learner(ABC):
         """
         built = None
         if weighting.weights.any():
-            built = self._build_pipeline(weighting.weights, closed)
+            built = self._build_pipeline(weighting, closed)
         if built is None:
             return self._train_without_features(weighting)
 
@@ -124,7 +127,7 @@ class Learner(ABC):
         inputs = read(TRAIN, np.arange(len(train)))
         options = {}
         if weigh_documents and has_fit_parameter(pipeline[-1], "sample_weight"):
-            options["classify__sample_weight"] = self._weigh_documents(pipeline, inputs)
+            options["classify__sample_weight"] = self._weigh_documents(weighting.weights)
         try:
             pipeline[1:].fit(inputs, np.array(train.labels), **options)
         except (ValueError, TypeError) as error:
@@ -155,7 +158,7 @@ class Learner(ABC):
         """
         return pipeline[0].transform, pipeline[1:]
 
-    def describe_features(self, embeddings: str | None) -> list[Array]:
+    def describe_features(self, embeddings: str | None) -> Description:
         """Return what `focus` learns relevance from: matrices with one row a feature.
 
         Only a learner whose features can be scaled is asked.
@@ -167,10 +170,12 @@ class Learner(ABC):
         return None
 
     @abstractmethod
-    def _build_pipeline(self, weights: Array, closed: bool) -> tuple[Pipeline, RowReader] | None:
+    def _build_pipeline(
+        self, weighting: Weighting, closed: bool
+    ) -> tuple[Pipeline, RowReader] | None:
         """Return a pipeline with only its first step fitted, or None if that step gives nothing."""
 
-    def _weigh_documents(self, pipeline: Pipeline, inputs: Any) -> Array | None:
+    def _weigh_documents(self, weights: Array) -> Array | None:
         return None
 
     def _train_without_features(self, weighting: Weighting) -> TrainedModel:

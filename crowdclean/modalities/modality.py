@@ -55,11 +55,13 @@ class Proposal(NamedTuple):
     Attributes:
         description: What was found, in a few words for the researcher.
         data: The keys and values under `[data]` that choose this modality.
+        model: Further lines under `[model]`, as TOML.
         arm: Further lines for the arm, as TOML.
     """
 
     description: str
     data: dict[str, str | bool]
+    model: str = ""
     arm: str = ""
 
 

@@ -18,7 +18,7 @@ stand for the three copies "moon", "puck the" and "moon puck the".
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -30,6 +30,7 @@ from crowdclean.core.predicates import Predicate
 from crowdclean.core.values import Array
 from crowdclean.models.classifier import Classifier
 
+_BATCH_ENTRIES = 4_000_000
 _MOST_RULE_FEATURES = 1500
 
 
@@ -181,3 +182,10 @@ class ResamplingPerturber(Perturber):
     @abstractmethod
     def find_own_bins(self) -> Array:
         """Return the bins of the explained documents: features by documents."""
+
+
+def split_masks(masks: Array, *, entries_per_copy: int) -> Iterator[Array]:
+    """Yield the masks of a few copies at a time, so that a long text needs bounded memory."""
+    n_copies = max(1, _BATCH_ENTRIES // max(1, entries_per_copy))
+    for first in range(0, masks.shape[1], n_copies):
+        yield masks[:, first : first + n_copies]

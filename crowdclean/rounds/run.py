@@ -1,6 +1,7 @@
 """Running a job. The result depends only on the study's settings, its data and the job."""
 
 from dataclasses import replace
+from functools import partial
 
 from crowdclean.core.threads import one_thread
 from crowdclean.core.values import Array
@@ -35,7 +36,8 @@ def _run_round(prepared: PreparedStudy, job: RoundJob) -> JobResult:
 
     contents = []
     if job.prepare_tasks and job.round < len(arm.branches):
-        request = ContentRequest(arm, job.path, job.round, model, prepared.train_reference)
+        train = partial(prepared.train, arm)
+        request = ContentRequest(arm, job.path, job.round, model, train, prepared.train_reference)
         contents = task_kind.prepare_contents(request)
     basis = [submission.task_id for submission in job.arm_submissions]
     return replace(result, contents=tuple(contents), basis=tuple(basis))

@@ -35,7 +35,8 @@ def summarise_model(
 
 def _rank_inferred(model: TrainedModel) -> dict[str, float]:
     weights = model.weighting.weights
-    inferred = np.flatnonzero((weights > 0) & (weights < 1))
+    is_judged = np.array([name in model.decisions.evidence for name in model.learner.features])
+    inferred = np.flatnonzero((weights > 0) & (weights < 1) & ~is_judged)
     highest = inferred[np.argsort(-weights[inferred], kind="stable")[:_N_INFERRED]]
     return {model.learner.features[position]: float(weights[position]) for position in highest}
 

@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from sklearn.utils import get_tags
+
 from crowdclean.core.documents import TRAIN, Dataset
 from crowdclean.core.errors import ModelError, SettingsError, suggest
 from crowdclean.explainers.methods import REQUIREMENTS
@@ -110,6 +112,8 @@ def require_suitable(settings: Settings, folder: Path, source: str) -> None:
         get_modality(settings).check_settings(settings)
         get_task_kind(settings).check_settings(settings)
         estimator = build_estimator(settings, folder)
+        if settings.model.embeddings:
+            _require_room_for_meaning(settings, estimator)
     except (SettingsError, ModelError) as error:
         raise SettingsError(f"{source}: {error}") from error
     for arm in settings.arm:
@@ -117,6 +121,20 @@ def require_suitable(settings: Settings, folder: Path, source: str) -> None:
             _require_suitable_arm(arm, settings, estimator)
         except ModelError as error:
             raise SettingsError(f"{source}: arm {arm.name!r}: {error}") from error
+
+
+def _require_room_for_meaning(settings: Settings, estimator: Any) -> None:
+    if not get_modality(settings).can_scale_features(estimator):
+        problem = "tables and whole pipelines have no place for the meaning of words"
+    elif settings.model.features != "tfidf":
+        problem = 'they need features = "tfidf"'
+    elif get_tags(estimator).input_tags.positive_only:
+        problem = "they give negative numbers, which a model such as naive Bayes cannot take"
+    elif any(arm.explainer == "tree-path" for arm in settings.arm):
+        problem = 'they mix words, so "tree-path" cannot credit a split to one'
+    else:
+        return
+    raise SettingsError(f"model.embeddings: {problem}. Change that, or remove embeddings.")
 
 
 def _require_suitable_arm(arm: Arm, settings: Settings, estimator: Any) -> None:

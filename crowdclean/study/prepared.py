@@ -87,7 +87,7 @@ class PreparedStudy:
         """Return the model that these decisions give under the arm's effect."""
         describe = partial(self.learner.describe_features, arm.embeddings)
         weighting = EFFECTS[arm.effect](self.learner.features, decisions, describe)
-        weigh_documents = weighting.inferred and arm.weigh_documents
+        weigh_documents = weighting.relevance is not None and arm.weigh_documents
         model = self.learner.train(weighting, weigh_documents=weigh_documents)
         return replace(model, decisions=decisions)
 

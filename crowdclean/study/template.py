@@ -44,7 +44,7 @@ train = {train}
 
 [model]
 kind = "logistic"  # or svm, naive-bayes, forest, "module:function"
-
+{model}
 [[arm]]
 name = "crowd"
 branches = [10, 1, 1]  # Ten chains of three rounds: 30 workers.
@@ -105,6 +105,7 @@ def write_study_file(
         question=_quote(_propose_question(label, classes)),
         train=_quote(_write_path(data, out)),
         columns=_write_data_keys(proposal, label, sheet),
+        model=proposal.model,
         arm=proposal.arm,
         first=_quote(classes[0]),
         feature=modality.feature_noun,

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from crowdclean.core.votes import Decisions
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.settings import Arm
 
@@ -35,6 +36,7 @@ class ContentRequest:
         path: Its position in the arm's tree.
         round: Its round. The children are in the next one.
         model: The model itself.
+        train: Trains a model of the same arm on other decisions.
         train_reference: Trains "uncleaned" or a gold standard, given its name.
     """
 
@@ -42,4 +44,5 @@ class ContentRequest:
     path: str
     round: int
     model: TrainedModel
+    train: Callable[[Decisions], TrainedModel]
     train_reference: Callable[[str], TrainedModel]

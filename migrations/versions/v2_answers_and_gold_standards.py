@@ -10,7 +10,7 @@ revision = "v2"
 down_revision = "v1"
 
 # The log odds of a veto, and of a feature that was left standing.
-_VETO = 2.197225
+_VETO = 1.386294
 _KEEP = 0.405465
 
 _studies = sa.table("studies", sa.column("id"), sa.column("settings", sa.JSON))

@@ -2,9 +2,12 @@ import json
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 from crowdclean import check, load_study
 from tests.support.studies import describe_study, make_posts
+
+pytestmark = pytest.mark.usefixtures("plain_install")
 
 
 def test_init_proposes_the_columns_and_never_overwrites(run):

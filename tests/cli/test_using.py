@@ -9,6 +9,8 @@ import pytest
 import crowdclean
 from tests.support.studies import write_study
 
+pytestmark = pytest.mark.usefixtures("plain_install")
+
 
 @pytest.fixture
 def text_study():

@@ -1,5 +1,4 @@
 import sqlite3
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -80,8 +79,7 @@ def test_a_missing_or_broken_model_is_named():
         embed_texts(["a"], model=model)
 
 
-def test_without_the_extra_the_error_says_how_to_install_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+def test_without_the_extra_the_error_says_how_to_install_it(plain_install):
     with pytest.raises(ModelError, match=r"pip install"):
         embed_texts(["a"], model=".")
 

@@ -10,6 +10,8 @@ from crowdclean.core.errors import DataError, SettingsError
 from crowdclean.study.template import SCHEMA_FILE, write_schema, write_study_file
 from tests.support.studies import make_posts
 
+pytestmark = pytest.mark.usefixtures("plain_install")
+
 TEXTS = make_posts(12, 1)["text"]
 TWO = ["no", "yes"] * 6
 THREE = ["a", "b", "c"] * 4

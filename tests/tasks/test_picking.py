@@ -46,7 +46,7 @@ def test_each_child_gets_its_own_random_documents():
 
 
 def test_fresh_pick_shows_each_open_word_once_and_no_settled_one():
-    (picked,) = pick("fresh", 5, settled={"aa"})
+    (picked,) = pick("fresh", 5, urgency=lambda feature: feature != "aa")
     shown = [feature for (explanation,) in picked for feature in explanation.weights]
     assert sorted(shown) == ["bb", "cc", "dd", "ee"]
 

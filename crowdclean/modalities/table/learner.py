@@ -33,6 +33,7 @@ from crowdclean.modalities.table.columns import find_numeric, list_cells, parse_
 from crowdclean.modalities.table.dependence import measure_dependence, measure_importances
 from crowdclean.modalities.table.perturber import TablePerturber
 from crowdclean.models.classifier import Classifier
+from crowdclean.models.effects.weighting import Weighting
 from crowdclean.settings import Settings
 
 
@@ -87,8 +88,8 @@ class TableLearner(Learner):
         return FunctionTransformer(type_columns, kw_args=options)
 
     @override
-    def _build_pipeline(self, weights: Array, closed: bool) -> tuple[Pipeline, RowReader]:
-        kept = list(compress(self.features, weights != 0))
+    def _build_pipeline(self, weighting: Weighting, closed: bool) -> tuple[Pipeline, RowReader]:
+        kept = list(compress(self.features, weighting.weights != 0))
         steps = [
             ("read", self._make_reader(kept)),
             ("encode", self._make_encoder(kept)),

@@ -12,7 +12,7 @@ from crowdclean.core.documents import Content, Split
 from crowdclean.core.words import find_words
 from crowdclean.data.table import Table
 from crowdclean.modalities.modality import Modality, ModalityWording, Proposal, Shortcuts
-from crowdclean.modalities.text import reading, shortcuts
+from crowdclean.modalities.text import proposing, reading, shortcuts
 from crowdclean.modalities.text.passages import ShownText, highlight
 from crowdclean.settings import Data, Settings, Wording
 
@@ -20,11 +20,6 @@ if TYPE_CHECKING:
     from crowdclean.modalities.learner import Learner
     from crowdclean.modalities.perturber import Perturber
     from crowdclean.models.classifier import Classifier
-
-_PROPOSED_ARM = """\
-pick = "fresh"         # The paper's protocol is "submodular"
-effect = "focus"       # and "remove".
-"""
 
 
 class TextModality(Modality):
@@ -60,22 +55,21 @@ class TextModality(Modality):
 
     @override
     def propose(self, table: Table, label: str, text: str | None) -> Proposal | None:
-        text = text or reading.propose_text_column(table, label)
-        if text is None:
-            return None
-        table.cells(text)  # Refuses a column that the file lacks.
-        return Proposal(f"text from {text!r}", {"text": text}, _PROPOSED_ARM)
+        return proposing.propose(table, label, text)
 
     @override
     def make_learner(
         self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]
     ) -> Learner:
         from crowdclean.modalities.text.bag_learner import BagLearner
+        from crowdclean.modalities.text.meaning.learner import MeaningLearner
         from crowdclean.modalities.text.pipeline_learner import PipelineLearner
         from crowdclean.models.estimators import build_estimator, takes_text
 
         if takes_text(build_estimator(settings, folder)):
             return PipelineLearner(settings, folder, train, held_out)
+        if settings.model.embeddings:
+            return MeaningLearner(settings, folder, train, held_out)
         return BagLearner(settings, folder, train, held_out)
 
     @override

@@ -1,11 +1,12 @@
 """Training bag-of-words models. Texts are counted once, and all else works on the counts."""
 
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.extmath import row_norms
@@ -21,8 +22,11 @@ from crowdclean.modalities.perturber import Perturber
 from crowdclean.modalities.text.counting import count_terms
 from crowdclean.modalities.text.descriptions import describe_meaning, describe_words
 from crowdclean.modalities.text.perturbers import make_text_perturber
-from crowdclean.modalities.text.terms import index_words, make_weigher
+from crowdclean.modalities.text.terms import index_words, make_weigher, scale_counts, weigh_terms
 from crowdclean.models.classifier import Classifier
+from crowdclean.models.effects.relevance import Description
+from crowdclean.models.effects.weighting import Weighting
+from crowdclean.models.embeddings import embed_with_cache, locate_encoder
 from crowdclean.settings import Settings
 
 MAX_TERMS = 5_000_000
@@ -45,7 +49,7 @@ class BagLearner(Learner):
         self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]
     ) -> None:
         super().__init__(settings, folder, train, held_out)
-        self._descriptions: dict[str | None, list[Array]] = {}
+        self._descriptions: dict[str | None, Description] = {}
         train_counts, self.terms = self._count_training_terms()
         self.features = [term for term in self.terms if " " not in term]
         self.term_words = index_words(self.terms, self.features)
@@ -73,19 +77,24 @@ class BagLearner(Learner):
         return lambda texts: texts, pipeline
 
     @override
-    def describe_features(self, embeddings: str | None) -> list[Array]:
-        """Return the words' spelling and behaviour and, with `embeddings`, their meaning."""
+    def describe_features(self, embeddings: str | None) -> Description:
+        """Return the words' spellings and neighbours and, with `embeddings`, their meaning."""
         if embeddings not in self._descriptions:
             self._descriptions[embeddings] = self._describe_words(embeddings)
         return self._descriptions[embeddings]
 
-    def _describe_words(self, embeddings: str | None) -> list[Array]:
+    @cached_property
+    def _described_words(self) -> tuple[TfidfVectorizer, Description]:
+        with one_thread():
+            return describe_words(self.features, self.splits[TRAIN])
+
+    def _describe_words(self, embeddings: str | None) -> Description:
+        _, description = self._described_words
         if embeddings is None:
-            with one_thread():
-                return describe_words(self.features, self.splits[TRAIN])
-        if (self.folder / embeddings).is_dir():
-            embeddings = str(self.folder / embeddings)
-        return [*self.describe_features(None), describe_meaning(self.features, embeddings)]
+            return description
+        encoder = locate_encoder(embeddings, self.folder)
+        vectors = embed_with_cache(self.features, model=encoder, unit="word")
+        return [*description, describe_meaning(vectors)]
 
     def _count_training_terms(self) -> tuple[Any, Array]:
         """Return the training documents' counts, and the term of each column."""
@@ -128,8 +137,8 @@ class BagLearner(Learner):
         return self._make_counter(vocabulary).fit([""])
 
     @override
-    def _build_pipeline(self, weights: Array, closed: bool) -> tuple[Pipeline, RowReader]:
-        term_weights = weights[self.term_words].min(axis=1)  # An n-gram is as weak as any word.
+    def _build_pipeline(self, weighting: Weighting, closed: bool) -> tuple[Pipeline, RowReader]:
+        term_weights = weigh_terms(weighting.weights, self.term_words)
         kept = np.flatnonzero(term_weights)
         scales = (self.idf * term_weights)[kept]
         if self.settings.model.features == "tfidf":
@@ -148,15 +157,19 @@ class BagLearner(Learner):
         return Pipeline(steps), read
 
     @override
-    def _weigh_documents(self, pipeline: Pipeline, inputs: Any) -> Array | None:
-        """Return each document's squared length before normalising, relative to the mean.
+    def _weigh_documents(self, weights: Array) -> Array | None:
+        """Return each document's squared length, relative to the mean one before cleaning.
 
         Normalising makes a document with one word left as long as any other. These weights keep
-        such a document from counting as much in training.
+        such a document from counting as much in training. They are not scaled back up, so the
+        less text is left, the more strongly the model is regularised.
         """
-        weigher = pipeline["weigh"].estimator
-        if weigher.norm is None:
+        if self.settings.model.features != "tfidf":
             return None
-        unnormalised = make_weigher(weigher.idf_, sublinear=True, norm=None).transform(inputs)
-        squares = row_norms(unnormalised, squared=True)
-        return np.asarray(np.maximum(squares / squares.mean(), 1e-6))
+        left = self._measure_squared_lengths(weigh_terms(weights, self.term_words))
+        whole = self._measure_squared_lengths(np.ones(len(self.terms)))
+        return np.asarray(np.maximum(left / whole.mean(), 1e-9))
+
+    def _measure_squared_lengths(self, term_weights: Array) -> Array:
+        values = scale_counts(self.counts[TRAIN], self.idf * term_weights)
+        return np.asarray(row_norms(values, squared=True))

@@ -3,7 +3,7 @@
 A term is a column of the model's vocabulary: a word or an n-gram. Explanations are about words.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -15,14 +15,17 @@ from typing_extensions import override
 
 from crowdclean.core.errors import ModelError
 from crowdclean.core.values import Array
-from crowdclean.modalities.perturber import Inputs, Perturber
+from crowdclean.modalities.perturber import Inputs, Perturber, split_masks
 from crowdclean.modalities.text.closed_forms import ClosedForm, Terms, find_closed_form
-from crowdclean.modalities.text.terms import index_words, list_words, make_weigher
+from crowdclean.modalities.text.terms import (
+    index_words,
+    list_words,
+    make_weigher,
+    share_terms_among_words,
+)
 from crowdclean.models.classifier import Classifier
 from crowdclean.models.estimators import transform
 from crowdclean.models.internals import read_idf
-
-_BATCH_ENTRIES = 4_000_000
 
 
 def split_off_counter(model: Classifier) -> tuple[CountVectorizer, Classifier] | None:
@@ -98,11 +101,7 @@ class BagPerturber(Perturber):
         """Sparse, terms by words: each word of a term owns an equal share of it."""
         if not self.has_ngrams:
             return sparse.identity(len(self.terms), format="csr")
-        n_terms, longest = self.term_words.shape
-        terms = np.repeat(np.arange(n_terms), longest)
-        words = self.term_words.ravel()
-        has_word = sparse.csr_matrix((np.ones(terms.size), (terms, words))).sign()
-        return sparse.diags(1 / has_word.getnnz(axis=1)) @ has_word
+        return share_terms_among_words(self.term_words, len(self.names))
 
     @cached_property
     def closed_form(self) -> ClosedForm | None:
@@ -117,7 +116,7 @@ class BagPerturber(Perturber):
     def predict_copies(self, row: int, switches: Array, masks: Array) -> Array:
         term_switches = self._find_term_switches(row, switches)
         answers = []
-        for some_masks in _split_masks(masks, entries_per_copy=len(term_switches)):
+        for some_masks in split_masks(masks, entries_per_copy=len(term_switches)):
             is_on = some_masks.T.astype(bool, order="C")
             is_kept: Any = is_on[:, term_switches].all(axis=2)
             answers.append(self.model(self._build_copies(row, is_kept)))
@@ -165,7 +164,7 @@ class BagPerturber(Perturber):
         members, joint_switches = np.unique(term_switches, axis=0, return_inverse=True)
         terms = self._read_terms(row, joint_switches.ravel())
         answers = []
-        for some_masks in _split_masks(masks, entries_per_copy=members.size):
+        for some_masks in split_masks(masks, entries_per_copy=members.size):
             joint_masks = some_masks[members].min(axis=1)
             answers.append(form.ask([terms], joint_masks))
         return np.hstack(answers)
@@ -186,7 +185,7 @@ class BagPerturber(Perturber):
         """Return the copies' counts. `is_kept` is copies by the document's own terms."""
         start, end = self.counts.indptr[row : row + 2]
         n_copies, n_own_terms = is_kept.shape
-        kept = np.flatnonzero(is_kept) % n_own_terms
+        kept = np.flatnonzero(is_kept) % max(1, n_own_terms)
         counts = self.counts.data[start:end][kept]
         columns = self.counts.indices[start:end][kept]
         row_starts = np.cumsum([0, *is_kept.sum(axis=1)])
@@ -199,10 +198,3 @@ def _list_vocabulary(counter: CountVectorizer) -> Array:
     terms = np.empty(len(vocabulary), dtype=object)
     terms[list(vocabulary.values())] = list(vocabulary)
     return terms
-
-
-def _split_masks(masks: Array, *, entries_per_copy: int) -> Iterator[Array]:
-    """Yield the masks of a few copies at a time, so that a long text needs bounded memory."""
-    n_copies = max(1, _BATCH_ENTRIES // entries_per_copy)
-    for first in range(0, masks.shape[1], n_copies):
-        yield masks[:, first : first + n_copies]

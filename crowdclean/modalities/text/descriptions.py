@@ -12,16 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.preprocessing import normalize, scale
+from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from crowdclean.core.documents import Split
 from crowdclean.core.values import Array
 from crowdclean.core.words import split_words
-from crowdclean.models.embeddings import embed_with_cache
+from crowdclean.models.effects.relevance import Description
 
-_WEIGHT_OF_BEHAVIOUR = 0.3  # Spelling has a weight of 1.
-_WEIGHT_OF_MEANING = 3.0
+_WEIGHT_OF_MEANING = 3.0  # Spelling and neighbours each have a weight of 1.
 _N_DIMENSIONS = 64
 
 
@@ -30,30 +29,35 @@ class _Uses(NamedTuple):
 
     words: Array  # For each use, the word's position in the vocabulary.
     documents: Array  # For each use, the document's row.
-    lengths: Array  # For each document, its number of uses.
 
 
-def describe_words(words: Sequence[str], train: Split) -> list[Any]:
-    """Return three matrices: the words' spelling, their spread and their neighbours.
+def describe_words(words: Sequence[str], train: Split) -> tuple[TfidfVectorizer, Description]:
+    """Return the fitted reader of spellings, and the words' spellings and neighbours.
 
-    Spelling lets "atheism" speak for "atheists". Spread is how often and where a word is used.
+    Spelling lets "atheism" speak for "atheists". Neighbours let one name speak for other names.
 
     Args:
         words: All the words of the training documents.
         train: The training documents.
     """
     speller = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), dtype=np.float32)
-    spelling = speller.fit_transform(words)
-    uses = _list_uses(words, train)
-    spread = _measure_spread(words, uses, train.labels)
-    neighbours = _embed_neighbours(len(words), uses)
-    factor = _WEIGHT_OF_BEHAVIOUR**0.5
-    return [spelling, factor * spread, factor * neighbours]
+    spellings = speller.fit_transform(words)
+    neighbours = _embed_neighbours(len(words), _list_uses(words, train))
+    return speller, [spellings, neighbours]
 
 
-def describe_meaning(words: Sequence[str], model: str) -> Array:
-    """Return the words' vectors in a pretrained model, which is given by its name or folder."""
-    return np.asarray(_WEIGHT_OF_MEANING**0.5 * embed_with_cache(words, model=model, unit="word"))
+def describe_unseen_words(words: Sequence[str], speller: TfidfVectorizer) -> Description:
+    """Return the same matrices for words that no training document has, so have no neighbours."""
+    if words:
+        spellings = speller.transform(words)
+    else:
+        spellings = sparse.csr_matrix((0, len(speller.vocabulary_)), dtype=np.float32)
+    return [spellings, sparse.csr_matrix((len(words), _N_DIMENSIONS), dtype=np.float32)]
+
+
+def describe_meaning(vectors: Array) -> Array:
+    """Return the words' vectors from a pretrained encoder as one more matrix of a description."""
+    return np.asarray(_WEIGHT_OF_MEANING**0.5 * vectors)
 
 
 def _list_uses(words: Sequence[str], train: Split) -> _Uses:
@@ -61,45 +65,8 @@ def _list_uses(words: Sequence[str], train: Split) -> _Uses:
     texts = []
     for text in train.contents:
         texts.append([position[word] for word in split_words(str(text))])
-    lengths = np.array(list(map(len, texts)))
-    documents = np.repeat(np.arange(len(texts)), lengths)
-    return _Uses(np.concatenate(texts).astype(int), documents, lengths)
-
-
-def _measure_spread(words: Sequence[str], uses: _Uses, labels: Sequence[str]) -> Array:
-    """Return six standardised statistics of each word."""
-    shape = (len(words), len(uses.lengths))
-    counts = sparse.csr_matrix((np.ones(len(uses.words)), (uses.words, uses.documents)), shape)
-    n_uses = np.bincount(uses.words)
-    n_documents = counts.getnnz(axis=1)
-    statistics = [
-        np.log(n_documents),
-        np.log(n_uses / n_documents),  # Words of the topic come in bursts.
-        _measure_class_skew(counts, labels),
-        _measure_distance_from_middle(uses, n_uses),  # Headers and signatures are at the ends.
-        np.log(list(map(len, words))),
-        [not word.isalpha() for word in words],
-    ]
-    # Without rounding, standardising would blow up the noise in a statistic that is constant.
-    standardised = scale(np.column_stack(statistics).round(9))
-    return np.asarray(standardised / np.sqrt(len(statistics)))
-
-
-def _measure_class_skew(counts: Any, labels: Sequence[str]) -> Array:
-    """Return the log ratio of each word's highest to its lowest smoothed rate in a class."""
-    is_in_class = np.unique(labels) == np.array(labels)[:, None]
-    n_documents_with_word = counts.sign() @ is_in_class
-    rates = (n_documents_with_word + 1) / (is_in_class.sum(axis=0) + 2)
-    return np.asarray(np.log(rates.max(axis=1) / rates.min(axis=1)))
-
-
-def _measure_distance_from_middle(uses: _Uses, n_uses: Array) -> Array:
-    """Return each word's mean distance from the middle of its documents, from 0 to 0.5."""
-    first_uses = uses.lengths.cumsum() - uses.lengths
-    positions = np.arange(len(uses.words)) - first_uses[uses.documents]
-    distances = np.abs(positions / uses.lengths[uses.documents] - 0.5)
-    # One imagined use at the average distance keeps a rare word from looking extreme.
-    return np.asarray((np.bincount(uses.words, distances) + 0.25) / (n_uses + 1))
+    documents = np.repeat(np.arange(len(texts)), list(map(len, texts)))
+    return _Uses(np.concatenate(texts).astype(int), documents)
 
 
 def _embed_neighbours(n_words: int, uses: _Uses) -> Array:
@@ -107,7 +74,8 @@ def _embed_neighbours(n_words: int, uses: _Uses) -> Array:
     associations = _measure_associations(_count_neighbours(n_words, uses))
     n_dimensions = min(_N_DIMENSIONS, n_words)
     vectors, strengths, _ = randomized_svd(associations, n_dimensions, n_iter=3, random_state=0)
-    return np.asarray(normalize(vectors * np.sqrt(strengths)))
+    unit_vectors = normalize(vectors * np.sqrt(strengths))
+    return np.pad(unit_vectors, [(0, 0), (0, _N_DIMENSIONS - n_dimensions)])
 
 
 def _count_neighbours(n_words: int, uses: _Uses) -> Any:

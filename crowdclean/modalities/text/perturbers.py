@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -10,8 +11,13 @@ from crowdclean.core.errors import DataError
 from crowdclean.modalities.perturber import Perturber
 from crowdclean.modalities.text.bag_perturber import BagPerturber, split_off_counter
 from crowdclean.modalities.text.counting import count_terms
+from crowdclean.modalities.text.meaning.perturber import MeaningPerturber
+from crowdclean.modalities.text.meaning.vectoriser import MeaningVectoriser
 from crowdclean.modalities.text.string_perturber import StringPerturber
 from crowdclean.models.classifier import Classifier
+
+# The vectorisers that have passed `_weighs_alike`, which takes as long as one explanation.
+_TRIED: WeakSet[TfidfVectorizer] = WeakSet()
 
 
 def make_text_perturber(classifier: Classifier, documents: Any, *, counts: Any = None) -> Perturber:
@@ -23,13 +29,15 @@ def make_text_perturber(classifier: Classifier, documents: Any, *, counts: Any =
         counts: What the model's word vectoriser gives for the texts, if that is already known.
     """
     texts = _list_texts(documents)
+    if len(classifier.steps) > 1 and type(classifier.steps[0]) is MeaningVectoriser:
+        return MeaningPerturber(classifier, texts, classifier.steps[0].reader.read(texts))
     parts = split_off_counter(classifier)
     if parts is None:
         return StringPerturber(classifier, texts)
     counter, rest = parts
     if counts is None:
         counts = count_terms(counter, texts)
-    if type(counter).transform is TfidfVectorizer.transform:
+    if type(counter).transform is TfidfVectorizer.transform and counter not in _TRIED:
         weigher = rest.steps[0]
         if not _weighs_alike(counter, weigher, texts, counts):
             return StringPerturber(classifier, texts)
@@ -43,7 +51,10 @@ def _weighs_alike(vectoriser: TfidfVectorizer, weigher: Any, texts: list[str], c
         return True
     row = rows[0]
     differences = vectoriser.transform([texts[row]]) - weigher.transform(counts[row])
-    return bool(np.allclose(differences.data, 0, atol=1e-5))
+    if not np.allclose(differences.data, 0, atol=1e-5):
+        return False
+    _TRIED.add(vectoriser)
+    return True
 
 
 def _list_texts(documents: str | Iterable[object]) -> list[str]:

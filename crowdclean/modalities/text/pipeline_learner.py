@@ -17,6 +17,7 @@ from crowdclean.modalities.learner import Learner, RowReader, TrainedModel
 from crowdclean.modalities.perturber import Perturber
 from crowdclean.modalities.text.perturbers import make_text_perturber
 from crowdclean.models.classifier import Classifier
+from crowdclean.models.effects.weighting import Weighting
 from crowdclean.models.estimators import list_steps
 from crowdclean.settings import Settings
 
@@ -49,9 +50,11 @@ class PipelineLearner(Learner):
         return make_text_perturber(Classifier.wrap(model.pipeline[1:]), model.read(split, rows))
 
     @override
-    def _build_pipeline(self, weights: Array, closed: bool) -> tuple[Pipeline, RowReader] | None:
+    def _build_pipeline(
+        self, weighting: Weighting, closed: bool
+    ) -> tuple[Pipeline, RowReader] | None:
         estimator = self.build_estimator()
-        vetoed = frozenset(compress(self.features, weights == 0))
+        vetoed = frozenset(compress(self.features, weighting.weights == 0))
         vectoriser = find_word_vectoriser(estimator)
         if vectoriser is None:
             cutter = self._make_cutter(vetoed, closed)

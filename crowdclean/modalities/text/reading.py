@@ -11,12 +11,11 @@ from crowdclean.core.words import fold, split_words
 from crowdclean.data.documents import read_ids, tidy
 from crowdclean.data.formats import read_table
 from crowdclean.data.lists import strip_bullet
-from crowdclean.data.table import Table, normalise_name
+from crowdclean.data.table import Table
 from crowdclean.data.unlabelled import names_a_file
 from crowdclean.settings import Data
 
 MAX_CHARACTERS = 2_000_000
-_USUAL_COLUMNS = ("text", "body", "content", "review", "message", "document", "sentence", "comment")
 
 
 def read_texts(table: Table, data: Data) -> list[Content]:
@@ -66,21 +65,3 @@ def find_listed_words(lines: Iterable[str], words: Sequence[str]) -> set[str]:
             else:
                 listed.update(split_words(entry))
     return listed & known
-
-
-def propose_text_column(table: Table, label: str) -> str | None:
-    """Return a column with a usual name for texts, or else the longest if it reads like prose."""
-    mean_lengths = {}
-    for name in table.columns:
-        if name and name != label and normalise_name(name) != "id":
-            mean_lengths[name] = sum(map(len, table.cells(name))) / len(table.rows)
-    named = [name for name in mean_lengths if normalise_name(name) in _USUAL_COLUMNS]
-    if named:
-        return max(named, key=mean_lengths.__getitem__)
-    if not mean_lengths:
-        return None
-
-    # Among many columns, a fairly long one is more likely a name or an address than the text.
-    least_length = 40 if len(mean_lengths) > 3 else 12
-    longest = max(mean_lengths, key=mean_lengths.__getitem__)
-    return longest if mean_lengths[longest] >= least_length else None

@@ -74,3 +74,25 @@ def index_words(terms: Iterable[str], words: list[str]) -> Array:
     for row in rows:
         row += row[:1] * (longest - len(row))
     return np.array(rows, dtype=np.intp).reshape(-1, longest)
+
+
+def weigh_terms(word_weights: Array, term_words: Array) -> Array:
+    """Return each term's weight. An n-gram is as weak as the weakest of its words."""
+    return np.asarray(word_weights[term_words].min(axis=1))
+
+
+def scale_counts(counts: Any, scales: Array) -> Any:
+    """Return (1 + log count) times each column's scale, without the entries whose scale is 0."""
+    values = counts.copy()
+    values.data = (1 + np.log(values.data)) * scales[values.indices]
+    values.eliminate_zeros()
+    return values
+
+
+def share_terms_among_words(term_words: Array, n_words: int) -> Any:
+    """Return a sparse matrix of terms by words, in which a term's words have equal shares."""
+    n_terms, longest = term_words.shape
+    terms = np.repeat(np.arange(n_terms), longest)
+    entries = (np.ones(terms.size), (terms, term_words.ravel()))
+    has_word = sparse.csr_matrix(entries, shape=(n_terms, n_words)).sign()
+    return sparse.diags(1 / has_word.getnnz(axis=1)) @ has_word

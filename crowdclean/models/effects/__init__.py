@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from crowdclean.core.values import Array
 from crowdclean.core.votes import Decisions
 from crowdclean.models.effects import focus, remove
+from crowdclean.models.effects.relevance import Description
 from crowdclean.models.effects.weighting import Weighting
 
-__all__ = ["EFFECTS", "Weighting"]
+__all__ = ["EFFECTS", "Description", "Weighting"]
 
-# From the features, the decisions, and a way to get each feature's description if that is needed.
-EFFECTS: dict[str, Callable[[Sequence[str], Decisions, Callable[[], list[Array]]], Weighting]] = {
+# An effect is given the features, the decisions, and a function that describes the features. It
+# calls that only if it needs to, because describing takes time.
+EFFECTS: dict[str, Callable[[Sequence[str], Decisions, Callable[[], Description]], Weighting]] = {
     "remove": remove.weigh,
     "focus": focus.weigh,
 }

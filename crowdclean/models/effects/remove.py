@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
-from crowdclean.core.values import Array
 from crowdclean.core.votes import Decisions
-from crowdclean.models.effects.weighting import Weighting
+from crowdclean.models.effects.relevance import Description
+from crowdclean.models.effects.weighting import Weighting, compute_weights, list_evidence
 
 
 def weigh(
-    features: Sequence[str], decisions: Decisions, describe: Callable[[], list[Array]]
+    features: Sequence[str], decisions: Decisions, describe: Callable[[], Description]
 ) -> Weighting:
     """Return 0 for each vetoed feature, and 1 for every other."""
-    vetoed = set(decisions.vetoed)
-    return Weighting(np.array([feature not in vetoed for feature in features], dtype=float))
+    evidence = list_evidence(features, decisions.evidence)
+    return Weighting(compute_weights(evidence, None), decisions.evidence)

@@ -5,6 +5,7 @@ A model is named as on Hugging Face, or by its folder. It needs the extra `embed
 
 from collections.abc import Sequence
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crowdclean.core.errors import ModelError
@@ -25,6 +26,13 @@ _LEAST_CACHED_CHARACTERS = 5000
 def is_extra_installed() -> bool:
     """Return whether the packages that embeddings need are there."""
     return all(map(find_spec, _EXTRA_PACKAGES))
+
+
+def locate_encoder(name: str, folder: Path) -> str:
+    """Return the path of an encoder that is a folder beside the study file, or else its name."""
+    if (folder / name).is_dir():
+        return str(folder / name)
+    return name
 
 
 def embed_texts(texts: Sequence[str], *, model: str) -> Array:

@@ -49,10 +49,13 @@ class Encoder:
     def __init__(self, model: str) -> None:
         self.name = model
         self._files = find_encoder_files(model)
+        options = onnxruntime.SessionOptions()
+        # Threads that spin while they wait would slow down the processes that train.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
             tokeniser = tokenizers.Tokenizer.from_file(str(self._files.tokeniser))
             self._session = onnxruntime.InferenceSession(
-                self._files.network, providers=["CPUExecutionProvider"]
+                self._files.network, options, providers=["CPUExecutionProvider"]
             )
         except Exception as error:  # Neither library's errors share a base class.
             raise ModelError(

@@ -13,15 +13,17 @@ _DEPTH = 4
 
 
 def pick(request: PickRequest, streams: Sequence[Generator]) -> list[list[Candidate]]:
-    """Return the documents with the most important unsettled features, the same for every child.
+    """Return the documents with the most wanted features, the same ones for every child.
 
-    No feature is shown twice. With too few unsettled features left, the task has fewer documents.
+    A feature is wanted by its importance times its urgency. None is shown twice. With too few
+    unsettled features left, the task has fewer documents.
     """
     depth = 1 if request.keep_whole else _DEPTH
     candidates = request.list_candidates(request.pool, depth * request.n_words)
-    wanted = measure_importance(chain.from_iterable(candidates))
-    for feature in request.settled:
-        wanted.pop(feature, None)
+    wanted = {}
+    for feature, importance in measure_importance(chain.from_iterable(candidates)).items():
+        if urgency := request.urgency(feature):
+            wanted[feature] = importance * urgency
 
     def list_wanted(candidate: Candidate) -> list[str]:
         features = [feature for feature in list_features(candidate) if feature in wanted]

@@ -1,6 +1,6 @@
 """What a pick is given."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -19,7 +19,8 @@ class PickRequest:
         explain: Gives the candidate for each of some rows, with at most so many words.
         n_documents: The number of documents in a task.
         n_words: The number of features shown for each.
-        settled: The features about which this path need not be asked again.
+        urgency: Gives a factor from 0 to 1 for a feature: how much asking about it now would help.
+            Zero means that this path has settled it.
         keep_whole: Whether an explanation must keep all its features. A rule or a "what if" is
             no longer true once one is left out.
     """
@@ -28,7 +29,7 @@ class PickRequest:
     explain: Callable[[Sequence[int], int], list[Candidate]]
     n_documents: int
     n_words: int
-    settled: Collection[str] = ()
+    urgency: Callable[[str], float] = lambda feature: 1.0
     keep_whole: bool = False
 
     def list_candidates(self, rows: Sequence[int], n_words: int) -> list[Candidate]:

@@ -44,7 +44,7 @@ def test_shuffled_votes_give_the_same_decisions(method, votes, rng):
 def test_with_two_answers_a_veto_is_one_mark_and_a_keep_counts_for_little():
     votes = [Vote(worker, "moon", "keep") for worker in "abc"]
     votes += [Vote("d", "moon", "veto"), Vote("a", "monday", "veto"), Vote("b", "monday", "veto")]
-    expected = {"monday": -math.log(9), "moon": 2 * math.log(1.5)}
+    expected = {"monday": -math.log(4), "moon": 2 * math.log(1.5)}
     assert weigh_votes(votes, [], "majority") == pytest.approx(expected, abs=1e-5)
 
 
@@ -60,7 +60,7 @@ def test_with_three_answers_only_marks_are_evidence():
     for word, given_marks in marks.items():
         votes += map(Vote, "abc", [word] * 3, given_marks)
     in_marks = {"moon": 1, "monday": -1, "orbit": 3, "sky": 0, "the": 0}
-    expected = {word: n_marks * math.log(9) for word, n_marks in in_marks.items()}
+    expected = {word: n_marks * math.log(4) for word, n_marks in in_marks.items()}
     assert weigh_votes(votes, [], "majority", can_endorse=True) == pytest.approx(expected, abs=1e-5)
 
 
@@ -79,7 +79,7 @@ def test_dawid_skene_hardly_counts_a_spammers_marks_and_never_turns_a_mark_round
         arm_votes += map(Vote, ["a", "b", "c", "spam", "backwards"], [f"w{number}"] * 5, marks)
     own = [Vote("a", "x", "endorse"), Vote("spam", "y", "veto"), Vote("backwards", "z", "veto")]
     evidence = weigh_votes(own, arm_votes, "dawid-skene", can_endorse=True)
-    assert evidence == pytest.approx({"x": math.log(9), "y": 0, "z": 0}, abs=0.15)
+    assert evidence == pytest.approx({"x": math.log(4), "y": 0, "z": 0}, abs=0.15)
 
 
 def test_reliability_is_learnt_across_the_arm_but_decisions_stay_on_the_path():

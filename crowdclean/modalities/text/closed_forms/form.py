@@ -66,9 +66,7 @@ class ClosedForm(ABC):
         scores = self._score(batch, masks)
         scores += self.intercepts[:, None, None]
         labels = np.array([terms.label for terms in batch])
-        if len(scores) == 1:
-            return _apply_sigmoid(scores[0], labels)
-        return _apply_softmax(scores, labels)
+        return compute_own_probability(scores, labels)
 
     @abstractmethod
     def _score(self, batch: Sequence[Terms], masks: Array) -> Array:
@@ -104,6 +102,18 @@ def measure_lengths(batch: Sequence[Terms], masks: Array, norm: str) -> Array:
     lengths = sum_powers(batch, masks, power=1)
     lengths += _TINY
     return lengths
+
+
+def compute_own_probability(scores: Array, labels: Array) -> Array:
+    """Return the probability of each document's predicted class, overwriting the scores.
+
+    Args:
+        scores: Scores by documents by copies. Two classes have one score.
+        labels: The position of each document's predicted class.
+    """
+    if len(scores) == 1:
+        return _apply_sigmoid(scores[0], labels)
+    return _apply_softmax(scores, labels)
 
 
 def _apply_sigmoid(scores: Array, labels: Array) -> Array:

@@ -1,0 +1,62 @@
+"""The settings that `crowdclean init` proposes for a file of texts."""
+
+from collections.abc import Sequence
+
+from crowdclean.core.words import split_words
+from crowdclean.data.table import Table, normalise_name
+from crowdclean.modalities.modality import Proposal
+from crowdclean.models.embeddings import DEFAULT_ENCODER, is_extra_installed
+
+_USUAL_COLUMNS = ("text", "body", "content", "review", "message", "document", "sentence", "comment")
+
+# These words make up about a sixth of English prose, and hardly occur in other languages.
+_COMMON_ENGLISH = {"the", "and", "of", "to", "that", "it", "for", "with", "this", "you", "was"}
+_LEAST_COMMON_SHARE = 0.04
+_N_SAMPLED_TEXTS = 500
+
+_ARM = """\
+pick = "fresh"         # The paper's protocol is "submodular",
+effect = "focus"       # "remove",
+marks = "both"         # and "veto".
+"""
+
+
+def propose(table: Table, label: str, text: str | None) -> Proposal | None:
+    """Return the settings that have cleaned best, or None if no column seems to hold texts."""
+    text = text or _propose_text_column(table, label)
+    if text is None:
+        return None
+    embeddings = f'embeddings = "{DEFAULT_ENCODER}"'
+    if not _is_english(table.cells(text)):
+        model = f"# {embeddings}  # Reads meaning, but English only.\n"
+    elif not is_extra_installed():
+        model = f'# {embeddings}  # Cleans better. Needs the extra "embeddings".\n'
+    else:
+        model = f"{embeddings}  # Reads meaning. The first run downloads it, and takes minutes.\n"
+    return Proposal(f"text from {text!r}", {"text": text}, model, _ARM)
+
+
+def _is_english(texts: Sequence[str]) -> bool:
+    words = []
+    for text in texts[:: max(1, len(texts) // _N_SAMPLED_TEXTS)]:
+        words += split_words(text[:2000])
+    n_common = sum(word in _COMMON_ENGLISH for word in words)
+    return n_common > _LEAST_COMMON_SHARE * len(words)
+
+
+def _propose_text_column(table: Table, label: str) -> str | None:
+    """Return a column with a usual name for texts, or else the longest if it reads like prose."""
+    mean_lengths = {}
+    for name in table.columns:
+        if name and name != label and normalise_name(name) != "id":
+            mean_lengths[name] = sum(map(len, table.cells(name))) / len(table.rows)
+    named = [name for name in mean_lengths if normalise_name(name) in _USUAL_COLUMNS]
+    if named:
+        return max(named, key=mean_lengths.__getitem__)
+    if not mean_lengths:
+        return None
+
+    # Among many columns, a fairly long one is more likely a name or an address than the text.
+    least_length = 40 if len(mean_lengths) > 3 else 12
+    longest = max(mean_lengths, key=mean_lengths.__getitem__)
+    return longest if mean_lengths[longest] >= least_length else None
