@@ -1,86 +1,119 @@
-"""What each part of the method adds: ten chains of three rounds, simulated, with 10% error."""
+"""What cleaning gains, beside what can be had without a crowd. All workers are simulated.
 
+Every arm has ten chains of three rounds, and one mark in twenty is flipped.
+"""
+
+import random
+import tempfile
 from pathlib import Path
 
 import crowdclean
 from benchmarks.common import DATA, read
+from crowdclean.models.embeddings import DEFAULT_ENCODER
 
-FOCUS = {"pick": "fresh", "effect": "focus"}
-MEANING = FOCUS | {"embeddings": "Xenova/all-MiniLM-L6-v2"}
-ARMS = {
-    "the paper: submodular, remove": {},
-    "control: random vetoes": {"control": "random-vetoes"},
-    "control: random explanations": {"explainer": "random"},
-    "fresh, remove": {"pick": "fresh"},
-    "submodular, focus": {"effect": "focus"},
-    "fresh, focus, documents unweighed": FOCUS | {"weigh_documents": False},
-    "**fresh, focus**": FOCUS,
-    "**fresh, focus, embeddings**": MEANING,
-}
-CROWDS = {
-    "five workers, Dawid-Skene": ("dawid-skene", 0.0),
-    "the same, 30% spammers": ("dawid-skene", 0.3),
-    "the same, by majority": ("majority", 0.3),
-}
-_SENTIMENT = DATA / "imdb_counterfactual/relevant.txt"
-SETS = {  # In domain, out of domain, and the simulated workers' list.
-    "religion": ("religion", ("religion", "ood"), DATA / "religion/relevant.txt"),
-    "imdb_counterfactual": ("imdb_counterfactual", ("imdb_counterfactual", "ood"), _SENTIMENT),
+# For each data set: where it is trained, where it is scored, and the simulated workers' list.
+SETS = {
+    "religion": ("religion", ("religion", "ood"), "religion/relevant.txt"),
+    "imdb_counterfactual": (
+        "imdb_counterfactual",
+        ("imdb_counterfactual", "ood"),
+        "imdb_counterfactual/relevant.txt",
+    ),
     "baseball_hockey": (
         "baseball_hockey",
         ("baseball_hockey", "ood"),
-        Path(__file__).with_name("baseball-hockey-relevant.txt"),
+        "baseball_hockey/relevant.txt",
     ),
-    "books → kitchen": ("books", ("kitchen", "train"), _SENTIMENT),
-    "kitchen → dvd": ("kitchen", ("dvd", "train"), _SENTIMENT),
+    "books → kitchen": ("books", ("kitchen", "train"), "amazon_multidomain/books_relevant.txt"),
 }
 
+MODELS = {"words": {}, "meaning": {"embeddings": DEFAULT_ENCODER}}
+CROWDS = {
+    "thorough": {},
+    "cautious": {"unsure": 0.5},
+    "mixed": {"unsure": 0.5, "unsure_spread": 1},
+    "cautious, 30% spammers": {"unsure": 0.5, "spammers": 0.3},
+}
+_FOCUS = {"pick": "fresh", "effect": "focus"}
+ARMS = {
+    "remove": {},
+    "focus": _FOCUS,
+    "focus, two answers": _FOCUS | {"marks": "veto"},
+    "control: random vetoes": {"control": "random-vetoes"},
+    "control: random explanations": {"explainer": "random"},
+    "focus, five workers, majority": _FOCUS | {"workers": 5},
+    "focus, five workers, Dawid-Skene": _FOCUS | {"workers": 5, "aggregate": "dawid-skene"},
+}
 
-def describe(name, arms, **crowd):
-    """Return the study for one data set."""
-    home, away, words = SETS[name]
-    return {
-        "name": home,
-        "data": {"train": read(home, "train"), "test": read(home, "test"), "ood": read(*away)},
-        "gold": [{"name": "only the listed words", "keep": words}],
-        "arm": [{"name": label, "branches": [10, 1, 1], **arm} for label, arm in arms.items()],
-        "simulate": {"relevant": words, "error": 0.1, **crowd},
-    }
+# The studies that are run on each data set: a model, a crowd, and the arms.
+STUDIES = [
+    ("meaning", "thorough", ["remove", "focus"]),
+    ("meaning", "cautious", ["remove", "focus"]),
+    ("meaning", "mixed", ["focus"]),
+    ("words", "thorough", ["remove", "focus", *list(ARMS)[3:5]]),
+    ("words", "cautious", ["remove", "focus", "focus, two answers"]),
+    ("words", "cautious, 30% spammers", list(ARMS)[5:]),
+]
+
+_WRONG_CLUES = "love life good true question people think time world right know he"
 
 
 def run():
-    """Yield one row of the table for each arm."""
-    columns = {name: dict(_measure(name)) for name in SETS}
-    for row in columns["religion"]:
-        yield {
-            "simulated: out of domain (AUC) / in domain": row,
-            **{name: cells[row] for name, cells in columns.items()},
-        }
+    """Yield a row for each model, crowd and arm, with a column for each data set."""
+    rows = {}
+    for data_set in SETS:
+        for key, cell in measure(data_set):
+            rows.setdefault(key, dict.fromkeys(SETS, ""))[data_set] = cell
+    for key, cell in measure_damaged_list():
+        rows[key] = dict.fromkeys(SETS, "") | {"religion": cell}
+    for (model, crowd, arm), cells in rows.items():
+        yield {"model": model, "simulated crowd": crowd, "arm": arm, **cells}
 
 
-def _measure(name):
-    results = crowdclean.simulate(describe(name, ARMS))
-    yield (
-        "no cleaning",
-        _write(results.curves.query("round == 0").drop_duplicates(["split", "metric"])),
-    )
-    yield from _list_last_rounds(results)
-    yield "gold: only the listed words", _write(results.gold.rename(columns={"value": "mean"}))
-    for label, (aggregate, spammers) in CROWDS.items():
-        arm = FOCUS | {"workers": 5, "aggregate": aggregate}
-        yield from _list_last_rounds(
-            crowdclean.simulate(describe(name, {label: arm}, spammers=spammers))
-        )
+def describe(data_set, model, crowd, arms, word_list=None):
+    """Return one study, as `crowdclean.simulate` takes it."""
+    home, away, own_list = SETS[data_set]
+    word_list = word_list or DATA / own_list
+    return {
+        "name": home,
+        "data": {"train": read(home, "train"), "test": read(home, "test"), "ood": read(*away)},
+        "model": MODELS[model],
+        "gold": [{"name": "only the listed words", "keep": word_list}],
+        "arm": [{"name": arm, "branches": [10, 1, 1], **ARMS[arm]} for arm in arms],
+        "simulate": {"relevant": word_list, "error": 0.05, **CROWDS[crowd]},
+    }
 
 
-def _list_last_rounds(results):
-    return (
-        (arm, _write(rows))
-        for arm, rows in results.curves.query("round == 3").groupby("arm", sort=False)
-    )
+def measure(data_set):
+    """Yield the key and the cell of every row for one data set."""
+    for model, crowd, arms in STUDIES:
+        results = crowdclean.simulate(describe(data_set, model, crowd, arms))
+        uncleaned = results.curves.query("round == 0 and arm == @arms[0]")
+        yield (model, "none", "uncleaned"), _write_cell(uncleaned, "mean")
+        for name, scores in results.baselines.groupby("name", sort=False):
+            yield (model, "none", name), _write_cell(scores, "value")
+        yield (model, "none", "gold: only the listed words"), _write_cell(results.gold, "value")
+        for arm, scores in results.curves.query("round == 3").groupby("arm", sort=False):
+            yield (model, crowd, arm), _write_cell(scores, "mean")
 
 
-def _write(rows):
-    means = rows.set_index(["split", "metric"])["mean"]
-    away, home = 100 * means["ood", "accuracy"], 100 * means["test", "accuracy"]
-    return f"{away:.1f} ({means['ood', 'auc']:.3f}) / {home:.1f}"
+def measure_damaged_list():
+    """Yield the cells for religion with a fifth of the list missing, and a dozen wrong words."""
+    words = (DATA / SETS["religion"][2]).read_text(encoding="utf-8").split()
+    damaged = random.Random(0).sample(words, len(words) * 4 // 5) + _WRONG_CLUES.split()
+    with tempfile.TemporaryDirectory() as folder:
+        word_list = Path(folder, "damaged.txt")
+        word_list.write_text("\n".join(damaged), encoding="utf-8")
+        for model in MODELS:
+            for crowd in ("thorough", "cautious"):
+                study = describe("religion", model, crowd, ["focus"], word_list)
+                last_round = crowdclean.simulate(study).curves.query("round == 3")
+                yield (model, f"{crowd}, damaged list", "focus"), _write_cell(last_round, "mean")
+
+
+def _write_cell(table, column):
+    """Return the accuracy out of domain, the AUC there in brackets, and the accuracy in domain."""
+    scores = table.set_index(["split", "metric"])[column]
+    away = 100 * scores["ood", "accuracy"]
+    home = 100 * scores["test", "accuracy"]
+    return f"{away:.1f} ({scores['ood', 'auc']:.3f}) / {home:.1f}"
