@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from crowdclean.analysis import older_focus
+from crowdclean.analysis.simulated_crowd import describe_simulated_crowd
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
 from crowdclean.core.names import join_with_and, name_split
@@ -17,6 +19,7 @@ def list_caveats(snapshot: Snapshot) -> list[str]:
     """Return the caveats that apply to a study, in sentences. The researcher's note comes last."""
     caveats = [
         *_describe_reanalysis(snapshot),
+        *_describe_older_focus(snapshot),
         *_describe_simulation(snapshot),
         *_describe_design(snapshot.settings),
         *_describe_bias(snapshot),
@@ -37,22 +40,23 @@ def _describe_reanalysis(snapshot: Snapshot) -> Iterator[str]:
         )
 
 
+def _describe_older_focus(snapshot: Snapshot) -> Iterator[str]:
+    if not older_focus.list_older_arms(snapshot):
+        return
+    if snapshot.reanalysis:
+        yield older_focus.REPLAYED_CAVEAT
+    else:
+        yield older_focus.STORED_CAVEAT
+
+
 def _describe_simulation(snapshot: Snapshot) -> Iterator[str]:
     if not snapshot.study.simulated:
         return
+    yield describe_simulated_crowd(snapshot)
+
     crowd = snapshot.settings.simulate
     if not crowd.relevant:
-        yield (
-            "The workers are simulated, and with no word list they keep the model's own favourite "
-            "words. This rehearses the design and says nothing of what people would gain; "
-            "give a list under [simulate]."
-        )
         return
-
-    yield (
-        "The workers are simulated: they keep the words of a list, "
-        f"with {crowd.error:.0%} of votes flipped."
-    )
     relevant = set(snapshot.lists[crowd.relevant])
     for gold in snapshot.settings.gold:
         if gold.keep and set(snapshot.lists[gold.keep]) == relevant:

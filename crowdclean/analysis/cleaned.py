@@ -1,6 +1,6 @@
 """Taking a model out of a study: any one of them, or an arm's consensus."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.threads import one_thread
 from crowdclean.core.votes import KEEP_EVIDENCE, MARK_EVIDENCE, Decisions
 from crowdclean.modalities.learner import TrainedModel
+from crowdclean.settings import Arm
 from crowdclean.storage import ArmModel, GoldModel
 from crowdclean.study.prepared import PreparedStudy
 
@@ -26,8 +27,9 @@ def find_consensus(snapshot: Snapshot, arm: str) -> Decisions:
 
     Each path that judged a feature has one vote on it, which is divided evenly among the last
     models on that path that judged it. So a path does not count for more by having more models.
-    A tie does not veto the feature. Scores play no part, so the consensus can be tested fairly on
-    the held-out documents.
+    A tie does not veto the feature. Where workers can endorse, a path that left a feature
+    unmarked has no vote on it, and a tie leaves it unmarked. Scores play no part, so the consensus
+    can be tested fairly on the held-out documents.
     """
     models_by_path: dict[tuple[int, ...], list[ArmModel]] = defaultdict(list)
     for model in snapshot.list_last_models(arm):
@@ -40,14 +42,24 @@ def find_consensus(snapshot: Snapshot, arm: str) -> Decisions:
 
     can_endorse = snapshot.settings.get_arm(arm).can_endorse
     evidence = {}
+    n_undecided = _count_undecided_rounds(snapshot, arm)
     for feature, shares in sorted(path_votes.items()):
         # Without rounding, a tie could fall just under zero.
         lead = round(2 * sum(shares) - len(shares), 9)
         if can_endorse and lead == 0:
+            n_undecided.setdefault(feature, 1)
             continue
         is_marked = can_endorse or lead < 0
         evidence[feature] = lead * (MARK_EVIDENCE if is_marked else KEEP_EVIDENCE)
-    return Decisions(evidence)
+    return Decisions(evidence, n_undecided)
+
+
+def _count_undecided_rounds(snapshot: Snapshot, arm: str) -> dict[str, int]:
+    """Return the most rounds for which any of the arm's paths left each feature undecided."""
+    most_rounds: Counter[str] = Counter()
+    for model in snapshot.list_last_models(arm):
+        most_rounds |= Counter(snapshot.decisions[model.id].n_undecided)
+    return dict(most_rounds)
 
 
 def _measure_share_kept(snapshot: Snapshot, models: list[ArmModel]) -> dict[str, float]:
@@ -84,25 +96,45 @@ def rebuild(snapshot: Snapshot, prepared: PreparedStudy, name: str | None) -> Tr
     return prepared.train(arms[model.arm], snapshot.decisions[model.id])
 
 
-def tabulate_weights(model: TrainedModel) -> pd.DataFrame:
+def find_cleaning_arm(snapshot: Snapshot, name: str | None) -> Arm | None:
+    """Return the arm whose workers cleaned a model, which is named as for `rebuild`.
+
+    A gold standard has none, and neither has a model of round 0.
+    """
+    if not name:
+        return snapshot.settings.arm[0]
+    for arm in snapshot.settings.arm:
+        if arm.name == name:
+            return arm
+    model = snapshot.find_model(name)
+    if isinstance(model, GoldModel) or model.round == 0:
+        return None
+    return snapshot.settings.get_arm(model.arm)
+
+
+def tabulate_weights(model: TrainedModel, *, can_endorse: bool = False) -> pd.DataFrame:
     """Return how much each feature counts in a model, from 1 down to 0.
 
-    The column `source` says why. A feature that the crowd judged was "kept" or "vetoed". Any
-    other was "removed" by a gold standard's list, has an "inferred" weight, or is "unjudged" and
-    counts in full. Features of equal weight stay in the model's order.
+    The column `source` says what the crowd made of the feature. With two answers it was "kept" or
+    "vetoed", and with three "endorsed", "vetoed" or "unmarked", which includes marks that cancel
+    out. Any other was "removed" by a gold standard's list, has an "inferred" weight, or is
+    "unjudged" and counts in full. Features of equal weight stay in the model's order.
     """
+    decisions = model.decisions
+    shown = dict.fromkeys(decisions.kept, "endorsed" if can_endorse else "kept")
+    shown |= dict.fromkeys(decisions.vetoed, "vetoed")
+    shown |= dict.fromkeys(decisions.unmarked, "unmarked")
+
     features = model.learner.features
     weights = model.weighting.weights
     sources = []
     for feature, weight in zip(features, weights.tolist(), strict=True):
-        sources.append(_name_source(weight, is_judged=feature in model.decisions.evidence))
+        sources.append(shown.get(feature) or _name_unshown_source(weight))
     table = pd.DataFrame({"feature": features, "weight": weights, "source": sources})
     return table.sort_values("weight", ascending=False, kind="stable", ignore_index=True)
 
 
-def _name_source(weight: float, *, is_judged: bool) -> str:
-    if is_judged:
-        return "kept" if weight > 0 else "vetoed"
+def _name_unshown_source(weight: float) -> str:
     if weight == 0:
         return "removed"
     if weight < 1:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
+from crowdclean.analysis.older_focus import list_older_arms
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.answers import Submission
 from crowdclean.core.errors import require_choice
@@ -27,6 +28,7 @@ def change_arms(study: StoredStudy, changes: dict[str, Any]) -> Settings:
     """Return the study's settings with these keys changed in every arm.
 
     Changing the effect to "remove" also drops an arm's embeddings, which only "focus" can use.
+    An arm's `marks` were fixed when the study began, so they do not follow a new effect.
 
     Raises:
         SettingsError: If a replay cannot change a key, or a value does not suit the study.
@@ -46,12 +48,12 @@ def change_arms(study: StoredStudy, changes: dict[str, Any]) -> Settings:
 def replay(study: StoredStudy, prepared: PreparedStudy, executor: Executor) -> Snapshot:
     """Return the results that the stored votes give under the settings of `prepared`.
 
-    If those differ from the study's own, the snapshot is marked as a re-analysis. The database
-    is left as it is.
+    The snapshot is marked as a re-analysis if those differ from the study's own, or if the study
+    began under an earlier version of `focus`. The database is left as it is.
     """
     snapshot = Snapshot(study)
     snapshot.settings = prepared.settings
-    snapshot.reanalysis = _describe_changes(study.settings, prepared.settings)
+    snapshot.reanalysis = _describe_changes(snapshot)
     shared = executor.share(prepared.warm_up())
     history = _ReplayHistory(snapshot)
 
@@ -65,12 +67,14 @@ def replay(study: StoredStudy, prepared: PreparedStudy, executor: Executor) -> S
     return snapshot
 
 
-def _describe_changes(old: Settings, new: Settings) -> str | None:
-    """Return the changed keys with their new values, such as "effect = 'focus'", if any."""
+def _describe_changes(snapshot: Snapshot) -> str | None:
+    """Return what differs from how the study began, such as "effect = 'focus'", if anything."""
     changes = set()
-    for location, (_, new_value) in old.list_changes(new).items():
+    for location, (_, new_value) in snapshot.study.settings.list_changes(snapshot.settings).items():
         key = location.split(".")[-1]
         changes.add(f"{key} = {new_value!r}")
+    if list_older_arms(snapshot):
+        changes.add("today's version of focus")
     if not changes:
         return None
     return ", ".join(sorted(changes))

@@ -151,8 +151,9 @@ def correct_holm(p_values: Array) -> Array:
 def measure_alpha(n_vetoes: Array, n_votes: Array) -> float:
     """Return Krippendorff's alpha for votes to keep or veto: 1 is full agreement, and 0 is chance.
 
-    Both arguments have one count for each feature. Features with a single vote are left out. If
-    the votes that remain are all alike, or there are none, alpha is NaN.
+    Both arguments have one count for each feature, and `n_votes` leaves out missing votes.
+    Features with fewer than two votes are left out. If the votes that remain are all alike, or
+    there are none, alpha is NaN.
     """
     has_pairs = n_votes > 1
     votes = n_votes[has_pairs]

@@ -21,6 +21,8 @@ class _ModelRow(NamedTuple):
     n_vetoed: int | None
     n_kept: int | None
     state: str
+    n_endorsed: int | None = None
+    n_unmarked: int | None = None
 
 
 class _ScoreRow(NamedTuple):
@@ -48,10 +50,11 @@ def tabulate_models(snapshot: Snapshot) -> pd.DataFrame:
     """Return every model of the arms, trained or not, in order of round and path.
 
     `n_vetoed` and `n_kept` include what a model inherits. They are missing unless it is trained.
+    So are `n_endorsed` and `n_unmarked`, which also need an arm with three answers.
     """
     rows = [_describe_model(snapshot, model) for model in snapshot.models.values()]
     table = pd.DataFrame(rows, columns=_ModelRow._fields)
-    return table.astype({"n_vetoed": "Int64", "n_kept": "Int64"})
+    return table.astype(dict.fromkeys(["n_vetoed", "n_kept", "n_endorsed", "n_unmarked"], "Int64"))
 
 
 def _describe_model(snapshot: Snapshot, model: ArmModel) -> _ModelRow:
@@ -65,7 +68,10 @@ def _describe_model(snapshot: Snapshot, model: ArmModel) -> _ModelRow:
         n_vetoed = len(decisions.vetoed)
         n_kept = len(decisions.kept)
     state = model.state.value
-    return _ModelRow(model.arm, model.round, model.name, parent, n_vetoed, n_kept, state)
+    row = _ModelRow(model.arm, model.round, model.name, parent, n_vetoed, n_kept, state)
+    if decisions is None or not snapshot.settings.get_arm(model.arm).can_endorse:
+        return row
+    return row._replace(n_endorsed=n_kept, n_unmarked=len(decisions.unmarked))
 
 
 def tabulate_scores(snapshot: Snapshot) -> pd.DataFrame:
@@ -162,7 +168,7 @@ def tabulate_tasks(snapshot: Snapshot) -> pd.DataFrame:
 
 
 def tabulate_votes(snapshot: Snapshot) -> pd.DataFrame:
-    """Return every stored answer, used or not, as a vote to keep or veto a feature."""
+    """Return every stored answer, used or not, as a vote to veto, endorse or keep a feature."""
     rows = []
     for name, task in _find_submitted_tasks(snapshot).items():
         for vote in snapshot.list_votes(task):

@@ -1,21 +1,17 @@
 """What the crowd said about each word, and how far it agreed."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.linalg import lsqr
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.statistics import measure_alpha
-from crowdclean.core.values import Array
+from crowdclean.analysis.veto_effects import estimate_effects
 from crowdclean.core.votes import Mark
-
-# Words are vetoed many at a time and few models tell two of them apart, so effects are shrunk.
-_RIDGE_PENALTY = 5.0
+from crowdclean.settings import Arm, Gold
 
 
 class _WordRow(NamedTuple):
@@ -25,6 +21,10 @@ class _WordRow(NamedTuple):
     n_vetoes: int
     veto_rate: float
     effect: float
+    n_endorsements: int | None = None
+    endorsement_rate: float = math.nan
+    n_unmarked: int | None = None
+    unmarked_rate: float = math.nan
 
 
 class _AgreementRow(NamedTuple):
@@ -33,6 +33,7 @@ class _AgreementRow(NamedTuple):
     n_vetoed: float
     n_by_half: int
     n_by_all: int
+    unmarked_rate: float
 
 
 class _GoldMatchRow(NamedTuple):
@@ -40,77 +41,50 @@ class _GoldMatchRow(NamedTuple):
     gold: str
     precision: float
     recall: float
+    endorsement_precision: float = math.nan
+    endorsement_recall: float = math.nan
 
 
 def tabulate_words(snapshot: Snapshot) -> pd.DataFrame:
     """Return the votes in use on each feature: arm by arm, by most votes and then by name.
 
     `effect` estimates how much vetoing the feature changed accuracy on the main split. It is
-    positive if the veto helped, and NaN if no trained model vetoed the feature. The table is
-    empty if the study's answers do not change its models.
+    positive if the veto helped, and NaN if no trained model vetoed the feature. The columns on
+    endorsements and unmarked showings are missing in an arm with two answers. Every rate is a
+    share of `n_votes`. The table is empty if the study's answers do not change its models.
     """
     rows = []
     if snapshot.task_kind.retrains:
         for arm in snapshot.settings.arm:
-            rows += _list_word_rows(snapshot, arm.name)
-    return pd.DataFrame(rows, columns=_WordRow._fields)
+            rows += _list_word_rows(snapshot, arm)
+    table = pd.DataFrame(rows, columns=_WordRow._fields)
+    return table.astype({"n_endorsements": "Int64", "n_unmarked": "Int64"})
 
 
-def _list_word_rows(snapshot: Snapshot, arm: str) -> list[_WordRow]:
-    votes = snapshot.list_used_votes(arm)
-    vote_counts = Counter(vote.feature for vote in votes)
-    veto_counts = Counter(vote.feature for vote in votes if vote.mark == Mark.VETO)
-    effects = _estimate_effects(snapshot, arm)
+def _list_word_rows(snapshot: Snapshot, arm: Arm) -> list[_WordRow]:
+    marks_by_feature: dict[str, Counter[str]] = defaultdict(Counter)
+    for vote in snapshot.list_used_votes(arm.name):
+        marks_by_feature[vote.feature][vote.mark] += 1
+    effects = estimate_effects(snapshot, arm.name)
 
     rows = []
-    for feature, n_votes in vote_counts.items():
-        n_vetoes = veto_counts[feature]
-        effect = effects.get(feature, math.nan)
-        rows.append(_WordRow(arm, feature, n_votes, n_vetoes, n_vetoes / n_votes, effect))
+    for feature, marks in marks_by_feature.items():
+        rows.append(_describe_word(arm, feature, marks, effects.get(feature, math.nan)))
     return sorted(rows, key=lambda row: (-row.n_votes, row.feature))
 
 
-def _estimate_effects(snapshot: Snapshot, arm: str) -> dict[str, float]:
-    """Regress each model's gain in accuracy over its parent on the words that it newly vetoed."""
-    new_vetoes = []
-    gains = []
-    rounds = []
-    for model in snapshot.scored:
-        if model.arm != arm or model.parent_id is None:
-            continue
-        vetoed = set(snapshot.decisions[model.id].vetoed)
-        inherited = snapshot.decisions[model.parent_id].vetoed
-        new_vetoes.append(sorted(vetoed.difference(inherited)))
-        gains.append(_get_accuracy(snapshot, model.id) - _get_accuracy(snapshot, model.parent_id))
-        rounds.append(model.round)
-    if not any(new_vetoes):
-        return {}
-
-    # Early rounds gain most, whichever words they veto. So gains are centred within each round,
-    # and a word stands out only where the models of one round differ in it.
-    round_means = pd.Series(gains).groupby(np.array(rounds)).transform("mean")
-    centred_gains = np.array(gains) - round_means.to_numpy()
-    return _fit_ridge(new_vetoes, centred_gains)
-
-
-def _get_accuracy(snapshot: Snapshot, model_id: int) -> float:
-    return snapshot.scores[model_id][snapshot.settings.main_split]["accuracy"]
-
-
-def _fit_ridge(word_lists: list[list[str]], targets: Array) -> dict[str, float]:
-    """Return each word's coefficient in a ridge regression of the targets on words' presence."""
-    column_of: dict[str, int] = {}
-    rows = []
-    columns = []
-    for row, words in enumerate(word_lists):
-        for word in words:
-            rows.append(row)
-            columns.append(column_of.setdefault(word, len(column_of)))
-
-    shape = (len(word_lists), len(column_of))
-    presence = sparse.csr_matrix((np.ones(len(rows)), (rows, columns)), shape=shape)
-    coefficients = lsqr(presence, targets, damp=np.sqrt(_RIDGE_PENALTY))[0]
-    return dict(zip(column_of, coefficients.round(6), strict=True))
+def _describe_word(arm: Arm, feature: str, marks: Counter[str], effect: float) -> _WordRow:
+    n_votes = marks.total()
+    n_vetoes = marks[Mark.VETO]
+    row = _WordRow(arm.name, feature, n_votes, n_vetoes, n_vetoes / n_votes, effect)
+    if not arm.can_endorse:
+        return row
+    return row._replace(
+        n_endorsements=marks[Mark.ENDORSE],
+        endorsement_rate=marks[Mark.ENDORSE] / n_votes,
+        n_unmarked=marks[Mark.KEEP],
+        unmarked_rate=marks[Mark.KEEP] / n_votes,
+    )
 
 
 def tabulate_agreement(snapshot: Snapshot, words: pd.DataFrame) -> pd.DataFrame:
@@ -121,13 +95,14 @@ def tabulate_agreement(snapshot: Snapshot, words: pd.DataFrame) -> pd.DataFrame:
         words: What `tabulate_words` returned for it.
 
     Returns:
-        A row for each arm that has votes. `alpha` is Krippendorff's, over the votes. The rest is
-        about the arm's last models: `n_vetoed` is the mean number of features that one vetoes,
-        and `n_by_half` and `n_by_all` count the features that at least half, or all, of them veto.
+        A row for each arm that has votes. `alpha` is Krippendorff's, over the votes. Where
+        workers can endorse, it treats an unmarked feature as missing, and `unmarked_rate` is the
+        share of the votes that it so leaves out. The rest is about the arm's last models:
+        `n_vetoed` is the mean number of features that one vetoes, and `n_by_half` and `n_by_all`
+        count the features that at least half, or all, of them veto.
     """
     rows = []
     for arm, arm_words in words.groupby("arm", sort=False):
-        alpha = measure_alpha(arm_words["n_vetoes"].to_numpy(), arm_words["n_votes"].to_numpy())
         last_models = snapshot.list_last_models(arm)
         n_models = len(last_models)
         models_vetoing: Counter[str] = Counter()
@@ -137,17 +112,29 @@ def tabulate_agreement(snapshot: Snapshot, words: pd.DataFrame) -> pd.DataFrame:
         counts = np.array(list(models_vetoing.values()))
         row = _AgreementRow(
             arm=arm,
-            alpha=alpha,
+            alpha=_measure_agreement(arm_words),
             n_vetoed=models_vetoing.total() / max(1, n_models),
             n_by_half=int(np.count_nonzero(counts >= n_models / 2)),
             n_by_all=int(np.count_nonzero(counts == n_models)),
+            unmarked_rate=_measure_unmarked_rate(snapshot.settings.get_arm(arm), arm_words),
         )
         rows.append(row)
     return pd.DataFrame(rows, columns=_AgreementRow._fields)
 
 
+def _measure_agreement(words: pd.DataFrame) -> float:
+    n_opinions = words["n_votes"] - words["n_unmarked"].fillna(0)
+    return measure_alpha(words["n_vetoes"].to_numpy(), n_opinions.to_numpy(dtype=int))
+
+
+def _measure_unmarked_rate(arm: Arm, words: pd.DataFrame) -> float:
+    if not arm.can_endorse:
+        return math.nan
+    return _divide(words["n_unmarked"].sum(), words["n_votes"].sum())
+
+
 def tabulate_gold_match(snapshot: Snapshot, words: pd.DataFrame) -> pd.DataFrame:
-    """Return how well each arm's vetoes match each gold standard that is a word list.
+    """Return how well each arm's vetoes and endorsements match each gold word list.
 
     Args:
         snapshot: The study's results.
@@ -156,24 +143,39 @@ def tabulate_gold_match(snapshot: Snapshot, words: pd.DataFrame) -> pd.DataFrame
     Returns:
         A row for each arm and list. `precision` is the share of the vetoes that fell on features
         which the gold standard removes, and `recall` is the share of the votes on those features
-        that were vetoes. Either is NaN if there is nothing to take a share of.
+        that were vetoes. `endorsement_precision` and `endorsement_recall` are the same for
+        endorsements and the features that it keeps. Each is NaN if there is nothing to take a
+        share of, and the last two are NaN in an arm with two answers.
     """
     rows = []
-    for arm, arm_words in words.groupby("arm", sort=False):
-        features = arm_words["feature"]
+    for arm_name, arm_words in words.groupby("arm", sort=False):
+        arm = snapshot.settings.get_arm(arm_name)
         for gold in snapshot.settings.gold:
             list_name = gold.keep or gold.remove
             if not list_name:
                 continue
+            features = arm_words["feature"]
             listed = snapshot.modality.find_listed(snapshot.lists[list_name], features.tolist())
-            is_listed = features.isin(listed)
-            removed = arm_words[is_listed] if gold.remove else arm_words[~is_listed]
-
-            n_matching = removed["n_vetoes"].sum()
-            precision = _divide(n_matching, arm_words["n_vetoes"].sum())
-            recall = _divide(n_matching, removed["n_votes"].sum())
-            rows.append(_GoldMatchRow(arm, gold.name, precision, recall))
+            rows.append(_match_gold(arm, gold, arm_words, features.isin(listed)))
     return pd.DataFrame(rows, columns=_GoldMatchRow._fields)
+
+
+def _match_gold(arm: Arm, gold: Gold, words: pd.DataFrame, is_listed: pd.Series) -> _GoldMatchRow:
+    is_removed = is_listed if gold.remove else ~is_listed
+    row = _GoldMatchRow(arm.name, gold.name, *_match_marks(words, "n_vetoes", is_removed))
+    if not arm.can_endorse:
+        return row
+    precision, recall = _match_marks(words, "n_endorsements", ~is_removed)
+    return row._replace(endorsement_precision=precision, endorsement_recall=recall)
+
+
+def _match_marks(words: pd.DataFrame, column: str, deserves_mark: pd.Series) -> tuple[float, float]:
+    """Return the precision and the recall of the marks that this column counts."""
+    deserving = words[deserves_mark]
+    n_matching = deserving[column].sum()
+    precision = _divide(n_matching, words[column].sum())
+    recall = _divide(n_matching, deserving["n_votes"].sum())
+    return precision, recall
 
 
 def _divide(part: int, whole: int) -> float:

@@ -1,13 +1,13 @@
 """The crowd: who got how far, how long they took, and how reliable they were."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.states import Outcome, Stage, TaskState
-from crowdclean.core.votes import select_opinions
+from crowdclean.core.votes import Mark, select_opinions
 from crowdclean.storage import TaskRecord, WorkerRecord
 from crowdclean.tasks.aggregation import measure_reliability
 
@@ -24,22 +24,27 @@ class _WorkerRow(NamedTuple):
     exclusion: str | None
 
 
+class _MarkCounts(NamedTuple):
+    n_vetoes: int | None = None
+    n_endorsements: int | None = None
+    n_unmarked: int | None = None
+
+
 def tabulate_workers(snapshot: Snapshot) -> pd.DataFrame:
     """Return everyone who joined, by pseudonym, with a column for each survey question.
 
-    `n_tasks` and `minutes` cover all the tasks that a worker sent, used or not. `reliability` is
-    their estimated chance of voting with the likely truth, where 0.5 is guessing. It is missing
-    if none of their votes is in use. For someone who worked in several arms, it is that of the
-    last of those in the study file.
+    `n_tasks`, `minutes` and the numbers of marks cover all the tasks that a worker sent, used or
+    not. `n_vetoes` is missing unless they sent a cleaning task, and `n_endorsements` and
+    `n_unmarked` unless they sent one with three answers.
+
+    `reliability` is their estimated chance of voting with the likely truth, where 0.5 is guessing.
+    It rests on their votes in use, except for features that they left unmarked when they could
+    have endorsed them. If that leaves no vote, it is missing.
     """
     tasks_by_worker: dict[int, list[TaskRecord]] = defaultdict(list)
     for task in snapshot.tasks:
         tasks_by_worker[task.worker_id].append(task)
-    reliability: dict[str, float] = {}
-    for arm in snapshot.settings.arm:
-        reliability |= measure_reliability(
-            select_opinions(snapshot.list_used_votes(arm.name), can_endorse=arm.can_endorse)
-        )
+    reliability = _measure_overall_reliability(snapshot)
     questions = [entry.question for entry in snapshot.settings.survey]
 
     rows = []
@@ -47,9 +52,46 @@ def tabulate_workers(snapshot: Snapshot) -> pd.DataFrame:
         tasks = tasks_by_worker[worker.id]
         row = _describe_worker(worker, tasks, reliability.get(worker.name), snapshot.now)
         survey_answers = map(worker.survey.get, questions)
-        rows.append((*row, *survey_answers))
+        rows.append((*row, *_count_marks(snapshot, tasks), *survey_answers))
     survey_columns = [f"survey: {question}" for question in questions]
-    return pd.DataFrame(rows, columns=[*_WorkerRow._fields, *survey_columns])
+    table = pd.DataFrame(rows, columns=[*_WorkerRow._fields, *_MarkCounts._fields, *survey_columns])
+    return table.astype(dict.fromkeys(_MarkCounts._fields, "Int64"))
+
+
+def _measure_overall_reliability(snapshot: Snapshot) -> dict[str, float]:
+    """Average each worker's reliability over arms, by the number of opinions that they gave."""
+    opinions_by_arm = []
+    n_overall: Counter[str] = Counter()
+    for arm in snapshot.settings.arm:
+        opinions = select_opinions(snapshot.list_used_votes(arm.name), can_endorse=arm.can_endorse)
+        opinions_by_arm.append(opinions)
+        n_overall.update(vote.worker for vote in opinions)
+
+    overall: dict[str, float] = defaultdict(float)
+    for opinions in opinions_by_arm:
+        n_in_arm = Counter(vote.worker for vote in opinions)
+        for worker, reliability in measure_reliability(opinions).items():
+            share_in_arm = n_in_arm[worker] / n_overall[worker]
+            overall[worker] += share_in_arm * reliability
+    return dict(overall)
+
+
+def _count_marks(snapshot: Snapshot, tasks: list[TaskRecord]) -> _MarkCounts:
+    sent = [task for task in tasks if task.is_submitted]
+    if not sent or not snapshot.task_kind.retrains:
+        return _MarkCounts()
+
+    n_vetoes = 0
+    of_three_answers: Counter[str] = Counter()
+    for task in sent:
+        marks = Counter(vote.mark for vote in snapshot.list_votes(task))
+        n_vetoes += marks[Mark.VETO]
+        arm = snapshot.settings.get_arm(snapshot.models[task.model_id].arm)
+        if arm.can_endorse:
+            of_three_answers += marks
+    if not of_three_answers:
+        return _MarkCounts(n_vetoes)
+    return _MarkCounts(n_vetoes, of_three_answers[Mark.ENDORSE], of_three_answers[Mark.KEEP])
 
 
 def _describe_worker(

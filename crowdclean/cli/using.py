@@ -51,12 +51,17 @@ Model = Annotated[
 def model(
     name: Name, model: Model = None, out: Folder = Path("results/model"), db: Database = None
 ) -> None:
-    """Write a model as a scikit-learn pipeline and as plain word lists."""
+    """Write a model as a scikit-learn pipeline and as plain word lists.
+
+    Where workers could endorse, kept.txt holds the endorsed words, and unmarked.txt those that
+    they left or whose marks cancel out. With two answers, unmarked.txt has no words.
+    """
     from crowdclean.report.export import add_origin, write_csv
 
     results = crowdclean.open_results(name, db=db)
     weights = results.weights(model)
-    kept = weights[weights["source"] == "kept"]
+    kept = weights[weights["source"].isin(["kept", "endorsed"])]
+    unmarked = weights[weights["source"] == "unmarked"]
     vetoed = weights[weights["weight"] == 0]
 
     title = results.snapshot.title
@@ -66,7 +71,9 @@ def model(
     write_csv(add_origin(results.snapshot, weights), out / "weights.csv")
     _write_word_list(kept["feature"], title, out / "kept.txt")
     _write_word_list(vetoed["feature"], title, out / "vetoed.txt")
-    say(f"The model of {title}, with kept.txt, vetoed.txt and weights.csv: {pipeline_file}")
+    _write_word_list(unmarked["feature"], title, out / "unmarked.txt")
+    other_files = "kept.txt, vetoed.txt, unmarked.txt and weights.csv"
+    say(f"The model of {title}, with {other_files}: {pipeline_file}")
 
 
 def predict(name: Name, documents: Documents, model: Model = None, db: Database = None) -> None:

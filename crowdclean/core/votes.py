@@ -83,6 +83,11 @@ class Decisions:
         """The other judged features, sorted. With three answers, these are the endorsed ones."""
         return sorted(feature for feature, evidence in self.evidence.items() if evidence >= 0)
 
+    @cached_property
+    def unmarked(self) -> list[str]:
+        """The features that were shown but have no marks, or marks that cancel out, sorted."""
+        return sorted(self.n_undecided.keys() - self.evidence.keys())
+
     def extend(self, added: Mapping[str, float], *, can_endorse: bool = False) -> "Decisions":
         """Return a child model's decisions, given the evidence from its own workers' votes.
 

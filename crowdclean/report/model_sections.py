@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
+from crowdclean.analysis.older_focus import has_older_results
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.tables import count_confusion
 from crowdclean.core.votes import Decisions
@@ -49,7 +50,10 @@ class ModelSection:
         lineage: The models from its tree's root down to itself. A gold standard's has only itself.
         decisions: All decisions that it was trained on.
         new_vetoes: The features vetoed in its own round, in alphabetical order.
-        inherited_vetoes: The features that its parent had vetoed.
+        inherited_vetoes: The features that its parent had vetoed, and that still are.
+        undone_vetoes: The features that its parent had vetoed, and that no longer are.
+        can_endorse: Whether its arm's workers have three answers.
+        has_older_weights: Whether an earlier version of `focus` may have weighed its features.
         confusion: Counts of the main split's documents, by true class and then predicted class.
         uncleaned_top_features: What the uncleaned model leans on most, for comparison.
         summary: What this model leans on most.
@@ -61,6 +65,9 @@ class ModelSection:
     decisions: Decisions
     new_vetoes: list[str]
     inherited_vetoes: Sequence[str]
+    undone_vetoes: list[str]
+    can_endorse: bool
+    has_older_weights: bool
     confusion: list[list[int]]
     uncleaned_top_features: list[str]
     summary: ModelSummary
@@ -91,13 +98,17 @@ def describe_models(snapshot: Snapshot, models: Sequence[ModelRecord]) -> list[M
     for model in models:
         lineage = _trace_lineage(snapshot, model)
         decisions = snapshot.decisions[model.id]
-        inherited_vetoes = _list_inherited_vetoes(snapshot, model)
+        vetoes = set(decisions.vetoed)
+        parent_vetoes = set(_list_parent_vetoes(snapshot, model))
         section = ModelSection(
             model=model,
             lineage=lineage,
             decisions=decisions,
-            new_vetoes=sorted(set(decisions.vetoed) - set(inherited_vetoes), key=str.lower),
-            inherited_vetoes=inherited_vetoes,
+            new_vetoes=sorted(vetoes - parent_vetoes, key=str.lower),
+            inherited_vetoes=sorted(vetoes & parent_vetoes),
+            undone_vetoes=sorted(parent_vetoes - vetoes),
+            can_endorse=_can_endorse(snapshot, model),
+            has_older_weights=_has_older_weights(snapshot, model),
             confusion=count_confusion(snapshot, model, snapshot.settings.main_split),
             uncleaned_top_features=uncleaned_top_features,
             summary=summaries[model.id],
@@ -137,7 +148,15 @@ def _list_uncleaned_top_features(snapshot: Snapshot) -> list[str]:
     return list(summaries[snapshot.uncleaned.id].top_features)
 
 
-def _list_inherited_vetoes(snapshot: Snapshot, model: ModelRecord) -> Sequence[str]:
+def _can_endorse(snapshot: Snapshot, model: ModelRecord) -> bool:
+    return isinstance(model, ArmModel) and snapshot.settings.get_arm(model.arm).can_endorse
+
+
+def _has_older_weights(snapshot: Snapshot, model: ModelRecord) -> bool:
+    return isinstance(model, ArmModel) and has_older_results(snapshot, model.arm)
+
+
+def _list_parent_vetoes(snapshot: Snapshot, model: ModelRecord) -> Sequence[str]:
     parent = _find_parent(snapshot, model)
     if parent is None:
         return []

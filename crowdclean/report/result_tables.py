@@ -69,7 +69,10 @@ class ResultTables:
         """Each `model` of each `arm`, trained or not, with its `round`, `parent` and `state`.
 
         A model is named by its arm and path, such as "crowd/3.1.2". `n_vetoed` and `n_kept`
-        count all decisions that it was trained on, including those that it inherited.
+        count all decisions that it was trained on, including those that it inherited. Where
+        workers have three answers, only endorsed features count as kept, so `n_endorsed` equals
+        `n_kept`, and `n_unmarked` counts those that were left unmarked or whose marks cancel out.
+        With two answers, these two columns are missing.
         """
         return tables.tabulate_models(self.snapshot)
 
@@ -100,7 +103,11 @@ class ResultTables:
 
     @cached_property
     def votes(self) -> pd.DataFrame:
-        """The `vote`, veto or keep, on each `feature` that each submitted `task` showed.
+        """The `vote`, veto, endorse or keep, on each `feature` of each submitted `task`.
+
+        Keep means that the feature was shown and left unmarked. Where workers can endorse, that
+        says nothing for it. A word that a worker endorsed in the text, although it was not
+        listed, has a vote from that worker alone.
 
         Excluded work is here too, so filter on `used` for the votes behind the results. In a
         trust task the features are the two models, and the chosen one is kept.
@@ -118,16 +125,23 @@ class ResultTables:
 
     @cached_property
     def words(self) -> pd.DataFrame:
-        """The `n_votes`, `n_vetoes` and `veto_rate` of each `feature` shown in each `arm`.
+        """The `n_votes`, `n_vetoes` and `veto_rate` of each `feature` voted on in each `arm`.
 
         The most shown come first. `effect` estimates the change in accuracy on the main split
         that went with vetoing the feature. It is a lead to follow, and not a test.
+
+        Where workers have three answers, the other votes are divided into `n_endorsements` and
+        `n_unmarked`. `endorsement_rate` and `unmarked_rate` are their shares of `n_votes`. With
+        two answers, these four columns are missing.
         """
         return words.tabulate_words(self.snapshot)
 
     @cached_property
     def agreement(self) -> pd.DataFrame:
         """How far the workers of each `arm` agreed, by Krippendorff's `alpha`.
+
+        Where workers have three answers, alpha compares vetoes and endorsements. It treats an
+        unmarked feature as missing, and `unmarked_rate` is the share of such votes.
 
         `n_vetoed` is the mean number of features vetoed by the end of a path. `n_by_half` and
         `n_by_all` count those vetoed on at least half of the paths, and on all of them.
@@ -138,7 +152,9 @@ class ResultTables:
     def gold_match(self) -> pd.DataFrame:
         """The `precision` and `recall` of each `arm`'s vetoes against each `gold` word list.
 
-        Only the words that workers were shown count.
+        Where workers have three answers, `endorsement_precision` and `endorsement_recall` set
+        their endorsements against the words that the list keeps. Only words with votes count, and
+        leaving one unmarked lowers recall.
         """
         return words.tabulate_gold_match(self.snapshot, self.words)
 
@@ -146,9 +162,13 @@ class ResultTables:
     def workers(self) -> pd.DataFrame:
         """Each `worker`, by pseudonym, with their `stage`, `outcome` and survey answers.
 
-        `n_tasks`, `minutes` and `n_failed_checks` sum up their work. `reliability` is their
-        chance of voting with the arm's likely truth, so 0.5 is guessing. `holds_slot` says
+        `n_tasks`, `minutes`, `n_failed_checks` and `n_vetoes` sum up their work, used or not, and
+        so do `n_endorsements` and `n_unmarked` for tasks with three answers. `holds_slot` says
         whether they have a task open, and `exclusion` why they were excluded, if they were.
+
+        `reliability` is their chance of voting with the arm's likely truth, so 0.5 is guessing.
+        With three answers only their marks count, and someone who marked nothing has none. Over
+        several arms it is the mean, weighted by the number of votes that count in each.
         """
         return workers.tabulate_workers(self.snapshot)
 

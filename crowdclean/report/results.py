@@ -1,5 +1,6 @@
 """A study's results for Python: tables, charts, the report and the cleaned model."""
 
+import logging
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from crowdclean.analysis import cleaned
+from crowdclean.analysis import cleaned, older_focus
 from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.replay import change_arms, replay
 from crowdclean.analysis.snapshot import Snapshot
@@ -27,6 +28,8 @@ from crowdclean.runner.executors import open_executor
 from crowdclean.runner.start import restore_study
 from crowdclean.storage import Store
 from crowdclean.study.prepared import PreparedStudy
+
+logger = logging.getLogger(__name__)
 
 # The attributes of `Results` that every export has, each as a file of the same name.
 TABLES = (
@@ -56,6 +59,8 @@ class Results(ResultTables):
     Where a method takes `model`, that is a name from the `models` table, a gold standard's name,
     "uncleaned", or an arm's name for that arm's consensus. The default is the first arm's
     consensus. The model is trained again from its stored decisions when it is first asked for.
+    If its arm began under an earlier version of `focus`, a warning is logged, once, that it need
+    not give the recorded scores.
 
     Attributes:
         name: The study's name in the database. A simulation's ends in ".simulated".
@@ -78,6 +83,7 @@ class Results(ResultTables):
         self.name = snapshot.study.name
         self._given_prepared = prepared
         self._trained: dict[str | None, TrainedModel] = {}
+        self._has_warned = False
 
     def __repr__(self) -> str:
         return f"<Results of {self.name}. {self.answer.headline}>"
@@ -146,11 +152,16 @@ class Results(ResultTables):
     def weights(self, model: str | None = None) -> pd.DataFrame:
         """Return the `weight` that cleaning gave each `feature` of a model, highest first.
 
-        A kept feature weighs 1 and a vetoed one 0; these are not the classifier's coefficients.
-        `source` is kept or vetoed if the crowd judged the feature, and otherwise removed,
-        inferred or unjudged.
+        A vetoed feature weighs 0. Under `remove` every other weighs 1, and under `focus` its chance
+        of being relevant, but at least 0.1. These are not the classifier's coefficients.
+
+        `source` is kept or vetoed if workers had two answers. With three it is endorsed, vetoed or
+        unmarked, which includes marks that cancel out. A feature that had no vote is removed (by a
+        gold standard), inferred or unjudged.
         """
-        return cleaned.tabulate_weights(self._train(model))
+        arm = cleaned.find_cleaning_arm(self.snapshot, model)
+        can_endorse = arm is not None and arm.can_endorse
+        return cleaned.tabulate_weights(self._train(model), can_endorse=can_endorse)
 
     def predict(self, documents: Any, model: str | None = None) -> pd.DataFrame:
         """Return each document's `predicted` class and that class's `probability`, in order.
@@ -186,7 +197,9 @@ class Results(ResultTables):
         """Train every model again from the stored votes, and return the new results.
 
         Without changes, the figures come out exactly as before. With any, the results are tagged
-        as a re-analysis, since workers saw the original models. The database is left as it is.
+        as a re-analysis, since workers saw the original models. So are those of a study that began
+        under an earlier version of `focus`. Workers' answers, two or three, stay as they were, and
+        the database is left as it is.
 
         Args:
             jobs: The number of processes that train. The default is one a core.
@@ -216,7 +229,16 @@ class Results(ResultTables):
     def _train(self, model: str | None) -> TrainedModel:
         if model not in self._trained:
             self._trained[model] = cleaned.rebuild(self.snapshot, self._prepared, model)
+            self._warn_of_older_focus(model)
         return self._trained[model]
+
+    def _warn_of_older_focus(self, model: str | None) -> None:
+        arm = cleaned.find_cleaning_arm(self.snapshot, model)
+        if self._has_warned or arm is None:
+            return
+        if older_focus.has_older_results(self.snapshot, arm.name):
+            logger.warning("%s: %s", self.name, older_focus.STORED_CAVEAT)
+            self._has_warned = True
 
     def _explain_without_features(self, documents: Any, model: str | None) -> list[Explanation]:
         classes = self.snapshot.classes

@@ -76,6 +76,19 @@ class NotableWords:
 
 
 @dataclass(frozen=True)
+class NotableMarks:
+    """The further rows of the `words` table that stand out in an arm with three answers.
+
+    Attributes:
+        endorsed: The words with the most endorsements, most first.
+        unmarked: Those that were left unmarked most often, most first.
+    """
+
+    endorsed: list[Row]
+    unmarked: list[Row]
+
+
+@dataclass(frozen=True)
 class WordsSection:
     """What the crowd said about the words.
 
@@ -83,11 +96,13 @@ class WordsSection:
         agreement: The rows of the `agreement` table.
         gold_match: The rows of the `gold_match` table.
         arms: The notable words of each arm that has votes.
+        marks: More of them, for those of these arms that have three answers.
     """
 
     agreement: list[Row]
     gold_match: list[Row]
     arms: dict[str, NotableWords]
+    marks: dict[str, NotableMarks]
 
 
 @dataclass(frozen=True)
@@ -98,11 +113,13 @@ class WorkersSection:
         funnel: How many workers got as far as each step, from joining on.
         median_minutes: The median time on tasks of those who sent one, or NaN if nobody has.
         rows: The rows of the `workers` table.
+        can_endorse: Whether the workers of any arm have three answers.
     """
 
     funnel: dict[str, int]
     median_minutes: float
     rows: list[Row]
+    can_endorse: bool
 
 
 def describe_overview(snapshot: Snapshot) -> Overview:
@@ -138,12 +155,16 @@ def describe_words(snapshot: Snapshot) -> WordsSection:
     """Return the section on the words that were voted on."""
     words = tabulate_words(snapshot)
     arms = {}
+    marks = {}
     for arm, arm_words in words.groupby("arm", sort=False):
         arms[arm] = find_notable_words(arm_words)
+        if snapshot.settings.get_arm(arm).can_endorse:
+            marks[arm] = find_notable_marks(arm_words)
     return WordsSection(
         agreement=list_rows(tabulate_agreement(snapshot, words)),
         gold_match=list_rows(tabulate_gold_match(snapshot, words)),
         arms=arms,
+        marks=marks,
     )
 
 
@@ -159,6 +180,19 @@ def find_notable_words(words: pd.DataFrame) -> NotableWords:
     )
 
 
+def find_notable_marks(words: pd.DataFrame) -> NotableMarks:
+    """Return the further rows to list from the `words` table of one arm with three answers."""
+    return NotableMarks(
+        endorsed=_list_commonest(words, "n_endorsements", "endorsement_rate"),
+        unmarked=_list_commonest(words, "n_unmarked", "unmarked_rate"),
+    )
+
+
+def _list_commonest(words: pd.DataFrame, count: str, rate: str) -> list[Row]:
+    ranked = words[words[count] > 0].sort_values([count, rate], ascending=False)
+    return list_rows(ranked.head(_N_LISTED_WORDS))
+
+
 def describe_workers(snapshot: Snapshot) -> WorkersSection:
     """Return the section on the workers."""
     workers = tabulate_workers(snapshot)
@@ -167,6 +201,7 @@ def describe_workers(snapshot: Snapshot) -> WorkersSection:
         funnel=count_funnel(snapshot),
         median_minutes=with_work["minutes"].median(),
         rows=list_rows(workers),
+        can_endorse=any(arm.can_endorse for arm in snapshot.settings.arm),
     )
 
 

@@ -15,6 +15,7 @@ from sqlalchemy.exc import IntegrityError, OperationalError
 from crowdclean.core.documents import Dataset
 from crowdclean.core.errors import NotFoundError, StorageError, StudyError, suggest
 from crowdclean.core.states import ModelState, StudyState
+from crowdclean.core.values import FOCUS_VERSION
 from crowdclean.settings import Settings
 from crowdclean.storage import schema
 from crowdclean.storage.engine import begin, connect, resolve_url
@@ -169,5 +170,5 @@ class Store:
 
 
 def list_versions() -> dict[str, str]:
-    """Return the installed versions of the libraries on which results depend."""
-    return {name: metadata.version(name) for name in _LIBRARIES}
+    """Return the versions on which results depend: of the installed libraries, and of `focus`."""
+    return {name: metadata.version(name) for name in _LIBRARIES} | {"focus": FOCUS_VERSION}

@@ -71,7 +71,7 @@ class StoredStudy:
         classes: The classes, in the order of the probabilities' columns.
         hashes: The SHA-256 of each split and list, to notice changed data.
         n_leaked: For each held-out split, how many copies of training documents were left out.
-        versions: The versions of the libraries when it started.
+        versions: The versions of the libraries, and of `focus`, when it started.
         secret: The key from which its codes and personal links are made.
         started_at: When it started, in seconds.
     """

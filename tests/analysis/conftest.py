@@ -2,7 +2,7 @@ import pytest
 
 import crowdclean
 from crowdclean.storage import Store
-from tests.support.hand_built import build_example
+from tests.support.hand_built import build_example, build_marked_example
 from tests.support.studies import Clock, describe_study
 
 SIMULATED_ARMS = [
@@ -27,6 +27,17 @@ def example(tmp_path_factory):
         with pytest.MonkeyPatch.context() as patch:
             patch.chdir(folder)
             built = build_example(store)
+        yield built.take_snapshot()
+
+
+@pytest.fixture(scope="package")
+def marked(tmp_path_factory):
+    """A snapshot of `build_marked_example`. Tests must not change it or its study."""
+    folder = tmp_path_factory.mktemp("marked")
+    with Store(folder / "marked.db", clock=Clock()) as store:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(folder)
+            built = build_marked_example(store)
         yield built.take_snapshot()
 
 

@@ -13,9 +13,10 @@ from crowdclean.analysis.cleaned import (
 from crowdclean.core.errors import NotFoundError
 from crowdclean.core.votes import KEEP_EVIDENCE, MARK_EVIDENCE
 from crowdclean.models.effects.weighting import Weighting
+from crowdclean.report.results import Results
 from crowdclean.runner.start import restore_study
 from crowdclean.study.prepared import PreparedStudy
-from tests.support.hand_built import OOD_LABELS, TEST_LABELS, list_rows, make_documents
+from tests.support.hand_built import OOD_LABELS, TEST_LABELS, HandBuilt, list_rows, make_documents
 from tests.support.studies import RELEVANT, make_posts
 
 
@@ -96,12 +97,38 @@ def test_consensus_scores_are_scikit_learns_for_its_pipeline(example, prepared):
 
 
 def test_a_simulated_consensus_outvotes_single_mistakes(simulated):
-    judged = simulated.weights("ours").query("source in ('kept', 'vetoed')")
+    judged = simulated.weights("ours").query("source in ('endorsed', 'vetoed')")
     assert len(judged) > 10
-    assert judged["feature"].isin(RELEVANT).equals(judged["source"] == "kept")
+    assert judged["feature"].isin(RELEVANT).equals(judged["source"] == "endorsed")
 
     posts = make_posts(30, 3, shortcuts_hold=False)
     predicted = simulated.predict(posts["text"], "ours")["predicted"]
     recorded = simulated.consensus.set_index(["arm", "split", "metric"])["value"]
     assert (predicted == posts["label"]).mean() == recorded["ours", "ood", "accuracy"] == 1
     assert list(simulated.explain("alpha puck", "ours")[0].weights) == ["puck"]
+
+
+@pytest.mark.parametrize(
+    ("name", "sources"),
+    [
+        ("three/1.1", ["vetoed", "unmarked", "vetoed", "unmarked", "endorsed", "unmarked"]),
+        (None, ["vetoed", "endorsed", "vetoed", "endorsed", "endorsed", "unmarked"]),
+        ("two", ["vetoed", "kept", "unjudged", "vetoed", "kept", "unjudged"]),
+        ("uncleaned", ["unjudged"] * 6),
+    ],
+)
+def test_weights_tell_endorsed_words_from_unmarked_ones(marked, name, sources):
+    found = Results(marked).weights(name).set_index("feature")["source"]
+    assert found[["alpha", "moon", "north", "omega", "puck", "the"]].tolist() == sources
+
+
+def test_a_tie_between_paths_leaves_a_word_unmarked(sqlite_store):
+    built = HandBuilt(sqlite_store, {"branches": [2], "marks": "both"})
+    built.train("crowd/0", OOD_LABELS)
+    built.mark("crowd/1", veto=["alpha", "moon"], endorse=["puck"])
+    built.mark("crowd/2", endorse=["moon"])
+    built.train("crowd/1", OOD_LABELS)
+    built.train("crowd/2", OOD_LABELS)
+    consensus = find_consensus(built.take_snapshot(), "crowd")
+    assert consensus.evidence == {"alpha": -MARK_EVIDENCE, "puck": MARK_EVIDENCE}
+    assert consensus.unmarked == ["moon", "omega"]

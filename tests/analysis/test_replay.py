@@ -86,3 +86,14 @@ def test_changing_the_effect_to_remove_drops_the_embeddings(example):
 def test_what_workers_were_shown_cannot_be_changed(example):
     with pytest.raises(SettingsError, match="no setting that a replay can change 'explainer'"):
         change_arms(example.study, {"explainer": "greedy"})
+
+
+@pytest.mark.parametrize("effect", ["remove", "focus"])
+def test_another_effect_leaves_the_workers_answers_as_they_were(simulated, effect):
+    again = simulated.replay(jobs=1, effect=effect)
+    assert [arm.marks for arm in again.snapshot.settings.arm] == ["veto", "both"]
+    assert again.snapshot.reanalysis == f"effect = {effect!r}"
+    assert "kept" in set(again.weights("paper")["source"])
+    assert "endorsed" in set(again.weights("ours")["source"])
+    with pytest.raises(SettingsError, match="'marks'"):
+        simulated.replay(marks="both")

@@ -6,10 +6,22 @@ from crowdclean.analysis import tables
 from tests.support.hand_built import OOD_LABELS, HandBuilt, build_example, list_rows
 
 
+def test_models_tell_endorsed_words_from_unmarked_ones(marked):
+    table = tables.tabulate_models(marked).query("round > 0")
+    assert list_rows(table, "model", "n_vetoed", "n_kept", "n_endorsed", "n_unmarked") == [
+        ("three/1", 2, 1, 1, 1),
+        ("two/1", 2, 2, None, None),
+        ("three/2", 1, 2, 2, 1),
+        ("three/1.1", 2, 1, 1, 3),  # The marks on "moon" cancel out.
+        ("three/2.1", 1, 2, 2, 3),  # "moon" is left unmarked, but was endorsed before.
+    ]
+
+
 def test_models_count_their_own_and_their_inherited_decisions(example):
     table = tables.tabulate_models(example)
-    assert list(table) == ["arm", "round", "model", "parent", "n_vetoed", "n_kept", "state"]
-    assert list_rows(table) == [
+    columns = ["arm", "round", "model", "parent", "n_vetoed", "n_kept", "state"]
+    assert list(table) == [*columns, "n_endorsed", "n_unmarked"]
+    assert list_rows(table, *columns) == [
         ("alone", 0, "alone/0", None, 0, 0, "grown"),
         ("crowd", 0, "crowd/0", None, 0, 0, "grown"),
         ("alone", 1, "alone/1", "alone/0", 1, 3, "grown"),

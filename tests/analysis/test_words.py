@@ -1,3 +1,5 @@
+import math
+
 import pytest
 from sklearn.linear_model import Ridge
 
@@ -91,7 +93,7 @@ def test_without_any_veto_there_is_no_precision_and_no_effect(sqlite_store):
     snapshot = built.take_snapshot()
     words = tabulate_words(snapshot)
     assert words["effect"].isna().all()
-    assert list_rows(tabulate_gold_match(snapshot, words)) == [("crowd", "topic", None, 0)]
+    assert list_rows(tabulate_gold_match(snapshot, words), "precision", "recall") == [(None, 0)]
 
 
 def test_simulated_word_tables_count_what_was_voted(simulated):
@@ -104,3 +106,63 @@ def test_simulated_word_tables_count_what_was_voted(simulated):
     precision = simulated.gold_match.query("arm == 'paper'")["precision"].item()
     assert precision == pytest.approx(1 - vetoed.isin(RELEVANT).mean())
     assert simulated.agreement["alpha"].between(0.5, 1).all()
+
+
+def test_three_answers_are_counted_apart_and_two_are_not(marked):
+    words = tabulate_words(marked)
+    columns = ["feature", "n_votes", "n_vetoes", "n_endorsements", "n_unmarked"]
+    assert list_rows(words.query("arm == 'three'"), *columns) == [
+        ("moon", 4, 1, 2, 1),
+        ("alpha", 2, 2, 0, 0),
+        ("north", 2, 1, 0, 1),
+        ("omega", 2, 0, 1, 1),
+        ("puck", 2, 0, 1, 1),
+        ("the", 2, 0, 0, 2),
+    ]
+    moon = words.query("feature == 'moon'")
+    assert list_rows(moon, "arm", "n_unmarked", "endorsement_rate", "unmarked_rate") == [
+        ("three", 1, 0.5, 0.25),
+        ("two", None, None, None),
+    ]
+
+
+def test_a_gain_after_a_veto_is_undone_counts_against_the_veto(marked):
+    changes = [  # Of "alpha", "moon" and "north".
+        [1, 1, 0],  # three/1 gained 0.2, in a round whose mean gain was 0.3.
+        [1, 0, 0],  # three/2 gained 0.4.
+        [0, -1, 1],  # three/1.1 gained 0.4, in a round whose mean gain was 0.2.
+        [0, 0, 0],  # three/2.1 gained nothing.
+    ]
+    ridge = Ridge(alpha=5, fit_intercept=False).fit(changes, [-0.1, 0.1, 0.2, -0.2])
+    effects = tabulate_words(marked).query("arm == 'three'").set_index("feature")["effect"]
+    assert effects[["alpha", "moon", "north"]].tolist() == pytest.approx(ridge.coef_, abs=1e-6)
+
+
+def test_agreement_treats_an_unmarked_word_as_missing(marked):
+    three, two = tabulate_agreement(marked, tabulate_words(marked)).itertuples()
+    # Only "moon" and "alpha" have two marks or more: 3 vetoes and 2 endorsements, and one dispute.
+    assert three.alpha == pytest.approx(1 - 1 / (3 * 2 / 4))
+    assert three.unmarked_rate == pytest.approx(6 / 14)
+    assert math.isnan(two.unmarked_rate)
+
+
+def test_endorsements_are_matched_with_the_words_that_a_gold_list_keeps(marked):
+    match = tabulate_gold_match(marked, tabulate_words(marked))
+    assert list_rows(match) == [
+        ("three", "topic", 3 / 4, 3 / 8, 3 / 4, 3 / 6),
+        ("three", "shortcuts", 2 / 4, 2 / 4, 3 / 4, 3 / 10),
+        ("two", "topic", 1, 1, None, None),
+        ("two", "shortcuts", 1, 1, None, None),
+    ]
+
+
+def test_a_crowd_that_marks_nothing_has_no_agreement_and_no_precision(sqlite_store):
+    gold = [{"name": "topic", "keep": "relevant.txt"}]
+    built = HandBuilt(sqlite_store, {"marks": "both"}, gold=gold)
+    built.train("crowd/0", "ssssaassaa")
+    built.mark("crowd/1")
+    built.mark("crowd/2")
+    snapshot = built.take_snapshot()
+    words = tabulate_words(snapshot)
+    assert list_rows(tabulate_agreement(snapshot, words), "alpha", "unmarked_rate") == [(None, 1)]
+    assert list_rows(tabulate_gold_match(snapshot, words)) == [("crowd", "topic", None, 0, None, 0)]

@@ -70,3 +70,44 @@ def test_the_funnel_counts_those_who_reached_each_stage(sqlite_store):
         ("sent it", 8),
         ("work in use", 7),
     ]
+
+
+def test_a_workers_marks_are_counted_and_without_any_they_have_no_reliability(marked):
+    table = tabulate_workers(marked)
+    assert list_rows(table, "n_vetoes", "n_endorsements", "n_unmarked") == [
+        (2, 1, 1),
+        (1, 2, 1),
+        (1, 1, 1),
+        (0, 0, 3),
+        (2, None, None),  # This worker had two answers.
+    ]
+    assert table["reliability"].notna().tolist() == [True, True, True, False, True]
+
+
+def test_marks_are_counted_in_unused_work_too(example):
+    assert list_rows(tabulate_workers(example), "worker", "n_vetoes")[-2:] == [
+        ("w0008", 1),  # They failed a check.
+        ("w0009", None),  # They have sent nothing.
+    ]
+
+
+def test_reliability_over_arms_is_weighted_by_the_votes_that_count(sqlite_store):
+    arms = [
+        {"name": "two", "branches": [1], "workers": 10},
+        {"name": "three", "branches": [1], "workers": 10, "marks": "both"},
+    ]
+    built = HandBuilt(sqlite_store, arms, crowd={"tasks": 2})
+    built.train("two/0", "ssssaassaa")
+    built.train("three/0", "ssssaassaa")
+    worker = built.admit()
+    built.veto("two/1", ["moon", "puck"], worker=worker)
+    built.mark("three/1", veto=["alpha"], endorse=["moon"], worker=worker, number=2)
+    for _ in range(9):
+        built.veto("two/1", ["alpha", "omega"])
+        built.mark("three/1", veto=["alpha"], endorse=["moon"])
+
+    table = tabulate_workers(built.take_snapshot())
+    in_two = (0 + 1.8) / 4  # They contradict everyone.
+    in_three = (1 + 95) / 101  # Workers who are all alike get 100 imagined votes at 95%.
+    assert table["reliability"][0] == pytest.approx((4 * in_two + 2 * in_three) / 6, abs=0.001)
+    assert list_rows(table, "n_vetoes", "n_endorsements", "n_unmarked")[0] == (3, 1, 2)

@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 import crowdclean
-from tests.support.studies import write_study
+from crowdclean.storage import Store
+from tests.support.hand_built import build_marked_example
+from tests.support.studies import Clock, write_study
 
 pytestmark = pytest.mark.usefixtures("plain_install")
 
@@ -50,6 +52,15 @@ def test_a_studys_model_is_written_as_a_pipeline_and_word_lists(run, text_study)
     assert "orbit" in Path("model/kept.txt").read_text().split()
     pipeline = pickle.loads(Path("model/pipeline.pkl").read_bytes())
     assert pipeline.predict(["alpha puck"]) == ["sport"]
+
+
+def test_only_endorsed_words_are_written_as_kept(run):
+    with Store("crowdclean.db", clock=Clock()) as store:
+        build_marked_example(store)
+    run("model", "tiny", "--model", "three/1.1", "--out", "model")
+    assert Path("model/kept.txt").read_text().splitlines()[1:] == ["puck"]
+    assert Path("model/vetoed.txt").read_text().splitlines()[1:] == ["alpha", "north"]
+    assert Path("model/unmarked.txt").read_text().splitlines()[1:] == ["moon", "omega", "the"]
 
 
 def test_a_table_studys_model_is_applied_to_a_file(run):

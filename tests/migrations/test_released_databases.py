@@ -21,6 +21,7 @@ from tests.support.visitor import Visitor
 
 DUMPS = sorted(file.stem for file in FOLDER.glob("*.sql"))
 V1_DUMPS = [name for name in DUMPS if name.startswith("v1")]
+OLDER_FOCUS = "began under an earlier version of focus"
 
 
 def return_to_page(store, study, worker_number):
@@ -94,8 +95,13 @@ def test_a_half_done_study_goes_on_under_its_unchanged_study_file(name, database
     with Store(database, clock=clock) as store:
         study = start_study(store, load_study(describe_study(ARM, **SECTIONS)))
         results = open_results("tiny", db=database)
-        replayed = results.replay(jobs=1).curves["mean"].tolist()
-        assert replayed == pytest.approx(results.curves["mean"].tolist(), abs=0.02)
+        replayed = results.replay(jobs=1)
+        # Under another version of focus, only the uncleaned model must score as it did.
+        comparable = "round == 0" if replayed.snapshot.reanalysis else "round >= 0"
+        recorded = results.curves.query(comparable)["mean"].tolist()
+        assert replayed.curves.query(comparable)["mean"].tolist() == pytest.approx(
+            recorded, abs=0.02
+        )
 
         halfway = return_to_page(store, study, worker_number=3)
         assert halfway.page.words
@@ -106,6 +112,39 @@ def test_a_half_done_study_goes_on_under_its_unchanged_study_file(name, database
             send(study, assignment)
             train_all(study)
         assert runner.measure_progress(study).is_finished
+
+
+def test_a_focus_study_of_v1_says_that_its_models_need_not_give_its_scores(database, caplog):
+    restore("v1", database)
+    results = open_results("tiny", db=database)
+    assert results.snapshot.tags == []
+    results.pipeline("uncleaned")
+    assert OLDER_FOCUS not in caplog.text
+
+    results.pipeline()
+    assert "kept" in set(results.weights("crowd/1")["source"])
+    results.predict("moon", "crowd/2")
+    results.explain("moon")
+    assert caplog.text.count(OLDER_FOCUS) == 1
+
+    report = results.report("report.html").read_text(encoding="utf-8")
+    assert "Its recorded scores stand." in report
+    assert "need not give the recorded scores" in report
+    assert "judged or not, weighs its chance" not in report
+
+
+def test_a_replay_of_a_focus_study_of_v1_is_a_reanalysis(database, caplog):
+    restore("v1", database)
+    replayed = open_results("tiny", db=database).replay(jobs=1)
+    assert replayed.snapshot.tags == ["re-analysis"]
+    assert replayed.snapshot.settings.arm[0].marks == "veto"
+    what, why, *_ = replayed.answer.caveats
+    assert what.startswith("A re-analysis of stored votes with today's version of focus.")
+    assert OLDER_FOCUS in why
+    assert "scores stand" not in why
+
+    replayed.pipeline()
+    assert OLDER_FOCUS not in caplog.text
 
 
 def test_open_tasks_of_v1_keep_their_ticks_and_choices_keep_their_meaning(database, clock):

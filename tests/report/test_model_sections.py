@@ -1,4 +1,6 @@
 from crowdclean.report.model_sections import describe_models, describe_tree
+from crowdclean.report.results import Results
+from tests.support.hand_built import build_marked_example
 
 
 def describe(results, name):
@@ -35,3 +37,22 @@ def test_a_gold_standard_has_no_ancestors(results):
     assert not section.inherited_vetoes
     assert section.confusion == [[15, 0], [0, 15]]
     assert "alpha" in section.uncleaned_top_features
+
+
+def test_a_veto_that_was_undone_is_not_listed_as_inherited(sqlite_store):
+    replayed = Results(build_marked_example(sqlite_store).take_snapshot()).replay(jobs=1)
+    section = describe(replayed, "three/1.1")
+    assert section.new_vetoes == ["north"]
+    assert section.inherited_vetoes == ["alpha"]
+    assert section.undone_vetoes == ["moon"]
+
+    report = replayed.report("report.html").read_text(encoding="utf-8")
+    assert report.count("No longer vetoed (1)") == 1
+    assert report.count("Unmarked (3)") == 2
+    assert report.count("Kept (") == 1
+
+
+def test_no_judged_word_is_listed_as_inferred(results):
+    section = describe(results, "ours/1")
+    assert section.summary.inferred
+    assert not section.summary.inferred.keys() & section.decisions.evidence.keys()

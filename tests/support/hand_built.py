@@ -72,7 +72,7 @@ class HandBuilt:
             probabilities[split] = np.array([PROBABILITIES[key] for key in predictions[split]])
             scores[split] = score(encode(self.labels[split]), probabilities[split], CLASSES)
         contents = self._make_contents(claim.job)
-        result = JobResult(_decide(claim.job), scores, probabilities, contents=contents)
+        result = JobResult(self._decide(claim.job), scores, probabilities, contents=contents)
         jobs.save_result(self.study, claim, result)
 
     def admit(self, participant=None):
@@ -104,6 +104,13 @@ class HandBuilt:
         checks = [] if attentive else ["wrong"]
         runner.submit(self.study, task.worker_id, task.number, {"veto": vetoes}, checks)
 
+    def mark(self, name, *, veto=(), endorse=(), **who):
+        """Have a worker with three answers mark these words, and leave the others unmarked."""
+        task = self.lease(name, **who)
+        self.clock.now += 60
+        form = {"veto": list(veto), "endorse": list(endorse)}
+        runner.submit(self.study, task.worker_id, task.number, form)
+
     def choose(self, name, chosen):
         """Have a new worker choose a model in a trust task, on whichever side it is shown."""
         task = self.lease(name)
@@ -113,6 +120,13 @@ class HandBuilt:
         (on_the_left,) = kind.read_form(content, {"trust": ["0"]}, seed)
         side = "0" if on_the_left.value == chosen else "1"
         runner.submit(self.study, task.worker_id, task.number, {"trust": [side]})
+
+    def _decide(self, job):
+        if isinstance(job, GoldJob):
+            return Decisions()
+        if self.study.settings.get_arm(job.arm).can_endorse:
+            return _add_up_marks(job)
+        return _decide_by_majority(job)
 
     def _make_contents(self, job):
         if isinstance(job, GoldJob):
@@ -124,12 +138,19 @@ class HandBuilt:
         explanation = Explanation("astro", weights=dict.fromkeys(shown, 1.0), document_id="1")
         if arm.compare:
             return (TrustContent((explanation, explanation), arm.compare),)
-        return (CleanContent((explanation,)),) * arm.branches[job.round]
+        return (CleanContent((explanation,), arm.can_endorse),) * arm.branches[job.round]
 
 
-def _decide(job):
-    if isinstance(job, GoldJob):
-        return Decisions()
+def _add_up_marks(job):
+    worth = {"veto": -1, "keep": 0, "endorse": 1}
+    evidence = {}
+    for submission in job.submissions:
+        for answer in submission.answers:
+            evidence[answer.item] = evidence.get(answer.item, 0) + worth[answer.value]
+    return job.inherited.extend(evidence, can_endorse=True)
+
+
+def _decide_by_majority(job):
     keeps = {}
     for submission in job.submissions:
         for answer in submission.answers:
@@ -177,6 +198,39 @@ def build_example(store):
 
     built.veto("crowd/2.2", ["moon"], seconds=6.28, attentive=False)  # w0008
     built.lease("crowd/2.2")  # w0009
+    return built
+
+
+def build_marked_example(store):
+    """Return a finished study with an arm of three answers and an arm of two.
+
+    The comments give the workers' pseudonyms, and each model's accuracy out of domain.
+    """
+    Path("shortcuts.txt").write_text("alpha\nomega")
+    arms = [
+        {"name": "three", "branches": [2, 1], "marks": "both"},
+        {"name": "two", "branches": [1]},
+    ]
+    gold = [
+        {"name": "topic", "keep": "relevant.txt"},
+        {"name": "shortcuts", "remove": "shortcuts.txt"},
+    ]
+    built = HandBuilt(store, arms, gold=gold)
+    built.train("three/0", "ssssaassaa")  # 0.4
+    built.train("two/0", "ssssaassaa")  # 0.4
+
+    built.mark("three/1", veto=["alpha", "moon"], endorse=["puck"])  # w0001
+    built.mark("three/2", veto=["alpha"], endorse=["moon", "omega"])  # w0002
+    built.train("three/1", "sssaaasssa")  # 0.6
+    built.train("three/2", "aaaaaassaa")  # 0.8
+
+    built.mark("three/1.1", veto=["north"], endorse=["moon"])  # w0003 undoes a veto.
+    built.mark("three/2.1")  # w0004
+    built.train("three/1.1", "aaaaaassss")  # 1.0
+    built.train("three/2.1", "aaaaaassaa")  # 0.8
+
+    built.veto("two/1", ["alpha", "omega"])  # w0005
+    built.train("two/1", "aaaaaassaa")  # 0.8
     return built
 
 

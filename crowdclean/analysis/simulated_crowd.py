@@ -1,0 +1,67 @@
+"""A description of a study's simulated workers, for its caveats."""
+
+from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.settings import Settings
+
+
+def describe_simulated_crowd(snapshot: Snapshot) -> str:
+    """Return a few sentences on how the workers behaved, with every trait that is set."""
+    crowd = snapshot.settings.simulate
+    noun = snapshot.modality.feature_noun
+    sentences = [_describe_knowledge(snapshot.settings)]
+    if crowd.error and crowd.skill_spread:
+        spread = _write_range(crowd.error, crowd.error * crowd.skill_spread)
+        sentences.append(f"A worker's own share of flipped votes is {spread}.")
+    if crowd.unsure and snapshot.task_kind.retrains:  # A choice of model cannot be left open.
+        sentences += _describe_doubt(snapshot.settings, noun)
+    if crowd.misjudged:
+        share = _write_share(crowd.misjudged)
+        sentences.append(f"Nearly all of them get the same {share} of the {noun}s wrong.")
+    if crowd.spammers:
+        sentences.append(f"About {_write_share(crowd.spammers)} are spammers, who vote at random.")
+    if crowd.dropouts:
+        sentences.append(f"About {_write_share(crowd.dropouts)} take a task and leave.")
+    return " ".join(sentences)
+
+
+def _describe_knowledge(settings: Settings) -> str:
+    verb = _choose_verb(settings)
+    flips = f"with {_write_share(settings.simulate.error)} of votes flipped"
+    if settings.simulate.relevant:
+        return f"The workers are simulated: they {verb} the words of a list, {flips}."
+    return (
+        f"The workers are simulated, and with no word list they {verb} the model's own favourite "
+        f"words, {flips}. This rehearses the design and says nothing of what people would gain; "
+        "give a list under [simulate]."
+    )
+
+
+def _choose_verb(settings: Settings) -> str:
+    n_endorsing = sum(arm.can_endorse for arm in settings.arm)
+    if n_endorsing == 0:
+        return "keep"
+    if n_endorsing == len(settings.arm):
+        return "endorse"
+    return "keep or endorse"
+
+
+def _describe_doubt(settings: Settings, noun: str) -> list[str]:
+    crowd = settings.simulate
+    share = _write_share(crowd.unsure)
+    sentences = [f"They are unsure of {share} of the {noun}s shown, and leave those unmarked."]
+    reach = min(crowd.unsure, 1 - crowd.unsure) * crowd.unsure_spread
+    if reach:
+        sentences.append(f"For one worker that share is {_write_range(crowd.unsure, reach)}.")
+    if not all(arm.can_endorse for arm in settings.arm):
+        sentences.append(f"Where they cannot endorse, an unmarked {noun} counts as kept.")
+    return sentences
+
+
+def _write_range(middle: float, reach: float) -> str:
+    highest = min(1.0, middle + reach)
+    return f"between {_write_share(middle - reach)} and {_write_share(highest)}"
+
+
+def _write_share(share: float) -> str:
+    """Write a percentage with no more decimals than it needs, such as 5% or 2.5%."""
+    return f"{round(100 * share, 2):zg}%"
