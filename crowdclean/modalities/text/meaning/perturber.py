@@ -68,6 +68,7 @@ class MeaningPerturber(Perturber):
         self.present = self.weighed.word_values
         self.probabilities = self.model(self.vectoriser.encode(self.weighed))
 
+        self._centre = np.asarray(self.vectoriser.centre, dtype=np.float32)
         reader = self.vectoriser.reader
         seen = np.flatnonzero(counted.training_positions != UNSEEN)
         # A training word that none of the texts has is in none of their terms, so 0 does no harm.
@@ -124,7 +125,7 @@ class MeaningPerturber(Perturber):
             )
         coefficients, _ = read_linear(self._logistic)
         n_terms = self.weighed.term_values.shape[1]
-        centred = self.weighed.counted.vectors - self.vectoriser.centre
+        centred = self.weighed.counted.vectors - self._centre
         word_coefficients = coefficients[:, n_terms:] @ centred.T
         by_word = copy(self._logistic)
         by_word.coef_ = np.hstack([coefficients[:, :n_terms], word_coefficients])
@@ -147,13 +148,19 @@ class MeaningPerturber(Perturber):
         term_switches = switches[np.searchsorted(features, self._term_features[terms])]
 
         start, end = self.present.indptr[row : row + 2]
-        entries = (self.present.data[start:end], (switches, np.arange(len(features))))
-        shape = (switches.max(initial=-1) + 1, len(features))
-        values_by_switch = sparse.csr_matrix(entries, shape)
-        vectors = values_by_switch @ (
-            self.weighed.counted.vectors[features] - self.vectoriser.centre
-        )
-        return _Document(terms, term_values, term_switches, vectors)
+        vectors = self.weighed.counted.vectors[features]
+        vectors -= self._centre
+        vectors *= self.present.data[start:end, None].astype(np.float32)
+        return _Document(terms, term_values, term_switches, _sum_by_switch(vectors, switches))
+
+
+def _sum_by_switch(vectors: Array, switches: Array) -> Array:
+    n_words = len(switches)
+    if np.array_equal(switches, np.arange(n_words)):  # The usual case, in which none is shared.
+        return vectors
+    ones = np.ones(n_words, dtype=np.float32)
+    wiring = sparse.csc_matrix((ones, switches, np.arange(n_words + 1)))
+    return np.asarray(wiring @ vectors)
 
 
 def _score_terms(document: _Document, coefficients: Array, masks: Array) -> Array:
@@ -180,10 +187,9 @@ def _score_meaning(vectors: Array, coefficients: Array, masks: Array) -> Array:
     vectors' dot products. G is symmetric, so one triangle of it does, which halves the work.
     """
     masks = masks[: len(vectors)]
-    vectors = vectors.astype(np.float32)
     triangle = vectors @ vectors.T
     triangle.flat[:: len(vectors) + 1] /= 2
     products = strmm(2, triangle, masks.T, side=1).T
     squares = np.einsum("ij,ij->j", masks, products)
-    sums = sum_over_copies(coefficients @ vectors.T, masks)
+    sums = sum_over_copies(coefficients.astype(np.float32) @ vectors.T, masks)
     return np.asarray(sums / measure_lengths_of_sums(squares))
