@@ -8,13 +8,15 @@ from flask import get_template_attribute
 from markupsafe import Markup
 
 from crowdclean import runner
-from crowdclean.explainers.display import show_explanation
+from crowdclean.core.documents import Content
+from crowdclean.explainers.display import ShownExplanation, show_explanation
 from crowdclean.modalities import Modality, get_modality
 from crowdclean.modalities.modality import ModalityWording
 from crowdclean.settings import Arm, Wording
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, TaskRecord
 from crowdclean.tasks import get_task_kind
+from crowdclean.tasks.content import TaskContent
 from crowdclean.tasks.kind import Form, Layout
 
 _MOST_NAMED_CLASSES = 6  # With more, the default question gives only their number.
@@ -35,6 +37,7 @@ class SectionContext:
 
     Attributes:
         arm: The task's arm.
+        content: What the whole task shows.
         wording: The study's wording.
         modality: The kind of documents.
         modality_wording: The wording for that kind.
@@ -42,6 +45,7 @@ class SectionContext:
     """
 
     arm: Arm
+    content: TaskContent
     wording: Wording
     modality: Modality
     modality_wording: ModalityWording
@@ -51,9 +55,8 @@ class SectionContext:
 @lru_cache(maxsize=64)
 def choose_texts(study: StoredStudy) -> StudyTexts:
     """Return the question, the instructions and the worked example of a study."""
-    wording = study.settings.wording
-    for_modality = get_modality(study.settings).choose_wording(wording)
-    instructions = get_task_kind(study.settings).choose_instructions(wording, for_modality)
+    for_modality = get_modality(study.settings).choose_wording(study.settings.wording)
+    instructions = get_task_kind(study.settings).choose_instructions(study.settings, for_modality)
     question = study.settings.question or _write_default_question(study)
     return StudyTexts(question, instructions, for_modality)
 
@@ -88,21 +91,17 @@ def _render_untouched_sections(study: StoredStudy, model_id: int, layout: Layout
 def _render_sections(
     study: StoredStudy, model_id: int, layout: Layout, draft: Form
 ) -> list[Markup]:
-    explanations = runner.read_content(study, model_id).explanations
+    content = runner.read_content(study, model_id)
     with study.read() as transaction:
         arm = study.settings.get_arm(transaction.models.get_in_arm(model_id).arm)
-        ids = [explanation.document_id for explanation in explanations]
+        ids = [explanation.document_id for explanation in content.explanations]
         documents = transaction.documents.read_contents(arm.show, ids)
+    shown = _show_explanations(study, content, documents)
 
-    wording = study.settings.wording
     modality = get_modality(study.settings)
-    shown = []
-    for explanation in explanations:
-        document = documents[explanation.document_id]
-        shown.append(show_explanation(explanation, document, modality, study.classes, wording))
-
     modality_wording = choose_texts(study).for_modality
-    context = SectionContext(arm, wording, modality, modality_wording, draft)
+    wording = study.settings.wording
+    context = SectionContext(arm, content, wording, modality, modality_wording, draft)
     template = get_task_kind(study.settings).locate_template("section.html")
     render_section = get_template_attribute(template, "section")
     sections = []
@@ -111,3 +110,20 @@ def _render_sections(
         in_section = [shown[position] for position in positions]
         sections.append(render_section(context, in_section, heading))
     return sections
+
+
+def _show_explanations(
+    study: StoredStudy, content: TaskContent, documents: dict[str, Content]
+) -> list[ShownExplanation]:
+    wording = study.settings.wording
+    modality = get_modality(study.settings)
+    can_add = get_task_kind(study.settings).can_add_features(content)
+    shown = []
+    for explanation in content.explanations:
+        document = documents[explanation.document_id]
+        shown.append(
+            show_explanation(
+                explanation, document, modality, study.classes, wording, can_add=can_add
+            )
+        )
+    return shown

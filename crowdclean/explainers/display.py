@@ -42,6 +42,7 @@ class ShownExplanation:
         flipped: Whether removing all the features is known to change the prediction.
         features: Each feature's line, strongest first.
         document: What the modality's `show` gave.
+        offered: The document's other features that a worker can add, if the task allows it.
     """
 
     label: str
@@ -49,6 +50,7 @@ class ShownExplanation:
     flipped: bool
     features: dict[str, ShownFeature]
     document: object
+    offered: Sequence[str] = ()
 
 
 def show_explanation(
@@ -57,15 +59,24 @@ def show_explanation(
     modality: Modality,
     classes: Sequence[str],
     wording: Wording,
+    *,
+    can_add: bool = False,
 ) -> ShownExplanation:
-    """Return all that a template needs to show an explanation of this document."""
+    """Return all that a template needs to show an explanation of this document.
+
+    With `can_add`, that includes the features that the explanation does not list.
+    """
+    offered = []
+    if can_add:
+        offered = modality.offer_features(document, explanation.weights)
     label = str(explanation.label)
     return ShownExplanation(
         label=wording.labels.get(label, label),
         side=_choose_sides(label, classes)[0],
         flipped=bool(explanation.flipped),
         features=show_features(explanation, classes, wording),
-        document=modality.show(document, explanation.weights),
+        document=modality.show(document, explanation.weights, can_add=can_add),
+        offered=offered,
     )
 
 

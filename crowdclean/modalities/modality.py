@@ -160,8 +160,22 @@ class Modality(ABC):
         """Return the study's wording for this kind of documents."""
 
     @abstractmethod
-    def show(self, document: Any, features: Collection[str]) -> object:
-        """Return what the template's macros need to show a document with these features marked."""
+    def show(self, document: Any, features: Collection[str], *, can_add: bool = False) -> object:
+        """Return what the template's macros need to show a document with these features marked.
+
+        With `can_add`, the macro `document` also lets a worker tap those of `offer_features`.
+        """
+
+    @abstractmethod
+    def list_features(self, document: Any) -> Collection[str]:
+        """Return every feature that a document has, whether or not a model knows it."""
+
+    @abstractmethod
+    def offer_features(self, document: Any, features: Collection[str]) -> list[str]:
+        """Return the document's features beside these that a worker can add, in a menu's order.
+
+        For a very long document, this is only as many as a page can bear.
+        """
 
     # Checking a study before it starts
 

@@ -1,11 +1,12 @@
 """Taking a worker's answers. They are always stored, and the task's state says if they are used."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from crowdclean.core.errors import NotFoundError
 from crowdclean.core.seeds import derive_seed
 from crowdclean.core.states import ModelState, Stage, TaskState
+from crowdclean.modalities import get_modality
 from crowdclean.runner.assigning import end_turn
 from crowdclean.runner.leases import expire_overdue, release, renew
 from crowdclean.storage import StoredStudy, TaskRecord, Transaction
@@ -60,7 +61,9 @@ def submit(
             return task.state
 
         content = read_content(study, task.model_id)
-        answers = get_task_kind(study.settings).read_form(content, form, get_task_seed(study, task))
+        task_seed = get_task_seed(study, task)
+        find_features = partial(_find_features, study, transaction, task.model_id)
+        answers = get_task_kind(study.settings).read_form(content, form, task_seed, find_features)
         transaction.tasks.add_answers(task.id, answers)
         state = _close_task(study, transaction, task, checks)
 
@@ -70,6 +73,17 @@ def submit(
             if worker.stage is Stage.TASK:
                 end_turn(study, transaction, worker, has_worked=True)
         return state
+
+
+def _find_features(study: StoredStudy, transaction: Transaction, model_id: int) -> set[str]:
+    """Return every feature of the documents that a model's workers are shown."""
+    arm = study.settings.get_arm(transaction.models.get_in_arm(model_id).arm)
+    ids = [explanation.document_id for explanation in read_content(study, model_id).explanations]
+    modality = get_modality(study.settings)
+    features: set[str] = set()
+    for document in transaction.documents.read_contents(arm.show, ids).values():
+        features.update(modality.list_features(document))
+    return features
 
 
 def _close_task(

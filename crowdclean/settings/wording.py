@@ -97,6 +97,34 @@ class Wording(Section):
     check: str = "To show that you are reading, please choose “{option}”."
     check_options: tuple[str, str, str, str] = ("circle", "square", "triangle", "star")
 
+    # For arms whose workers can also endorse. These serve texts and tables alike.
+    endorse_instructions: str = (
+        "When you see a good clue, do more than leave it: mark it with ✓. You can also add a good "
+        "clue that the computer missed. Leave unmarked whatever you are not sure about."
+    )
+    example_endorse_why: str = "Mark it as a good clue: it helps to answer the question."
+    example_unsure: str = "Not sure?"
+    example_unsure_why: str = "Leave it unmarked."
+    endorse_prompt: str = "Mark the good clues"
+    endorse_hint: str = "Not sure? Leave it unmarked."
+    both_hint: str = "Anything with both × and ✓ counts as not marked."
+    veto_label: str = "Cross out “{feature}”"
+    endorse_label: str = "Mark “{feature}” as a good clue"
+    endorse_keys: str = (
+        "Keys: 1 to 9 and 0 cross out, again for ✓, again to clear. ← and → move, U undoes."
+    )
+    add_prompt: str = "Is a good clue missing? Tap it, or choose it here."
+    add_prompt_no_script: str = "Is a good clue missing? Choose it here. Save to add another."
+    add_none: str = "Nothing chosen"
+    add: str = "Add"
+    add_pending: str = "Please add what you chose, or set the list back to its first line."
+    add_limit: str = "This text is long, so not all of its later words can be added as clues."
+    added: str = "added by you"
+    review_endorsed: str = "Good clues"
+    review_unmarked: str = "Not marked"
+    review_both: str = "These had both × and ✓, so they are now not marked:"
+    review_cycle_hint: str = "Select any of them to move it to another group."
+
     contains: str = "{feature}"
     lacks: str = "“{feature}” is absent"
     equals: str = "{feature} is {constant}"

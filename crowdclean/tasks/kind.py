@@ -7,13 +7,13 @@ imports the modules that train or tabulate only in the methods that need them.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
 from crowdclean.core.answers import Answer, Submission
 from crowdclean.core.votes import Decisions, Vote
 from crowdclean.modalities.modality import ModalityWording
-from crowdclean.settings import Arm, Settings, Wording
+from crowdclean.settings import Arm, Settings
 from crowdclean.tasks.content import ContentRequest, TaskContent
 from crowdclean.tasks.evidence import Claims, Evidence
 from crowdclean.tasks.simulated_worker import SimulatedWorker
@@ -28,6 +28,10 @@ Form: TypeAlias = Mapping[str, Sequence[str]]
 
 # The study's seed and the task's id. Whatever a page decides by lot derives from these.
 TaskSeed: TypeAlias = tuple[int, int]
+
+# Returns every feature that a task's documents have, listed or not. It reads the documents, so
+# it is called only when needed.
+FeatureFinder: TypeAlias = Callable[[], Collection[str]]
 
 # The sections of a page, in order. Each lists positions in the content's explanations.
 Layout: TypeAlias = tuple[tuple[int, ...], ...]
@@ -70,18 +74,34 @@ class TaskKind(ABC, Generic[ContentT]):
         """Return the content for each of a model's children."""
 
     @abstractmethod
-    def choose_instructions(self, wording: Wording, modality_wording: ModalityWording) -> str:
+    def choose_instructions(self, settings: Settings, modality_wording: ModalityWording) -> str:
         """Return what workers read before the task."""
 
     @abstractmethod
     def lay_out(self, content: ContentT, task_seed: TaskSeed) -> Layout:
         """Return the order in which one worker sees the content."""
 
+    def can_add_features(self, content: ContentT) -> bool:
+        """Return whether the page offers the features that the explanations do not list."""
+        return False
+
     # How it is answered
 
     @abstractmethod
-    def read_form(self, content: ContentT, form: Form, task_seed: TaskSeed) -> list[Answer]:
+    def read_form(
+        self,
+        content: ContentT,
+        form: Form,
+        task_seed: TaskSeed,
+        find_features: FeatureFinder = frozenset,
+    ) -> list[Answer]:
         """Return the answers to store for a form that a worker sent.
+
+        Args:
+            content: What the worker was shown.
+            form: What they sent.
+            task_seed: What the page's lots derive from.
+            find_features: Gives the features that a worker may have added. By default, none.
 
         Raises:
             SubmissionError: The form does not fit the content.

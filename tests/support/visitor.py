@@ -1,5 +1,7 @@
 """A worker without JavaScript, who sees only the pages' HTML."""
 
+import re
+from html import unescape
 from html.parser import HTMLParser
 
 import httpx
@@ -18,6 +20,8 @@ class Page(HTMLParser):
         hidden: The hidden fields' values by name.
         words: The features that can be vetoed, in order.
         ticked: Those of them that are vetoed already.
+        endorsed: The features that are endorsed already, listed or added.
+        offered: The features in the menus of further ones, in order.
         text: The page without its tags.
     """
 
@@ -30,6 +34,8 @@ class Page(HTMLParser):
         self.hidden = {}
         self.words = []
         self.ticked = set()
+        self.endorsed = set()
+        self.offered = []
         self.text = ""
         self.feed(reply.text)
 
@@ -43,6 +49,10 @@ class Page(HTMLParser):
             self.words.append(given["value"])
             if "checked" in given:
                 self.ticked.add(given["value"])
+        elif tag == "input" and given["name"] == "endorse" and "checked" in given:
+            self.endorsed.add(given["value"])
+        elif tag == "option" and given["value"]:
+            self.offered.append(given["value"])
 
     def handle_data(self, data):
         self.text += data
@@ -54,6 +64,11 @@ class Page(HTMLParser):
             return None
         after_tag = self.html.split('id="code" dir="ltr">')[1]
         return after_tag.split("<")[0]
+
+    def read_review(self, group):
+        """Return the features in one group of the review: "vetoed", "endorsed" or "kept"."""
+        items = self.html.split(f'<ul id="{group}">')[1].split("</ul>")[0]
+        return [unescape(item) for item in re.findall(r"<li[^>]*>(.*?)</li>", items)]
 
     @property
     def careful_vetoes(self):

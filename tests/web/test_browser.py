@@ -1,61 +1,11 @@
 import pandas as pd
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import crowdclean
 from crowdclean.runner.start import start_study
-from crowdclean.web import create_app
-from tests.support.servers import serve_in_thread
+from tests.support.browsing import PHONE, assert_accessible, go_on, list_words
 from tests.support.studies import describe_study, make_posts, start, train_all
-
-PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture
-def url(sqlite_store):
-    with serve_in_thread(create_app(sqlite_store)) as url:
-        yield url
-
-
-@pytest.fixture
-def visit(browser, url):
-    """Open the study in a new browser. A script error or a blocked resource fails the test."""
-    contexts, errors = [], []
-
-    def visit(name="tiny", *, to_task=True, **options):
-        contexts.append(browser.new_context(**options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on(
-            "console",
-            lambda message: "Content Security" in message.text and errors.append(message.text),
-        )
-        page.goto(f"{url}/join/{name}")
-        for _ in range(2 * to_task):
-            go_on(page)
-        return page
-
-    yield visit
-    for context in contexts:
-        context.close()
-    assert errors == []
-
-
-def go_on(page, selector="button.primary:visible"):
-    with page.expect_navigation():
-        page.click(selector)
-
-
-def list_words(page, selector=""):
-    return [box.get_attribute("value") for box in page.locator(f"input[name=veto]{selector}").all()]
-
-
-def assert_accessible(page):
-    assert [
-        (each["id"], each["nodes"][0]["html"]) for each in Axe().run(page).response["violations"]
-    ] == []
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_a_worker_finishes_a_task_and_the_next_round_lacks_the_vetoed_words(sqlite_store, visit):

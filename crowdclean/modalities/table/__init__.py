@@ -99,11 +99,21 @@ class TableModality(Modality):
         )
 
     @override
-    def show(self, document: Any, features: Collection[str]) -> dict[str, str]:
+    def show(
+        self, document: Any, features: Collection[str], *, can_add: bool = False
+    ) -> dict[str, str]:
         cells = {}
         for column, cell in document.items():
             cells[str(column)] = "" if cell is None else str(cell)
         return cells
+
+    @override
+    def list_features(self, document: Any) -> Collection[str]:
+        return list(document)
+
+    @override
+    def offer_features(self, document: Any, features: Collection[str]) -> list[str]:
+        return [column for column in document if column not in features]
 
     @override
     def is_empty(self, content: Content) -> bool:

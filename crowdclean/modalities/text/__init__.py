@@ -13,7 +13,7 @@ from crowdclean.core.words import find_words
 from crowdclean.data.table import Table
 from crowdclean.modalities.modality import Modality, ModalityWording, Proposal, Shortcuts
 from crowdclean.modalities.text import proposing, reading, shortcuts
-from crowdclean.modalities.text.passages import ShownText, highlight
+from crowdclean.modalities.text.passages import ShownText, highlight, list_words, locate_others
 from crowdclean.settings import Data, Settings, Wording
 
 if TYPE_CHECKING:
@@ -104,8 +104,20 @@ class TextModality(Modality):
         )
 
     @override
-    def show(self, document: Any, features: Collection[str]) -> ShownText:
+    def show(self, document: Any, features: Collection[str], *, can_add: bool = False) -> ShownText:
+        if can_add:
+            return ShownText(document, features, locate_others(document, features))
         return ShownText(document, features)
+
+    @override
+    def list_features(self, document: Any) -> Collection[str]:
+        return list_words(document)
+
+    @override
+    def offer_features(self, document: Any, features: Collection[str]) -> list[str]:
+        words = {span.word for span in locate_others(document, features)}
+        # Numbers are seldom good clues, so they come last.
+        return sorted(words, key=lambda word: (not word[0].isalpha(), word))
 
     @override
     def is_empty(self, content: Content) -> bool:

@@ -9,26 +9,60 @@ import regex
 
 from crowdclean.core.words import Span, find_words
 
+_MARGIN = 70  # The characters that a passage shows on each side of a word, by default.
+
+# How far into a text every word can be tapped. Each such word adds some 40 bytes to the page.
+_TAPPABLE_CHARACTERS = 10_000
+
 
 class Piece(NamedTuple):
     """A stretch of text.
 
     Attributes:
         text: The stretch as it was typed.
-        word: The explained word that it is, or None if it is not to be marked.
+        word: The word that it is, or None if it is neither to be marked nor to be tapped.
     """
 
     text: str
     word: str | None = None
 
 
-def highlight(text: str, words: Collection[str]) -> list[Piece]:
-    """Return the whole text in pieces, with every use of these words as a piece of its own."""
-    return _cut(text, _locate(text, words), 0, len(text))
+def list_words(text: str) -> Collection[str]:
+    """Return the distinct words of a text."""
+    return _index(text).keys()
+
+
+def locate_others(text: str, words: Collection[str]) -> list[Span]:
+    """Return the uses of a text's other words that a worker can tap, in the text's order.
+
+    These are the ones in the text's opening, which is all of most texts, and in the passages
+    round the marked words. Part of a marked word, such as "ray" in "x-ray", is left out.
+    """
+    marked = _locate(text, words)
+    is_tappable = bytearray(len(text))  # A flag for each character.
+    for start, end in [(0, _TAPPABLE_CHARACTERS), *_choose_windows(text, marked, _MARGIN)]:
+        is_tappable[start:end] = b"\1" * (end - start)
+    for start, end, _ in marked:
+        is_tappable[start:end] = bytes(end - start)
+
+    others = []
+    for spans in _index(text).values():
+        others += [span for span in spans if all(is_tappable[span.start : span.end])]
+    return sorted(others)
+
+
+def highlight(text: str, words: Collection[str], others: Sequence[Span] = ()) -> list[Piece]:
+    """Return the whole text in pieces. Each use of these words, and each other span, is a piece."""
+    return _cut(text, sorted([*_locate(text, words), *others]), 0, len(text))
 
 
 def excerpt(
-    text: str, words: Collection[str], *, margin: int = 70, whole_below: int = 900
+    text: str,
+    words: Collection[str],
+    others: Sequence[Span] = (),
+    *,
+    margin: int = _MARGIN,
+    whole_below: int = 900,
 ) -> list[list[Piece]]:
     """Return the passages round the first use of each word, in the text's order.
 
@@ -38,14 +72,16 @@ def excerpt(
     Args:
         text: The document.
         words: The words to mark.
+        others: Further spans to make pieces of, where they lie in a passage.
         margin: The most characters to show on each side of a word.
         whole_below: A text with fewer characters than this is one whole passage.
     """
     if len(text) < whole_below:
-        return [highlight(text, words)]
-    spans = _locate(text, words)
+        return [highlight(text, words, others)]
+    marked = _locate(text, words)
+    spans = sorted([*marked, *others])
     passages = []
-    for start, end in _choose_windows(text, spans, margin):
+    for start, end in _choose_windows(text, marked, margin):
         passage = _cut(text, spans, start, end)
         if start > 0:
             passage.insert(0, Piece("… "))
@@ -132,15 +168,22 @@ class ShownText:
     Attributes:
         text: The document.
         words: The words to mark.
+        others: Where the other words stand that a worker can tap.
     """
 
     text: str
     words: Collection[str]
+    others: Sequence[Span] = ()
+
+    @property
+    def is_partly_tappable(self) -> bool:
+        """Whether the text is so long that only some of its other words can be tapped."""
+        return bool(self.others) and len(self.text) > _TAPPABLE_CHARACTERS
 
     @cached_property
     def passages(self) -> list[list[Piece]]:
         """The passages round the first use of each marked word."""
-        return excerpt(self.text, self.words)
+        return excerpt(self.text, self.words, self.others)
 
     @cached_property
     def whole(self) -> list[Piece]:
@@ -148,4 +191,4 @@ class ShownText:
         first_passage = "".join(piece.text for piece in self.passages[0])
         if first_passage == self.text:
             return []
-        return highlight(self.text, self.words)
+        return highlight(self.text, self.words, self.others)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from typing_extensions import override
 
@@ -10,18 +10,22 @@ from crowdclean.core.answers import Answer, Submission
 from crowdclean.core.errors import SettingsError, SubmissionError
 from crowdclean.core.votes import Decisions, Mark, Vote
 from crowdclean.modalities.modality import ModalityWording
-from crowdclean.settings import Arm, Settings, Wording
+from crowdclean.settings import Arm, Settings
 from crowdclean.tasks.clean.content import CleanContent
 from crowdclean.tasks.content import ContentRequest
 from crowdclean.tasks.evidence import Claims, Evidence
-from crowdclean.tasks.kind import Form, Layout, TaskKind, TaskSeed
+from crowdclean.tasks.kind import FeatureFinder, Form, Layout, TaskKind, TaskSeed
 from crowdclean.tasks.simulated_worker import SimulatedWorker
 
-MARK = "mark"  # The question that is stored for each shown feature.
+MARK = "mark"  # The question that is stored for each listed or added feature.
 
 
 class CleanTask(TaskKind[CleanContent]):
-    """The task of section 6.3 of Ribeiro, Singh and Guestrin (2016)."""
+    """The task of section 6.3 of Ribeiro, Singh and Guestrin (2016).
+
+    Where an arm allows it, workers can also endorse a feature: a listed one, or any other that
+    one of the task's documents has.
+    """
 
     name = "clean"
     content_type = CleanContent
@@ -43,32 +47,47 @@ class CleanTask(TaskKind[CleanContent]):
 
         return prepare_contents(request)
 
+    def all_can_endorse(self, settings: Settings) -> bool:
+        """Return whether the workers of every arm have three answers.
+
+        Only then can the instructions say so, as they are read before a worker has an arm.
+        """
+        return all(arm.can_endorse for arm in settings.arm)
+
     @override
-    def choose_instructions(self, wording: Wording, modality_wording: ModalityWording) -> str:
-        return modality_wording.instructions
+    def choose_instructions(self, settings: Settings, modality_wording: ModalityWording) -> str:
+        instructions = modality_wording.instructions
+        if self.all_can_endorse(settings):
+            return f"{instructions.strip()}\n\n{settings.wording.endorse_instructions}"
+        return instructions
 
     @override
     def lay_out(self, content: CleanContent, task_seed: TaskSeed) -> Layout:
         return tuple((position,) for position in range(len(content.explanations)))
 
     @override
-    def read_form(self, content: CleanContent, form: Form, task_seed: TaskSeed) -> list[Answer]:
-        vetoed = set(form.get("veto", ()))
-        endorsed = set(form.get("endorse", ()))
-        unshown = (vetoed | endorsed).difference(content.features)
-        if unshown:
-            raise SubmissionError(
-                f"{min(unshown)[:80]!r} was not shown in this task. Vote only on what is shown."
-            )
-        answers = []
-        for feature in content.features:
-            mark = Mark.KEEP
-            if feature in vetoed:
-                mark = Mark.VETO
-            elif feature in endorsed:
-                mark = Mark.ENDORSE
-            answers.append(Answer(MARK, feature, mark.value))
-        return answers
+    def can_add_features(self, content: CleanContent) -> bool:
+        return content.can_endorse
+
+    @override
+    def read_form(
+        self,
+        content: CleanContent,
+        form: Form,
+        task_seed: TaskSeed,
+        find_features: FeatureFinder = frozenset,
+    ) -> list[Answer]:
+        if form.get("endorse") and not content.can_endorse:
+            raise SubmissionError("This task takes no endorsements. Send only vetoes.")
+        marks = content.read_marks(form)
+        _refuse_unshown(form.get("veto", ()), content.features)
+        if marks.added:
+            _refuse_unshown(marks.added, find_features())
+
+        mark_by_feature = dict.fromkeys(content.features, Mark.KEEP)
+        mark_by_feature |= dict.fromkeys(marks.vetoed, Mark.VETO)
+        mark_by_feature |= dict.fromkeys(marks.endorsed, Mark.ENDORSE)
+        return [Answer(MARK, feature, mark.value) for feature, mark in mark_by_feature.items()]
 
     @override
     def simulate_form(
@@ -112,3 +131,11 @@ class CleanTask(TaskKind[CleanContent]):
         for submission in submissions:
             votes += self.list_votes(arm, submission)
         return votes
+
+
+def _refuse_unshown(features: Iterable[str], shown: Collection[str]) -> None:
+    unshown = set(features).difference(shown)
+    if unshown:
+        raise SubmissionError(
+            f"{min(unshown)[:80]!r} was not shown in this task. Vote only on what is shown."
+        )

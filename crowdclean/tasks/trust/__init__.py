@@ -14,10 +14,10 @@ from crowdclean.core.values import UNCLEANED
 from crowdclean.core.votes import Mark, Vote
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.modalities.modality import ModalityWording
-from crowdclean.settings import Arm, Settings, Wording
+from crowdclean.settings import Arm, Settings
 from crowdclean.tasks.content import ContentRequest
 from crowdclean.tasks.evidence import Claims, Evidence
-from crowdclean.tasks.kind import Form, Layout, TaskKind, TaskSeed
+from crowdclean.tasks.kind import FeatureFinder, Form, Layout, TaskKind, TaskSeed
 from crowdclean.tasks.simulated_worker import SimulatedWorker
 from crowdclean.tasks.trust.content import CHOICE, TrustContent
 
@@ -49,8 +49,8 @@ class TrustTask(TaskKind[TrustContent]):
         return prepare_contents(request)
 
     @override
-    def choose_instructions(self, wording: Wording, modality_wording: ModalityWording) -> str:
-        return wording.trust_instructions
+    def choose_instructions(self, settings: Settings, modality_wording: ModalityWording) -> str:
+        return settings.wording.trust_instructions
 
     @override
     def lay_out(self, content: TrustContent, task_seed: TaskSeed) -> Layout:
@@ -60,7 +60,13 @@ class TrustTask(TaskKind[TrustContent]):
         return tuple((2 * document + left, 2 * document + right) for document in documents)
 
     @override
-    def read_form(self, content: TrustContent, form: Form, task_seed: TaskSeed) -> list[Answer]:
+    def read_form(
+        self,
+        content: TrustContent,
+        form: Form,
+        task_seed: TaskSeed,
+        find_features: FeatureFinder = frozenset,
+    ) -> list[Answer]:
         chosen = list(form.get("trust", ()))
         if chosen not in (["0"], ["1"]):
             raise SubmissionError("Choose one of the two models.")
