@@ -42,6 +42,8 @@ class SectionContext:
         modality: The kind of documents.
         modality_wording: The wording for that kind.
         draft: The answers that the worker has saved so far, by form field.
+        classes: The study's classes.
+        number: The section's position on the page, from 1.
     """
 
     arm: Arm
@@ -50,6 +52,8 @@ class SectionContext:
     modality: Modality
     modality_wording: ModalityWording
     draft: Form
+    classes: tuple[str, ...]
+    number: int
 
 
 @lru_cache(maxsize=64)
@@ -66,7 +70,7 @@ def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
     task_kind = get_task_kind(study.settings)
     content = runner.read_content(study, task.model_id)
     layout = task_kind.lay_out(content, runner.get_task_seed(study, task))
-    if any(task.draft.get(name) for name in task_kind.form_fields):
+    if any(task_kind.select_fields(task.draft).values()):
         sections = _render_sections(study, task.model_id, layout, task.draft)
     else:
         sections = _render_untouched_sections(study, task.model_id, layout)
@@ -101,12 +105,14 @@ def _render_sections(
     modality = get_modality(study.settings)
     modality_wording = choose_texts(study).for_modality
     wording = study.settings.wording
-    context = SectionContext(arm, content, wording, modality, modality_wording, draft)
     template = get_task_kind(study.settings).locate_template("section.html")
     render_section = get_template_attribute(template, "section")
     sections = []
     for number, positions in enumerate(layout, 1):
         heading = fill(modality_wording.progress, number=number, total=len(layout))
+        context = SectionContext(
+            arm, content, wording, modality, modality_wording, draft, study.classes, number
+        )
         in_section = [shown[position] for position in positions]
         sections.append(render_section(context, in_section, heading))
     return sections

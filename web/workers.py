@@ -127,8 +127,7 @@ def task(name: str, number: int) -> ResponseReturnValue:
     The page's script saves "quietly" as the worker reads, which also renews the lease.
     """
     study, worker = _require_worker(name)
-    fields = get_task_kind(study.settings).form_fields
-    form = {field: request.form.getlist(field) for field in fields}
+    form = get_task_kind(study.settings).select_fields(request.form.to_dict(flat=False))
     checks = _read_answers("check", study.settings.crowd.attention_checks)
     if "save" not in request.form:
         runner.submit(study, worker.id, number, form, checks)

@@ -29,6 +29,9 @@ REQUIREMENTS: dict[str, Callable[[Any], None]] = {
     "tree-path": tree_path.require_trees,
 }
 
+# The explainers whose explanation is no longer true once a feature is left out of it.
+WHOLE = ("rules", "greedy")
+
 
 def explain(
     model: Any,

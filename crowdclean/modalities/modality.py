@@ -98,8 +98,11 @@ class Modality(ABC):
         """Raise a `SettingsError` for a setting that makes no sense with these documents."""
 
     @abstractmethod
-    def list_needed_columns(self, data: Data) -> list[str]:
-        """Return the columns that a file must have beside the label."""
+    def read_source(self, source: Any, data: Data) -> Table:
+        """Return a row for each document of a file, a folder or a DataFrame.
+
+        The rows must have the column `data.label`. The rest is for `read_contents` alone.
+        """
 
     @abstractmethod
     def read_contents(self, table: Table, data: Data, train: Table) -> list[Content]:

@@ -17,7 +17,7 @@ MODEL_KINDS = ("logistic", "svm", "naive-bayes", "forest")
 
 # The defaults of an arm that differ for some kinds of task.
 _TASK_DEFAULTS: dict[str, dict[str, object]] = {
-    "trust": {"branches": [1], "workers": 20, "documents": 6, "words": 6},
+    "trust": {"branches": [1], "marks": "veto", "workers": 20, "documents": 6, "words": 6},
 }
 
 

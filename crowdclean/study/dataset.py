@@ -10,7 +10,6 @@ from typing import Any
 from crowdclean.core.documents import TEST, TRAIN, Dataset, Split
 from crowdclean.core.errors import DataError
 from crowdclean.data.documents import find_classes, read_split
-from crowdclean.data.formats import read_table
 from crowdclean.data.lists import read_lines
 from crowdclean.data.named import load_named
 from crowdclean.data.table import Table
@@ -100,14 +99,13 @@ class _StudyFiles:
         return {name: read_lines(self._locate(name)) for name in names if name}
 
     def _read_tables(self, file_names: Mapping[str, str | None]) -> dict[str, Table]:
-        data = self.settings.data
-        wanted = [*get_modality(self.settings).list_needed_columns(data), data.label]
+        modality = get_modality(self.settings)
         tables = {}
         for name, file_name in file_names.items():
             if not file_name:
                 continue
             source = self.frames.get(file_name, self._locate(file_name))
-            tables[name] = read_table(source, wanted=wanted, sheet=data.sheet)
+            tables[name] = modality.read_source(source, self.settings.data)
         return tables
 
     def _locate(self, file_name: str) -> Path:

@@ -111,6 +111,8 @@ def require_suitable(settings: Settings, folder: Path, source: str) -> None:
     try:
         get_modality(settings).check_settings(settings)
         get_task_kind(settings).check_settings(settings)
+        if not get_task_kind(settings).retrains:
+            _require_no_cleaning(settings)
         estimator = build_estimator(settings, folder)
         if settings.model.embeddings:
             _require_room_for_meaning(settings, estimator)
@@ -121,6 +123,17 @@ def require_suitable(settings: Settings, folder: Path, source: str) -> None:
             _require_suitable_arm(arm, settings, estimator)
         except ModelError as error:
             raise SettingsError(f"{source}: arm {arm.name!r}: {error}") from error
+
+
+def _require_no_cleaning(settings: Settings) -> None:
+    """Answers that change no model leave nothing for a second round, and are not marks."""
+    for arm in settings.arm:
+        if len(arm.branches) > 1:
+            raise SettingsError(
+                f"arm {arm.name!r}: a {arm.task} arm has one round. Give branches a single number."
+            )
+        if arm.marks == "both":
+            raise SettingsError(f"arm {arm.name!r}: a {arm.task} task has no marks. Remove marks.")
 
 
 def _require_room_for_meaning(settings: Settings, estimator: Any) -> None:

@@ -50,8 +50,10 @@ class TaskKind(ABC, Generic[ContentT]):
     Attributes:
         name: Its key in `TASK_KINDS`, the name of its folder, and an arm's value for `task`.
         content_type: The class of what its workers are shown.
-        form_fields: The fields of its page's form that hold the answers.
-        retrains: Whether the answers change the model. Only then are there curves over rounds.
+        form_fields: The fields of its page's form that hold the answers. A page with a question
+            for each document may number them, as in "guess-1" and "guess-2".
+        retrains: Whether the answers change the model. Only then can an arm have more than one
+            round, and are there curves.
     """
 
     name: str
@@ -62,6 +64,14 @@ class TaskKind(ABC, Generic[ContentT]):
     def locate_template(self, file_name: str) -> str:
         """Return the name under which Jinja finds one of the kind's templates."""
         return f"tasks/{self.name}/{file_name}"
+
+    def select_fields(self, form: Form) -> dict[str, list[str]]:
+        """Return the fields of a form or a draft that hold this kind's answers."""
+        selected = {}
+        for name, values in form.items():
+            if name.partition("-")[0] in self.form_fields:
+                selected[name] = list(values)
+        return selected
 
     @abstractmethod
     def check_settings(self, settings: Settings) -> None:
@@ -115,9 +125,12 @@ class TaskKind(ABC, Generic[ContentT]):
 
     # What comes of the answers
 
-    @abstractmethod
     def list_votes(self, arm: Arm, submission: Submission) -> list[Vote]:
-        """Return a submission as votes, for `votes.csv` and for the workers' reliability."""
+        """Return those of the answers that can be read as marks, for `votes.csv`.
+
+        Every answer is in `answers.csv` anyway, so by default there are none.
+        """
+        return []
 
     def decide(
         self,

@@ -69,8 +69,9 @@ def test_what_does_not_suit_the_model_is_refused_on_reading(model, arm, message)
     ("changes", "message"),
     [
         ({"compare": None}, "a trust task needs two models"),
-        ({"branches": [1, 1]}, "a trust arm has one round and two different models"),
-        ({"compare": ["topic", "topic"]}, "a trust arm has one round and two different models"),
+        ({"branches": [1, 1]}, "a trust arm has one round"),
+        ({"marks": "both"}, "a trust task has no marks"),
+        ({"compare": ["topic", "topic"]}, "a trust arm has two different models"),
         ({"compare": ["uncleaned", "topik"]}, "compare: 'topik' is not a trained model. Did you"),
         ({"compare": ["uncleaned", "paper"]}, "compare: 'paper' is not a trained model"),
         ({"task": "clean"}, "a cleaning task compares no models"),

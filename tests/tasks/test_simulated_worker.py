@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 
@@ -101,3 +103,32 @@ def test_only_spammers_are_faster_than_the_study_allows():
     (careful,) = make_workers(1, min_seconds=1000)
     (spammer,) = make_workers(1, min_seconds=1000, spammers=1)
     assert spammer.draw_seconds(HUNDRED_WORDS) < 1000 < careful.draw_seconds(HUNDRED_WORDS)
+
+
+def make_unsure_workers(n_workers, **crowd):
+    study = {"name": "s", "data": {"train": "t"}, "arm": [{"name": "a"}], "simulate": crowd}
+    settings = Settings.model_validate(study)
+    return [SimulatedWorker(settings, {"moon"}, number) for number in range(n_workers)]
+
+
+def test_an_unsure_worker_leaves_that_share_unmarked_and_marks_the_rest_as_before():
+    (sure,) = make_unsure_workers(1, error=0.2)
+    (unsure,) = make_unsure_workers(1, error=0.2, unsure=0.3)
+    pairs = Counter((sure.mark("moon"), unsure.mark("moon")) for _ in range(4000))
+    expected = {
+        ("endorse", "endorse"): 0.8 * 0.7,
+        ("endorse", "keep"): 0.8 * 0.3,
+        ("veto", "veto"): 0.2 * 0.7,
+        ("veto", "keep"): 0.2 * 0.3,
+    }
+    assert {pair: n / 4000 for pair, n in pairs.items()} == pytest.approx(expected, abs=0.025)
+
+
+@pytest.mark.parametrize(
+    ("unsure", "spread", "low", "high"), [(0.5, 1, 0, 1), (0.8, 0.5, 0.7, 0.9)]
+)
+def test_workers_differ_in_how_unsure_they_are_round_the_given_mean(unsure, spread, low, high):
+    own = [
+        worker.unsure for worker in make_unsure_workers(1000, unsure=unsure, unsure_spread=spread)
+    ]
+    assert [min(own), sum(own) / 1000, max(own)] == pytest.approx([low, unsure, high], abs=0.025)

@@ -10,6 +10,7 @@ from typing_extensions import override
 
 from crowdclean.core.documents import TRAIN, Content, Split
 from crowdclean.core.errors import SettingsError
+from crowdclean.data.formats import read_table
 from crowdclean.data.table import Table
 from crowdclean.modalities.modality import Modality, ModalityWording, Proposal, Shortcuts
 from crowdclean.modalities.table import columns, reading
@@ -37,8 +38,8 @@ class TableModality(Modality):
                 )
 
     @override
-    def list_needed_columns(self, data: Data) -> list[str]:
-        return []
+    def read_source(self, source: Any, data: Data) -> Table:
+        return read_table(source, wanted=[data.label], sheet=data.sheet)
 
     @override
     def read_contents(self, table: Table, data: Data, train: Table) -> list[Content]:

@@ -10,6 +10,7 @@ from typing_extensions import override
 
 from crowdclean.core.documents import Content, Split
 from crowdclean.core.words import find_words
+from crowdclean.data.formats import read_table
 from crowdclean.data.table import Table
 from crowdclean.modalities.modality import Modality, ModalityWording, Proposal, Shortcuts
 from crowdclean.modalities.text import proposing, reading, shortcuts
@@ -34,8 +35,8 @@ class TextModality(Modality):
         pass  # The study file was made for texts, so every setting suits them.
 
     @override
-    def list_needed_columns(self, data: Data) -> list[str]:
-        return [data.text]
+    def read_source(self, source: Any, data: Data) -> Table:
+        return read_table(source, wanted=[data.text, data.label], sheet=data.sheet)
 
     @override
     def read_contents(self, table: Table, data: Data, train: Table) -> list[Content]:

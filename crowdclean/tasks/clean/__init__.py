@@ -19,6 +19,9 @@ from crowdclean.tasks.simulated_worker import SimulatedWorker
 
 MARK = "mark"  # The question that is stored for each listed or added feature.
 
+# Far more than a person adds. Learning relevance takes memory by the square of the judged words.
+MAX_ADDED = 500
+
 
 class CleanTask(TaskKind[CleanContent]):
     """The task of section 6.3 of Ribeiro, Singh and Guestrin (2016).
@@ -81,6 +84,8 @@ class CleanTask(TaskKind[CleanContent]):
             raise SubmissionError("This task takes no endorsements. Send only vetoes.")
         marks = content.read_marks(form)
         _refuse_unshown(form.get("veto", ()), content.features)
+        if len(marks.added) > MAX_ADDED:
+            raise SubmissionError(f"At most {MAX_ADDED} features can be added to one task.")
         if marks.added:
             _refuse_unshown(marks.added, find_features())
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain
 
+from crowdclean.explainers.methods import WHOLE
 from crowdclean.tasks.choosing import explain_for_workers, pick_for_children
 from crowdclean.tasks.clean.asking_again import Doubts
 from crowdclean.tasks.clean.content import CleanContent
@@ -30,7 +31,7 @@ def prepare_contents(parent: ContentRequest) -> list[CleanContent]:
         n_documents=arm.documents,
         n_words=arm.words,
         urgency=doubts.measure_urgency,
-        keep_whole=arm.explainer in ("rules", "greedy"),
+        keep_whole=arm.explainer in WHOLE,
     )
     contents = []
     for picked in pick_for_children(parent, request):

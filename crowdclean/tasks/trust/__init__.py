@@ -109,10 +109,9 @@ def _check_arm(arm: Arm, trained: list[str]) -> None:
             f"arm {arm.name!r}: a trust task needs two models. "
             'Add compare = ["uncleaned", "a gold name"].'
         )
-    if len(arm.branches) > 1 or arm.compare[0] == arm.compare[1]:
+    if arm.compare[0] == arm.compare[1]:
         raise SettingsError(
-            f"arm {arm.name!r}: a trust arm has one round and two different models. "
-            "Check branches and compare."
+            f"arm {arm.name!r}: a trust arm has two different models. Check compare."
         )
     for name in arm.compare:
         if name not in trained:

@@ -65,3 +65,14 @@ def test_the_documents_are_not_read_unless_a_feature_was_added():
 
 def test_with_two_answers_a_draft_cannot_cancel_a_veto():
     assert TWO.read_marks({"veto": ["puck"], "endorse": ["puck"]}).vetoed == ["puck"]
+
+
+def test_more_added_features_than_the_limit_are_refused_before_any_document_is_read():
+    form = {"endorse": [f"word{number}" for number in range(501)]}
+    with pytest.raises(SubmissionError, match="At most 500"):
+        CleanTask().read_form(THREE, form, (0, 1), pytest.fail)
+
+
+def test_numbered_fields_belong_to_the_answers_and_the_pages_own_do_not():
+    form = {"veto": ["a"], "endorse-2": ["b"], "check-0": ["star"], "csrf_token": ["c"]}
+    assert CleanTask().select_fields(form) == {"veto": ["a"], "endorse-2": ["b"]}
