@@ -1,24 +1,25 @@
-"""Testing each arm and round against the uncleaned model, the gold standards and other arms."""
+"""Testing each arm and round against round 0, the gold standards, other arms and the baselines."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from crowdclean.analysis.baselines import score_baselines
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.statistics import LEVEL, correct_holm, estimate_difference
 from crowdclean.core.values import BETTER, ONE_PATH, UNCLEANED, UNCLEAR, WORSE, Array
 
 
-class _Baseline(NamedTuple):
+class _Reference(NamedTuple):
     """What the models of one arm and round are compared with.
 
     Attributes:
-        kind: "start", "gold" or "arm".
-        name: "uncleaned", or the name of the gold standard or of the other arm.
+        kind: "start", "gold", "arm" or "baseline".
+        name: "uncleaned", or the name of the gold standard, the other arm or the baseline.
         scores: Its matrix of paths by documents. A single model has one row.
         paired: False for a published figure, which has no score for each document.
     """
@@ -27,6 +28,10 @@ class _Baseline(NamedTuple):
     name: str
     scores: Array
     paired: bool = True
+
+
+# An arm, one of its rounds, and what that is compared with.
+_Pair: TypeAlias = tuple[str, int, _Reference]
 
 
 class _ComparisonRow(NamedTuple):
@@ -45,16 +50,29 @@ class _ComparisonRow(NamedTuple):
 
 
 def tabulate_comparisons(snapshot: Snapshot, split: str, metric: str) -> pd.DataFrame:
-    """Return how each arm and round differs from round 0, each gold standard and other arms.
+    """Return how each arm and round differs from round 0, gold standards, arms and baselines.
 
     Two arms are compared once in each round that both have, as the later one in the study file
     minus the earlier. `low`, `high` and `p` are uncorrected, and NaN if an arm has a single
-    first-round path. All the rows form one family for Holm's correction, which gives
-    `p_corrected`; the `verdict` rests on that.
+    first-round path. Holm's correction gives `p_corrected`, and the `verdict` rests on that.
+
+    The comparisons with the baselines come last. They ask a question of their own, whether a
+    crowd was needed, so they form one family for the correction and all other rows form another.
     """
+    families = [
+        _pair_with_references(snapshot, split, metric),
+        _pair_with_baselines(snapshot, split, metric),
+    ]
+    tables = [_test_family(snapshot, split, metric, pairs) for pairs in families]
+    return pd.concat(tables, ignore_index=True)
+
+
+def _test_family(
+    snapshot: Snapshot, split: str, metric: str, pairs: Iterable[_Pair]
+) -> pd.DataFrame:
     rows = []
-    for arm, round, baseline in _pair_with_baselines(snapshot, split, metric):
-        rows.append(_compare(snapshot, arm, round, split, metric, baseline))
+    for arm, round, reference in pairs:
+        rows.append(_compare(snapshot, arm, round, split, metric, reference))
     table = pd.DataFrame(rows, columns=_ComparisonRow._fields)
 
     corrected = correct_holm(table["p"].to_numpy(float))
@@ -62,49 +80,58 @@ def tabulate_comparisons(snapshot: Snapshot, split: str, metric: str) -> pd.Data
     return table.assign(p_corrected=corrected, verdict=np.array(verdicts, dtype=str))
 
 
-def _pair_with_baselines(
-    snapshot: Snapshot, split: str, metric: str
-) -> Iterator[tuple[str, int, _Baseline]]:
+def _pair_with_references(snapshot: Snapshot, split: str, metric: str) -> Iterator[_Pair]:
     matrices = snapshot.score_paths(split, metric)
-    gold_baselines = _list_gold_baselines(snapshot, split, metric)
-    cleaned_rounds = [(arm, round) for arm, round in snapshot.list_rounds() if round > 0]
+    gold_references = _list_gold_references(snapshot, split, metric)
+    cleaned_rounds = _list_cleaned_rounds(snapshot)
 
     for arm, round in cleaned_rounds:
-        yield arm, round, _Baseline("start", UNCLEANED, matrices[arm, 0])
-        for baseline in gold_baselines:
-            yield arm, round, baseline
+        yield arm, round, _Reference("start", UNCLEANED, matrices[arm, 0])
+        for reference in gold_references:
+            yield arm, round, reference
 
     for (earlier_arm, earlier_round), (arm, round) in combinations(cleaned_rounds, 2):
         if round == earlier_round:
-            yield arm, round, _Baseline("arm", earlier_arm, matrices[earlier_arm, round])
+            yield arm, round, _Reference("arm", earlier_arm, matrices[earlier_arm, round])
 
 
-def _list_gold_baselines(snapshot: Snapshot, split: str, metric: str) -> list[_Baseline]:
-    baselines = []
+def _pair_with_baselines(snapshot: Snapshot, split: str, metric: str) -> Iterator[_Pair]:
+    baselines = score_baselines(snapshot, split, metric)
+    for arm, round in _list_cleaned_rounds(snapshot):
+        for name, scores in baselines.items():
+            yield arm, round, _Reference("baseline", name, scores[np.newaxis])
+
+
+def _list_cleaned_rounds(snapshot: Snapshot) -> list[tuple[str, int]]:
+    return [(arm, round) for arm, round in snapshot.list_rounds() if round > 0]
+
+
+def _list_gold_references(snapshot: Snapshot, split: str, metric: str) -> list[_Reference]:
+    references = []
     for gold in snapshot.settings.gold:
         published = snapshot.settings.get_published_accuracy(gold)
         if gold.name in snapshot.scored_gold:
             model = snapshot.scored_gold[gold.name]
             scores = snapshot.score_documents(model.id, split, metric)
-            baselines.append(_Baseline("gold", gold.name, scores[np.newaxis]))
+            references.append(_Reference("gold", gold.name, scores[np.newaxis]))
         elif metric == "accuracy" and split in published:
             n_documents = len(snapshot.truth[split])
             constant = np.full((1, n_documents), published[split])
-            baselines.append(_Baseline("gold", gold.name, constant, paired=False))
-    return baselines
+            references.append(_Reference("gold", gold.name, constant, paired=False))
+    return references
 
 
 def _compare(
-    snapshot: Snapshot, arm: str, round: int, split: str, metric: str, baseline: _Baseline
+    snapshot: Snapshot, arm: str, round: int, split: str, metric: str, reference: _Reference
 ) -> _ComparisonRow:
     scores = snapshot.score_paths(split, metric)[arm, round]
     fewest_paths = len(scores)
     finished = snapshot.is_finished(arm, round)
-    if baseline.kind == "arm":
-        fewest_paths = min(fewest_paths, len(baseline.scores))
-        finished = finished and snapshot.is_finished(baseline.name, round)
+    if reference.kind == "arm":
+        fewest_paths = min(fewest_paths, len(reference.scores))
+        finished = finished and snapshot.is_finished(reference.name, round)
 
-    estimate = estimate_difference(scores, baseline.scores)
+    estimate = estimate_difference(scores, reference.scores)
     if fewest_paths < 2:
         # A single path cannot show how much the result depends on who did the work.
         estimate = estimate._replace(low=math.nan, high=math.nan, p=math.nan)
@@ -113,13 +140,13 @@ def _compare(
         round=round,
         split=split,
         metric=metric,
-        kind=baseline.kind,
-        against=baseline.name,
+        kind=reference.kind,
+        against=reference.name,
         difference=estimate.mean,
         low=estimate.low,
         high=estimate.high,
         p=estimate.p,
-        paired=baseline.paired,
+        paired=reference.paired,
         finished=finished,
     )
 

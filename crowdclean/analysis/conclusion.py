@@ -21,8 +21,10 @@ class Conclusion:
 
     Attributes:
         headline: One sentence that answers the study's question. It opens by saying so if the
-            workers were simulated, or if the votes were re-analysed under other settings.
-        details: The figures behind the headline, with their 95% intervals: one sentence for each
+            workers were simulated, or if the votes were re-analysed under other settings. In a
+            cleaning study a second one says whether the arms beat the baselines, which need no
+            crowd.
+        details: The figures behind the headline, with their 95% intervals: one entry for each
             arm that has a result.
         caveats: What a reader must know before relying on the result, such as unfinished rounds
             or excluded work. The study file's `note` comes last.

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from crowdclean.analysis.baselines import tabulate_baselines
 from crowdclean.analysis.comparisons import tabulate_comparisons
 from crowdclean.analysis.curves import tabulate_curves, tabulate_gold
 from crowdclean.analysis.snapshot import Snapshot
@@ -26,14 +27,18 @@ class SnapshotEvidence:
 
     @cached_property
     def comparisons(self) -> pd.DataFrame:
-        """Each arm and round against round 0, the gold standards and the other arms."""
+        """Each arm and round against round 0, the gold standards, other arms and the baselines."""
         return tabulate_comparisons(self._snapshot, self._split, "accuracy")
 
     @cached_property
     def gold(self) -> pd.DataFrame:
         """The gold standards' accuracy, in the study file's order."""
-        gold = tabulate_gold(self._snapshot)
-        return gold[(gold["split"] == self._split) & (gold["metric"] == "accuracy")]
+        return self._select_accuracy(tabulate_gold(self._snapshot))
+
+    @cached_property
+    def baselines(self) -> pd.DataFrame:
+        """The accuracy of each baseline, which needs no crowd."""
+        return self._select_accuracy(tabulate_baselines(self._snapshot))
 
     def list_submissions(self, arm: str) -> list[Submission]:
         """Return the work that is in use in an arm."""
@@ -46,3 +51,6 @@ class SnapshotEvidence:
         except NotFoundError:
             return None
         return self._snapshot.scores[model_id][self._split]["accuracy"]
+
+    def _select_accuracy(self, scores: pd.DataFrame) -> pd.DataFrame:
+        return scores[(scores["split"] == self._split) & (scores["metric"] == "accuracy")]

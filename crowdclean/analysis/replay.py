@@ -81,8 +81,11 @@ def _describe_changes(snapshot: Snapshot) -> str | None:
 
 
 def _list_batches(snapshot: Snapshot) -> list[Sequence[ModelRecord]]:
-    """Return the gold standards and then each round's models. A batch can train in parallel."""
-    batches: list[Sequence[ModelRecord]] = [list(snapshot.scored_gold.values())]
+    """Return the models that need no votes, and then each round's. A batch trains in parallel."""
+    without_votes: list[ModelRecord] = list(snapshot.scored_gold.values())
+    if snapshot.settings.encoder:  # If a re-analysis drops it, the stored baseline stands.
+        without_votes += snapshot.scored_baselines
+    batches: list[Sequence[ModelRecord]] = [without_votes]
     for _, models in groupby(snapshot.scored, lambda model: model.round):
         batches.append(list(models))
     return batches

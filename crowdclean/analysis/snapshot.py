@@ -12,10 +12,11 @@ from crowdclean.core.states import UNFINISHED, ModelState, TaskState
 from crowdclean.core.values import UNCLEANED, Array
 from crowdclean.core.votes import Vote
 from crowdclean.modalities import get_modality
+from crowdclean.models.baselines import ThresholdReset
 from crowdclean.models.scoring import encode_labels, list_metrics, score_documents
 from crowdclean.rounds.job import JobResult
 from crowdclean.rounds.summary import ModelSummary
-from crowdclean.storage import ArmModel, GoldModel, ModelRecord, StoredStudy, TaskRecord
+from crowdclean.storage import ArmModel, BaselineModel, GoldModel, StoredStudy, TaskRecord
 from crowdclean.tasks import get_task_kind
 
 # The scored models of one arm and round, by the number of the first-round path that they are on.
@@ -34,6 +35,7 @@ class Snapshot:
         reanalysis: What was changed, if the votes were replayed under other settings.
         models: The models of the arms, by id, in order of round and path.
         gold_models: The models of the gold standards, by name.
+        scored_baselines: The baselines that are stored as models, once they have scores.
         tasks: All tasks, oldest first.
         workers: All workers, by id.
         scores: The scores of each model that has some, by its id.
@@ -60,6 +62,7 @@ class Snapshot:
             self.tasks = transaction.tasks.find()
             self.workers = {worker.id: worker for worker in transaction.workers.find()}
             self.lists = transaction.documents.read_lists()
+            self._training_sizes = transaction.documents.count_training_labels()
             self.labels: dict[str, dict[str, str]] = {}
             for split in self.settings.splits:
                 self.labels[split] = transaction.documents.read_labels(split)
@@ -67,16 +70,20 @@ class Snapshot:
         self.scores = {model_id: found for model_id, found in scores.items() if found}
         self.models: dict[int, ArmModel] = {}
         self.gold_models: dict[str, GoldModel] = {}
+        self.scored_baselines: list[BaselineModel] = []
         for model in records:
-            if isinstance(model, GoldModel):
-                self.gold_models[model.gold] = model
-            else:
+            if isinstance(model, ArmModel):
                 self.models[model.id] = model
+            elif isinstance(model, GoldModel):
+                self.gold_models[model.gold] = model
+            elif model.id in self.scores:
+                self.scored_baselines.append(model)
         self.truth: dict[str, Array] = {}
         for split, labels in self.labels.items():
             self.truth[split] = encode_labels(list(labels.values()), self.classes)
         self._probabilities: dict[str, dict[int, Array]] = {}
         self._summaries: dict[int, ModelSummary] = {}
+        self._resets: dict[str, ThresholdReset] = {}
         self._path_scores: dict[tuple[str, str], dict[tuple[str, int], Array]] = {}
 
     @property
@@ -153,8 +160,8 @@ class Snapshot:
         return {name: model for name, model in self.gold_models.items() if model.id in self.scores}
 
     @property
-    def all_scored(self) -> list[ModelRecord]:
-        """Every model that has scores: the gold standards, and then the arms round by round."""
+    def all_scored(self) -> list[ArmModel | GoldModel]:
+        """The gold standards that have scores, and then the arms' scored models round by round."""
         return [*self.scored_gold.values(), *self.scored]
 
     @cached_property
@@ -181,9 +188,9 @@ class Snapshot:
                     keys.append((arm.name, round))
         return keys
 
-    def find_model(self, name: str) -> ModelRecord:
+    def find_model(self, name: str) -> ArmModel | GoldModel:
         """Return a scored model by its name, a gold standard's name, or "uncleaned"."""
-        known: dict[str, ModelRecord] = dict(self.scored_gold)
+        known: dict[str, ArmModel | GoldModel] = dict(self.scored_gold)
         if self.uncleaned:
             known[UNCLEANED] = self.uncleaned
         for model in self.all_scored:
@@ -226,12 +233,21 @@ class Snapshot:
 
     def replace_result(self, model_id: int, result: JobResult) -> None:
         """Replace a model's stored result with a replayed one, in this snapshot only."""
-        assert result.summary
         self.scores[model_id] = result.scores
         self.decisions[model_id] = result.decisions
-        self._summaries[model_id] = result.summary
+        if result.summary:
+            self._summaries[model_id] = result.summary
         for split, probabilities in result.probabilities.items():
-            self._probabilities.setdefault(split, {})[model_id] = probabilities
+            self.read_probabilities(split)[model_id] = probabilities
+
+    def reset_threshold(self, split: str) -> ThresholdReset:
+        """Return the uncleaned model, which must be trained, with its threshold set on a split."""
+        if split not in self._resets:
+            assert self.uncleaned
+            uncleaned = self.read_probabilities(split)[self.uncleaned.id]
+            class_sizes = [self._training_sizes[label] for label in self.classes]
+            self._resets[split] = ThresholdReset(uncleaned, class_sizes)
+        return self._resets[split]
 
     def list_metrics(self, split: str) -> list[str]:
         """Return the metrics that a split's labels allow."""

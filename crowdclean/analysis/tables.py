@@ -85,7 +85,7 @@ def tabulate_scores(snapshot: Snapshot) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=_ScoreRow._fields)
 
 
-def _find_arm_and_round(model: ModelRecord) -> tuple[str | None, int]:
+def _find_arm_and_round(model: ArmModel | GoldModel) -> tuple[str | None, int]:
     if isinstance(model, GoldModel):
         return None, 0
     return model.arm, model.round

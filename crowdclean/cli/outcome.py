@@ -33,7 +33,7 @@ def write_outcome(results: Results, folder: Path) -> None:
 
 
 def _print_scores(results: Results) -> None:
-    """Print a row for each arm and round, and then for each gold standard."""
+    """Print a row for each arm and round, and then for each gold standard and baseline."""
     columns = _choose_columns(results.snapshot)
     rows = []
     for (arm, round), scores in results.curves.groupby(["arm", "round"], sort=False):
@@ -44,6 +44,8 @@ def _print_scores(results: Results) -> None:
         rows.append([arm, round_label, n_models, *_write_cells(scores, "mean", columns)])
     for name, scores in results.gold.groupby("name", sort=False):
         rows.append([f"gold: {name}", "", "", *_write_cells(scores, "value", columns)])
+    for name, scores in results.baselines.groupby("name", sort=False):
+        rows.append([f"no crowd: {name}", "", "", *_write_cells(scores, "value", columns)])
 
     headings = [column.heading for column in columns]
     print_table(results.snapshot.title, ["arm", "round", "models", *headings], rows)

@@ -53,6 +53,9 @@ def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[obje
 def show_progress(label: str) -> Iterator[Callable[[int, int], None]]:
     """Show a progress bar on standard error while the block runs, if that is a terminal.
 
+    The bar appears with the first step. Until then there is only the label, because preparing a
+    study may show bars of its own, and two at once would overwrite each other.
+
     Yields:
         A function to call with the number of steps done and the number in all.
     """
@@ -62,9 +65,18 @@ def show_progress(label: str) -> Iterator[Callable[[int, int], None]]:
     console = Console(stderr=True)
     columns = (label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    with progress:
-        bar = progress.add_task(label, total=None)
-        yield lambda n_done, n_total: progress.update(bar, completed=n_done, total=n_total)
+    bar = progress.add_task(label, total=None)
+
+    def update(n_done: int, n_total: int) -> None:
+        progress.update(bar, completed=n_done, total=n_total)
+        progress.start()  # This does nothing once the bar is there.
+
+    if console.is_terminal:
+        console.print(f"{label}...", markup=False, highlight=False)
+    try:
+        yield update
+    finally:
+        progress.stop()
 
 
 def _replace_control_codes(text: object) -> str:

@@ -12,6 +12,10 @@ Scores: TypeAlias = dict[str, dict[str, float]]
 # What the model of round 0 is called beside the gold standards.
 UNCLEANED = "uncleaned"
 
+# The baselines, which need no crowd.
+THRESHOLD_RESET = "threshold reset"
+SENTENCE_EMBEDDINGS = "sentence embeddings"
+
 # Each study records this. Raise it whenever `focus` weighs features differently, so that a
 # replay of an earlier study is marked as a re-analysis. Release 0.1.0 recorded none.
 FOCUS_VERSION = "2"

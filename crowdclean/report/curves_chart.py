@@ -1,10 +1,12 @@
-"""The main chart: each arm's curve against the lines of the gold standards."""
+"""The main chart: each arm's curve against the lines of the gold standards and baselines."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
+from crowdclean.analysis.baselines import tabulate_baselines
 from crowdclean.analysis.curves import tabulate_curves, tabulate_gold, tabulate_paths
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
@@ -17,9 +19,15 @@ from crowdclean.report.chart import COLOURS, Chart, Spec, encode_number, make_ch
 X_AXES = {"round": "Round", "minutes": "Worker minutes in the arm"}
 
 _DASHES = [[7, 4], [2, 3], [10, 3, 2, 3], [14, 5], [1, 6]]
+# Baselines are broad and pale, unlike arms and gold standards. Each is narrower and darker than
+# the one under it, so that all stay visible when their scores are the same.
+_BASELINE_COLOURS = ["#e3d3a4", "#a9a3c9", "#b98f7a", "#7f9c96", "#8c7f4f", "#6d6785"]
+_BROADEST_BASELINE = 9
+_NARROWEST_BASELINE = 3.5
 _BAND = {"type": "area", "opacity": 0.14}
 _PATH_LINE = {"type": "line", "strokeWidth": 0.7, "opacity": 0.3}
 _GOLD_LINE = {"type": "rule", "color": "#333", "strokeWidth": 1.3}
+_BASELINE = {"type": "rule"}
 _MEAN_LINE = {"type": "line", "strokeWidth": 2.5}
 _POINT = {"type": "point", "filled": True, "opacity": 1, "size": 70}
 _HOLE = _POINT | {"color": "white", "size": 28}  # Drawn over a point, to make it look hollow.
@@ -32,13 +40,14 @@ class _Tables:
     curves: pd.DataFrame
     paths: pd.DataFrame
     gold: pd.DataFrame
+    baselines: pd.DataFrame
 
 
 def draw_curves(snapshots: Sequence[Snapshot], metric: str = "accuracy", x: str = "round") -> Chart:
     """Return the chart of a metric over the rounds, with one panel for each split.
 
-    A panel has each arm's mean and interval, each first-round path as a faint line, and a dashed
-    line for each gold standard.
+    A panel has each arm's mean and interval, each first-round path as a faint line, a dashed
+    line for each gold standard, and a broad pale line for each baseline.
 
     Args:
         snapshots: The studies to lay over each other.
@@ -74,17 +83,25 @@ def _gather_tables(snapshots: Sequence[Snapshot], metric: str) -> _Tables:
     all_curves = []
     all_paths = []
     all_gold = []
+    all_baselines = []
     for snapshot in snapshots:
         curves = tabulate_curves(snapshot, [metric])
         minutes = curves[["arm", "round", "split", "minutes"]]
         paths = tabulate_paths(snapshot, metric).merge(minutes)
         gold = tabulate_gold(snapshot).rename(columns={"name": "arm"})
+        baselines = tabulate_baselines(snapshot).rename(columns={"name": "arm"})
 
         prefix = f"{snapshot.study.name}: " if len(snapshots) > 1 else ""
         all_curves.append(_add_names(curves, prefix))
         all_paths.append(_add_names(paths, prefix))
         all_gold.append(_add_names(gold[gold["metric"] == metric], prefix))
-    return _Tables(pd.concat(all_curves), pd.concat(all_paths), pd.concat(all_gold))
+        all_baselines.append(_add_names(baselines[baselines["metric"] == metric], prefix))
+    return _Tables(
+        curves=pd.concat(all_curves),
+        paths=pd.concat(all_paths),
+        gold=pd.concat(all_gold),
+        baselines=pd.concat(all_baselines),
+    )
 
 
 def _add_names(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
@@ -117,6 +134,7 @@ def _draw_layers(tables: _Tables, split: str, metric: str, x: str) -> list[Spec]
     mean = _encode_score("mean", metric)
     low = _encode_score("low", metric)
     return [
+        _draw_baselines(tables.baselines, split, metric),
         make_layer(banded, _BAND, x=across, y=low, color=colour, y2={"field": "high"}),
         make_layer(paths, _PATH_LINE, x=across, y=mean, color=colour, detail={"field": "path"}),
         make_layer(gold, _GOLD_LINE, y=_encode_score("value", metric), strokeDash=dashes),
@@ -124,6 +142,21 @@ def _draw_layers(tables: _Tables, split: str, metric: str, x: str) -> list[Spec]
         make_layer(curves, _POINT, x=across, y=mean, color=colour, shape=shape),
         make_layer(unfinished, _HOLE, x=across, y=mean),
     ]
+
+
+def _draw_baselines(baselines: pd.DataFrame, split: str, metric: str) -> Spec:
+    names = list(baselines["name"].unique())
+    widths = np.linspace(_BROADEST_BASELINE, _NARROWEST_BASELINE, len(names)).tolist()
+    # A study's name goes on a line of its own, so that a long one cannot cut the baseline's off.
+    legend = {"symbolSize": 700, "labelExpr": "split(datum.label, ': ')", "rowPadding": 4}
+    by_name = {"field": "name", "title": "Without a crowd", "legend": legend}
+    return make_layer(
+        baselines[baselines["split"] == split],
+        _BASELINE,
+        y=_encode_score("value", metric),
+        stroke=by_name | {"scale": {"domain": names, "range": _BASELINE_COLOURS}},
+        strokeWidth=by_name | {"scale": {"domain": names, "range": widths}},
+    )
 
 
 def _encode_x(curves: pd.DataFrame, x: str) -> Spec:

@@ -5,6 +5,7 @@ from functools import cached_property
 import pandas as pd
 
 from crowdclean.analysis import curves, tables, words, workers
+from crowdclean.analysis.baselines import tabulate_baselines
 from crowdclean.analysis.comparisons import tabulate_comparisons
 from crowdclean.analysis.conclusion import Conclusion, write_conclusion
 from crowdclean.analysis.evidence import SnapshotEvidence
@@ -48,14 +49,25 @@ class ResultTables:
         return curves.tabulate_gold(self.snapshot)
 
     @cached_property
-    def comparisons(self) -> pd.DataFrame:
-        """Each `arm` and `round` against round 0, each gold standard and each other arm.
+    def baselines(self) -> pd.DataFrame:
+        """The score, as `value`, for each baseline's `name`, `split` and `metric`.
 
-        `kind` is start, gold or arm, and `against` names the other side. A positive `difference`
-        favours the arm, and `low` and `high` bound its 95% interval. `p_corrected` is `p` after
-        Holm's correction within one `split` and `metric`, and `verdict` rests on it. `paired`
-        says whether both sides were scored on the same documents, and `finished` whether both
-        have all their models.
+        A baseline needs no crowd. "threshold reset" is the uncleaned model, made to predict the
+        split's classes in their training shares; it sees that split's documents, but not their
+        labels. "sentence embeddings" is logistic regression on each document's embedding, and is
+        there only if the study has embeddings.
+        """
+        return tabulate_baselines(self.snapshot)
+
+    @cached_property
+    def comparisons(self) -> pd.DataFrame:
+        """Each `arm` and `round` against round 0, the gold standards, other arms and baselines.
+
+        `kind` is start, gold, arm or baseline, and `against` names the other side. A positive
+        `difference` favours the arm, and `low` and `high` bound its 95% interval. `p_corrected`
+        is `p` after Holm's correction within one `split` and `metric`, and `verdict` rests on it.
+        The rows of kind baseline are corrected apart from the others. `paired` says whether both
+        sides were scored on the same documents, and `finished` whether both have all their models.
         """
         families = []
         for split in self.snapshot.settings.splits:

@@ -35,6 +35,7 @@ logger = logging.getLogger(__name__)
 TABLES = (
     "curves",
     "gold",
+    "baselines",
     "comparisons",
     "models",
     "scores",
@@ -100,7 +101,7 @@ class Results(ResultTables):
     def chart(
         self, metric: str = "accuracy", *, x: str = "round", beside: Sequence["Results"] = ()
     ) -> Chart:
-        """Return the chart of each arm's curve against the gold standards, for each split.
+        """Return the chart of each arm's curve against the gold standards and baselines, by split.
 
         Args:
             metric: "accuracy", "balanced_accuracy", "macro_f1", "auc" or "share:<class>".

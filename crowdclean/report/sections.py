@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from crowdclean.analysis.baselines import tabulate_baselines
 from crowdclean.analysis.comparisons import tabulate_comparisons
 from crowdclean.analysis.conclusion import Conclusion, write_conclusion
 from crowdclean.analysis.curves import tabulate_curves, tabulate_gold
@@ -49,6 +50,7 @@ class CurvesSection:
         splits: The splits that allow the metric, in the order of the chart's panels.
         rounds: The rows of the `curves` table, by arm and round, and then by split.
         gold: The gold standards' scores, by name and then by split.
+        baselines: The baselines' scores, likewise.
         comparisons: The rows of the `comparisons` table, by split.
     """
 
@@ -57,6 +59,7 @@ class CurvesSection:
     splits: list[str]
     rounds: dict[tuple[str, int], dict[str, Row]]
     gold: dict[str, dict[str, float]]
+    baselines: dict[str, dict[str, float]]
     comparisons: dict[str, list[Row]]
 
 
@@ -146,7 +149,8 @@ def describe_curves(
         chart=chart,
         splits=list(comparisons),
         rounds=_group_rounds(snapshot, metric),
-        gold=_group_gold_scores(snapshot, metric),
+        gold=_group_scores(tabulate_gold(snapshot), metric),
+        baselines=_group_scores(tabulate_baselines(snapshot), metric),
         comparisons=comparisons,
     )
 
@@ -218,9 +222,9 @@ def _group_rounds(snapshot: Snapshot, metric: str) -> dict[tuple[str, int], dict
     return rounds
 
 
-def _group_gold_scores(snapshot: Snapshot, metric: str) -> dict[str, dict[str, float]]:
+def _group_scores(table: pd.DataFrame, metric: str) -> dict[str, dict[str, float]]:
     scores: dict[str, dict[str, float]] = {}
-    for row in list_rows(tabulate_gold(snapshot)):
+    for row in list_rows(table):
         if row["metric"] == metric:
             by_split = scores.setdefault(row["name"], {})
             by_split[row["split"]] = row["value"]

@@ -43,7 +43,14 @@ class GoldJob:
     gold: str
 
 
-Job: TypeAlias = RoundJob | GoldJob
+@dataclass(frozen=True)
+class BaselineJob:
+    """Training the baseline on the sentence embeddings that this encoder gives."""
+
+    encoder: str
+
+
+Job: TypeAlias = RoundJob | GoldJob | BaselineJob
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,7 @@ class JobResult:
         decisions: What the model was trained on.
         scores: Its scores on each held-out split.
         probabilities: Its probabilities on each held-out split: documents by classes.
-        summary: What analysts see of it.
+        summary: What analysts see of it. A baseline has none.
         contents: The task content for each of its children.
         basis: The ids of the tasks from which the workers' reliability was learnt.
     """

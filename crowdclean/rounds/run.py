@@ -6,7 +6,8 @@ from functools import partial
 from crowdclean.core.threads import one_thread
 from crowdclean.core.values import Array
 from crowdclean.modalities.learner import TrainedModel
-from crowdclean.rounds.job import GoldJob, Job, JobResult, RoundJob
+from crowdclean.models.scoring import score
+from crowdclean.rounds.job import BaselineJob, GoldJob, Job, JobResult, RoundJob
 from crowdclean.rounds.summarising import summarise_model
 from crowdclean.study.prepared import PreparedStudy
 from crowdclean.tasks import get_task_kind
@@ -18,7 +19,17 @@ def run_job(prepared: PreparedStudy, job: Job) -> JobResult:
     """Train and score the job's model, and prepare what its children's workers will be shown."""
     if isinstance(job, GoldJob):
         return _describe(prepared, prepared.train_gold(job.gold), None)
+    if isinstance(job, BaselineJob):
+        return _run_baseline(prepared, job)
     return _run_round(prepared, job)
+
+
+def _run_baseline(prepared: PreparedStudy, job: BaselineJob) -> JobResult:
+    probabilities = prepared.sentence_baseline.predict(job.encoder)
+    scores = {}
+    for split, truth in prepared.truth.items():
+        scores[split] = score(truth, probabilities[split], prepared.dataset.classes)
+    return JobResult(scores=scores, probabilities=probabilities)
 
 
 def _run_round(prepared: PreparedStudy, job: RoundJob) -> JobResult:

@@ -6,9 +6,16 @@ from typing import Protocol
 from crowdclean.core.answers import Submission
 from crowdclean.core.values import Array
 from crowdclean.core.votes import Decisions
-from crowdclean.rounds.job import GoldJob, Job, RoundJob
+from crowdclean.rounds.job import BaselineJob, GoldJob, Job, RoundJob
 from crowdclean.settings import Settings
-from crowdclean.storage import ArmModel, GoldModel, ModelRecord, StoredStudy, Transaction
+from crowdclean.storage import (
+    ArmModel,
+    BaselineModel,
+    GoldModel,
+    ModelRecord,
+    StoredStudy,
+    Transaction,
+)
 
 
 class History(Protocol):
@@ -33,6 +40,9 @@ def assemble_job(
     """Return the job that trains this model. Its ancestors must be trained."""
     if isinstance(model, GoldModel):
         return GoldJob(model.gold)
+    if isinstance(model, BaselineModel):
+        assert settings.encoder
+        return BaselineJob(settings.encoder)
     if model.parent_id is None:
         return RoundJob(model.arm, prepare_tasks=prepare_tasks)
 

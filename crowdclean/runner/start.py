@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from crowdclean.core.errors import StudyError
+from crowdclean.core.values import SENTENCE_EMBEDDINGS
 from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study
 
@@ -73,4 +74,6 @@ def _add(store: Store, study: Study, name: str, *, simulated: bool) -> StoredStu
             transaction.models.add_root(arm.name)
         for gold in settings.trained_gold:
             transaction.models.add_gold(gold.name)
+        if settings.encoder:
+            transaction.models.add_baseline(SENTENCE_EMBEDDINGS)
     return store.get_study(name)

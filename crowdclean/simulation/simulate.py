@@ -69,5 +69,8 @@ def simulate(
 
 
 def _count_models(settings: Settings) -> int:
-    n_in_arms = sum(sum(arm.n_models) for arm in settings.arm)
-    return n_in_arms + len(settings.trained_gold)
+    n_models = sum(sum(arm.n_models) for arm in settings.arm)
+    n_models += len(settings.trained_gold)
+    if settings.encoder:
+        n_models += 1  # The baseline on sentence embeddings.
+    return n_models

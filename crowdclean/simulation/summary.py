@@ -34,7 +34,7 @@ def estimate_power(comparisons: pd.DataFrame, keys: Sequence[str]) -> pd.DataFra
     verdicts = comparisons["verdict"]
     is_clear = verdicts.isin([BETTER, WORSE]).astype(float)
     tested = comparisons.assign(is_clear=is_clear.where(verdicts != ONE_PATH))
-    groups = tested.groupby([*keys, "arm", "round", "against"], sort=False)
+    groups = tested.groupby([*keys, "arm", "round", "against", "kind"], sort=False)
     power = groups.agg(
         difference=("difference", "mean"), power=("is_clear", "mean"), n_seeds=("seed", "size")
     )

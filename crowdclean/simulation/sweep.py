@@ -34,7 +34,8 @@ class Sweep:
             `accuracy` of the round's models, and `n_tasks`, the arm's tasks up to that round.
         summary: The same over all seeds: the mean `accuracy`, the `lowest` and the `highest`.
         power: One row for each comparison of an arm's last round `against` the uncleaned model,
-            a gold standard or another arm. `difference` is the mean difference in accuracy.
+            a gold standard, another arm or a baseline that needs no crowd; `kind` says which,
+            as start, gold, arm or baseline. `difference` is the mean difference in accuracy.
             `power` is the share of the `n_seeds` runs in which the difference was clear, in
             either direction, and `low` and `high` are its 95% interval. These three are NaN for
             an arm with a single first-round path, which allows no test.
@@ -165,9 +166,9 @@ def _trim_curves(curves: pd.DataFrame, settings: Settings) -> pd.DataFrame:
 
 
 def _keep_last_rounds(comparisons: pd.DataFrame) -> pd.DataFrame:
-    last_round = comparisons.groupby(["arm", "against"])["round"].transform("max")
+    last_round = comparisons.groupby(["arm", "against", "kind"])["round"].transform("max")
     is_last = comparisons["round"] == last_round
-    return comparisons.loc[is_last, ["arm", "round", "against", "difference", "verdict"]]
+    return comparisons.loc[is_last, ["arm", "round", "against", "kind", "difference", "verdict"]]
 
 
 def _label_rows(table: pd.DataFrame, variation: Variation) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """The only state there is: SQLite by default, PostgreSQL by URL."""
 
-from crowdclean.storage.model_records import ArmModel, GoldModel, ModelRecord
+from crowdclean.storage.model_records import ArmModel, BaselineModel, GoldModel, ModelRecord
 from crowdclean.storage.slots import UnfinishedModel
 from crowdclean.storage.store import Store
 from crowdclean.storage.stored_study import StoredStudy, Transaction
@@ -9,6 +9,7 @@ from crowdclean.storage.workers import WorkerRecord
 
 __all__ = [
     "ArmModel",
+    "BaselineModel",
     "GoldModel",
     "ModelRecord",
     "Store",

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from crowdclean.core.documents import TRAIN, Content, Dataset, Split
 from crowdclean.storage.queries import STUDY, Queries
@@ -47,6 +47,15 @@ class Documents(Queries):
             .order_by(documents.c.position)
         )
         return {row.name: row.label for row in self.run(query)}
+
+    def count_training_labels(self) -> dict[str, int]:
+        """Return the number of training documents in each class."""
+        query = (
+            select(documents.c.label, func.count())
+            .where(_OF_STUDY, ~documents.c.gold, documents.c.split == TRAIN)
+            .group_by(documents.c.label)
+        )
+        return {row[0]: row[1] for row in self.run(query)}
 
     def read_contents(self, split: str, ids: Iterable[str]) -> dict[str, Content]:
         """Return the contents of some of a split's documents, by id."""

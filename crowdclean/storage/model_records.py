@@ -1,4 +1,4 @@
-"""A stored model: one of an arm's tree, or a gold standard."""
+"""A stored model: one of an arm's tree, a gold standard or a baseline."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -79,4 +79,20 @@ class GoldModel(_Trainable):
         return f"gold/{self.gold}"
 
 
-ModelRecord: TypeAlias = ArmModel | GoldModel
+@dataclass(frozen=True)
+class BaselineModel(_Trainable):
+    """A baseline that has to be trained. It uses no votes, and has no workers and no children.
+
+    Attributes:
+        baseline: The baseline's name, such as "sentence embeddings".
+    """
+
+    baseline: str
+
+    @property
+    def name(self) -> str:
+        """What messages call it, such as "baseline/sentence embeddings"."""
+        return f"baseline/{self.baseline}"
+
+
+ModelRecord: TypeAlias = ArmModel | GoldModel | BaselineModel

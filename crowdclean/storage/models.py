@@ -1,4 +1,4 @@
-"""The arms' trees of models and the gold standards, with what training them gave."""
+"""The arms' trees of models, the gold standards and the baselines, with what training them gave."""
 
 from collections.abc import Collection
 from dataclasses import fields
@@ -12,7 +12,7 @@ from crowdclean.core.values import Array, Scores
 from crowdclean.core.votes import Decisions
 from crowdclean.rounds.job import JobResult
 from crowdclean.rounds.summary import ModelSummary
-from crowdclean.storage.model_records import ArmModel, GoldModel, ModelRecord
+from crowdclean.storage.model_records import ArmModel, BaselineModel, GoldModel, ModelRecord
 from crowdclean.storage.queries import STUDY, Queries, from_json, to_json
 from crowdclean.storage.schema import models, predictions
 from crowdclean.tasks.content import TaskContent
@@ -21,7 +21,7 @@ ContentT = TypeVar("ContentT", bound=TaskContent)
 
 _DOUBLES = "<f8"  # Little-endian, so that a database can move between machines.
 _COLUMNS = [models.c[field.name] for field in fields(ArmModel)]
-_SELECT = select(*_COLUMNS, models.c.gold).where(models.c.study_id == STUDY)
+_SELECT = select(*_COLUMNS, models.c.gold, models.c.baseline).where(models.c.study_id == STUDY)
 _GET = _SELECT.where(models.c.id == bindparam("model"))
 _IN_STATES = _SELECT.where(models.c.state.in_(bindparam("states", expanding=True)))
 
@@ -29,14 +29,18 @@ _IN_STATES = _SELECT.where(models.c.state.in_(bindparam("states", expanding=True
 def _make_record(row: Row[*tuple[Any, ...]]) -> ModelRecord:
     values = row._asdict()
     values["state"] = ModelState(row.state)
-    record_type = ArmModel if row.gold is None else GoldModel
+    record_type: type[ModelRecord] = ArmModel
+    if row.gold is not None:
+        record_type = GoldModel
+    elif row.baseline is not None:
+        record_type = BaselineModel
     return record_type(**{field.name: values[field.name] for field in fields(record_type)})
 
 
 def _rank(model: ModelRecord) -> tuple[int, tuple[int, ...], str, str, int]:
-    if isinstance(model, GoldModel):
-        return 0, (), "", model.gold, 0
-    return model.round, model.steps, model.arm, "", model.edition
+    if isinstance(model, ArmModel):
+        return model.round, model.steps, model.arm, "", model.edition
+    return 0, (), "", model.name, 0
 
 
 class Models(Queries):
@@ -45,6 +49,10 @@ class Models(Queries):
     def add_gold(self, name: str) -> None:
         """Queue the model of a gold standard."""
         self._add(gold=name, edition=0, round=0, state=ModelState.READY)
+
+    def add_baseline(self, name: str) -> None:
+        """Queue the model of a baseline."""
+        self._add(baseline=name, edition=0, round=0, state=ModelState.READY)
 
     def add_root(self, arm: str) -> None:
         """Queue an arm's model of round 0."""
@@ -84,8 +92,8 @@ class Models(Queries):
     def find(self, *states: ModelState) -> list[ModelRecord]:
         """Return the models in these states, or all of them.
 
-        The gold standards come first, and then the arms' models by round and path. The order does
-        not depend on when they were created.
+        The baselines and gold standards come first, and then the arms' models by round and path.
+        The order does not depend on when they were created.
         """
         rows = self.run(_IN_STATES, states=states or list(ModelState))
         return sorted(map(_make_record, rows), key=_rank)

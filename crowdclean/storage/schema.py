@@ -79,7 +79,8 @@ models = Table(
     _required("study_id", ForeignKey("studies.id")),
     Column("arm", Text),  # A model of an arm has an arm and a path.
     Column("path", Text),
-    Column("gold", Text),  # A gold standard has its name instead.
+    Column("gold", Text),  # A gold standard has its name instead,
+    Column("baseline", Text),  # and so has a baseline.
     _required("edition", Integer),  # How many discarded models had this path before.
     _required("round", Integer),
     Column("parent_id", ForeignKey("models.id")),
@@ -92,8 +93,13 @@ models = Table(
     Column("basis", JSON),  # The tasks from which workers' reliability was learnt.
     Column("summary", JSON),
     Column("content", JSON),  # What its workers are shown.
-    CheckConstraint("(arm IS NULL) <> (gold IS NULL)", name="arm_or_gold"),
+    CheckConstraint(
+        "CASE WHEN arm IS NULL THEN (gold IS NULL) <> (baseline IS NULL) "
+        "ELSE gold IS NULL AND baseline IS NULL END",
+        name="arm_gold_or_baseline",
+    ),
     Unique("study_id", "gold"),
+    Unique("study_id", "baseline"),
     Unique("study_id", "arm", "path", "edition"),
     Index(None, "state", "study_id"),
 )

@@ -37,7 +37,7 @@ _UNFINISHED = (
         models.c.state == ModelState.COLLECTING,
         exists().where(slots.c.model_id == models.c.id, _IS_FREE),
     )
-    .where(_OF_STUDY, models.c.gold.is_(None))
+    .where(_OF_STUDY, models.c.arm.is_not(None))
     .where(or_(*[models.c.state == state for state in UNFINISHED]))
     .order_by(models.c.round, func.length(models.c.path), models.c.path, models.c.arm)
 )

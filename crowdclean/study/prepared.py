@@ -15,6 +15,7 @@ from crowdclean.core.values import UNCLEANED, Array, Scores
 from crowdclean.core.votes import Decisions
 from crowdclean.modalities import get_modality
 from crowdclean.modalities.learner import ORIGINAL_TRAIN, Learner, TrainedModel
+from crowdclean.models.baselines import SentenceBaseline
 from crowdclean.models.effects import EFFECTS
 from crowdclean.models.effects.weighting import Weighting
 from crowdclean.models.scoring import encode_labels, score
@@ -48,6 +49,7 @@ class PreparedStudy:
         folder: The study file's folder.
         modality: The kind of its documents.
         learner: The encoded documents.
+        sentence_baseline: The baseline on sentence embeddings, for a study with an encoder.
         truth: For each held-out split, each document's true class as a position in the classes.
     """
 
@@ -57,6 +59,7 @@ class PreparedStudy:
         self.folder = study.folder
         self.modality = get_modality(study.settings)
         self.learner = self._make_learner(self.dataset.train, self.dataset.held_out)
+        self.sentence_baseline = SentenceBaseline(self.dataset, self.folder)
         self.truth = {
             name: encode_labels(split.labels, self.dataset.classes)
             for name, split in self.dataset.held_out.items()
@@ -73,6 +76,8 @@ class PreparedStudy:
         for gold in self.settings.gold:
             if gold.word_list:
                 self.find_listed(gold.word_list)
+        if self.settings.encoder:
+            self.sentence_baseline.embed(self.settings.encoder)
         return self
 
     def with_settings(self, settings: Settings) -> Self:

@@ -24,11 +24,15 @@ class Evidence(Protocol):
 
     @property
     def comparisons(self) -> pd.DataFrame:
-        """Each arm and round against round 0, the gold standards and the other arms."""
+        """Each arm and round against round 0, the gold standards, other arms and the baselines."""
 
     @property
     def gold(self) -> pd.DataFrame:
         """The gold standards' scores, in the study file's order."""
+
+    @property
+    def baselines(self) -> pd.DataFrame:
+        """The scores of the baselines, which need no crowd."""
 
     def list_submissions(self, arm: str) -> list[Submission]:
         """Return the work that is in use in an arm."""
@@ -38,7 +42,7 @@ class Evidence(Protocol):
 
 
 class Claims(NamedTuple):
-    """A study's result in words: one sentence, and the figures behind it."""
+    """A study's result in words: a short answer, and the figures behind it."""
 
     headline: str
     details: list[str]

@@ -1,4 +1,4 @@
-"""Answers of any kind in place of votes, decisions as evidence, and gold standards as a type."""
+"""Answers in place of votes, decisions as evidence, and gold standards and baselines as types."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -32,7 +32,7 @@ _votes = sa.table("votes", sa.column("task_id"), sa.column("feature"), sa.column
 
 def upgrade() -> None:
     """Change the tables, and rewrite every study's rows in them."""
-    _separate_gold_standards()
+    _separate_model_types()
     answers = _create_answers()
     for study_id, settings in op.get_bind().execute(sa.select(_studies)).all():
         arms = {arm["name"]: arm for arm in settings["arm"]}
@@ -43,10 +43,11 @@ def upgrade() -> None:
     op.drop_table("votes")
 
 
-def _separate_gold_standards() -> None:
-    """In v1 a gold standard was a model of the arm "", with its name as the path."""
+def _separate_model_types() -> None:
+    """In v1 a gold standard was a model of the arm "", named by its path. It had no baselines."""
     with op.batch_alter_table("models") as table:
         table.add_column(sa.Column("gold", sa.Text()))
+        table.add_column(sa.Column("baseline", sa.Text()))
         table.alter_column("arm", nullable=True)
         table.alter_column("path", nullable=True)
         table.alter_column("sheet", new_column_name="content", nullable=True)
@@ -56,8 +57,13 @@ def _separate_gold_standards() -> None:
     op.execute(_models.update().where(is_gold).values(gold=_models.c.path, arm=None, path=None))
     with op.batch_alter_table("models") as table:
         table.create_unique_constraint(op.f("uq_models_study_id_gold"), ["study_id", "gold"])
+        table.create_unique_constraint(
+            op.f("uq_models_study_id_baseline"), ["study_id", "baseline"]
+        )
         table.create_check_constraint(
-            op.f("ck_models_arm_or_gold"), "(arm IS NULL) <> (gold IS NULL)"
+            op.f("ck_models_arm_gold_or_baseline"),
+            "CASE WHEN arm IS NULL THEN (gold IS NULL) <> (baseline IS NULL) "
+            "ELSE gold IS NULL AND baseline IS NULL END",
         )
 
 

@@ -42,6 +42,10 @@ def test_each_round_is_compared_with_the_start_the_gold_standards_and_earlier_ar
         ("alone", 1, "gold", "published", -0.05, False, True),
         ("alone", 1, "gold", "topic", -0.4, True, True),
         ("alone", 1, "arm", "crowd", -0.2, True, True),
+        # Ties leave the reset with the predictions of round 0.
+        ("crowd", 1, "baseline", "threshold reset", 0.3, True, True),
+        ("crowd", 2, "baseline", "threshold reset", 0.425, True, False),
+        ("alone", 1, "baseline", "threshold reset", 0.1, True, True),
     ]
 
 
@@ -54,7 +58,7 @@ def test_an_arm_with_one_path_is_not_tested(example):
 @pytest.mark.parametrize(("split", "metric"), [("test", "accuracy"), ("ood", "auc")])
 def test_a_published_figure_is_only_an_accuracy_on_its_own_split(example, split, metric):
     table = tabulate_comparisons(example, split, metric)
-    assert set(table["against"]) == {"uncleaned", "topic", "crowd"}
+    assert set(table["against"]) == {"uncleaned", "topic", "crowd", "threshold reset"}
     assert set(list_rows(table, "split", "metric")) == {(split, metric)}
 
 
@@ -68,20 +72,26 @@ def test_verdicts_rest_on_holms_correction_of_scipys_p_values(sqlite_store):
         stats.ttest_rel(mark(8), mark(20)),
         stats.ttest_rel(mark(8), [0.5] * N_DOCUMENTS),
         stats.ttest_rel(mark(8), mark(24)),
+        # Round 0 already predicts even shares, so the threshold reset is the same model.
+        stats.ttest_rel(mark(24), mark(20)),
+        stats.ttest_rel(mark(8), mark(20)),
     ]
     for row, test in zip(table.itertuples(), tests, strict=True):
         assert (row.low, row.high) == pytest.approx(tuple(test.confidence_interval()))
         assert row.p == pytest.approx(test.pvalue)
 
-    # The smallest p-value is multiplied by five, the next by four, and so on.
-    assert (table["p_corrected"] / table["p"]).tolist() == pytest.approx([2, 1, 3, 4, 5])
+    # The smallest p-value is multiplied by five, the next by four, and so on. The two
+    # comparisons with the baseline are corrected apart from those five.
+    assert (table["p_corrected"] / table["p"]).tolist() == pytest.approx([2, 1, 3, 4, 5, 1, 2])
     assert table["p"][0] < 0.05 < table["p_corrected"][0]
-    assert table["verdict"].tolist() == ["unclear", "unclear", "worse", "worse", "worse"]
+    assert table["verdict"][:5].tolist() == ["unclear", "unclear", "worse", "worse", "worse"]
+    assert table["verdict"][5:].tolist() == ["better", "worse"]
 
 
-def test_the_slight_gain_is_significant_if_it_is_the_only_test(sqlite_store):
+def test_the_slight_gain_is_significant_if_it_is_its_familys_only_test(sqlite_store):
     snapshot = build_arms(sqlite_store, {"slight": 24}).take_snapshot()
-    assert tabulate_comparisons(snapshot, "ood", "accuracy")["verdict"].tolist() == ["better"]
+    table = tabulate_comparisons(snapshot, "ood", "accuracy")
+    assert list_rows(table, "kind", "verdict") == [("start", "better"), ("baseline", "better")]
 
 
 def test_a_comparison_of_arms_also_waits_for_the_earlier_arm(sqlite_store):
@@ -95,4 +105,5 @@ def test_a_comparison_of_arms_also_waits_for_the_earlier_arm(sqlite_store):
     assert list_rows(table.query("arm == 'quick'"), "against", "finished", "verdict") == [
         ("uncleaned", True, "better"),
         ("slow", False, "one path"),
+        ("threshold reset", True, "better"),
     ]

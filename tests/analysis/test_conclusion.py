@@ -22,11 +22,12 @@ def test_the_conclusion_is_about_accuracy_on_the_main_split(example):
     assert found.headline == (
         "Out of domain, “crowd” made no clear difference and ended with no clear gap to the gold "
         "standard “published” (55.0%); “alone” had one path, which cannot show whether cleaning "
-        "helps."
+        "helps. Without a crowd, “threshold reset” scores 40.0%: “crowd” did not clearly beat it."
     )
     crowd, alone = found.details
     assert crowd.startswith("“crowd”: accuracy went from 40.0% to 70.0% in round 1 (95% interval")
     assert "30.0 points above “uncleaned”" in crowd
+    assert "It is 30.0 points above “threshold reset” (p = " in crowd
     assert alone == "“alone”: accuracy went from 40.0% to 50.0% in round 1, on a single path."
     assert str(found).splitlines() == [found.headline, crowd, alone, *found.caveats]
     assert len(found.caveats) == 2
@@ -46,7 +47,10 @@ def test_an_unfinished_first_round_is_marked(sqlite_store):
         built.veto(name, ["alpha"])
         built.train(name, "aaaaaassss")
     headline = write_conclusion(built.take_snapshot()).headline
-    assert headline == "Out of domain, “crowd” improved the model so far (round 1 is unfinished)."
+    assert headline == (
+        "Out of domain, “crowd” improved the model so far (round 1 is unfinished). "
+        "Without a crowd, “threshold reset” scores 40.0%: “crowd” beat it so far."
+    )
 
 
 def test_a_simulation_says_who_beat_gold_and_what_qualifies_it(simulated):

@@ -16,7 +16,7 @@ def test_each_split_has_its_own_panel_with_in_domain_last(results):
     # Before cleaning, the shortcuts make every prediction right in domain and wrong out of it.
     assert get_rows(ood, type="point")[0]["mean"] == 0
     assert get_rows(in_domain, type="point")[0]["mean"] == 1
-    gold = {row["name"]: row["value"] for row in get_rows(ood, type="rule")}
+    gold = {row["name"]: row["value"] for row in get_rows(ood, type="rule", color="#333")}
     assert gold == {"published": 0.4, "topic": 1}
 
 
@@ -31,3 +31,13 @@ def test_an_unfinished_round_is_hollow_and_a_single_path_has_no_band(sqlite_stor
     assert [row["round"] for row in get_rows(panel, type="area")] == [0]
     assert [row["round"] for row in get_rows(panel, color="white")] == [1]
     assert "hollow points are unfinished rounds" in spec["title"]["subtitle"]
+
+
+def test_baselines_lie_behind_everything_with_a_legend_of_their_own(results):
+    chart = draw_curves([results.snapshot], "auc")
+    lines = []
+    for panel in chart.spec["concat"]:
+        (row,) = panel["layer"][0]["data"]["values"]
+        lines.append((row["name"], row["split"], row["value"]))
+    assert lines == [("threshold reset", "ood", 0), ("threshold reset", "test", 1)]
+    assert "Without a crowd" in chart.render("svg").decode()

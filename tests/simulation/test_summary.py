@@ -7,7 +7,9 @@ from crowdclean.simulation.summary import estimate_power, summarise_accuracy
 
 def make_comparisons(verdicts, differences=0.0):
     comparisons = pd.DataFrame({"verdict": verdicts, "difference": differences})
-    return comparisons.assign(seed=comparisons.index, arm="a", round=1, against="uncleaned")
+    return comparisons.assign(
+        seed=comparisons.index, arm="a", round=1, against="uncleaned", kind="start"
+    )
 
 
 def test_accuracy_is_summed_up_over_the_seeds_of_each_value_in_the_order_given():

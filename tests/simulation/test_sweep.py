@@ -2,6 +2,7 @@ import pytest
 
 import crowdclean
 from crowdclean.core.errors import SettingsError
+from tests.support.encoder import write_encoder
 from tests.support.studies import describe_study
 
 
@@ -66,3 +67,15 @@ def test_each_run_is_the_simulation_with_its_seed():
 def test_what_cannot_be_swept_is_refused(vary, seeds, message):
     with pytest.raises(SettingsError, match=message):
         crowdclean.sweep(describe_study(), vary, seeds=seeds, jobs=1)
+
+
+def test_a_sweep_compares_with_the_baselines_even_if_a_gold_standard_shares_a_name():
+    arm = {"branches": [2], "effect": "focus", "embeddings": write_encoder()}
+    study = describe_study(arm, gold=[{"name": "sentence embeddings", "accuracy": 0.5}])
+    power = crowdclean.sweep(study, seeds=2, jobs=1).power
+    assert power[["against", "kind", "n_seeds"]].to_numpy().tolist() == [
+        ["uncleaned", "start", 2],
+        ["sentence embeddings", "gold", 2],
+        ["threshold reset", "baseline", 2],
+        ["sentence embeddings", "baseline", 2],
+    ]

@@ -13,7 +13,7 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.votes import Decisions
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.models.scoring import score
-from crowdclean.rounds.job import GoldJob, JobResult
+from crowdclean.rounds.job import JobResult, RoundJob
 from crowdclean.runner import jobs
 from crowdclean.runner.start import start_simulation, start_study
 from crowdclean.tasks import get_task_kind
@@ -122,14 +122,14 @@ class HandBuilt:
         runner.submit(self.study, task.worker_id, task.number, {"trust": [side]})
 
     def _decide(self, job):
-        if isinstance(job, GoldJob):
+        if not isinstance(job, RoundJob):
             return Decisions()
         if self.study.settings.get_arm(job.arm).can_endorse:
             return _add_up_marks(job)
         return _decide_by_majority(job)
 
     def _make_contents(self, job):
-        if isinstance(job, GoldJob):
+        if not isinstance(job, RoundJob):
             return ()
         arm = self.study.settings.get_arm(job.arm)
         if job.round == len(arm.branches):

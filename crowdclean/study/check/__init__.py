@@ -13,13 +13,14 @@ __all__ = ["CheckResult", "Finding", "check"]
 def check(study: StudySource) -> CheckResult:
     """Return what a researcher should know about a study before it starts.
 
-    The check trains the uncleaned model, stores nothing, and answers four questions:
+    The check trains the uncleaned model, stores no study, and answers four questions:
 
     1. Can the data be read? It counts documents, classes and features.
     2. Is it sound? It looks for empty, duplicate and leaked documents, conflicting labels and
        rare classes.
-    3. Does it suit the question? It scores the model in and out of domain, names the features
-       that it leans on, and looks for personal data that workers could see.
+    3. Does it suit the question? It scores the model in and out of domain, and the baselines that
+       a crowd would have to beat. It names the features that the model leans on, and looks for
+       personal data that workers could see.
     4. What will it take? It estimates tasks, workers, time and cost.
 
     Args:

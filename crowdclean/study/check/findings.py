@@ -1,5 +1,6 @@
 """What the check of a study returns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -39,3 +40,11 @@ class CheckResult:
 def make_warning(text: str) -> Finding:
     """Return a finding that deserves a look before the study starts."""
     return Finding(text, is_warning=True)
+
+
+def describe_scores(scores: Mapping[str, float]) -> str:
+    """Return a model's accuracy on one split and, if it has one, its AUC, for a finding's text."""
+    text = f"accuracy {scores['accuracy']:.1%}"
+    if "auc" in scores:
+        text += f", AUC {scores['auc']:.3f}"
+    return text

@@ -8,7 +8,8 @@ from crowdclean.core.names import name_split
 from crowdclean.core.values import Scores
 from crowdclean.explainers.study_documents import rank_features
 from crowdclean.modalities.learner import TrainedModel
-from crowdclean.study.check.findings import Finding, make_warning
+from crowdclean.study.check.baselines import describe_baselines
+from crowdclean.study.check.findings import Finding, describe_scores, make_warning
 from crowdclean.study.prepared import PreparedStudy
 
 _MIN_GAP_POINTS = 5
@@ -32,20 +33,19 @@ _PERSONAL_DATA = {"e-mail addresses": _EMAIL, "phone numbers": _PHONE}
 
 
 def assess_suitability(prepared: PreparedStudy) -> list[Finding]:
-    """Return how the uncleaned model scores, what it leans on, and any personal data found."""
+    """Return the scores without a crowd, what the model leans on, and any personal data found."""
     model = prepared.train_uncleaned()
-    scores = prepared.evaluate(model).scores
+    probabilities, scores = prepared.evaluate(model)
     findings = [_describe_scores(prepared, split, scores[split]) for split in scores]
     findings.append(_assess_gap(scores, prepared.settings.main_split))
+    findings += describe_baselines(prepared, probabilities)
     findings += _describe_features(prepared, model)
     findings += _find_personal_data(prepared)
     return findings
 
 
 def _describe_scores(prepared: PreparedStudy, split: str, scores: Mapping[str, float]) -> Finding:
-    text = f"Round 0 {name_split(split)}: accuracy {scores['accuracy']:.1%}"
-    if "auc" in scores:
-        text += f", AUC {scores['auc']:.3f}"
+    text = f"Round 0 {name_split(split)}: {describe_scores(scores)}"
     overlap = prepared.modality.describe_overlap(prepared.learner, split)
     if overlap:
         text += f"; {overlap}"

@@ -7,6 +7,7 @@ import pandas as pd
 
 from crowdclean.core.names import join_with_and, name_split, write_p
 from crowdclean.core.values import BETTER, ONE_PATH, UNCLEAR, WORSE
+from crowdclean.tasks.clean.against_baselines import write_baseline_sentence
 from crowdclean.tasks.evidence import Claims, Evidence
 
 _CHANGES = {
@@ -25,7 +26,10 @@ class _GoldStandard(NamedTuple):
 
 
 def conclude(evidence: Evidence) -> Claims:
-    """Return the claims about each arm's last finished round and the first gold standard.
+    """Return the claims about each arm's last finished round.
+
+    The headline's first sentence sets it against round 0 and the first gold standard, and its
+    second against the baselines.
 
     An arm that has not finished a round is judged on what it has so far, and the claim says so.
     Arms of which the same can be said share a clause of the headline.
@@ -39,6 +43,7 @@ def conclude(evidence: Evidence) -> Claims:
 
     arms_by_claim: dict[str, list[str]] = defaultdict(list)
     details = []
+    against_baselines = {}
     for arm, curve in cleaned.groupby("arm", sort=False):
         last = _choose_last_round(curve)
         comparisons = _select_comparisons(evidence.comparisons, last, gold)
@@ -46,10 +51,14 @@ def conclude(evidence: Evidence) -> Claims:
         if not last["finished"]:
             claim += f" so far (round {last['round']} is unfinished)"
         arms_by_claim[claim].append(f"“{arm}”")
-        details.append(_write_detail(comparisons, last, start_accuracy))
+        against_baselines[arm] = _select_baseline_comparisons(evidence.comparisons, last)
+        details.append(_write_detail(comparisons, against_baselines[arm], last, start_accuracy))
 
     split = name_split(evidence.settings.main_split)
-    return Claims(f"{split}, {_join_claims(arms_by_claim, gold)}.", details)
+    headline = f"{split}, {_join_claims(arms_by_claim, gold)}."
+    if not evidence.baselines.empty:
+        headline += " " + write_baseline_sentence(evidence.baselines, against_baselines)
+    return Claims(headline, details)
 
 
 def _find_first_gold(gold_scores: pd.DataFrame) -> _GoldStandard | None:
@@ -71,12 +80,20 @@ def _choose_last_round(curve: pd.DataFrame) -> pd.Series:
 def _select_comparisons(
     comparisons: pd.DataFrame, last: pd.Series, gold: _GoldStandard | None
 ) -> pd.DataFrame:
-    """Return an arm's comparisons up to its last round, without those with other gold standards."""
-    is_wanted = comparisons["kind"] != "gold"
+    """Return an arm's comparisons so far with round 0, other arms and this gold standard."""
+    is_wanted = comparisons["kind"].isin(["start", "arm"])
     if gold:
-        is_wanted |= comparisons["against"] == gold.name
+        is_wanted |= (comparisons["kind"] == "gold") & (comparisons["against"] == gold.name)
     is_wanted &= comparisons["arm"] == last["arm"]
     is_wanted &= comparisons["round"] <= last["round"]
+    return comparisons[is_wanted]
+
+
+def _select_baseline_comparisons(comparisons: pd.DataFrame, last: pd.Series) -> pd.DataFrame:
+    """Return an arm's comparisons with the baselines in its last round."""
+    is_wanted = comparisons["kind"] == "baseline"
+    is_wanted &= comparisons["arm"] == last["arm"]
+    is_wanted &= comparisons["round"] == last["round"]
     return comparisons[is_wanted]
 
 
@@ -124,7 +141,12 @@ def _join_claims(arms_by_claim: dict[str, list[str]], gold: _GoldStandard | None
     return before + first_mention + after.replace(gold.phrase, "it")
 
 
-def _write_detail(comparisons: pd.DataFrame, last: pd.Series, start_accuracy: float) -> str:
+def _write_detail(
+    comparisons: pd.DataFrame,
+    against_baselines: pd.DataFrame,
+    last: pd.Series,
+    start_accuracy: float,
+) -> str:
     course = (
         f"“{last['arm']}”: accuracy went from {start_accuracy:.1%} "
         f"to {last['mean']:.1%} in round {last['round']}"
@@ -133,11 +155,19 @@ def _write_detail(comparisons: pd.DataFrame, last: pd.Series, start_accuracy: fl
         return f"{course}, on a single path."
 
     in_last_round = comparisons[comparisons["round"] == last["round"]]
-    gaps = []
-    for comparison in in_last_round.head(_MOST_GAPS).itertuples():
-        gaps.append(_write_gap(comparison.difference, comparison.against, comparison.p_corrected))
+    gaps = _write_gaps(in_last_round.head(_MOST_GAPS))
     interval = f"95% interval {last['low']:.1%} to {last['high']:.1%}"
-    return f"{course} ({interval}, {last['n_paths']} paths): {join_with_and(gaps)}."
+    detail = f"{course} ({interval}, {last['n_paths']} paths): {gaps}."
+    if not against_baselines.empty:
+        detail += f" It is {_write_gaps(against_baselines)}."
+    return detail
+
+
+def _write_gaps(comparisons: pd.DataFrame) -> str:
+    gaps = []
+    for comparison in comparisons.itertuples():
+        gaps.append(_write_gap(comparison.difference, comparison.against, comparison.p_corrected))
+    return join_with_and(gaps)
 
 
 def _write_gap(difference: float, against: str, p_corrected: float) -> str:

@@ -83,7 +83,9 @@ def test_a_class_is_rare_under_a_quarter_of_the_commonest(n_astro, is_rare):
 
 
 def test_a_model_that_leans_on_shortcuts_fails_out_of_domain():
-    in_domain, out_of_domain, gap, strongest = list_texts(check_study(), SUITS)
+    in_domain, out_of_domain, gap, reset, strongest = list_texts(check_study(), SUITS)
+    # Every document is ranked the wrong way round, so no threshold can help.
+    assert reset == "Without a crowd, “threshold reset” out of domain: accuracy 0.0%, AUC 0.000."
     assert in_domain == (
         "Round 0 in domain: accuracy 100.0%, AUC 1.000; "
         "the training vocabulary covers 100% of its words."

@@ -33,6 +33,7 @@ def make_evidence(arms, *, has_gold=True, n_paths=3, unfinished=()):
         curves=pd.DataFrame(curves),
         comparisons=pd.DataFrame(comparisons, columns=columns),
         gold=gold if has_gold else gold.head(0),
+        baselines=gold.head(0),
     )
 
 

@@ -1,0 +1,75 @@
+"""The baselines: what can be had without a crowd, and so what a crowd has to beat."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sklearn.linear_model import LogisticRegression
+
+from crowdclean.core.documents import TRAIN, Dataset
+from crowdclean.core.values import Array
+from crowdclean.models.embeddings import embed_with_cache, locate_encoder
+from crowdclean.models.scoring import encode_labels, score_documents
+from crowdclean.models.thresholds import reset_threshold
+
+
+class ThresholdReset:
+    """The uncleaned model, made to predict one split's classes in their training shares.
+
+    Args:
+        uncleaned: The uncleaned model's probabilities on the split, as documents by classes.
+        class_sizes: The number of training documents in each class.
+    """
+
+    def __init__(self, uncleaned: Array, class_sizes: Sequence[int]) -> None:
+        self._uncleaned = uncleaned
+        self._reset = reset_threshold(uncleaned, class_sizes)
+
+    def score_documents(self, metric: str, truth: Array, classes: Sequence[str]) -> Array:
+        """Return one number for each document of the split, whose mean is the metric."""
+        # With two classes a threshold has no bearing on AUC. Shifted probabilities near 0 or 1
+        # could still change it, because they are rounded into other ties.
+        if metric == "auc" and len(classes) == 2:
+            return score_documents(metric, truth, self._uncleaned, classes)
+        return score_documents(metric, truth, self._reset, classes)
+
+
+class SentenceBaseline:
+    """Logistic regression on the sentence embeddings of a study's documents.
+
+    Args:
+        dataset: The study's documents.
+        folder: The study file's folder, in which an encoder's own folder is sought.
+    """
+
+    def __init__(self, dataset: Dataset, folder: Path) -> None:
+        self._dataset = dataset
+        self._folder = folder
+        self._vectors: dict[str, dict[str, Array]] = {}
+
+    def embed(self, encoder: str) -> dict[str, Array]:
+        """Return the vectors of each split's documents, by the split's name.
+
+        The first call can take minutes, and shows its progress. The vectors are then kept, so a
+        process that is sent this object does not need the encoder.
+        """
+        if encoder not in self._vectors:
+            self._vectors[encoder] = self._embed_splits(locate_encoder(encoder, self._folder))
+        return self._vectors[encoder]
+
+    def predict(self, encoder: str) -> dict[str, Array]:
+        """Train the model, and return its probabilities on each held-out split."""
+        vectors = self.embed(encoder)
+        truth = encode_labels(self._dataset.train.labels, self._dataset.classes)
+        model = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
+        model.fit(vectors[TRAIN].astype(float), truth)
+        return {split: model.predict_proba(vectors[split]) for split in self._dataset.held_out}
+
+    def _embed_splits(self, model: str) -> dict[str, Array]:
+        """Embed all the splits in one go, so that one progress bar covers the whole wait."""
+        texts: list[str] = []
+        rows = {}
+        for name, split in {TRAIN: self._dataset.train, **self._dataset.held_out}.items():
+            rows[name] = slice(len(texts), len(texts) + len(split))
+            texts += map(str, split.contents)
+        vectors = embed_with_cache(texts, model=model, unit="document")
+        return {name: vectors[own_rows] for name, own_rows in rows.items()}

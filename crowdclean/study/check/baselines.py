@@ -1,0 +1,45 @@
+"""What a study's data gives without a crowd, and so what its workers would have to beat."""
+
+from collections.abc import Mapping
+
+from crowdclean.core.names import name_split
+from crowdclean.core.threads import one_thread
+from crowdclean.core.values import SENTENCE_EMBEDDINGS, THRESHOLD_RESET, Array
+from crowdclean.models.baselines import ThresholdReset
+from crowdclean.models.scoring import list_metrics, score
+from crowdclean.study.check.findings import Finding, describe_scores
+from crowdclean.study.prepared import PreparedStudy
+
+
+def describe_baselines(prepared: PreparedStudy, uncleaned: Mapping[str, Array]) -> list[Finding]:
+    """Return how each baseline scores on the main split.
+
+    Args:
+        prepared: The study.
+        uncleaned: The uncleaned model's probabilities on each held-out split.
+    """
+    split = prepared.settings.main_split
+    scores_by_name = {THRESHOLD_RESET: _score_reset(prepared, split, uncleaned[split])}
+    if prepared.settings.encoder:
+        with one_thread():  # As in a study's own training, so that the figures are the same.
+            probabilities = prepared.sentence_baseline.predict(prepared.settings.encoder)
+        scores = score(prepared.truth[split], probabilities[split], prepared.dataset.classes)
+        scores_by_name[SENTENCE_EMBEDDINGS] = scores
+
+    findings = []
+    for name, scores in scores_by_name.items():
+        text = f"Without a crowd, “{name}” {name_split(split)}: {describe_scores(scores)}."
+        findings.append(Finding(text))
+    return findings
+
+
+def _score_reset(prepared: PreparedStudy, split: str, uncleaned: Array) -> dict[str, float]:
+    classes = prepared.dataset.classes
+    truth = prepared.truth[split]
+    class_sizes = [prepared.dataset.train.labels.count(label) for label in classes]
+    reset = ThresholdReset(uncleaned, class_sizes)
+
+    scores = {}
+    for metric in list_metrics(truth, classes):
+        scores[metric] = float(reset.score_documents(metric, truth, classes).mean())
+    return scores
