@@ -18,11 +18,17 @@ from crowdclean.report.chart import COLOURS, Chart, Spec, encode_number, make_ch
 # What the curves can be drawn against, and the title of that axis.
 X_AXES = {"round": "Round", "minutes": "Worker minutes in the arm"}
 
+# In a long label the study's name gets a line of its own, so that what follows is not cut off.
+_LABEL = "length(datum.label) > 40 ? split(datum.label, ': ') : datum.label"
+
+# A browser may draw the legend in a wider font than the one that it was measured in.
+_PADDING = {"left": 5, "top": 5, "bottom": 5, "right": 35}
+
 _DASHES = [[7, 4], [2, 3], [10, 3, 2, 3], [14, 5], [1, 6]]
 # Baselines are broad and pale, unlike arms and gold standards. Each is narrower and darker than
 # the one under it, so that all stay visible when their scores are the same.
 _BASELINE_COLOURS = ["#e3d3a4", "#a9a3c9", "#b98f7a", "#7f9c96", "#8c7f4f", "#6d6785"]
-_BROADEST_BASELINE = 9
+_BROADEST_BASELINE = 8
 _NARROWEST_BASELINE = 3.5
 _BAND = {"type": "area", "opacity": 0.14}
 _PATH_LINE = {"type": "line", "strokeWidth": 0.7, "opacity": 0.3}
@@ -63,6 +69,7 @@ def draw_curves(snapshots: Sequence[Snapshot], metric: str = "accuracy", x: str 
     tables = _gather_tables(snapshots, metric)
     panels = [_draw_panel(tables, split, metric, x) for split in order_splits(snapshots)]
     body = {"concat": panels, "columns": 2, "resolve": {"scale": {"y": "shared"}}}
+    body["padding"] = _PADDING
     notes = "Bands are 95% intervals; faint lines are first-round paths"
     if not tables.curves["finished"].all():
         notes += "; hollow points are unfinished rounds"
@@ -100,8 +107,16 @@ def _gather_tables(snapshots: Sequence[Snapshot], metric: str) -> _Tables:
         curves=pd.concat(all_curves),
         paths=pd.concat(all_paths),
         gold=pd.concat(all_gold),
-        baselines=pd.concat(all_baselines),
+        baselines=_merge_equal_baselines(pd.concat(all_baselines), len(snapshots)),
     )
+
+
+def _merge_equal_baselines(baselines: pd.DataFrame, n_studies: int) -> pd.DataFrame:
+    """Keep a baseline once, without a study's name, if it has the same scores in every study."""
+    n_alike = baselines.groupby(["arm", "split", "value"])["name"].transform("size")
+    is_shared = (n_alike == n_studies).groupby(baselines["arm"].to_numpy()).transform("all")
+    names = np.where(is_shared, baselines["arm"], baselines["name"])
+    return baselines.assign(name=names).drop_duplicates(["name", "split"])
 
 
 def _add_names(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
@@ -134,9 +149,9 @@ def _draw_layers(tables: _Tables, split: str, metric: str, x: str) -> list[Spec]
     mean = _encode_score("mean", metric)
     low = _encode_score("low", metric)
     return [
-        _draw_baselines(tables.baselines, split, metric),
         make_layer(banded, _BAND, x=across, y=low, color=colour, y2={"field": "high"}),
         make_layer(paths, _PATH_LINE, x=across, y=mean, color=colour, detail={"field": "path"}),
+        _draw_baselines(tables.baselines, split, metric),
         make_layer(gold, _GOLD_LINE, y=_encode_score("value", metric), strokeDash=dashes),
         make_layer(curves, _MEAN_LINE, x=across, y=mean, color=colour),
         make_layer(curves, _POINT, x=across, y=mean, color=colour, shape=shape),
@@ -147,8 +162,7 @@ def _draw_layers(tables: _Tables, split: str, metric: str, x: str) -> list[Spec]
 def _draw_baselines(baselines: pd.DataFrame, split: str, metric: str) -> Spec:
     names = list(baselines["name"].unique())
     widths = np.linspace(_BROADEST_BASELINE, _NARROWEST_BASELINE, len(names)).tolist()
-    # A study's name goes on a line of its own, so that a long one cannot cut the baseline's off.
-    legend = {"symbolSize": 700, "labelExpr": "split(datum.label, ': ')", "rowPadding": 4}
+    legend = {"symbolSize": 700, "labelExpr": _LABEL}
     by_name = {"field": "name", "title": "Without a crowd", "legend": legend}
     return make_layer(
         baselines[baselines["split"] == split],
@@ -179,7 +193,7 @@ def _encode_arms(curves: pd.DataFrame, **scale: object) -> Spec:
         "field": "name",
         "title": "Arm",
         "scale": {"domain": list(curves["name"].unique()), **scale},
-        "legend": {"symbolOpacity": 1},
+        "legend": {"symbolOpacity": 1, "labelExpr": _LABEL},
     }
 
 
@@ -188,5 +202,5 @@ def _encode_gold(gold: pd.DataFrame) -> Spec:
         "field": "name",
         "title": "Gold standard",
         "scale": {"domain": list(gold["name"].unique()), "range": _DASHES},
-        "legend": {"symbolSize": 700},
+        "legend": {"symbolSize": 700, "labelExpr": _LABEL},
     }

@@ -1,11 +1,17 @@
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.report.curves_chart import draw_curves
+from tests.support.hand_built import HandBuilt
 from tests.support.studies import arrive, send, start, train_all
 
 
 def get_rows(panel, **mark):
     """Return the rows of the panel's one layer whose mark has these properties."""
     (layer,) = [layer for layer in panel["layer"] if mark.items() <= layer["mark"].items()]
+    return layer["data"]["values"]
+
+
+def get_baseline_rows(panel):
+    (layer,) = [layer for layer in panel["layer"] if "stroke" in layer["encoding"]]
     return layer["data"]["values"]
 
 
@@ -33,11 +39,26 @@ def test_an_unfinished_round_is_hollow_and_a_single_path_has_no_band(sqlite_stor
     assert "hollow points are unfinished rounds" in spec["title"]["subtitle"]
 
 
-def test_baselines_lie_behind_everything_with_a_legend_of_their_own(results):
+def test_baselines_have_lines_and_a_legend_of_their_own(results):
     chart = draw_curves([results.snapshot], "auc")
     lines = []
     for panel in chart.spec["concat"]:
-        (row,) = panel["layer"][0]["data"]["values"]
+        (row,) = get_baseline_rows(panel)
         lines.append((row["name"], row["split"], row["value"]))
     assert lines == [("threshold reset", "ood", 0), ("threshold reset", "test", 1)]
     assert "Without a crowd" in chart.render("svg").decode()
+
+
+def test_a_baseline_is_drawn_once_if_it_is_the_same_in_every_study(sqlite_store):
+    snapshots = {}
+    for name, predictions in {"a": "aaaaasssss", "b": "aaaaasssss", "c": "sssssaaaaa"}.items():
+        built = HandBuilt(sqlite_store, name=name)
+        built.train("crowd/0", predictions)
+        snapshots[name] = built.take_snapshot()
+
+    def list_names(studies):
+        panel = draw_curves([snapshots[name] for name in studies]).spec["concat"][0]
+        return [row["name"] for row in get_baseline_rows(panel)]
+
+    assert list_names("ab") == ["threshold reset"]
+    assert list_names("ac") == ["a: threshold reset", "c: threshold reset"]
