@@ -8,7 +8,7 @@ from flask import get_template_attribute
 from markupsafe import Markup
 
 from crowdclean import runner
-from crowdclean.core.documents import Content
+from crowdclean.core.documents import Document
 from crowdclean.explainers.display import ShownExplanation, show_explanation
 from crowdclean.modalities import Modality, get_modality
 from crowdclean.modalities.modality import ModalityWording
@@ -99,7 +99,7 @@ def _render_sections(
     with study.read() as transaction:
         arm = study.settings.get_arm(transaction.models.get_in_arm(model_id).arm)
         ids = [explanation.document_id for explanation in content.explanations]
-        documents = transaction.documents.read_contents(arm.show, ids)
+        documents = transaction.documents.read_documents(arm.show, ids)
     shown = _show_explanations(study, content, documents)
 
     modality = get_modality(study.settings)
@@ -119,7 +119,7 @@ def _render_sections(
 
 
 def _show_explanations(
-    study: StoredStudy, content: TaskContent, documents: dict[str, Content]
+    study: StoredStudy, content: TaskContent, documents: dict[str, Document]
 ) -> list[ShownExplanation]:
     wording = study.settings.wording
     modality = get_modality(study.settings)

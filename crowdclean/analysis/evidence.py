@@ -10,6 +10,8 @@ from crowdclean.analysis.curves import tabulate_curves, tabulate_gold
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.answers import Submission
 from crowdclean.core.errors import NotFoundError
+from crowdclean.runner import read_content
+from crowdclean.tasks.content import TaskContent
 
 
 class SnapshotEvidence:
@@ -44,6 +46,15 @@ class SnapshotEvidence:
         """Return the work that is in use in an arm."""
         return self._snapshot.list_used_submissions(arm)
 
+    def read_content(self, submission: Submission) -> TaskContent:
+        """Return what the worker was shown."""
+        return read_content(self._snapshot.study, self._model_ids[submission.task_id])
+
+    def read_labels(self, split: str) -> dict[str, str]:
+        """Return the true class of each document of a split, by its id."""
+        with self._snapshot.study.read() as transaction:
+            return transaction.documents.read_labels(split)
+
     def find_accuracy(self, model: str) -> float | None:
         """Return the accuracy of the model with this name, or None if it is not trained yet."""
         try:
@@ -51,6 +62,10 @@ class SnapshotEvidence:
         except NotFoundError:
             return None
         return self._snapshot.scores[model_id][self._split]["accuracy"]
+
+    @cached_property
+    def _model_ids(self) -> dict[int, int]:
+        return {task.id: task.model_id for task in self._snapshot.tasks}
 
     def _select_accuracy(self, scores: pd.DataFrame) -> pd.DataFrame:
         return scores[(scores["split"] == self._split) & (scores["metric"] == "accuracy")]

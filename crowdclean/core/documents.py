@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 # A document itself: a text, or a table's row with its cells as they were typed.
-Content: TypeAlias = str | dict[str, str]
+Document: TypeAlias = str | dict[str, str]
 
 # The names of the two splits that every study has.
 TRAIN = "train"
@@ -23,7 +23,7 @@ class Split:
     """
 
     ids: tuple[str, ...]
-    contents: tuple[Content, ...]
+    contents: tuple[Document, ...]
     labels: tuple[str, ...]
 
     def __len__(self) -> int:

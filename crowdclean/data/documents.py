@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from crowdclean.core.documents import Content, Split
+from crowdclean.core.documents import Document, Split
 from crowdclean.core.errors import DataError, suggest
 from crowdclean.data.table import Table, as_category, choose_spellings
 from crowdclean.settings import Data
@@ -29,7 +29,7 @@ def find_classes(table: Table, data: Data) -> list[str]:
 
 
 def read_split(
-    table: Table, data: Data, classes: Sequence[str], contents: Sequence[Content]
+    table: Table, data: Data, classes: Sequence[str], contents: Sequence[Document]
 ) -> Split:
     """Return the table's documents with their ids and labels.
 

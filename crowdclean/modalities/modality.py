@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from crowdclean.core.documents import Content, Split
+from crowdclean.core.documents import Document, Split
 from crowdclean.data.table import Table
 from crowdclean.settings import Data, Settings, Wording
 
@@ -101,11 +101,11 @@ class Modality(ABC):
     def read_source(self, source: Any, data: Data) -> Table:
         """Return a row for each document of a file, a folder or a DataFrame.
 
-        The rows must have the column `data.label`. The rest is for `read_contents` alone.
+        The rows must have the column `data.label`. The rest is for `read_documents` alone.
         """
 
     @abstractmethod
-    def read_contents(self, table: Table, data: Data, train: Table) -> list[Content]:
+    def read_documents(self, table: Table, data: Data, train: Table) -> list[Document]:
         """Return the document in each row of a file. `train` is the study's training file."""
 
     @abstractmethod
@@ -113,7 +113,7 @@ class Modality(ABC):
         """Raise a `DataError` if a file does not fit the training documents."""
 
     @abstractmethod
-    def read_unlabelled(self, given: str, data: Data) -> tuple[list[str], list[Content]]:
+    def read_unlabelled(self, given: str, data: Data) -> tuple[list[str], list[Document]]:
         """Return the ids and contents of the new documents that a command's argument names."""
 
     @abstractmethod
@@ -183,11 +183,11 @@ class Modality(ABC):
     # Checking a study before it starts
 
     @abstractmethod
-    def is_empty(self, content: Content) -> bool:
+    def is_empty(self, content: Document) -> bool:
         """Return whether a document has no feature at all."""
 
     @abstractmethod
-    def read_visible_text(self, content: Content) -> str:
+    def read_visible_text(self, content: Document) -> str:
         """Return the text that workers would see in a document, to search it for personal data."""
 
     @abstractmethod

@@ -126,7 +126,7 @@ def _show_examples(
     for summary in summaries.values():
         document_ids += [change.explanation.document_id for change in summary.examples]
     with snapshot.study.read() as transaction:
-        documents = transaction.documents.read_contents(snapshot.settings.main_split, document_ids)
+        documents = transaction.documents.read_documents(snapshot.settings.main_split, document_ids)
 
     wording = Wording()  # The study's own wording is for its workers, not for analysts.
     examples: dict[int, list[ShownExample]] = {}

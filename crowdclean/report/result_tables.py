@@ -185,6 +185,11 @@ class ResultTables:
         return workers.tabulate_workers(self.snapshot)
 
     @cached_property
+    def task_tables(self) -> dict[str, pd.DataFrame]:
+        """The tables that only this study's kind of task has, by name, as in the export."""
+        return self.snapshot.task_kind.tabulate(SnapshotEvidence(self.snapshot))
+
+    @cached_property
     def trust(self) -> pd.DataFrame:
         """How often the workers of each `arm` of a trust study chose the more accurate model.
 

@@ -10,7 +10,6 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from crowdclean.analysis import cleaned, older_focus
-from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.replay import change_arms, replay
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.workers import tabulate_key
@@ -134,7 +133,7 @@ class Results(ResultTables):
                 No other file has a participant's id.
         """
         tables = {name: getattr(self, name) for name in TABLES}
-        tables |= self.snapshot.task_kind.tabulate(SnapshotEvidence(self.snapshot))
+        tables |= self.task_tables
         if self._consensus_models:
             weights = [self.weights(arm).assign(arm=arm) for arm in self._consensus_models]
             tables["weights"] = pd.concat(weights)[["arm", "feature", "weight", "source"]]

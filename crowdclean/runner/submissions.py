@@ -81,7 +81,7 @@ def _find_features(study: StoredStudy, transaction: Transaction, model_id: int) 
     ids = [explanation.document_id for explanation in read_content(study, model_id).explanations]
     modality = get_modality(study.settings)
     features: set[str] = set()
-    for document in transaction.documents.read_contents(arm.show, ids).values():
+    for document in transaction.documents.read_documents(arm.show, ids).values():
         features.update(modality.list_features(document))
     return features
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import func, select
 
-from crowdclean.core.documents import TRAIN, Content, Dataset, Split
+from crowdclean.core.documents import TRAIN, Dataset, Document, Split
 from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import documents, studies
 
@@ -57,7 +57,7 @@ class Documents(Queries):
         )
         return {row[0]: row[1] for row in self.run(query)}
 
-    def read_contents(self, split: str, ids: Iterable[str]) -> dict[str, Content]:
+    def read_documents(self, split: str, ids: Iterable[str]) -> dict[str, Document]:
         """Return the contents of some of a split's documents, by id."""
         query = (
             select(documents.c.name, documents.c.content)

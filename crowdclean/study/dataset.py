@@ -119,7 +119,7 @@ def _read_splits(
     modality = get_modality(settings)
     splits = {}
     for name, table in tables.items():
-        contents = modality.read_contents(table, settings.data, train)
+        contents = modality.read_documents(table, settings.data, train)
         splits[name] = read_split(table, settings.data, classes, contents)
     return splits
 

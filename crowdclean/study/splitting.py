@@ -5,13 +5,13 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 
-from crowdclean.core.documents import Content, Split
+from crowdclean.core.documents import Document, Split
 from crowdclean.core.errors import DataError, suggest
 from crowdclean.core.seeds import derive_seed
 from crowdclean.data.table import Table, normalise_name
 
 
-def identify(content: Content) -> bytes:
+def identify(content: Document) -> bytes:
     """Return a key that all copies of a document share, whatever their case and spacing."""
     text = content if isinstance(content, str) else json.dumps(content)
     words = text.lower().encode().split()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from crowdclean.core.answers import Submission
 from crowdclean.settings import Settings
+from crowdclean.tasks.content import TaskContent
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,6 +37,12 @@ class Evidence(Protocol):
 
     def list_submissions(self, arm: str) -> list[Submission]:
         """Return the work that is in use in an arm."""
+
+    def read_content(self, submission: Submission) -> TaskContent:
+        """Return what the worker was shown, such as the predictions that they were to guess."""
+
+    def read_labels(self, split: str) -> dict[str, str]:
+        """Return the true class of each document of a split, by its id."""
 
     def find_accuracy(self, model: str) -> float | None:
         """Return the accuracy of the model with this name, or None if it is not trained yet."""

@@ -45,7 +45,8 @@ class TaskKind(ABC, Generic[ContentT]):
     - `task.html`, the worker's page;
     - `section.html`, with the macro `section` for one entry of the layout;
     - `example.html`, if the instructions end in a worked example;
-    - `summary.html`, if the report has a table of its own.
+    - `summary.html`, if the report has a table of its own;
+    - `dictionary.md`, with a row for the export's dictionary about each such table.
 
     Attributes:
         name: Its key in `TASK_KINDS`, the name of its folder, and an arm's value for `task`.

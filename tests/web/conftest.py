@@ -22,7 +22,7 @@ def visit(browser, url):
         page.on("pageerror", lambda error: errors.append(error))
         page.on(
             "console",
-            lambda message: "Content Security" in message.text and errors.append(message.text),
+            lambda message: "Document Security" in message.text and errors.append(message.text),
         )
         page.goto(f"{url}/join/{name}")
         for _ in range(2 * to_task):

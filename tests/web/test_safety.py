@@ -19,8 +19,8 @@ def test_cookies_and_headers_are_safe_and_follow_the_proxy(sqlite_store):
     plain = join("127.0.0.1")
     assert "HttpOnly" in plain["Set-Cookie"] and "SameSite=Lax" in plain["Set-Cookie"]
     assert (
-        "default-src 'none'" in plain["Content-Security-Policy"]
-        and "unsafe" not in plain["Content-Security-Policy"]
+        "default-src 'none'" in plain["Document-Security-Policy"]
+        and "unsafe" not in plain["Document-Security-Policy"]
     )
     secure = [
         "Secure" in each["Set-Cookie"]

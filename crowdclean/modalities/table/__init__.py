@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from typing_extensions import override
 
-from crowdclean.core.documents import TRAIN, Content, Split
+from crowdclean.core.documents import TRAIN, Document, Split
 from crowdclean.core.errors import SettingsError
 from crowdclean.data.formats import read_table
 from crowdclean.data.table import Table
@@ -42,7 +42,7 @@ class TableModality(Modality):
         return read_table(source, wanted=[data.label], sheet=data.sheet)
 
     @override
-    def read_contents(self, table: Table, data: Data, train: Table) -> list[Content]:
+    def read_documents(self, table: Table, data: Data, train: Table) -> list[Document]:
         return reading.read_rows(table, reading.list_feature_columns(train, data))
 
     @override
@@ -52,7 +52,7 @@ class TableModality(Modality):
             columns.require_numbers(table, numeric, data.decimal)
 
     @override
-    def read_unlabelled(self, given: str, data: Data) -> tuple[list[str], list[Content]]:
+    def read_unlabelled(self, given: str, data: Data) -> tuple[list[str], list[Document]]:
         return reading.read_unlabelled_rows(given, data)
 
     @override
@@ -117,11 +117,11 @@ class TableModality(Modality):
         return [column for column in document if column not in features]
 
     @override
-    def is_empty(self, content: Content) -> bool:
+    def is_empty(self, content: Document) -> bool:
         return False  # Even an empty cell tells the model something.
 
     @override
-    def read_visible_text(self, content: Content) -> str:
+    def read_visible_text(self, content: Document) -> str:
         assert isinstance(content, dict)
         return "\n".join(content.values())
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import filterfalse
 
-from crowdclean.core.documents import Content
+from crowdclean.core.documents import Document
 from crowdclean.core.errors import DataError
 from crowdclean.data.table import Table, normalise_name
 from crowdclean.settings import Data
@@ -38,12 +38,12 @@ def parse_number(cell: str, decimal: str) -> float | None:
     return float(cell)
 
 
-def list_cells(records: Sequence[Content], column: str) -> list[str]:
+def list_cells(records: Sequence[Document], column: str) -> list[str]:
     """Return one column's cells in these rows."""
     return [record[column] for record in records if isinstance(record, dict)]
 
 
-def find_numeric(records: Sequence[Content], data: Data) -> list[str]:
+def find_numeric(records: Sequence[Document], data: Data) -> list[str]:
     """Return the columns that are meant as numbers: nine in ten filled cells look like one.
 
     A column that the study file lists as categorical is never among them.
@@ -76,7 +76,7 @@ def require_numbers(table: Table, columns: Sequence[str], decimal: str) -> None:
                 )
 
 
-def find_id_columns(records: Sequence[Content], columns: Sequence[str]) -> list[str]:
+def find_id_columns(records: Sequence[Document], columns: Sequence[str]) -> list[str]:
     """Return the columns that differ in nearly every row, and are not measurements."""
     found = []
     for column in columns:

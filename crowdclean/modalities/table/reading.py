@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from crowdclean.core.documents import Content
+from crowdclean.core.documents import Document
 from crowdclean.core.errors import DataError
 from crowdclean.data.documents import MAX_NAME, read_ids, tidy
 from crowdclean.data.formats import read_table
@@ -33,16 +33,16 @@ def list_feature_columns(table: Table, data: Data) -> list[str]:
     return columns
 
 
-def read_rows(table: Table, columns: Sequence[str]) -> list[Content]:
+def read_rows(table: Table, columns: Sequence[str]) -> list[Document]:
     """Return each row's cells in these columns."""
     cells_by_column = [table.cells(column) for column in columns]
-    rows: list[Content] = []
+    rows: list[Document] = []
     for cells in zip(*cells_by_column, strict=True):
         rows.append(dict(zip(columns, map(tidy, cells), strict=True)))
     return rows
 
 
-def read_unlabelled_rows(given: str, data: Data) -> tuple[list[str], list[Content]]:
+def read_unlabelled_rows(given: str, data: Data) -> tuple[list[str], list[Document]]:
     """Return the ids and the rows of a file."""
     if not names_a_file(given):
         raise DataError(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from typing_extensions import override
 
-from crowdclean.core.documents import Content, Split
+from crowdclean.core.documents import Document, Split
 from crowdclean.core.words import find_words
 from crowdclean.data.formats import read_table
 from crowdclean.data.table import Table
@@ -39,7 +39,7 @@ class TextModality(Modality):
         return read_table(source, wanted=[data.text, data.label], sheet=data.sheet)
 
     @override
-    def read_contents(self, table: Table, data: Data, train: Table) -> list[Content]:
+    def read_documents(self, table: Table, data: Data, train: Table) -> list[Document]:
         return reading.read_texts(table, data)
 
     @override
@@ -47,7 +47,7 @@ class TextModality(Modality):
         pass  # Any text can be scored, whatever the training texts were.
 
     @override
-    def read_unlabelled(self, given: str, data: Data) -> tuple[list[str], list[Content]]:
+    def read_unlabelled(self, given: str, data: Data) -> tuple[list[str], list[Document]]:
         return reading.read_unlabelled_texts(given, data)
 
     @override
@@ -121,11 +121,11 @@ class TextModality(Modality):
         return sorted(words, key=lambda word: (not word[0].isalpha(), word))
 
     @override
-    def is_empty(self, content: Content) -> bool:
+    def is_empty(self, content: Document) -> bool:
         return not any(find_words(str(content)))
 
     @override
-    def read_visible_text(self, content: Content) -> str:
+    def read_visible_text(self, content: Document) -> str:
         return str(content)
 
     @override

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from crowdclean.core.documents import Content
+from crowdclean.core.documents import Document
 from crowdclean.core.errors import DataError
 from crowdclean.core.files import read_text
 from crowdclean.core.words import fold, split_words
@@ -18,9 +18,9 @@ from crowdclean.settings import Data
 MAX_CHARACTERS = 2_000_000
 
 
-def read_texts(table: Table, data: Data) -> list[Content]:
+def read_texts(table: Table, data: Data) -> list[Document]:
     """Return the text in each row of a file."""
-    texts: list[Content] = []
+    texts: list[Document] = []
     for row, text in enumerate(table.cells(data.text)):
         if len(text) > MAX_CHARACTERS:
             raise DataError(
@@ -31,7 +31,7 @@ def read_texts(table: Table, data: Data) -> list[Content]:
     return texts
 
 
-def read_unlabelled_texts(given: str, data: Data) -> tuple[list[str], list[Content]]:
+def read_unlabelled_texts(given: str, data: Data) -> tuple[list[str], list[Document]]:
     """Return the ids and texts of a sentence, of a `.txt` with one text a line, or of a table."""
     if not names_a_file(given):
         return ["1"], [given]
@@ -41,7 +41,7 @@ def read_unlabelled_texts(given: str, data: Data) -> tuple[list[str], list[Conte
         return read_ids(table), read_texts(table, data)
 
     ids = []
-    texts: list[Content] = []
+    texts: list[Document] = []
     for number, line in enumerate(read_text(file).split("\n"), 1):
         if line.strip():
             ids.append(str(number))
