@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 
 import numpy as np
 from scipy.special import expit
@@ -39,7 +40,7 @@ class Weighting:
 
 def list_evidence(features: Sequence[str], evidence: Mapping[str, float]) -> Array:
     """Return the evidence for each of these features, or zero if it has none."""
-    return np.array([evidence.get(feature, 0.0) for feature in features], dtype=float)
+    return np.fromiter(map(evidence.get, features, repeat(0.0)), float, len(features))
 
 
 def compute_weights(evidence: Array, guesses: Array | None) -> Array:

@@ -31,7 +31,7 @@ def pick(request: PickRequest, streams: Sequence[Generator]) -> list[list[Candid
         return features[: request.n_words]
 
     def measure_gain(candidate: Candidate) -> float:
-        return sum(wanted[feature] for feature in list_wanted(candidate))
+        return sum(map(wanted.__getitem__, list_wanted(candidate)))
 
     picked: list[Candidate] = []
     while wanted and len(picked) < request.n_documents:

@@ -33,11 +33,6 @@ class WeighedTexts:
     term_values: Any
     word_values: Any
 
-    def sum_vectors(self) -> Array:
-        """Return, for each text, the sum of its words' vectors times their values."""
-        # With the values in the vectors' own precision, the vectors need not be copied.
-        return np.asarray(self.word_values.astype(np.float32) @ self.counted.vectors, dtype=float)
-
 
 class MeaningVectoriser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Turns texts into TF-IDF values beside the sum of their words' vectors.
@@ -93,8 +88,10 @@ class MeaningVectoriser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def sum_centred_vectors(self, weighed: WeighedTexts) -> Array:
         """Return each text's second block before it is scaled to unit length."""
+        # With the values in the vectors' own precision, the vectors need not be copied.
+        sums = weighed.word_values.astype(np.float32) @ weighed.counted.vectors
         totals = np.asarray(weighed.word_values.sum(axis=1))
-        return np.asarray(weighed.sum_vectors() - totals * self.centre)
+        return np.asarray(sums - totals * self.centre)
 
     def encode(self, weighed: WeighedTexts) -> Any:
         """Return what the classifier sees of texts that are already weighed."""
@@ -107,7 +104,8 @@ def find_centre(train: WeighedTexts) -> Array:
     An encoder's vectors all lean one way. Without subtracting that, every text's sum would point
     in nearly the same direction.
     """
-    return np.asarray(train.sum_vectors().sum(axis=0) / train.word_values.sum())
+    totals = np.asarray(train.word_values.sum(axis=0)).ravel()
+    return np.asarray(totals @ train.counted.vectors / totals.sum())
 
 
 def join_blocks(term_values: Any, vector_sums: Array) -> Any:
