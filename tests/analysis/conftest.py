@@ -1,22 +1,9 @@
 import pytest
 
-import crowdclean
 from crowdclean.storage import Store
 from tests.support.hand_built import build_example, build_marked_example
-from tests.support.studies import Clock, describe_study
-
-SIMULATED_ARMS = [
-    {"name": "paper", "branches": [5, 1, 1]},
-    {
-        "name": "ours",
-        "branches": [5, 1, 1],
-        "pick": "fresh",
-        "effect": "focus",
-        "aggregate": "dawid-skene",
-        "workers": 3,
-    },
-]
-SIMULATED_GOLD = [{"name": "published", "accuracy": 0.4}, {"name": "topic", "keep": "relevant.txt"}]
+from tests.support.simulations import simulate_two_arms
+from tests.support.studies import Clock
 
 
 @pytest.fixture(scope="package")
@@ -44,7 +31,4 @@ def marked(tmp_path_factory):
 @pytest.fixture(scope="package")
 def simulated(tmp_path_factory):
     """The results of a whole simulated study, with models that were really trained."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(tmp_path_factory.mktemp("simulated"))
-        study = describe_study(SIMULATED_ARMS, gold=SIMULATED_GOLD, simulate={"error": 0.05})
-        return crowdclean.simulate(study, jobs=1)
+    return simulate_two_arms(tmp_path_factory.mktemp("simulated"))

@@ -4,20 +4,10 @@ import pytest
 import crowdclean
 from crowdclean.core.errors import SettingsError
 from crowdclean.explainers.methods import EXPLAINERS
+from tests.support.simulations import GOLD, MIXED, NOISY, simulate
 from tests.support.studies import RELEVANT, arrive, describe_study, make_posts, send, start
 
-GOLD = [{"name": "topic", "keep": "relevant.txt"}]
-MIXED = [
-    {"name": "paper"},
-    {"name": "random", "pick": "random", "control": "random-vetoes"},
-    {"name": "ours", "pick": "fresh", "effect": "focus", "aggregate": "dawid-skene", "workers": 3},
-]
-NOISY = {"error": 0.1, "spammers": 0.2, "dropouts": 0.2, "skill_spread": 0.5, "misjudged": 0.05}
 OOD_ACCURACY = "split == 'ood' and metric == 'accuracy'"
-
-
-def simulate(arm=None, **sections):
-    return crowdclean.simulate(describe_study(arm, **sections), jobs=1)
 
 
 def list_accuracies(results):

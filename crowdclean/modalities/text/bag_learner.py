@@ -148,13 +148,26 @@ class BagLearner(Learner):
         steps = [
             ("read", self._make_fitted_counter(self.terms[kept])),
             ("weigh", FrozenEstimator(weigher)),
-            ("classify", self.build_estimator()),
+            ("classify", self._build_classifier(weighting)),
         ]
 
         def read(split: str, rows: Array) -> Any:
             return self.counts[split][rows][:, kept]
 
         return Pipeline(steps), read
+
+    def _build_classifier(self, weighting: Weighting) -> Any:
+        """Once `focus` has learnt relevance, our own logistic regression gets no intercept.
+
+        The coefficients are then small. An intercept that was fitted on long documents would
+        outvote the few words of a short one.
+        """
+        estimator = self.build_estimator()
+        model = self.settings.model
+        is_default = model.kind == "logistic" and model.features == "tfidf"
+        if weighting.relevance and is_default and "fit_intercept" not in model.params:
+            estimator.set_params(fit_intercept=False)
+        return estimator
 
     @override
     def _weigh_documents(self, weights: Array) -> Array | None:
