@@ -107,8 +107,8 @@ def assert_explained_as_a_black_box_is(pipeline):
 @pytest.mark.parametrize("alter", [hide, change_type, change_meaning])
 @pytest.mark.parametrize(("name", "part", "field"), FIELDS)
 def test_a_missing_or_changed_field_means_the_general_path(name, part, field, alter, monkeypatch):
-    pipeline = fit(name)
-    assert is_quick(pipeline)
+    assert is_quick(fit(name))
+    pipeline = fit(name)  # A new one, because a vectoriser that has passed is not tried again.
     alter_for_us(monkeypatch, find_part(pipeline, part), field, alter)
     assert not is_quick(pipeline)
     assert_explained_as_a_black_box_is(pipeline)

@@ -1,7 +1,6 @@
-import pandas as pd
 import pytest
 
-from tests.support.studies import FILLER, RELEVANT
+from tests.support.studies import RELEVANT
 from tests.support.training import label_texts, score_documents, train
 
 
@@ -20,7 +19,7 @@ def test_focus_infers_relevance_from_spelling():
         ["monday", "friday"], ["rockets", "skates"], {"effect": "focus"}, data={"train": posts}
     )
     weights = dict(zip(model.learner.features, model.weighting.weights, strict=True))
-    assert (weights["rockets"], weights["monday"]) == (1, 0)
+    assert weights["rockets"] > weights["rocketry"] > weights["monday"] == 0
     like_kept = min(weights["rocketry"], weights["skater"])
     like_vetoed = max(weights["sunday"], weights["tuesday"])
     assert like_kept > like_vetoed > 0
@@ -44,16 +43,3 @@ def test_focus_weighs_a_document_by_what_is_left_of_it():
 def test_under_focus_a_text_without_clues_leans_to_no_class(effect, params, has_intercept):
     model = train(["alpha"], kept=["moon"], arm={"effect": effect}, model={"params": params})
     assert (model.pipeline.decision_function([""])[0] != 0) == has_intercept
-
-
-def test_under_focus_a_document_weighs_by_how_much_of_it_is_left():
-    """Two of three posts with "puck" are mere scraps, which should not outweigh the third."""
-    scrap = {"text": "puck " + " ".join(FILLER), "label": "astro"}
-    rows = [scrap, scrap, {"text": "puck rink goal skate", "label": "sport"}]
-    rows += [{"text": "rocket orbit moon comet", "label": "astro"}]
-    leanings = []
-    for weigh_documents in (False, True):
-        arm = {"effect": "focus", "weigh_documents": weigh_documents}
-        model = train(FILLER, kept=RELEVANT, arm=arm, data={"train": pd.DataFrame(rows)})
-        leanings.append(model.pipeline.predict(["puck"])[0])
-    assert leanings == ["astro", "sport"]

@@ -1,7 +1,10 @@
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
+from crowdclean.data.table import from_frame
+from crowdclean.modalities.text import proposing
 from crowdclean.settings import read_settings
 from crowdclean.study.template import write_study_file
 
@@ -26,3 +29,17 @@ def test_init_asks_for_endorsements_and_reads_the_meaning_of_english(text, reads
 def test_without_the_extra_init_only_mentions_embeddings(plain_install):
     assert propose(ENGLISH).model.embeddings is None
     assert 'Needs the extra "embeddings"' in Path("study.toml").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ({"Review": "ok", "address": "a street with a long name"}, "Review"),
+        ({"post": "a rocket to the moon", "city": "Oslo"}, "post"),
+        ({"age": "42", "city": "Oslo"}, None),
+    ],
+)
+def test_the_text_column_is_proposed_by_name_and_then_by_length(row, expected):
+    table = from_frame("posts", pd.DataFrame([{**row, "label": "a label with a long name"}]))
+    proposal = proposing.propose(table, "label", None)
+    assert (proposal and proposal.data["text"]) == expected

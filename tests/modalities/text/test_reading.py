@@ -31,16 +31,3 @@ def test_a_list_may_have_bullets_quotes_and_separators():
     lines = ['- "Moon"; PUCK', "unheard, rink"]
     listed = reading.find_listed_words(lines, ["goal", "moon", "puck", "rink"])
     assert listed == {"moon", "puck", "rink"}
-
-
-@pytest.mark.parametrize(
-    ("row", "expected"),
-    [
-        ({"Review": "ok", "address": "a street with a long name"}, "Review"),
-        ({"post": "a rocket to the moon", "city": "Oslo"}, "post"),
-        ({"age": "42", "city": "Oslo"}, None),
-    ],
-)
-def test_the_text_column_is_proposed_by_name_and_then_by_length(row, expected):
-    table = from_frame("posts", pd.DataFrame([{**row, "label": "a label with a long name"}]))
-    assert reading.propose_text_column(table, "label") == expected
