@@ -67,7 +67,7 @@ def serve_otree(folder, page, n_clients, n_cycles):
 
 
 def _write_project(folder, page, n_cycles):
-    start = page.index('<section class="step card"')
+    start = page.index('<section class="step document"')
     end = page.index('<section class="step panel review')
     documents = page[start:end].replace("{", "(")  # oTree would read braces as template code.
     template = "{{ block content }}" + documents + "{{ formfields }}{{ endblock }}"

@@ -3,6 +3,22 @@
 from axe_playwright_python.sync_playwright import Axe
 
 PHONE = {"width": 360, "height": 740}
+WIDE_FONT = "DejaVu Sans"
+
+# A range of text has one rectangle for each line that it lies on.
+_LIST_BROKEN_WORDS = r"""() => {
+  const broken = [];
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    for (const match of texts.currentNode.data.matchAll(/\p{L}+/gu)) {
+      const range = document.createRange();
+      range.setStart(texts.currentNode, match.index);
+      range.setEnd(texts.currentNode, match.index + match[0].length);
+      if (range.getClientRects().length > 1) broken.push(match[0]);
+    }
+  }
+  return broken;
+}"""
 
 
 def go_on(page, selector="button.primary:visible"):
@@ -22,3 +38,13 @@ def assert_accessible(page):
     violations = Axe().run(page).response["violations"]
     assert [(fault["id"], fault["nodes"][0]["html"]) for fault in violations] == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def set_font(page, font):
+    """Show the page in this font, so that a test does not depend on the machine's default."""
+    page.evaluate("font => document.body.style.fontFamily = font", font)
+
+
+def list_broken_words(page):
+    """Return the visible words that start on one line and end on the next."""
+    return page.evaluate(_LIST_BROKEN_WORDS)

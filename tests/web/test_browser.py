@@ -1,10 +1,22 @@
+"""The worker pages with two answers, and the report, in a real browser."""
+
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import crowdclean
 from crowdclean.runner.start import start_study
-from tests.support.browsing import PHONE, assert_accessible, go_on, list_words
+from tests.support.browsing import (
+    PHONE,
+    WIDE_FONT,
+    assert_accessible,
+    go_on,
+    list_broken_words,
+    list_words,
+    set_font,
+)
 from tests.support.studies import describe_study, make_posts, start, train_all
 
 
@@ -13,7 +25,7 @@ def test_a_worker_finishes_a_task_and_the_next_round_lacks_the_vetoed_words(sqli
     page = visit()
     vetoes = list_words(page)[:2]
     page.locator(f"mark[data-word={vetoes[0]}]").first.click()
-    page.locator(".clue").nth(1).click()
+    page.locator(".feature").nth(1).click()
     assert page.locator(f"mark[data-word={vetoes[0]}]:not(.vetoed)").count() == 0
     for _ in range(3):
         expect(page.locator("#send")).to_be_hidden()
@@ -23,7 +35,8 @@ def test_a_worker_finishes_a_task_and_the_next_round_lacks_the_vetoed_words(sqli
     go_on(page, "#send")
     expect(page.locator("#code")).to_be_visible()
     train_all(study)
-    assert (words := list_words(visit()))
+    words = list_words(visit())
+    assert words
     assert not set(words) & set(vetoes)
 
 
@@ -55,22 +68,19 @@ def test_without_javascript_every_word_is_shown_and_the_task_can_be_sent(sqlite_
     start(sqlite_store)
     page = visit(java_script_enabled=False)
     assert page.locator("input[name=veto]:visible").count() == len(list_words(page)) == 12
-    page.locator(".clue").first.click()
+    page.locator(".feature").first.click()
     go_on(page, "#save")
     vetoed = page.locator("#vetoed li").all_inner_texts()
     go_on(page, "#send")
-    assert (
-        crowdclean.open_results("tiny", db=sqlite_store.url)
-        .votes.query("vote == 'veto'")["feature"]
-        .tolist()
-        == vetoed
-        != []
-    )
+    votes = crowdclean.open_results("tiny", db=sqlite_store.url).votes
+    assert vetoed
+    assert votes.query("vote == 'veto'")["feature"].tolist() == vetoed
 
 
 @pytest.mark.parametrize("options", [{}, {"viewport": PHONE}], ids=["desk", "phone"])
 def test_axe_finds_nothing_on_any_worker_page(sqlite_store, visit, url, options):
-    long = make_posts(40, 1).assign(text=lambda frame: frame["text"] + " padding" * 200)
+    long_posts = make_posts(40, 1)
+    long_posts["text"] += " padding" * 200
     extras = {
         "quiz": [{"question": "Which?", "options": ["Yes", "No"], "answer": "Yes"}],
         "survey": [{"question": "Comments?"}, {"question": "Hard?", "options": ["Yes", "No"]}],
@@ -79,11 +89,12 @@ def test_axe_finds_nothing_on_any_worker_page(sqlite_store, visit, url, options)
     start(
         sqlite_store,
         {"branches": [1], "documents": 2},
-        data={"train": long},
+        data={"train": long_posts},
         crowd={"attention_checks": 1},
         **extras,
     )
-    page, waiter = visit(to_task=False, **options), visit(**options)
+    page = visit(to_task=False, **options)
+    waiter = visit(**options)
     for answer in (None, None, "No", "Yes"):  # Consent, instructions, and the quiz twice.
         assert_accessible(page)
         if answer:
@@ -109,16 +120,59 @@ def test_axe_finds_nothing_on_any_worker_page(sqlite_store, visit, url, options)
     assert_accessible(page)
 
 
-@pytest.mark.parametrize("font", ["DejaVu Sans", "monospace"])
+@pytest.mark.parametrize("font", [WIDE_FONT, "monospace"])
 def test_the_buttons_fit_a_phone_in_a_wide_font_and_with_long_wording(sqlite_store, visit, font):
     wording = {"back": "Précédent", "undo": "Annuler", "send": "Envoyer toutes mes réponses"}
     start(sqlite_store, wording=wording)
     page = visit(viewport=PHONE)
-    page.evaluate("font => document.body.style.fontFamily = font", font)
+    set_font(page, font)
     for _ in range(3):
         page.click("#next")
     expect(page.locator("#send")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def start_on_long_words(store, arm):
+    """Start a study whose lists have long but ordinary words, and long names of classes."""
+    texts = ["recommendations rosebush", "compactness westend"]
+    posts = pd.DataFrame({"text": texts * 3, "label": ["astro", "sport"] * 3})
+    Path("long.txt").write_text("recommendations\ncompactness")
+    start(
+        store,
+        arm | {"branches": [1]},
+        data={"train": posts, "test": posts, "ood": posts, "keep_leaked": True},
+        gold=[{"name": "long", "keep": "long.txt"}],
+        wording={"labels": {"astro": "astronomy", "sport": "gardening"}},
+    )
+
+
+def assert_no_word_breaks(page, expected_word):
+    """Check every step of a task in a wide font, and that one of its lists has this word."""
+    set_font(page, WIDE_FONT)
+    assert page.locator(".word", has_text=expected_word).count() > 0
+    assert list_broken_words(page) == []
+    while page.locator("#next").is_visible():
+        page.click("#next")
+        assert list_broken_words(page) == []
+
+
+@pytest.mark.parametrize(
+    "arm",
+    [{}, {"marks": "both"}, {"task": "trust", "compare": ["uncleaned", "long"]}],
+    ids=["two answers", "three answers", "trust"],
+)
+def test_no_word_of_a_text_breaks_on_a_phone(sqlite_store, visit, arm):
+    start_on_long_words(sqlite_store, arm)
+    assert_no_word_breaks(visit(viewport=PHONE), "recommendations")
+
+
+@pytest.mark.parametrize("arm", [{}, {"marks": "both"}], ids=["two answers", "three answers"])
+def test_no_word_of_a_table_breaks_on_a_phone(sqlite_store, visit, arm):
+    every_column = {"name": "crowd", "branches": [1], "pool": 4, "documents": 2, "words": 12}
+    data = {"dataset": "leaky-tumours", "table": True}
+    study = crowdclean.load_study({"name": "tiny", "data": data, "arm": [every_column | arm]})
+    train_all(start_study(sqlite_store, study))
+    assert_no_word_breaks(visit(viewport=PHONE), "compactness")
 
 
 def test_tables_and_trust_tasks_are_accessible_too(sqlite_store, visit):
@@ -137,14 +191,9 @@ def test_tables_and_trust_tasks_are_accessible_too(sqlite_store, visit):
 
 
 def test_right_to_left_text_runs_from_the_right(sqlite_store, visit):
-    start(
-        sqlite_store,
-        data={
-            "train": pd.DataFrame(
-                {"text": ["صاروخ إلى القمر", "كرة على الجليد"], "label": ["astro", "sport"]}
-            )
-        },
-    )
+    texts = ["صاروخ إلى القمر", "كرة على الجليد"]
+    posts = pd.DataFrame({"text": texts, "label": ["astro", "sport"]})
+    start(sqlite_store, data={"train": posts})
     expect(visit().locator(".text").first).to_have_css("direction", "rtl")
 
 

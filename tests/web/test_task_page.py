@@ -1,5 +1,3 @@
-import re
-
 import pandas as pd
 
 from crowdclean import open_results
@@ -11,7 +9,8 @@ from tests.support.visitor import Visitor
 
 def test_a_worker_sees_no_ids_labels_scores_or_held_out_text(sqlite_store):
     train = make_posts(40, 1).assign(id=[f"SECRET{n}" for n in range(40)])
-    held_out = make_posts(20, 2).assign(text=lambda frame: frame["text"] + " SECRET")
+    held_out = make_posts(20, 2)
+    held_out["text"] += " SECRET"
     start(sqlite_store, data={"train": train, "test": held_out, "ood": held_out})
     worker = Visitor(create_app(sqlite_store))
     assert worker.start().words
@@ -31,12 +30,8 @@ def test_an_arm_can_show_test_documents_and_only_supporting_words(sqlite_store):
 
 
 def test_documents_and_wording_are_shown_literally(sqlite_store):
-    posts = pd.DataFrame(
-        {
-            "text": ["<b>rocket</b> &amp; moon 🚀", "ice\r\nrink {label}"],
-            "label": ["astro", "sport"],
-        }
-    )
+    texts = ["<b>rocket</b> &amp; moon 🚀", "ice\r\nrink {label}"]
+    posts = pd.DataFrame({"text": texts, "label": ["astro", "sport"]})
     start(
         sqlite_store,
         data={"train": posts},
@@ -44,28 +39,23 @@ def test_documents_and_wording_are_shown_literally(sqlite_store):
         wording={"send": "<Envoyer>", "language": "fr"},
     )
     page = Visitor(create_app(sqlite_store)).start()
-    assert all(
-        text in page.text
-        for text in ("<b>rocket</b> &amp; moon 🚀", "<script>{x}</script>", "<Envoyer>", "{label}")
-    )
+    for text in (texts[0], "<script>{x}</script>", "<Envoyer>", "{label}"):
+        assert text in page.text
     assert '<html lang="fr"' in page.html
-    assert re.search(r'<mark class="b" data-word="rink">rink</mark>', page.html)
+    assert '<mark class="b" data-word="rink">rink</mark>' in page.html
 
 
 def test_each_word_names_the_class_that_it_supports(sqlite_store):
-    posts = pd.DataFrame(
-        {
-            "text": ["puck"] * 3 + ["rocket"] * 3 + ["puck rocket rocket"],
-            "label": ["sport"] * 3 + ["astro"] * 4,
-        }
-    )
+    texts = ["puck"] * 3 + ["rocket"] * 3 + ["puck rocket rocket"]
+    posts = pd.DataFrame({"text": texts, "label": ["sport"] * 3 + ["astro"] * 4})
     start(
         sqlite_store,
         {"documents": 1},
         data={"train": posts},
         wording={"labels": {"sport": "ice hockey"}},
     )
-    text = " ".join(Visitor(create_app(sqlite_store)).start().text.split())
+    page = Visitor(create_app(sqlite_store)).start()
+    text = " ".join(page.text.split())
     assert "rocket points to astro" in text
     assert "puck points to ice hockey" in text
 
@@ -73,17 +63,19 @@ def test_each_word_names_the_class_that_it_supports(sqlite_store):
 def test_a_trust_task_records_the_model_on_the_chosen_side(store):
     arm = {"task": "trust", "compare": ["uncleaned", "topic"], "branches": [1], "workers": 8}
     study = start(store, arm, gold=[{"name": "topic", "keep": "relevant.txt"}])
-    app, sides = create_app(store), []
+    app = create_app(store)
+    sides = []
     for _ in range(8):
         worker = Visitor(app)
         page = worker.start()
-        assert "uncleaned" not in page.html and "topic" not in page.html
+        assert "uncleaned" not in page.html
+        assert "topic" not in page.html
         assert worker.post(page).status == 400
-        left = page.html.split("Computer B")[0]
-        sides.append(
-            int(len(re.findall('class="word"', left)) > 1)
-        )  # The topic model has one reason a document.
-        assert worker.post(page, trust=sides[-1]).code
+        # The topic model lists one feature a document, and the uncleaned model several.
+        first_model = page.html.split("Computer B")[0]
+        topic_side = 0 if first_model.count('class="word"') <= 1 else 1
+        sides.append(topic_side)
+        assert worker.post(page, trust=topic_side).code
     train_all(study)
     assert set(sides) == {0, 1}
     assert open_results("tiny", db=store.url).trust["share_right"].item() == 1

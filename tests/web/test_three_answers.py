@@ -18,11 +18,13 @@ BRIEFING = Wording().endorse_instructions
 
 
 def read_votes(store, name="tiny"):
+    """Return the stored votes, by word."""
     votes = crowdclean.open_results(name, db=store.url).votes
     return dict(zip(votes["feature"], votes["vote"], strict=True))
 
 
 def start_on(store, astro, sport):
+    """Start a study on these two texts, and return a worker who has not joined yet."""
     posts = pd.DataFrame({"text": [astro, sport], "label": ["astro", "sport"]})
     start(store, BOTH | {"documents": 2}, data={"train": posts})
     return Visitor(create_app(store))

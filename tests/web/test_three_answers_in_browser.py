@@ -1,9 +1,11 @@
+"""The page with three answers, in a real browser."""
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import crowdclean
-from tests.support.browsing import PHONE, assert_accessible, go_on, list_words
+from tests.support.browsing import PHONE, WIDE_FONT, assert_accessible, go_on, list_words, set_font
 from tests.support.studies import make_posts, start
 
 BOTH = {"marks": "both", "documents": 2}
@@ -15,6 +17,7 @@ def read_ticks(page):
 
 
 def read_marks(store):
+    """Return the stored vetoes and endorsements, by word."""
     votes = crowdclean.open_results("tiny", db=store.url).votes.query("vote != 'keep'")
     return dict(zip(votes["feature"], votes["vote"], strict=True))
 
@@ -27,11 +30,13 @@ def find_unlisted(page):
 
 
 def review(page):
+    """Press Next until the review shows."""
     while page.locator("#next").is_visible():
         page.click("#next")
 
 
 def reload_when_saved(page):
+    """Reload once the server has the draft, which is when the browser drops its backup."""
     page.wait_for_function("() => localStorage.length === 0")
     page.reload()
 
@@ -69,7 +74,9 @@ def test_a_number_key_cycles_and_undo_retraces_each_step(sqlite_store, visit):
     start(sqlite_store, BOTH)
     page = visit()
     word = {list_words(page)[0]}
-    vetoed, endorsed, unmarked = (word, set()), (set(), word), (set(), set())
+    vetoed = (word, set())
+    endorsed = (set(), word)
+    unmarked = (set(), set())
     states = [vetoed, endorsed, unmarked, endorsed, vetoed, unmarked]
     for key, state in zip("111uuu", states, strict=True):
         page.keyboard.press(key)
@@ -153,7 +160,7 @@ def test_axe_finds_nothing_and_nothing_overflows_in_a_wide_font(sqlite_store, vi
     go_on(page)
     assert_accessible(page)
     go_on(page)
-    page.evaluate("document.body.style.fontFamily = 'DejaVu Sans'")
+    set_font(page, WIDE_FONT)
     page.keyboard.type("122")
     page.click("summary:visible")
     page.select_option("select:visible", "z" * 100)

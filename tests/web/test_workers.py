@@ -7,12 +7,10 @@ from tests.support.studies import start
 from tests.support.visitor import Visitor
 
 QUIZ = [{"question": "Cross out what?", "options": ["Names", "Clues"], "answer": "Names"}]
-
-
 CODES = {"done": "D", "declined": "N", "quiz_failed": "Q", "full": "F"}
 
 
-def votes_in(store):
+def read_votes(store):
     return open_results("tiny", db=store.url).votes
 
 
@@ -21,9 +19,10 @@ def test_a_worker_goes_from_consent_to_a_code_and_their_votes_are_stored(store):
     worker = Visitor(create_app(store))
     worker.start()
     task = worker.post(**{"answer-0": "Names"})
-    worker.post(veto=task.words[:2], **{"check-0": re.search("choose “(.*?)”", task.text)[1]})
+    asked_option = re.search("choose “(.*?)”", task.text)[1]
+    worker.post(veto=task.words[:2], **{"check-0": asked_option})
     assert worker.post(**{"answer-0": "Fun"}).code
-    votes = votes_in(store)
+    votes = read_votes(store)
     assert set(votes.query("vote == 'veto' and used")["feature"]) == set(task.words[:2])
     assert set(votes["feature"]) == set(task.words)
     assert open_results("tiny", db=store.url).workers["survey: Comments?"].tolist() == ["Fun"]
@@ -48,15 +47,13 @@ def test_every_outcome_has_its_own_exit_and_the_quiz_has_two_tries(sqlite_store)
 def test_the_back_button_and_a_second_tab_give_one_set_of_votes_and_the_same_finish(store):
     start(store)
     worker = Visitor(create_app(store))
-    first_tab, second_tab = worker.start(), worker.get("/join/tiny")
+    first_tab = worker.start()
+    second_tab = worker.get("/join/tiny")
     code = worker.post(first_tab, veto=first_tab.words[:1]).code
-    assert (
-        worker.post(first_tab, veto=first_tab.words).code
-        == worker.post(second_tab).code
-        == worker.get("/join/tiny").code
-        == code
-    )
-    assert votes_in(store).query("vote == 'veto'")["feature"].tolist() == first_tab.words[:1]
+    assert worker.post(first_tab, veto=first_tab.words).code == code
+    assert worker.post(second_tab).code == code
+    assert worker.get("/join/tiny").code == code
+    assert read_votes(store).query("vote == 'veto'")["feature"].tolist() == first_tab.words[:1]
 
 
 def test_ticks_survive_a_closed_tab_and_a_restarted_server(store, clock):
@@ -67,7 +64,8 @@ def test_ticks_survive_a_closed_tab_and_a_restarted_server(store, clock):
     with Store(store.url, clock=clock) as restarted:
         after = Visitor(create_app(restarted), cookies=before.client.cookies)
         page = after.get("/join/tiny")
-        assert (page.words, page.ticked) == (task.words, set(task.words[1:3]))
+        assert page.words == task.words
+        assert page.ticked == set(task.words[1:3])
         assert after.post(task).code  # The old page's form is still good.
 
 
@@ -89,11 +87,9 @@ def test_forged_and_oversized_forms_are_refused_and_store_nothing(sqlite_store):
     assert stranger.get("/study/tiny").status == 403
     assert worker.post(task, veto=["unshown"]).status == 400
     assert worker.post(task, veto=["x" * 2_000_000]).status == 413
-    assert (
-        worker.client.post(task.action.replace("task/1", "task/2"), data=task.hidden).status_code
-        == 404
-    )
-    assert votes_in(sqlite_store).empty
+    unassigned_task = task.action.replace("task/1", "task/2")
+    assert worker.client.post(unassigned_task, data=task.hidden).status_code == 404
+    assert read_votes(sqlite_store).empty
 
 
 def test_two_studies_share_a_server_and_a_browser(sqlite_store):

@@ -1,267 +1,227 @@
-// Turns the task's one long form into steps. The form alone already works, so this only adds comfort.
-"use strict";
+// Turns the cleaning task's one long form into steps, with keys, undo and automatic saving.
+// The form also works without any script.
+//
+// This module says what each action of the worker does. The others have one job each:
+//   marks.js    holds each word's mark
+//   steps.js    holds and shows the current step
+//   drawing.js  shows the marks
+//   saving.js   saves the draft
+//   page.js     finds and creates elements
 
-const form = document.getElementById("task");
-const all = (selector, root = form) => [...root.querySelectorAll(selector)];
-const [back, next, undo, send, offline] = ["back", "next", "undo", "send", "offline"].map((id) => document.getElementById(id));
-const steps = all(".step");
-const lastStep = steps.length - 1;
-const nextLabel = next.textContent;
-const RENEW_MS = 20000;
+import { addRow, drawMarks, findBox, highlightWordAt } from "./drawing.js";
+import {
+  ENDORSE,
+  UNMARKED,
+  canUndo,
+  getMark,
+  getNextMark,
+  restoreMarks,
+  setMark,
+  undoLatestChange,
+} from "./marks.js";
+import { findAll, form } from "./page.js";
+import { readBackup, renewLease, save } from "./saving.js";
+import {
+  backButton,
+  checkMove,
+  drawStep,
+  focusStep,
+  getStep,
+  getStepNumber,
+  isReviewing,
+  nextButton,
+  sendButton,
+  setStepNumber,
+} from "./steps.js";
 
-// A mark is named like its tick box.
-const VETO = "veto";
-const ENDORSE = "endorse";
-const UNMARKED = "unmarked";
-const REVIEW_LISTS = { [VETO]: "vetoed", [ENDORSE]: "endorsed", [UNMARKED]: "kept" };
+const undoButton = document.getElementById("undo");
 
-// Only a page with three answers has this element. It holds the added words of a saved draft.
-const savedAdditions = document.getElementById("added");
-const canEndorse = savedAdditions !== null;
-const listed = new Set(all("input[name=veto]").map((box) => box.value));
-const offered = steps.map((step) => new Set(all("option", step).map((option) => option.value)));
+// What a worker can do
 
-const marks = new Map(all(".clue :checked").map((box) => [box.value, box.name]));
-const changes = [];
-let current = 0;
-
-const getMark = (word) => marks.get(word) ?? UNMARKED;
-const listWords = (mark) => [...marks.keys()].filter((word) => marks.get(word) === mark);
-const findBox = (step, word) => all(".clue input", step).find((box) => box.value === word);
-const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
-
-// Marking
-
-function choose(word, mark) {
-  changes.push({ word, before: getMark(word), step: current });
-  marks.set(word, mark);
-  draw();
-  save();
-}
-
-// Crossed out, then a good clue, then unmarked. A word that was not listed cannot be crossed out.
-function cycle(word) {
-  const order = [UNMARKED];
-  if (listed.has(word)) order.push(VETO);
-  if (canEndorse) order.push(ENDORSE);
-  choose(word, order[(order.indexOf(getMark(word)) + 1) % order.length]);
-}
-
-function takeBack() {
-  const change = changes.pop();
-  if (!change) return;
-  marks.set(change.word, change.before);
-  draw();
-  save();
-  goTo(change.step);
-}
-
-// Adding a word that this document's list lacks
-
-function add(word) {
-  addRow(steps[current], word);
-  choose(word, ENDORSE);
-}
-
-function addRow(step, word) {
-  if (findBox(step, word)) return;
-  const { label, remark } = savedAdditions.dataset;
-  const box = create("input", { type: "checkbox", name: ENDORSE, value: word });
-  box.setAttribute("aria-label", label.split("{feature}").join(word));
-  const row = create("label", { className: "clue three added" });
-  row.append(box, create("span", { className: "word", dir: "auto", textContent: word }));
-  row.append(create("span", { className: "points", textContent: remark }));
-  step.querySelector(".adding").before(row);
-}
-
-// A menu's choice counts only once it is added, so looking through the menu changes nothing.
-function setUpMenu(adding) {
-  const [menu, button, reminder] = all("select, button, .alert", adding);
-  menu.removeAttribute("name");
-  menu.addEventListener("change", () => (reminder.hidden = true));
-  button.addEventListener("click", () => {
-    const word = menu.value;
-    if (!word) return menu.focus();
-    menu.value = "";
-    reminder.hidden = true;
-    add(word);
-    findBox(steps[current], word).focus();
-  });
-}
-
-// Moving
-
-// Steps are only ever taken one at a time, so nobody reaches "send" without having been shown every word.
-function goTo(step) {
-  if (step < 0 || step > lastStep || step === current) return;
-  if (step > current && !reportComplete(steps[current])) return;
-  current = step;
-  draw();
-  save();
-  steps[current].querySelector("h2, input").focus({ preventScroll: true });
-  scrollTo(0, 0);
-}
-
-// Return whether a step can be left. If not, point to the open check or the word not yet added.
-function reportComplete(step) {
-  if (step.querySelector("select")?.value) {
-    step.querySelector(".adding .alert").hidden = false;
-    step.querySelector(".adding button").focus();
-    return false;
-  }
-  return all("input", step).every((input) => input.reportValidity());
-}
-
-// Drawing
-
+/** Bring the whole page up to date with the marks and the current step. */
 function draw() {
-  steps.forEach((step, number) => (step.hidden = number !== current));
-  for (const briefing of all("#briefing")) briefing.hidden = current > 0;
-  form.elements.step.value = current;
-  form.querySelector("progress").value = (current + 1) / steps.length;
-  back.disabled = current === 0;
-  undo.disabled = changes.length === 0;
-  next.hidden = current === lastStep;
-  send.hidden = current !== lastStep;
-  next.textContent = current === lastStep - 1 ? next.dataset.last : nextLabel;
-  drawAddedRows();
+  drawStep();
+  undoButton.disabled = !canUndo();
   drawMarks();
-  if (current === lastStep) drawReview();
 }
 
-function drawAddedRows() {
-  for (const word of listWords(ENDORSE).filter((word) => !listed.has(word))) {
-    steps.forEach((step, number) => offered[number].has(word) && addRow(step, word));
+/** Give a word a mark, show it and save it. */
+function markWord(word, mark) {
+  setMark(word, mark, getStepNumber());
+  draw();
+  save();
+}
+
+/** Give a word the next mark in turn. */
+function cycleMark(word) {
+  markWord(word, getNextMark(word));
+}
+
+/** Endorse a word that the current document contains but its list lacks. */
+function addWord(word) {
+  addRow(getStep(), word);
+  markWord(word, ENDORSE);
+}
+
+/** Take back the latest change of a mark, and return to the step at which it was made. */
+function undo() {
+  if (!canUndo()) return;
+  const stepNumber = undoLatestChange();
+  draw();
+  save();
+  goToStep(stepNumber);
+}
+
+/** Go to a step, if that is allowed. */
+function goToStep(number) {
+  if (!checkMove(number)) return;
+  setStepNumber(number);
+  draw();
+  save();
+  focusStep();
+}
+
+/** Go one step on (1) or back (-1). No step can be skipped, so a worker sees every word. */
+function move(direction) {
+  goToStep(getStepNumber() + direction);
+}
+
+// Events
+
+/** Take in a ticked or cleared box, or the answer to an attention check. */
+function handleChange({ target }) {
+  if (target.type === "checkbox") {
+    const mark = target.checked ? target.name : UNMARKED;
+    markWord(target.value, mark);
+  } else if (target.type === "radio") {
+    save();
   }
-  // A word that was taken back keeps its row while the worker is at it, or is reviewing.
-  if (current === lastStep) return;
-  for (const box of all(".added input")) {
-    if (getMark(box.value) !== ENDORSE && box !== document.activeElement) box.parentElement.remove();
+}
+
+/** Change the mark of a word that was clicked in a list, in a document or in the review. */
+function handleClick({ target }) {
+  // A row with two tick boxes is not a <label>, so the browser ignores a click on its word.
+  if (target.matches("div.feature > .word")) {
+    const box = target.parentElement.querySelector("input");
+    cycleMark(box.value);
+    return;
   }
-}
-
-function drawMarks() {
-  for (const box of all(".clue input")) box.checked = getMark(box.value) === box.name;
-  for (const element of all(".reading [data-word]")) {
-    const mark = getMark(element.dataset.word);
-    element.classList.toggle("vetoed", mark === VETO);
-    element.classList.toggle("endorsed", mark === ENDORSE);
-  }
-}
-
-function drawReview() {
-  const focused = document.activeElement.dataset.word;
-  for (const list of all(".review ul")) list.replaceChildren();
-  for (const word of new Set(all(".clue input").map((box) => box.value))) {
-    const button = create("button", { type: "button", textContent: word, dir: "auto" });
-    button.dataset.word = word;
-    document.getElementById(REVIEW_LISTS[getMark(word)]).appendChild(create("li")).append(button);
-    if (word === focused) button.focus();
-  }
-}
-
-// Saving
-
-// Ticks go to the server, one request at a time. Until it has them, the browser keeps a copy.
-const backup = {
-  read: () => attempt(() => JSON.parse(localStorage.getItem(form.dataset.key))),
-  write: (value) => attempt(() => localStorage.setItem(form.dataset.key, JSON.stringify(value))),
-  clear: () => attempt(() => localStorage.removeItem(form.dataset.key)),
-};
-let saving = false;
-let unsaved = false;
-let savedAt = Date.now();
-
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return null; // Storage is switched off; the server's copy still serves.
-  }
-}
-
-async function save() {
-  backup.write({ vetoes: listWords(VETO), endorsed: listWords(ENDORSE), step: current });
-  unsaved = true;
-  if (saving) return;
-  saving = true;
-  while (unsaved) {
-    unsaved = false;
-    savedAt = Date.now();
-    const body = new URLSearchParams([...new FormData(form), ["save", "quietly"]]);
-    offline.hidden = await fetch(form.action, { method: "POST", body }).then((reply) => reply.ok, () => false);
-    if (!offline.hidden) {
-      unsaved = true;
-      await new Promise((resolve) => setTimeout(resolve, 3000));
-    }
-  }
-  backup.clear();
-  saving = false;
-}
-
-// A copy from a page that knew only two answers says nothing of endorsements, so the saved ones stand.
-function restore({ vetoes, endorsed = listWords(ENDORSE) }) {
-  marks.clear();
-  if (canEndorse) for (const word of endorsed) marks.set(word, ENDORSE);
-  for (const word of vetoes) marks.set(word, VETO);
-}
-
-// Listening
-
-form.addEventListener("change", ({ target }) => {
-  if (target.type === "checkbox") choose(target.value, target.checked ? target.name : UNMARKED);
-  else if (target.type === "radio") save();
-});
-form.addEventListener("click", ({ target }) => {
   const word = target.dataset.word;
-  if (target.matches("div.clue > .word")) cycle(target.parentElement.querySelector("input").value);
-  else if (word === undefined) return;
-  else if (!target.matches(".reading span")) cycle(word);
-  else if (getMark(word) === ENDORSE) choose(word, UNMARKED);
-  else add(word);
-});
-form.addEventListener("mouseover", ({ target }) => {
-  const wordOf = (element) => element?.dataset.word ?? element?.querySelector("input").value;
-  const word = wordOf(target.closest("mark, .clue"));
-  for (const element of all("mark, .clue", steps[current])) element.classList.toggle("lit", wordOf(element) === word);
-});
-form.addEventListener("submit", (event) => {
-  if (current === lastStep) return;
-  event.preventDefault(); // Enter on a tick box.
-  goTo(current + 1);
-});
-back.addEventListener("click", () => goTo(current - 1));
-next.addEventListener("click", () => goTo(current + 1));
-// The second half of a double click on "review" would land here.
-send.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
-undo.addEventListener("click", takeBack);
-
-all(".adding").forEach(setUpMenu);
-
-function pressNumber(number) {
-  const box = all("input[name=veto]", steps[current])[(number + 9) % 10];
-  if (box) cycle(box.value);
+  if (word === undefined) return;
+  // In a document, a listed word is a <mark> and a word that can be added is a <span>.
+  if (target.matches(".reading span")) {
+    toggleAddedWord(word);
+  } else {
+    cycleMark(word);
+  }
 }
 
-document.addEventListener("keydown", (event) => {
+/** Add a word of the document, or withdraw it if it is endorsed already. */
+function toggleAddedWord(word) {
+  if (getMark(word) === ENDORSE) {
+    markWord(word, UNMARKED);
+  } else {
+    addWord(word);
+  }
+}
+
+/** Before the review, make Enter on a tick box go on instead of sending the form. */
+function handleSubmit(event) {
+  if (isReviewing()) return;
+  event.preventDefault();
+  move(1);
+}
+
+/** Ignore the second click of a double click. Send appears where Next was a moment before. */
+function ignoreDoubleClick(event) {
+  if (event.detail > 1) event.preventDefault();
+}
+
+/** Act on the shortcuts: a digit marks a word, the arrows move, and U undoes. */
+function handleKey(event) {
   if (event.altKey || event.ctrlKey || event.metaKey || event.repeat) return;
-  if (event.target.closest("[type=radio], select")) return; // These have keys of their own.
-  const forward = document.dir === "rtl" ? -1 : 1;
-  if (/^\d$/.test(event.key)) pressNumber(Number(event.key));
-  else if (event.key === "ArrowRight") goTo(current + forward);
-  else if (event.key === "ArrowLeft") goTo(current - forward);
-  else if (event.key.toLowerCase() === "u") takeBack();
-});
-for (const activity of ["scroll", "pointermove", "keydown"]) {
-  addEventListener(activity, () => Date.now() - savedAt > RENEW_MS && save(), { passive: true });
+  // Radio buttons and menus have their own use for these keys.
+  if (event.target.closest("[type=radio], select")) return;
+
+  const rightwards = document.dir === "rtl" ? -1 : 1;
+  if (/^\d$/.test(event.key)) {
+    cycleNumberedWord(Number(event.key));
+  } else if (event.key === "ArrowRight") {
+    move(rightwards);
+  } else if (event.key === "ArrowLeft") {
+    move(-rightwards);
+  } else if (event.key.toLowerCase() === "u") {
+    undo();
+  }
+}
+
+/** Change the mark of the word that a digit stands for: 1 is the first, and 0 the tenth. */
+function cycleNumberedWord(digit) {
+  const position = digit === 0 ? 9 : digit - 1;
+  const box = findAll("input[name=veto]", getStep())[position];
+  if (box) cycleMark(box.value);
+}
+
+/** Make a menu's choice count only once Add is pressed, so that browsing it changes nothing. */
+function setUpMenu(container) {
+  const menu = container.querySelector("select");
+  const reminder = container.querySelector(".alert");
+
+  function hideReminder() {
+    reminder.hidden = true;
+  }
+
+  function addChosenWord() {
+    const word = menu.value;
+    if (!word) {
+      menu.focus();
+      return;
+    }
+    menu.value = "";
+    hideReminder();
+    addWord(word);
+    findBox(getStep(), word).focus();
+  }
+
+  // The form does not send a field that has no name.
+  menu.removeAttribute("name");
+  menu.addEventListener("change", hideReminder);
+  container.querySelector("button").addEventListener("click", addChosenWord);
 }
 
 // Starting
 
-const kept = backup.read();
-if (kept) restore(kept);
-current = Math.max(0, Math.min(lastStep, Math.trunc(Number(kept?.step ?? form.elements.step.value)) || 0));
-form.classList.add("stepping");
-for (const element of all("#save, .unscripted")) element.remove();
-draw();
-if (kept) save();
+/** Connect the form, the buttons, the menus and the keys to their actions. */
+function listen() {
+  form.addEventListener("change", handleChange);
+  form.addEventListener("click", handleClick);
+  form.addEventListener("mouseover", (event) => highlightWordAt(event.target));
+  form.addEventListener("submit", handleSubmit);
+  backButton.addEventListener("click", () => move(-1));
+  nextButton.addEventListener("click", () => move(1));
+  sendButton.addEventListener("click", ignoreDoubleClick);
+  undoButton.addEventListener("click", undo);
+  findAll(".adding").forEach(setUpMenu);
+  document.addEventListener("keydown", handleKey);
+  for (const activity of ["scroll", "pointermove", "keydown"]) {
+    window.addEventListener(activity, renewLease, { passive: true });
+  }
+}
+
+/** Show the task where the worker left it. A backup is newer than the server's draft. */
+function resume() {
+  const backup = readBackup();
+  if (backup) restoreMarks(backup);
+  const savedStep = Number(backup?.step ?? form.elements.step.value);
+  setStepNumber(Math.trunc(savedStep) || 0);
+
+  form.classList.add("stepping");
+  for (const element of findAll("#save, .unscripted")) {
+    element.remove();
+  }
+  draw();
+  if (backup) save();
+}
+
+listen();
+resume();
