@@ -88,7 +88,7 @@ def chart(name: str, form: str) -> ResponseReturnValue:
     return Response(
         content,
         mimetype=mimetype,
-        headers={"Document-Disposition": f"attachment; filename=curves.{form}"},
+        headers={"Content-Disposition": f"attachment; filename=curves.{form}"},
     )
 
 

@@ -14,12 +14,12 @@ from crowdclean.storage import StoredStudy
 
 _LOOPBACK = ("127.0.0.1", "::1")
 _HEADERS = {
-    "Document-Security-Policy": (
+    "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
         "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Referrer-Policy": "same-origin",
-    "X-Document-Type-Options": "nosniff",
+    "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
 }
 

@@ -210,3 +210,30 @@ def test_the_report_works_offline_and_the_dashboard_under_its_policy(
     expect(page.locator("figure svg").first).to_be_in_viewport()
     page.click(".tree a:text-is('crowd/1')")
     expect(page.locator(".model:visible h2")).to_contain_text("crowd/1")
+
+
+def test_the_browser_runs_no_script_that_got_into_a_page(sqlite_store, browser, url, tmp_path):
+    start(sqlite_store)
+    crowdclean.simulate(describe_study(), jobs=1).report("report.html")
+    with browser.new_context() as context:
+        page = context.new_page()
+        for address in (f"{url}/join/tiny", (tmp_path / "report.html").as_uri()):
+            page.goto(address)
+            page.evaluate(
+                """() => {
+                    const script = document.createElement("script");
+                    script.textContent = "window.hasRun = true";
+                    document.body.append(script);
+                }"""
+            )
+            assert page.evaluate("window.hasRun") is None
+
+
+def test_the_browser_saves_a_chart_under_its_name(sqlite_store, visit, url):
+    crowdclean.simulate(describe_study(), db=sqlite_store.url, jobs=1)
+    start(sqlite_store)
+    page = visit(to_task=False)
+    page.goto(f"{url}/researcher/tiny.simulated/?token={sqlite_store.get_secret('researcher')}")
+    with page.expect_download() as download:
+        page.click("a[href*='chart.svg']")
+    assert download.value.suggested_filename == "curves.svg"

@@ -18,6 +18,7 @@ def test_cookies_and_headers_are_safe(sqlite_store):
     assert "SameSite=Lax" in headers["Set-Cookie"]
     assert "default-src 'none'" in headers["Content-Security-Policy"]
     assert "unsafe" not in headers["Content-Security-Policy"]
+    assert headers["X-Content-Type-Options"] == "nosniff"
 
 
 def test_a_cookie_is_secure_only_if_a_proxy_on_this_machine_reports_https(sqlite_store):
