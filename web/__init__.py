@@ -1,6 +1,8 @@
 """The worker pages and the researcher's dashboard."""
 
 import hashlib
+from datetime import timedelta
+from pathlib import Path
 
 import jinja2
 from flask import Flask, request
@@ -30,7 +32,7 @@ def create_app(store: Store, *, trust_proxy: bool = False, analyse_apart: bool =
         trust_proxy: Believe `X-Forwarded-*` headers from any address, not only from this machine.
         analyse_apart: Compute the dashboard in a process of its own.
     """
-    app = Flask(__name__)
+    app = Flask(__name__, static_url_path=f"/static/{_hash_static_files()}")
     secret = store.get_secret("cookies")
     app.config.update(
         SECRET_KEY=secret,
@@ -38,6 +40,7 @@ def create_app(store: Store, *, trust_proxy: bool = False, analyse_apart: bool =
         SESSION_COOKIE_NAME=f"crowdclean-{hashlib.sha256(secret.encode()).hexdigest()[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_REFRESH_EACH_REQUEST=False,
+        SEND_FILE_MAX_AGE_DEFAULT=timedelta(days=30),
         MAX_CONTENT_LENGTH=1_000_000,
         MAX_FORM_MEMORY_SIZE=1_000_000,
         WTF_CSRF_TIME_LIMIT=None,  # A slow worker must not lose their votes.
@@ -55,3 +58,14 @@ def create_app(store: Store, *, trust_proxy: bool = False, analyse_apart: bool =
     app.register_blueprint(workers.blueprint)
     app.register_blueprint(dashboard.blueprint)
     return app
+
+
+def _hash_static_files() -> str:
+    """Return a short hash of the scripts and styles, which is part of their address.
+
+    A browser can then keep them without asking again, and still gets new ones after an upgrade.
+    """
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).with_name("static").iterdir()):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:8]

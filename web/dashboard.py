@@ -55,7 +55,7 @@ def index() -> ResponseReturnValue:
     for name in _store().list_names():
         progress[name] = runner.measure_progress(_store().get_study(name))
     template = load_templates().get_template("report/templates/studies.html")
-    return template.render(progress=progress, root=url_for(".index"))
+    return template.render(progress=progress, **_link_frame())
 
 
 @blueprint.get("/style.css")
@@ -71,7 +71,7 @@ def style() -> ResponseReturnValue:
 def show(name: str, page: str) -> ResponseReturnValue:
     """Show one page of a study. The curves of an unfinished study reload by themselves."""
     context = {
-        "root": url_for(".index"),
+        **_link_frame(),
         "csrf_token": generate_csrf(),
         "messages": get_flashed_messages(),
     }
@@ -139,3 +139,8 @@ def _store() -> Store:
 def _analyse(function: str, *arguments: Any) -> Any:
     """Call a function of `report.dashboard` in its own process, so that no worker waits for it."""
     return current_app.extensions["analysis"].call(function, *arguments)
+
+
+def _link_frame() -> dict[str, str]:
+    """Return the addresses that the frame of every page needs."""
+    return {"root": url_for(".index"), "icon": url_for("static", filename="icon.svg")}

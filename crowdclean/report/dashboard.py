@@ -45,7 +45,7 @@ def render_page(store: Store, name: str, page: str, query: Query, context: dict[
         name: The study's name.
         page: "curves", "models", "words" or "workers".
         query: For the curves, `metric`, `x` and `beside`. For the models, `model` shows one.
-        context: What only the web server knows: `root`, `csrf_token` and `messages`.
+        context: What only the web server knows: `root`, `icon`, `csrf_token` and `messages`.
 
     Raises:
         CrowdcleanError: The name or the query asks for something that does not exist.

@@ -237,3 +237,15 @@ def test_the_browser_saves_a_chart_under_its_name(sqlite_store, visit, url):
     with page.expect_download() as download:
         page.click("a[href*='chart.svg']")
     assert download.value.suggested_filename == "curves.svg"
+
+
+def test_a_reload_fetches_no_script_or_style_again(sqlite_store, visit, caplog):
+    start(sqlite_store)
+    caplog.set_level("INFO", logger="werkzeug")
+    page = visit()
+    assert "task.js" in caplog.text
+    caplog.clear()
+    page.reload()
+    assert "GET" in caplog.text
+    assert ".js" not in caplog.text
+    assert ".css" not in caplog.text
