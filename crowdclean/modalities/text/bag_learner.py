@@ -31,6 +31,9 @@ from crowdclean.settings import Settings
 
 MAX_TERMS = 5_000_000
 
+# The few documents above this quantile of length count as if they were no longer.
+_LONGEST_QUANTILE = 0.95
+
 
 class BagLearner(Learner):
     """Texts as counts of terms, which are words and n-grams.
@@ -171,18 +174,26 @@ class BagLearner(Learner):
 
     @override
     def _weigh_documents(self, weights: Array) -> Array | None:
-        """Return each document's squared length, relative to the mean one before cleaning.
+        """Return each document's squared length, relative to the mean one.
 
         Normalising makes a document with one word left as long as any other. These weights keep
-        such a document from counting as much in training. They are not scaled back up, so the
-        less text is left, the more strongly the model is regularised.
+        such a document from counting as much in training.
+
+        For our own logistic regression the mean is that before cleaning, so the less text is left,
+        the more strongly it is regularised. That would push a model without balanced class
+        weights towards the commonest class.
         """
         if self.settings.model.features != "tfidf":
             return None
-        left = self._measure_squared_lengths(weigh_terms(weights, self.term_words))
-        whole = self._measure_squared_lengths(np.ones(len(self.terms)))
-        return np.asarray(np.maximum(left / whole.mean(), 1e-9))
+        lengths = self._measure_squared_lengths(weigh_terms(weights, self.term_words))
+        usual_length = lengths.mean()
+        if self.settings.model.kind == "logistic":
+            usual_length = self._measure_squared_lengths(np.ones(len(self.terms))).mean()
+        return np.asarray(np.maximum(lengths / usual_length, 1e-9))
 
     def _measure_squared_lengths(self, term_weights: Array) -> Array:
+        """Return them with a cap, so that one huge document cannot outweigh its whole class."""
         values = scale_counts(self.counts[TRAIN], self.idf * term_weights)
-        return np.asarray(row_norms(values, squared=True))
+        lengths = row_norms(values, squared=True)
+        longest = np.quantile(lengths[lengths > 0], _LONGEST_QUANTILE, method="lower")
+        return np.asarray(np.minimum(lengths, longest))
