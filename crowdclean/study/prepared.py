@@ -12,7 +12,8 @@ import regex
 from crowdclean.core.documents import Split
 from crowdclean.core.errors import DataError, SettingsError
 from crowdclean.core.values import UNCLEANED, Array, Scores
-from crowdclean.core.votes import Decisions
+from crowdclean.core.votes import MARK_EVIDENCE, Decisions
+from crowdclean.core.words import split_words
 from crowdclean.modalities import get_modality
 from crowdclean.modalities.learner import ORIGINAL_TRAIN, Learner, TrainedModel
 from crowdclean.models.baselines import SentenceBaseline
@@ -107,12 +108,17 @@ class PreparedStudy:
         if gold.keep:
             listed = self.find_listed(gold.keep)
             is_kept = [feature in listed for feature in learner.features]
-        elif gold.remove:
-            listed = self.find_listed(gold.remove)
-            is_kept = [feature not in listed for feature in learner.features]
-        else:
-            is_kept = [True] * len(learner.features)
-        return learner.train(Weighting(np.array(is_kept, dtype=float)), closed=bool(gold.keep))
+            return learner.train(Weighting(np.array(is_kept, dtype=float)), closed=True)
+
+        # A model that reads meaning can read words that its training lacks, so these need vetoes.
+        removed = set(self.learner.features) - set(learner.features)
+        if gold.remove:
+            lines = self.dataset.lists[gold.remove]
+            removed |= self.find_listed(gold.remove)
+            removed |= self.modality.find_listed(lines, split_words("\n".join(lines)))
+        is_kept = [feature not in removed for feature in learner.features]
+        vetoes = dict.fromkeys(sorted(removed), -MARK_EVIDENCE)
+        return learner.train(Weighting(np.array(is_kept, dtype=float), vetoes))
 
     def train_reference(self, name: str) -> TrainedModel:
         """Return a model that needs no votes: "uncleaned", or a gold standard by its name."""

@@ -1,6 +1,7 @@
+import pandas as pd
 import pytest
 
-from tests.support.studies import RELEVANT
+from tests.support.studies import RELEVANT, make_posts
 from tests.support.training import label_texts, score_documents, train
 
 
@@ -43,3 +44,18 @@ def test_focus_weighs_a_document_by_what_is_left_of_it():
 def test_under_focus_a_text_without_clues_leans_to_no_class(effect, params, has_intercept):
     model = train(["alpha"], kept=["moon"], arm={"effect": effect}, model={"params": params})
     assert (model.pipeline.decision_function([""])[0] != 0) == has_intercept
+
+
+def test_one_huge_document_counts_no_more_than_the_long_ones():
+    huge = " ".join(f"word{number}" for number in range(5000))
+    posts = pd.concat([make_posts(40, 0), label_texts([huge], [])])
+    model = train(["alpha"], ["moon"], {"effect": "focus"}, data={"train": posts})
+    weights = model.learner._weigh_documents(model.weighting.weights)
+    assert weights[-1] == weights[:-1].max()
+
+
+@pytest.mark.parametrize(("kind", "is_regularised"), [("logistic", True), ("svm", False)])
+def test_only_logistic_regression_is_regularised_by_what_cleaning_takes(kind, is_regularised):
+    model = train(["alpha", "omega", "the"], ["moon"], {"effect": "focus"}, model={"kind": kind})
+    mean_weight = model.learner._weigh_documents(model.weighting.weights).mean()
+    assert (mean_weight < 0.99) == is_regularised

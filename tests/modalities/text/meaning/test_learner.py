@@ -1,9 +1,11 @@
 import pickle
+from pathlib import Path
 
 import pytest
 from sklearn.metrics import accuracy_score, roc_auc_score
 
 import crowdclean
+from crowdclean.study.prepared import PreparedStudy
 from tests.support.encoder import write_encoder
 from tests.support.studies import describe_study, make_posts
 
@@ -56,3 +58,17 @@ def test_what_cannot_read_meaning_is_refused_before_anything_is_downloaded(secti
     study["model"] = study.get("model", {}) | {"embeddings": "never/fetched"}
     with pytest.raises(crowdclean.SettingsError, match=message):
         crowdclean.load_study(study)
+
+
+@pytest.mark.parametrize(
+    ("gold", "word"), [({"remove": "list.txt"}, "galaxy"), ({"patterns": ["alpha"]}, "alpha")]
+)
+def test_a_gold_standard_cannot_read_what_it_removed_even_if_training_lacks_it(gold, word):
+    Path("list.txt").write_text("- omega\n- Galaxy\n")
+    study = describe_study(model={"embeddings": write_encoder()}, gold=[{"name": "g", **gold}])
+    model = PreparedStudy(crowdclean.load_study(study)).train_gold("g")
+    plain, with_word, with_other = model.pipeline.decision_function(
+        ["moon puck", f"moon puck {word}", "moon puck goalie"]
+    )
+    assert with_word == pytest.approx(plain)
+    assert with_other != pytest.approx(plain)
