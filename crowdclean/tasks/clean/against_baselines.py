@@ -47,11 +47,16 @@ def _write_claim(comparisons: pd.DataFrame) -> str | None:
     if unbeaten.empty:
         return None
 
-    verb = "did not beat"
-    if (unbeaten["difference"] > 0).any():
-        verb = "did not clearly beat"
+    verbs = [_choose_verb(difference) for difference in unbeaten["difference"]]
     if is_only_baseline:
-        return f"{verb} it"
-    if len(unbeaten) == len(comparisons):
-        return f"{verb} either"
-    return f"{verb} “{unbeaten['against'].iloc[0]}”"
+        return f"{verbs[0]} it"
+    if len(verbs) == 2 and verbs[0] == verbs[1]:
+        return f"{verbs[0]} either"
+    claims = [f"{verb} “{name}”" for verb, name in zip(verbs, unbeaten["against"], strict=True)]
+    return join_with_and(claims)
+
+
+def _choose_verb(difference: float) -> str:
+    if difference > 0:
+        return "did not clearly beat"
+    return "did not beat"
