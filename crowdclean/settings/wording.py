@@ -55,7 +55,7 @@ class Wording(Section):
         "A computer has learnt to answer the question below, but it sometimes leans on words that "
         "have nothing to do with it, such as names or bits of an address.\n\n"
         "You will see the words that it relied on. Cross out each word that should not matter. "
-        "Leave the words that a sensible person would use as a clue."
+        "Do not cross out those that a sensible person would use as a clue."
     )
     example_title: str = "An example"
     example_question: str = "Is this message about cooking or about football?"
@@ -99,7 +99,7 @@ class Wording(Section):
 
     # For arms whose workers can also endorse. These serve texts and tables alike.
     endorse_instructions: str = (
-        "When you see a good clue, do more than leave it: mark it with ✓. You can also add a good "
+        "Mark each good clue with ✓, so that the computer learns from it. You can also add a good "
         "clue that the computer missed. Leave unmarked whatever you are not sure about."
     )
     example_endorse_why: str = "Mark it as a good clue: it helps to answer the question."
@@ -138,7 +138,7 @@ class Wording(Section):
         "A computer has learnt to answer the question below from records, but it sometimes leans "
         "on details that have nothing to do with it, such as a file number.\n\n"
         "You will see the details that it relied on. Cross out each kind of detail that should not "
-        "matter. Leave those that a sensible person would use as a clue."
+        "matter. Do not cross out those that a sensible person would use as a clue."
     )
     table_example_question: str = "Will this plant survive the winter?"
     table_example_keep: str = "lowest temperature is under 0"
