@@ -157,9 +157,9 @@ CREATE TABLE "models" (
 	gold TEXT, 
 	baseline TEXT, 
 	CONSTRAINT pk_models PRIMARY KEY (id), 
+	CONSTRAINT fk_models_parent_id FOREIGN KEY(parent_id) REFERENCES models (id), 
 	CONSTRAINT uq_models_study_id_arm_path_edition UNIQUE (study_id, arm, path, edition), 
 	CONSTRAINT fk_models_study_id FOREIGN KEY(study_id) REFERENCES studies (id), 
-	CONSTRAINT fk_models_parent_id FOREIGN KEY(parent_id) REFERENCES models (id), 
 	CONSTRAINT uq_models_study_id_gold UNIQUE (study_id, gold), 
 	CONSTRAINT uq_models_study_id_baseline UNIQUE (study_id, baseline), 
 	CONSTRAINT ck_models_arm_gold_or_baseline CHECK (CASE WHEN arm IS NULL THEN (gold IS NULL) <> (baseline IS NULL) ELSE gold IS NULL AND baseline IS NULL END)
@@ -265,9 +265,9 @@ CREATE TABLE workers (
 	CONSTRAINT uq_workers_study_id_number UNIQUE (study_id, number), 
 	CONSTRAINT uq_workers_study_id_participant UNIQUE (study_id, participant)
 );
-INSERT INTO "workers" VALUES(1,1,1,'cf-XSc2kXbTrjd-tUuDbcA','p1',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL);
-INSERT INTO "workers" VALUES(2,1,2,'MMZ0CxWioO3GN4r_z3II6Q','p2',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL);
-INSERT INTO "workers" VALUES(3,1,3,'SsYIfoG9OApRBTR42cYqnQ','p3',NULL,'task',NULL,0,'{}',NULL,1000000.0,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(1,1,1,'wvE9RVq3sOtTyFaJSXbmwg','p1',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(2,1,2,'9kuY0WF_40uvTNCGXCOLzw','p2',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(3,1,3,'bHer5ZsFIZS-nL9rlD_dQQ','p3',NULL,'task',NULL,0,'{}',NULL,1000000.0,NULL,NULL,NULL);
 CREATE INDEX ix_tasks_model_id ON tasks (model_id);
 CREATE INDEX ix_tasks_study_id_state ON tasks (study_id, state);
 CREATE INDEX ix_slots_task_id_model_id ON slots (task_id, model_id);
