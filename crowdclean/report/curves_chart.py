@@ -169,7 +169,7 @@ def _draw_baselines(baselines: pd.DataFrame, split: str, metric: str) -> Spec:
         _BASELINE,
         y=_encode_score("value", metric),
         stroke=by_name | {"scale": {"domain": names, "range": _BASELINE_COLOURS}},
-        strokeWidth=by_name | {"scale": {"domain": names, "range": widths}},
+        strokeWidth=by_name | {"scale": {"type": "ordinal", "domain": names, "range": widths}},
     )
 
 

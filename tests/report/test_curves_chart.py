@@ -46,7 +46,10 @@ def test_baselines_have_lines_and_a_legend_of_their_own(results):
         (row,) = get_baseline_rows(panel)
         lines.append((row["name"], row["split"], row["value"]))
     assert lines == [("threshold reset", "ood", 0), ("threshold reset", "test", 1)]
-    assert "Without a crowd" in chart.render("svg").decode()
+    svg = chart.render("svg").decode()
+    assert "Without a crowd" in svg
+    assert 'stroke-width="8"' in svg
+    assert "NaN" not in svg
 
 
 def test_a_baseline_is_drawn_once_if_it_is_the_same_in_every_study(sqlite_store):
