@@ -75,4 +75,5 @@ class MeaningLearner(BagLearner):
         def read(split: str, rows: Array) -> Any:
             return vectoriser.encode(vectoriser.weigh(self.counted[split].take(rows)))
 
-        return Pipeline([("read", vectoriser), ("classify", self.build_estimator())]), read
+        steps = [("read", vectoriser), ("classify", self._build_classifier(weighting))]
+        return Pipeline(steps), read

@@ -23,6 +23,10 @@ def test_held_out_texts_have_no_part_in_training(train):
     assert other[-1].coef_.tolist() == usual[-1].coef_.tolist()
 
 
+def test_under_focus_a_text_without_clues_leans_to_no_class(train):
+    assert train().pipeline.decision_function(["alpha"]).tolist() == [0]
+
+
 def test_a_cleaned_model_reads_new_words_and_the_exported_one_gives_the_recorded_scores():
     posts = make_foreign_posts()
     arm = {"pick": "fresh", "effect": "focus", "documents": 6}
