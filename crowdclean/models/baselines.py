@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sklearn.linear_model import LogisticRegression
-
 from crowdclean.core.documents import TRAIN, Dataset
 from crowdclean.core.values import Array
 from crowdclean.models.embeddings import embed_with_cache, locate_encoder
+from crowdclean.models.estimators import build_known_kind
 from crowdclean.models.scoring import encode_labels, score_documents
 from crowdclean.models.thresholds import reset_threshold
 
@@ -60,7 +59,7 @@ class SentenceBaseline:
         """Train the model, and return its probabilities on each held-out split."""
         vectors = self.embed(encoder)
         truth = encode_labels(self._dataset.train.labels, self._dataset.classes)
-        model = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
+        model = build_known_kind("logistic", {})
         model.fit(vectors[TRAIN].astype(float), truth)
         return {split: model.predict_proba(vectors[split]) for split in self._dataset.held_out}
 

@@ -49,7 +49,7 @@ def build_estimator(settings: Settings, folder: Path) -> Any:
     """
     model = settings.model
     if model.kind in _KINDS:
-        estimator = _build_known_kind(model.kind, model.params)
+        estimator = build_known_kind(model.kind, model.params)
     else:
         estimator = _call_user_function(model.kind, model.params, folder)
 
@@ -60,7 +60,8 @@ def build_estimator(settings: Settings, folder: Path) -> Any:
     return estimator.set_params(**seeds)
 
 
-def _build_known_kind(kind: str, params: dict[str, Any]) -> Any:
+def build_known_kind(kind: str, params: dict[str, Any]) -> Any:
+    """Return a new estimator of one of our own kinds, with `params` over its defaults."""
     estimator = _KINDS[kind]()
     known = estimator.get_params()
     for name in params:

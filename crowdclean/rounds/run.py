@@ -6,7 +6,6 @@ from functools import partial
 from crowdclean.core.threads import one_thread
 from crowdclean.core.values import Array
 from crowdclean.modalities.learner import TrainedModel
-from crowdclean.models.scoring import score
 from crowdclean.rounds.job import BaselineJob, GoldJob, Job, JobResult, RoundJob
 from crowdclean.rounds.summarising import summarise_model
 from crowdclean.study.prepared import PreparedStudy
@@ -26,10 +25,7 @@ def run_job(prepared: PreparedStudy, job: Job) -> JobResult:
 
 def _run_baseline(prepared: PreparedStudy, job: BaselineJob) -> JobResult:
     probabilities = prepared.sentence_baseline.predict(job.encoder)
-    scores = {}
-    for split, truth in prepared.truth.items():
-        scores[split] = score(truth, probabilities[split], prepared.dataset.classes)
-    return JobResult(scores=scores, probabilities=probabilities)
+    return JobResult(scores=prepared.score_splits(probabilities), probabilities=probabilities)
 
 
 def _run_round(prepared: PreparedStudy, job: RoundJob) -> JobResult:

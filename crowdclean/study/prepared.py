@@ -128,12 +128,15 @@ class PreparedStudy:
 
     def evaluate(self, model: TrainedModel) -> Evaluation:
         """Return the model's probabilities and scores on every held-out split."""
-        probabilities = {}
+        probabilities = {split: model.predict(split) for split in self.truth}
+        return Evaluation(probabilities, self.score_splits(probabilities))
+
+    def score_splits(self, probabilities: dict[str, Array]) -> Scores:
+        """Return the scores of these probabilities, which cover every held-out split."""
         scores = {}
         for split, truth in self.truth.items():
-            probabilities[split] = model.predict(split)
             scores[split] = score(truth, probabilities[split], self.dataset.classes)
-        return Evaluation(probabilities, scores)
+        return scores
 
     def find_listed(self, list_name: str) -> set[str]:
         """Return the features that a word list names. Its name is as in the study file."""
