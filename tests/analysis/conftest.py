@@ -6,26 +6,25 @@ from tests.support.simulations import simulate_two_arms
 from tests.support.studies import Clock
 
 
+def hold_snapshot(build, folder):
+    """Build a study in the folder, and yield its snapshot while its database is open."""
+    with Store(folder / "study.db", clock=Clock()) as store:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(folder)
+            built = build(store)
+        yield built.take_snapshot()
+
+
 @pytest.fixture(scope="package")
 def example(tmp_path_factory):
     """A snapshot of `build_example`. Tests must not change it or its study."""
-    folder = tmp_path_factory.mktemp("example")
-    with Store(folder / "example.db", clock=Clock()) as store:
-        with pytest.MonkeyPatch.context() as patch:
-            patch.chdir(folder)
-            built = build_example(store)
-        yield built.take_snapshot()
+    yield from hold_snapshot(build_example, tmp_path_factory.mktemp("example"))
 
 
 @pytest.fixture(scope="package")
 def marked(tmp_path_factory):
     """A snapshot of `build_marked_example`. Tests must not change it or its study."""
-    folder = tmp_path_factory.mktemp("marked")
-    with Store(folder / "marked.db", clock=Clock()) as store:
-        with pytest.MonkeyPatch.context() as patch:
-            patch.chdir(folder)
-            built = build_marked_example(store)
-        yield built.take_snapshot()
+    yield from hold_snapshot(build_marked_example, tmp_path_factory.mktemp("marked"))
 
 
 @pytest.fixture(scope="package")
