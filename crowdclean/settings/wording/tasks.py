@@ -1,54 +1,10 @@
-"""Every word that a worker reads. A study can replace any of it, for another language too."""
+"""What a worker reads in the instructions and on the task page."""
 
-import re
-from typing import Literal, Self
-
-from pydantic import model_validator
-
-from crowdclean.core.errors import suggest
 from crowdclean.settings.section import Section
 
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
-
-def fill(text: str, **values: object) -> str:
-    """Return the text with its `{placeholders}` filled in.
-
-    Unlike `str.format`, this leaves unknown placeholders and stray braces as they are, so a
-    researcher's wording cannot break a page.
-    """
-
-    def replace(match: re.Match[str]) -> str:
-        name = match[1]
-        if name in values:
-            return str(values[name])
-        return match[0]
-
-    return _PLACEHOLDER.sub(replace, text)
-
-
-class Wording(Section):
-    """Plain text. A blank line starts a paragraph, and `{names}` are filled in.
-
-    `labels` renames classes.
-    """
-
-    language: str = "en"
-    direction: Literal["ltr", "rtl"] = "ltr"
-    title: str = "Help a computer read for the right reasons"
-    proceed: str = "Continue"
-
-    consent_title: str = "Before you start"
-    consent: str = (
-        "This is a research study. You will look at a few examples and judge the clues that a "
-        "computer used to sort them. It takes about {minutes} minutes, and you need no special "
-        "knowledge.\n\n"
-        "We store your answers, the time you take, and the participant id in your link if it has "
-        "one. We do not store your IP address. One cookie remembers your place.\n\n"
-        "Taking part is voluntary. You can stop at any time by closing this page."
-    )
-    agree: str = "I agree to take part"
-    decline: str = "I do not want to take part"
+class TaskWording(Section):
+    """The wording of the instructions and the task page, for each kind of task and document."""
 
     instructions_title: str = "What to do"
     instructions: str = (
@@ -65,22 +21,10 @@ class Wording(Section):
     example_keep_why: str = "Leave it: it tells you what the message is about."
     example_veto_why: str = "Cross it out: it could be in a message about anything."
 
-    quiz_title: str = "A quick check"
-    quiz_retry: str = (
-        "That was not quite right. Please read the instructions again; you have one more try."
-    )
-
     default_question: str = "Which of these fits best: {classes}?"
     default_question_of_many: str = "Which of {number} groups does this belong to?"
-    labels: dict[str, str] = {}
     task_prompt: str = "Cross out the words that should not matter"
     progress: str = "Text {number} of {total}"
-    prediction: str = "The computer’s answer:"
-    supports: str = "points to {label}"
-    opposes: str = "points away from {label}"
-    strengths: tuple[str, str, str] = ("weak", "medium", "strong")
-    rule: str = "It follows a rule: when all of these hold, it answers {label}."
-    flip: str = "Without all of these, its answer would change."
     whole_text: str = "Show the whole text"
     back: str = "Back"
     next: str = "Next"
@@ -125,15 +69,6 @@ class Wording(Section):
     review_both: str = "These had both × and ✓, so they are now not marked:"
     review_cycle_hint: str = "Select any of them to move it to another group."
 
-    contains: str = "{feature}"
-    lacks: str = "“{feature}” is absent"
-    equals: str = "{feature} is {constant}"
-    differs: str = "{feature} is not {constant}"
-    under: str = "{feature} is under {constant}"
-    at_least: str = "{feature} is {constant} or more"
-    between: str = "{feature} is from {low} to under {high}"
-    missing: str = "{feature} is not known"
-
     table_instructions: str = (
         "A computer has learnt to answer the question below from records, but it sometimes leans "
         "on details that have nothing to do with it, such as a file number.\n\n"
@@ -156,54 +91,3 @@ class Wording(Section):
     )
     trust_names: tuple[str, str] = ("Computer A", "Computer B")
     trust_prompt: str = "Which computer will do better in the real world?"
-
-    wait_title: str = "Your task is being prepared"
-    wait: str = (
-        "It builds on the work of people who are just finishing. This page checks again by itself, "
-        "and you will wait {minutes} more minutes at most."
-    )
-    check_again: str = "Check now"
-    stop: str = "Stop here"
-
-    survey_title: str = "A few last questions"
-    survey: str = "Your work is saved. These questions are optional."
-
-    done_title: str = "Thank you"
-    done: str = "Your answers are saved."
-    declined_title: str = "You have chosen not to take part"
-    declined: str = "That is fine. Thank you for looking."
-    quiz_failed_title: str = "This study is not a match for you"
-    quiz_failed: str = (
-        "The answers did not match the instructions, so the study ends here. Thank you for trying."
-    )
-    full_title: str = "There is no task for you"
-    full: str = "We are sorry: all places are taken. Thank you for coming."
-    code: str = "Your code"
-    leave: str = "Return and hand in"
-
-    error_title: str = "That did not work"
-    bad_link: str = (
-        "This link is not complete, or is for another study. Please open the link that you were "
-        "given."
-    )
-    id_in_use: str = "You have already started in another browser. Please go on there."
-    no_cookie: str = (
-        "This page needs its cookie. Please allow cookies, then open the link that you were given "
-        "again."
-    )
-    bad_answers: str = (
-        "Those answers do not fit the page, so nothing was stored. Please go back and try again."
-    )
-    busy: str = "We could not take that just now. Please wait a minute, then reload this page."
-
-    @model_validator(mode="after")
-    def _check_placeholders(self) -> Self:
-        """Refuse a placeholder that the default lacks. If it has none, braces are plain text."""
-        for key in self.model_fields_set:
-            known = _PLACEHOLDER.findall(str(Wording.model_fields[key].default))
-            if not known:
-                continue
-            for name in _PLACEHOLDER.findall(str(getattr(self, key))):
-                if name not in known:
-                    raise ValueError(f"{key} has no placeholder {{{name}}}. {suggest(name, known)}")
-        return self

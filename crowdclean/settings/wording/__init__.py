@@ -1,0 +1,35 @@
+"""Every word that a worker reads. A study can replace any of it, for another language too."""
+
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from crowdclean.core.errors import suggest
+from crowdclean.settings.wording.explanations import ExplanationWording
+from crowdclean.settings.wording.placeholders import PLACEHOLDER, fill
+from crowdclean.settings.wording.stages import StageWording
+from crowdclean.settings.wording.tasks import TaskWording
+
+__all__ = ["Wording", "fill"]
+
+
+class Wording(ExplanationWording, TaskWording, StageWording):
+    """Plain text. A blank line starts a paragraph, and `{names}` are filled in.
+
+    `labels` renames classes.
+    """
+
+    language: str = "en"
+    direction: Literal["ltr", "rtl"] = "ltr"
+
+    @model_validator(mode="after")
+    def _check_placeholders(self) -> Self:
+        """Refuse a placeholder that the default lacks. If it has none, braces are plain text."""
+        for key in self.model_fields_set:
+            known = PLACEHOLDER.findall(str(Wording.model_fields[key].default))
+            if not known:
+                continue
+            for name in PLACEHOLDER.findall(str(getattr(self, key))):
+                if name not in known:
+                    raise ValueError(f"{key} has no placeholder {{{name}}}. {suggest(name, known)}")
+        return self
