@@ -11,7 +11,7 @@ from flask_wtf.csrf import CSRFProtect
 
 from crowdclean.core.templates import make_template_loader
 from crowdclean.storage import Store
-from crowdclean.web import dashboard, safety, workers
+from crowdclean.web import dashboard, safety, task_views, workers
 from crowdclean.web.analysis_process import AnalysisProcess
 
 __all__ = ["create_app"]
@@ -56,6 +56,7 @@ def create_app(store: Store, *, trust_proxy: bool = False, analyse_apart: bool =
     CSRFProtect(app)
     safety.protect(app, trust_proxy=trust_proxy)
     app.register_blueprint(workers.blueprint)
+    app.register_blueprint(task_views.blueprint)
     app.register_blueprint(dashboard.blueprint)
     return app
 

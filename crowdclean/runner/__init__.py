@@ -3,8 +3,9 @@
 Each function is one transaction and is safe to repeat, so any process can die and another go on.
 """
 
-from crowdclean.runner.assigning import Assignment, assign_task, save_draft, stop_working
+from crowdclean.runner.assigning import Assignment, assign_task, stop_working
 from crowdclean.runner.control import exclude_worker, free_slot, retry_failed, set_state
+from crowdclean.runner.drafts import save_draft
 from crowdclean.runner.progress import Progress, measure_progress
 from crowdclean.runner.stages import (
     answer_consent,

@@ -47,17 +47,6 @@ def assign_task(study: StoredStudy, worker_id: int) -> Assignment:
         return Assignment(worker, start_lease(study, transaction, worker, model.id, n_done + 1))
 
 
-def save_draft(
-    study: StoredStudy, worker_id: int, number: int, draft: dict[str, list[str]]
-) -> None:
-    """Keep the form of an unfinished task as it stands, and renew the lease."""
-    with study.write() as transaction:
-        task = transaction.tasks.find_of_worker(worker_id, number)
-        if task and not task.is_submitted:
-            task = renew(study, transaction, task)
-            transaction.tasks.update(task, draft=draft)
-
-
 def stop_working(study: StoredStudy, worker_id: int) -> None:
     """End the turn of a worker who has done a task and wants no more."""
     with study.write() as transaction:
