@@ -1,5 +1,6 @@
 """The only state there is: SQLite by default, PostgreSQL by URL."""
 
+from crowdclean.storage.events import Event, EventKind
 from crowdclean.storage.model_records import ArmModel, BaselineModel, GoldModel, ModelRecord
 from crowdclean.storage.slots import UnfinishedModel
 from crowdclean.storage.store import Store
@@ -10,6 +11,8 @@ from crowdclean.storage.workers import WorkerRecord
 __all__ = [
     "ArmModel",
     "BaselineModel",
+    "Event",
+    "EventKind",
     "GoldModel",
     "ModelRecord",
     "Store",

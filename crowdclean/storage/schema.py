@@ -171,3 +171,16 @@ answers = Table(
     _required("item", Text, primary_key=True),
     _required("value", JSON),
 )
+
+
+# What the researcher did to a running study. Rows are only ever added.
+events = Table(
+    "events",
+    metadata,
+    _id(),
+    _required("study_id", ForeignKey("studies.id"), index=True),
+    _required("happened_at", Double),
+    _required("kind", Text),
+    Column("worker_id", ForeignKey("workers.id")),
+    _required("details", JSON),
+)

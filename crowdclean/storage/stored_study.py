@@ -13,6 +13,7 @@ from sqlalchemy import Connection, select
 from crowdclean.core.states import StudyState
 from crowdclean.settings import Settings
 from crowdclean.storage.documents import Documents
+from crowdclean.storage.events import Event, EventKind, Events
 from crowdclean.storage.models import Models
 from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import studies
@@ -43,6 +44,7 @@ class Transaction(Queries):
         self.state = StudyState(self.run(statement).scalar_one())
         self.now = clock()
         self.documents = Documents(connection, study_id)
+        self.events = Events(connection, study_id)
         self.models = Models(connection, study_id)
         self.slots = Slots(connection, study_id)
         self.tasks = Tasks(connection, study_id)
@@ -51,6 +53,10 @@ class Transaction(Queries):
     def read_listing(self) -> dict[str, Any]:
         """Return what is known of the study on its recruitment platform."""
         return dict(self.run(select(studies.c.listing).where(studies.c.id == STUDY)).scalar_one())
+
+    def record(self, kind: EventKind, worker_id: int | None = None, **details: Any) -> None:
+        """Record what the researcher does in this transaction."""
+        self.events.add(Event(self.now, kind, worker_id, details))
 
     def update_study(self, **values: Any) -> None:
         """Set some of the study's own columns."""

@@ -33,6 +33,7 @@ _votes = sa.table("votes", sa.column("task_id"), sa.column("feature"), sa.column
 def upgrade() -> None:
     """Change the tables, and rewrite every study's rows in them."""
     _separate_model_types()
+    _create_events()
     answers = _create_answers()
     for study_id, settings in op.get_bind().execute(sa.select(_studies)).all():
         arms = {arm["name"]: arm for arm in settings["arm"]}
@@ -65,6 +66,22 @@ def _separate_model_types() -> None:
             "CASE WHEN arm IS NULL THEN (gold IS NULL) <> (baseline IS NULL) "
             "ELSE gold IS NULL AND baseline IS NULL END",
         )
+
+
+def _create_events() -> None:
+    op.create_table(
+        "events",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("happened_at", sa.Double(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("worker_id", sa.Integer(), nullable=True),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_events_study_id")),
+        sa.ForeignKeyConstraint(["worker_id"], ["workers.id"], name=op.f("fk_events_worker_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_events")),
+    )
+    op.create_index(op.f("ix_events_study_id"), "events", ["study_id"])
 
 
 def _create_answers() -> sa.Table:

@@ -137,6 +137,17 @@ INSERT INTO "documents" VALUES(1,0,'ood','27',26,'sport','"alpha north and very 
 INSERT INTO "documents" VALUES(1,0,'ood','28',27,'astro','"friday very with comet the south about after omega"');
 INSERT INTO "documents" VALUES(1,0,'ood','29',28,'sport','"north monday again with quite and after puck alpha"');
 INSERT INTO "documents" VALUES(1,0,'ood','30',29,'astro','"rocket very with again the omega some friday south"');
+CREATE TABLE events (
+	id INTEGER NOT NULL, 
+	study_id INTEGER NOT NULL, 
+	happened_at DOUBLE NOT NULL, 
+	kind TEXT NOT NULL, 
+	worker_id INTEGER, 
+	details JSON NOT NULL, 
+	CONSTRAINT pk_events PRIMARY KEY (id), 
+	CONSTRAINT fk_events_study_id FOREIGN KEY(study_id) REFERENCES studies (id), 
+	CONSTRAINT fk_events_worker_id FOREIGN KEY(worker_id) REFERENCES workers (id)
+);
 CREATE TABLE "models" (
 	id INTEGER NOT NULL, 
 	study_id INTEGER NOT NULL, 
@@ -157,9 +168,9 @@ CREATE TABLE "models" (
 	gold TEXT, 
 	baseline TEXT, 
 	CONSTRAINT pk_models PRIMARY KEY (id), 
-	CONSTRAINT fk_models_parent_id FOREIGN KEY(parent_id) REFERENCES models (id), 
-	CONSTRAINT uq_models_study_id_arm_path_edition UNIQUE (study_id, arm, path, edition), 
 	CONSTRAINT fk_models_study_id FOREIGN KEY(study_id) REFERENCES studies (id), 
+	CONSTRAINT uq_models_study_id_arm_path_edition UNIQUE (study_id, arm, path, edition), 
+	CONSTRAINT fk_models_parent_id FOREIGN KEY(parent_id) REFERENCES models (id), 
 	CONSTRAINT uq_models_study_id_gold UNIQUE (study_id, gold), 
 	CONSTRAINT uq_models_study_id_baseline UNIQUE (study_id, baseline), 
 	CONSTRAINT ck_models_arm_gold_or_baseline CHECK (CASE WHEN arm IS NULL THEN (gold IS NULL) <> (baseline IS NULL) ELSE gold IS NULL AND baseline IS NULL END)
@@ -265,11 +276,12 @@ CREATE TABLE workers (
 	CONSTRAINT uq_workers_study_id_number UNIQUE (study_id, number), 
 	CONSTRAINT uq_workers_study_id_participant UNIQUE (study_id, participant)
 );
-INSERT INTO "workers" VALUES(1,1,1,'wvE9RVq3sOtTyFaJSXbmwg','p1',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL);
-INSERT INTO "workers" VALUES(2,1,2,'9kuY0WF_40uvTNCGXCOLzw','p2',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL);
-INSERT INTO "workers" VALUES(3,1,3,'bHer5ZsFIZS-nL9rlD_dQQ','p3',NULL,'task',NULL,0,'{}',NULL,1000000.0,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(1,1,1,'USgHP8lDAtUU5rAabhMjEA','p1',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(2,1,2,'6mVppvlFeo42wl4mkyLyaA','p2',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(3,1,3,'vvzmiO__YWjIoln_06eQ4A','p3',NULL,'task',NULL,0,'{}',NULL,1000000.0,NULL,NULL,NULL);
 CREATE INDEX ix_tasks_model_id ON tasks (model_id);
 CREATE INDEX ix_tasks_study_id_state ON tasks (study_id, state);
 CREATE INDEX ix_slots_task_id_model_id ON slots (task_id, model_id);
 CREATE INDEX ix_models_state_study_id ON models (state, study_id);
+CREATE INDEX ix_events_study_id ON events (study_id);
 COMMIT;
