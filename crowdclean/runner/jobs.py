@@ -61,7 +61,7 @@ def save_result(study: StoredStudy, claim: Claim, result: JobResult) -> None:
 def _add_children(
     study: StoredStudy, transaction: Transaction, parent: ArmModel, contents: Sequence[TaskContent]
 ) -> None:
-    n_slots = study.settings.get_arm(parent.arm).workers
+    n_slots = study.settings.get_arm(parent.arm).workers_per_model
     for number, content in enumerate(contents, 1):
         if content.explanations:
             child_id = transaction.models.add_child(parent, number, ModelState.COLLECTING, content)

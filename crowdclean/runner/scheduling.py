@@ -56,7 +56,9 @@ def _find_eligible(
         return
     worked_on = transaction.tasks.list_models(worker.id)
     for model in list_unfinished(study, transaction):
-        if study.settings.crowd.same_path:
+        if not study.settings.get_arm(model.arm).pools_answers:
+            is_barred = any(arm == model.arm for arm, _ in worked_on.values())
+        elif study.settings.crowd.same_path:
             is_barred = model.is_collecting and model.id in worked_on
         else:
             is_barred = _shares_path(model, worked_on.values())

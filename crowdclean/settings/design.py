@@ -181,7 +181,28 @@ class Arm(Lime):
     @property
     def n_models(self) -> list[int]:
         """The number of models in each round, from round 0."""
-        return list(accumulate(self.branches, mul, initial=1))
+        return list(accumulate(self.n_children, mul, initial=1))
+
+    @property
+    def pools_answers(self) -> bool:
+        """Whether several workers answer the same task, so that their votes can be pooled.
+
+        Otherwise each worker is one observation: they get documents of their own, as the only
+        worker of a model, and do at most one task in the arm.
+        """
+        return self.task == "clean"
+
+    @property
+    def n_children(self) -> tuple[int, ...]:
+        """For each round, the number of children that each model gets."""
+        if self.pools_answers:
+            return self.branches
+        return tuple(n_branches * self.workers for n_branches in self.branches)
+
+    @property
+    def workers_per_model(self) -> int:
+        """The number of slots that each model has."""
+        return self.workers if self.pools_answers else 1
 
     @property
     def can_endorse(self) -> bool:
@@ -202,4 +223,4 @@ class Arm(Lime):
 
     def count_slots(self, last_round: int) -> int:
         """Return the number of accepted tasks that the rounds up to and including this one need."""
-        return sum(self.n_models[1 : last_round + 1]) * self.workers
+        return sum(self.n_models[1 : last_round + 1]) * self.workers_per_model

@@ -1,6 +1,5 @@
 """The whole study file, and the checks that span its sections."""
 
-import math
 import re
 from collections.abc import Iterator
 from typing import Any, Self
@@ -15,6 +14,7 @@ from crowdclean.settings.data import Data
 from crowdclean.settings.design import Arm, Gold, Model
 from crowdclean.settings.recruitment import Recruitment
 from crowdclean.settings.section import Section, require_distinct
+from crowdclean.settings.staffing import count_people
 from crowdclean.settings.wording import Wording
 
 
@@ -118,7 +118,7 @@ class Settings(Section):
     @property
     def n_people(self) -> int:
         """The fewest workers who can fill every slot."""
-        return math.ceil(self.n_slots / self.crowd.tasks)
+        return count_people(self.arm, self.crowd)
 
     @property
     def task_kind(self) -> str:

@@ -37,6 +37,6 @@ def pick_for_children(parent: ContentRequest, request: PickRequest) -> list[list
     """Return the documents that the arm's pick chooses for each of a model's children."""
     arm = parent.arm
     seed = parent.model.learner.settings.seed
-    n_children = arm.branches[parent.round]
+    n_children = arm.n_children[parent.round]
     streams = [make_rng(seed, arm.name, parent.path, child) for child in range(n_children)]
     return PICKS[arm.pick](request, streams)
