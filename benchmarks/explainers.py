@@ -52,8 +52,8 @@ def _compare_picks():
         explanations = crowdclean.explain(pipeline, [texts[row] for row in rows], words=n_words)
         return [(explanation,) for explanation in explanations]
 
-    request = PickRequest(range(len(texts)), explain, n_documents=10, n_words=10)
-    ours = partial(PICKS["submodular"], request, [None])
+    request = PickRequest(range(len(texts)), explain, n_documents=10, n_words=10, rng=None)
+    ours = partial(PICKS["submodular"], request)
 
     def theirs():
         explainer = LimeTextExplainer()

@@ -17,7 +17,7 @@ _QUICK_WORDS = 10
 
 
 def explain_rows(
-    model: TrainedModel, split: str, rows: Sequence[int], arm: Arm, n_words: int
+    model: TrainedModel, split: str, rows: Sequence[int], arm: Arm, n_words: int, seed: int
 ) -> list[Explanation]:
     """Return the arm's kind of explanation for some rows of a split.
 
@@ -27,7 +27,6 @@ def explain_rows(
     if model.is_empty or not ids:
         return [Explanation("", document_id=document_id) for document_id in ids]
 
-    seed = model.learner.settings.seed
     options = Options(n_words, seed, arm, arm.min_recall, lambda: model.background)
     perturber = model.learner.make_perturber(model, split, np.array(rows))
     explanations = EXPLAINERS[arm.explainer](perturber, options)
@@ -43,7 +42,7 @@ def explain_quickly(
     """
     fewest_samples = min(arm.samples for arm in model.learner.settings.arm)
     quick_arm = Arm(name="quick", samples=min(_QUICK_SAMPLES, fewest_samples))
-    return explain_rows(model, split, rows, quick_arm, n_words)
+    return explain_rows(model, split, rows, quick_arm, n_words, model.learner.settings.seed)
 
 
 def explain_training_sample(model: TrainedModel, n_documents: int) -> list[Explanation]:

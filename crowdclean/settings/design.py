@@ -122,7 +122,8 @@ class Arm(Lime):
     branches: Annotated[tuple[Count, ...], Field(min_length=1, max_length=100)] = (10, 1, 1)
     """For each round, the number of children that each model gets."""
     workers: Count = 1
-    """The number of people whose votes each model pools."""
+    """The number of people whose votes each model pools. In a trust arm, each of them gets
+    documents of their own."""
     documents: Annotated[Count, Field(le=100)] = 10
     """The number of documents in a task."""
     words: Annotated[Count, Field(le=50)] = 10
@@ -137,7 +138,7 @@ class Arm(Lime):
     supporting_only: bool = False
     """Show only the words that speak for the predicted class."""
     pool: Count = 1000
-    """The most documents that are explained for one pick."""
+    """The most documents from which a task is picked. Each task draws its own."""
     aggregate: Literal["majority", "dawid-skene"] = "majority"
     """How votes become a decision."""
     effect: Literal["remove", "focus"] = "remove"

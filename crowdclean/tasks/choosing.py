@@ -1,42 +1,115 @@
-"""Explaining and picking the documents that workers see. None of them is ever out of domain."""
+"""Explaining and picking the documents that workers see. None of them is ever out of domain.
 
-from collections.abc import Sequence
+The statistics take the first-round paths for independent repeats of a study. So whatever is drawn
+by lot on the way to a task, such as its pool and LIME's samples, is drawn anew for each path.
+"""
+
+import math
+from collections.abc import Callable, Sequence
 
 from crowdclean.core.documents import TRAIN
-from crowdclean.core.seeds import make_rng
+from crowdclean.core.seeds import derive_seed, make_rng
 from crowdclean.explainers.explanation import Explanation
+from crowdclean.explainers.methods import WHOLE
 from crowdclean.explainers.study_documents import explain_rows
 from crowdclean.modalities.learner import ORIGINAL_TRAIN, TrainedModel
 from crowdclean.settings import Arm
 from crowdclean.tasks.content import ContentRequest
-from crowdclean.tasks.picking import PICKS, Candidate, PickRequest
+from crowdclean.tasks.picking import Candidate, PickRequest, pick_documents
 
 # With `supporting_only`, this many times more words are explained than shown.
 _DEPTH = 4
 
-
-def explain_for_workers(
-    model: TrainedModel, arm: Arm, rows: Sequence[int], n_words: int
-) -> list[Explanation]:
-    """Return explanations of some rows of the split that the arm shows."""
-    split: str = arm.show
-    if split == TRAIN and ORIGINAL_TRAIN in model.learner.splits:
-        # Workers see the study's documents, and not a gold standard's cleaned copies.
-        split = ORIGINAL_TRAIN
-    if not arm.supporting_only:
-        return explain_rows(model, split, rows, arm, n_words)
-
-    explanations = []
-    for explanation in explain_rows(model, split, rows, arm, _DEPTH * n_words):
-        supporting = [feature for feature, weight in explanation.weights.items() if weight > 0]
-        explanations.append(explanation.restrict(supporting[:n_words]))
-    return explanations
+# So that preparing many siblings' tasks does not take many times as long, their pools shrink to
+# this many documents in all. None shrinks to less than `_LEAST_CHOICE` times a task's documents.
+_MOST_POOLED = 5000
+_LEAST_CHOICE = 10
 
 
-def pick_for_children(parent: ContentRequest, request: PickRequest) -> list[list[Candidate]]:
-    """Return the documents that the arm's pick chooses for each of a model's children."""
+def pick_for_children(
+    parent: ContentRequest,
+    models: Sequence[TrainedModel],
+    *,
+    urgency: Callable[[str], float] = lambda feature: 1.0,
+    keep_whole: bool,
+) -> list[tuple[Explanation, ...]]:
+    """Return the explanations that each of a model's children shows its workers.
+
+    Args:
+        parent: The model whose children need tasks.
+        models: Each picked document is explained by each of these in turn.
+        urgency: As in `PickRequest`.
+        keep_whole: As in `PickRequest`.
+    """
     arm = parent.arm
-    seed = parent.model.learner.settings.seed
+    learner = parent.model.learner
+    study_seed = learner.settings.seed
     n_children = arm.n_children[parent.round]
-    streams = [make_rng(seed, arm.name, parent.path, child) for child in range(n_children)]
-    return PICKS[arm.pick](request, streams)
+    pool_size = choose_pool_size(arm, n_children, len(learner.splits[arm.show]))
+
+    # Below round 1, siblings are on one path. They can share explanations, which saves time.
+    explainer = _Explainer(models, arm, derive_seed(study_seed, arm.name, parent.path))
+    tasks = []
+    for child in range(n_children):
+        names = (arm.name, parent.path, child)
+        if parent.round == 0:
+            explainer = _Explainer(models, arm, derive_seed(study_seed, *names, "explainer"))
+        request = PickRequest(
+            pool=learner.sample_rows(arm.show, pool_size, *names).tolist(),
+            explain=explainer.explain,
+            n_documents=arm.documents,
+            n_words=arm.words,
+            rng=make_rng(study_seed, *names),
+            urgency=urgency,
+            keep_whole=keep_whole,
+        )
+        explanations: list[Explanation] = []
+        for candidate in pick_documents(arm.pick, request):
+            explanations += candidate
+        tasks.append(tuple(explanations))
+    return tasks
+
+
+def choose_pool_size(arm: Arm, n_children: int, n_documents: int) -> int:
+    """Return how many of a split's documents each child's task is picked from.
+
+    Siblings get at most half of the split each. Given all of it, they would pick the same task.
+    """
+    if n_children == 1:
+        return arm.pool
+    half = max(math.ceil(n_documents / 2), arm.documents)
+    affordable = max(_MOST_POOLED // n_children, _LEAST_CHOICE * arm.documents)
+    return min(arm.pool, half, affordable)
+
+
+class _Explainer:
+    """Explains documents by some models with one seed, and no document twice."""
+
+    def __init__(self, models: Sequence[TrainedModel], arm: Arm, seed: int) -> None:
+        self._models = models
+        self._arm = arm
+        self._seed = seed
+        self._known: dict[tuple[int, int], Candidate] = {}
+
+    def explain(self, rows: Sequence[int], n_words: int) -> list[Candidate]:
+        new_rows = [row for row in rows if (row, n_words) not in self._known]
+        by_model = [self._explain_by(model, new_rows, n_words) for model in self._models]
+        for row, *explanations in zip(new_rows, *by_model, strict=True):
+            self._known[row, n_words] = tuple(explanations)
+        return [self._known[row, n_words] for row in rows]
+
+    def _explain_by(
+        self, model: TrainedModel, rows: Sequence[int], n_words: int
+    ) -> list[Explanation]:
+        arm = self._arm
+        split: str = arm.show
+        if split == TRAIN and ORIGINAL_TRAIN in model.learner.splits:
+            # Workers see the study's documents, and not a gold standard's cleaned copies.
+            split = ORIGINAL_TRAIN
+        if not arm.supporting_only or arm.explainer in WHOLE:
+            return explain_rows(model, split, rows, arm, n_words, self._seed)
+        explanations = []
+        for explanation in explain_rows(model, split, rows, arm, _DEPTH * n_words, self._seed):
+            supporting = [feature for feature, weight in explanation.weights.items() if weight > 0]
+            explanations.append(explanation.restrict(supporting[:n_words]))
+        return explanations

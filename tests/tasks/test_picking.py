@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from crowdclean import Explanation
 from crowdclean.core.seeds import make_rng
-from crowdclean.tasks.picking import PICKS, PickRequest
+from crowdclean.tasks.picking import PICKS, PickRequest, pick_documents
 
 WEIGHTS = {
     10: {"aa": 0.9, "bb": 0.4},
@@ -21,9 +23,9 @@ def explain(rows, n_words):
     return candidates
 
 
-def pick(name, n_documents, n_words=2, n_children=1, **more):
-    request = PickRequest(list(WEIGHTS), explain, n_documents, n_words, **more)
-    return PICKS[name](request, [make_rng(child) for child in range(n_children)])
+def pick(name, n_documents, n_words=2, seed=0, explain=explain, **more):
+    request = PickRequest(list(WEIGHTS), explain, n_documents, n_words, make_rng(seed), **more)
+    return pick_documents(name, request)
 
 
 def list_ids(picked):
@@ -31,22 +33,35 @@ def list_ids(picked):
 
 
 def test_submodular_pick_adds_the_most_importance_not_yet_covered():
-    assert list_ids(pick("submodular", 3)[0]) == ("d10", "d40", "d50")
+    assert list_ids(pick("submodular", 3)) == ("d10", "d40", "d50")
 
 
 @pytest.mark.parametrize("name", PICKS)
 def test_an_empty_explanation_is_never_picked(name):
-    documents = list_ids(pick(name, 5)[0])
+    documents = list_ids(pick(name, 5))
     assert "d30" not in documents
     assert len(set(documents)) == len(documents) >= 3
 
 
-def test_each_child_gets_its_own_random_documents():
-    assert len(set(map(list_ids, pick("random", 2, n_children=6)))) > 2
+def test_each_stream_gives_its_own_random_documents():
+    assert len({list_ids(pick("random", 2, seed=seed)) for seed in range(6)}) > 2
+
+
+@pytest.mark.parametrize("name", PICKS)
+def test_a_what_if_that_changes_nothing_only_fills_up_a_task(name):
+    def explain_greedily(rows, n_words):
+        candidates = []
+        for row, (explanation,) in zip(rows, explain(rows, n_words), strict=True):
+            candidates.append((replace(explanation, flipped=row in (20, 40)),))
+        return candidates
+
+    picked = list_ids(pick(name, 3, explain=explain_greedily, keep_whole=True))
+    assert set(picked[:2]) == {"d20", "d40"}
+    assert picked[2] in ("d10", "d50")
 
 
 def test_fresh_pick_shows_each_open_word_once_and_no_settled_one():
-    (picked,) = pick("fresh", 5, urgency=lambda feature: feature != "aa")
+    picked = pick("fresh", 5, urgency=lambda feature: feature != "aa")
     shown = [feature for (explanation,) in picked for feature in explanation.weights]
     assert sorted(shown) == ["bb", "cc", "dd", "ee"]
 
@@ -56,6 +71,5 @@ def test_two_models_may_explain_a_document_with_the_same_word(name):
     def explain_twice(rows, n_words):
         return [2 * candidate for candidate in explain(rows, n_words)]
 
-    request = PickRequest(list(WEIGHTS), explain_twice, 2, 2, keep_whole=True)
-    (picked,) = PICKS[name](request, [make_rng(0)])
+    picked = pick(name, 2, explain=explain_twice, keep_whole=True)
     assert [len(candidate) for candidate in picked] == [2, 2]

@@ -1,17 +1,29 @@
 """Choosing the documents of a task. A document with an empty explanation is never picked."""
 
-from collections.abc import Callable, Sequence
-
-from numpy.random import Generator
+from collections.abc import Callable
+from dataclasses import replace
 
 from crowdclean.tasks.picking import fresh, random, submodular
 from crowdclean.tasks.picking.request import Candidate, PickRequest
 
-__all__ = ["PICKS", "Candidate", "PickRequest"]
+__all__ = ["PICKS", "Candidate", "PickRequest", "pick_documents"]
 
-# A pick is given one random stream for each child model, and returns each child's documents.
-PICKS: dict[str, Callable[[PickRequest, Sequence[Generator]], list[list[Candidate]]]] = {
+PICKS: dict[str, Callable[[PickRequest], list[Candidate]]] = {
     "submodular": submodular.pick,
     "random": random.pick,
     "fresh": fresh.pick,
 }
+
+
+def pick_documents(name: str, request: PickRequest) -> list[Candidate]:
+    """Return the documents that the pick of this name chooses for one task.
+
+    A "what if" that does not change the answer says little. Such documents are picked only if the
+    pool has too few others.
+    """
+    pick = PICKS[name]
+    picked = pick(request)
+    n_lacking = request.n_documents - len(picked)
+    if n_lacking:
+        picked += pick(replace(request, n_documents=n_lacking, takes_unflipped=True))
+    return picked

@@ -1,9 +1,6 @@
 """A submodular pick that spends every line of a task on a feature that is not yet settled."""
 
-from collections.abc import Sequence
 from itertools import chain
-
-from numpy.random import Generator
 
 from crowdclean.explainers.importance import measure_importance
 from crowdclean.tasks.picking.request import Candidate, PickRequest, list_features
@@ -12,8 +9,8 @@ from crowdclean.tasks.picking.request import Candidate, PickRequest, list_featur
 _DEPTH = 4
 
 
-def pick(request: PickRequest, streams: Sequence[Generator]) -> list[list[Candidate]]:
-    """Return the documents with the most wanted features, the same ones for every child.
+def pick(request: PickRequest) -> list[Candidate]:
+    """Return the documents with the most wanted features.
 
     A feature is wanted by its importance times its urgency. None is shown twice. With too few
     unsettled features left, the task has fewer documents.
@@ -42,4 +39,4 @@ def pick(request: PickRequest, streams: Sequence[Generator]) -> list[list[Candid
         picked.append(best)
         for feature in shown:
             wanted.pop(feature, None)
-    return [picked] * len(streams)
+    return picked

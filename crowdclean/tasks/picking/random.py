@@ -1,20 +1,11 @@
-"""Documents at random, and other ones for each child."""
-
-from collections.abc import Sequence
-
-from numpy.random import Generator
+"""Documents at random."""
 
 from crowdclean.tasks.picking.request import Candidate, PickRequest
 
 
-def pick(request: PickRequest, streams: Sequence[Generator]) -> list[list[Candidate]]:
-    """Return a random sample of the pool for each child."""
-    return [_sample(request, rng) for rng in streams]
-
-
-def _sample(request: PickRequest, rng: Generator) -> list[Candidate]:
-    """Explain only as many documents as it takes to find enough whose explanation is not empty."""
-    waiting = rng.permutation(request.pool).tolist()
+def pick(request: PickRequest) -> list[Candidate]:
+    """Return a random sample of the pool, and explain no more documents than that takes."""
+    waiting = request.rng.permutation(request.pool).tolist()
     picked: list[Candidate] = []
     while waiting and len(picked) < request.n_documents:
         n_lacking = request.n_documents - len(picked)

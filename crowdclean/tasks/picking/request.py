@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from numpy.random import Generator
+
 from crowdclean.explainers.explanation import Explanation
 
 # A document that may be picked: its explanation by each of the models that the task shows.
@@ -19,24 +21,31 @@ class PickRequest:
         explain: Gives the candidate for each of some rows, with at most so many words.
         n_documents: The number of documents in a task.
         n_words: The number of features shown for each.
+        rng: The task's own random stream.
         urgency: Gives a factor from 0 to 1 for a feature: how much asking about it now would help.
             Zero means that this path has settled it.
         keep_whole: Whether an explanation must keep all its features. A rule or a "what if" is
             no longer true once one is left out.
+        takes_unflipped: Whether to pick among the documents with a "what if" that leaves the
+            answer as it is, and not among all the others.
     """
 
     pool: Sequence[int]
     explain: Callable[[Sequence[int], int], list[Candidate]]
     n_documents: int
     n_words: int
+    rng: Generator
     urgency: Callable[[str], float] = lambda feature: 1.0
     keep_whole: bool = False
+    takes_unflipped: bool = False
 
     def list_candidates(self, rows: Sequence[int], n_words: int) -> list[Candidate]:
-        """Return the candidates among these rows in which no explanation is empty."""
+        """Return the candidates among these rows that may be picked."""
         candidates = []
         for candidate in self.explain(rows, n_words):
-            if all(explanation.weights for explanation in candidate):
+            is_empty = not all(explanation.weights for explanation in candidate)
+            is_unflipped = any(explanation.flipped is False for explanation in candidate)
+            if not is_empty and is_unflipped == self.takes_unflipped:
                 candidates.append(candidate)
         return candidates
 

@@ -1,16 +1,13 @@
 """Submodular pick (Ribeiro, Singh and Guestrin 2016, algorithm 2)."""
 
-from collections.abc import Sequence
 from itertools import chain
-
-from numpy.random import Generator
 
 from crowdclean.explainers.importance import measure_importance
 from crowdclean.tasks.picking.request import Candidate, PickRequest, list_features
 
 
-def pick(request: PickRequest, streams: Sequence[Generator]) -> list[list[Candidate]]:
-    """Return the documents that cover the most importance, the same ones for every child.
+def pick(request: PickRequest) -> list[Candidate]:
+    """Return the documents that cover the most importance.
 
     Each next document adds the most importance that is not yet covered. In a tie, the one that is
     earlier in the file wins.
@@ -27,4 +24,4 @@ def pick(request: PickRequest, streams: Sequence[Generator]) -> list[list[Candid
         picked.append(best)
         for feature in list_features(best):
             uncovered[feature] = 0
-    return [picked] * len(streams)
+    return picked
