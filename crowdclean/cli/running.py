@@ -76,8 +76,8 @@ def sweep(
             study, values, seeds=seeds, jobs=jobs, scheduler=scheduler, on_progress=on_progress
         )
 
-    _print_sweep_table("Accuracy over seeds", swept.summary)
-    _print_sweep_table("Chance of a clear difference", swept.power)
+    _print_sweep_table("Results over seeds", swept.summary)
+    _print_sweep_table("Chance of a clear gain (power), and of a clear loss (harm)", swept.power)
     out.mkdir(parents=True, exist_ok=True)
     write_csv(swept.runs, out / "sweep_runs.csv")
     write_csv(swept.summary, out / "sweep_summary.csv")

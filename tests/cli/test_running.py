@@ -30,7 +30,7 @@ def test_a_sweep_takes_numbers_and_bare_words(run):
     study = write_study({"branches": [2]})
     vary = ["--vary", "words=2", "--vary", "pick=fresh, random"]
     printed = run("sweep", study, *vary, "--seeds", 1, "--jobs", 1)
-    assert "Chance of a clear difference (simulated)" in printed
+    assert "and of a clear loss (harm) (simulated)" in printed
     for name in ("runs", "summary", "power"):
         table = pd.read_csv(f"results/sweep_{name}.csv")
         assert set(table["words"]) == {2}
