@@ -64,10 +64,12 @@ class ResultTables:
         """Each `arm` and `round` against round 0, the gold standards, other arms and baselines.
 
         `kind` is start, gold, arm or baseline, and `against` names the other side. A positive
-        `difference` favours the arm, and `low` and `high` bound its 95% interval. `p_corrected`
-        is `p` after Holm's correction within one `split` and `metric`, and `verdict` rests on it.
-        The rows of kind baseline are corrected apart from the others. `paired` says whether both
-        sides were scored on the same documents, and `finished` whether both have all their models.
+        `difference` favours the arm, and `low` and `high` bound its 95% interval. `primary` marks
+        the few comparisons that the design fixes in advance, and on which the headline rests. All
+        others are exploratory. `p_corrected` is `p` after Holm's correction: among the primary
+        rows of one `kind`, or among the exploratory rows of one `split` and `metric`. `verdict`
+        rests on it. `paired` says whether both sides were scored on the same documents, and
+        `finished` whether both have all their models.
         """
         families = []
         for split in self.snapshot.settings.splits:

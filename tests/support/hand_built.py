@@ -137,7 +137,7 @@ class HandBuilt:
         shown = SHOWN_LATER if job.round else SHOWN_IN_FIRST_ROUND
         explanation = Explanation("astro", weights=dict.fromkeys(shown, 1.0), document_id="1")
         if arm.compare:
-            return (TrustContent((explanation, explanation), arm.compare),)
+            return (TrustContent((explanation, explanation), arm.compare),) * arm.n_children[job.round]
         return (CleanContent((explanation,), arm.can_endorse),) * arm.branches[job.round]
 
 
