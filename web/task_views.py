@@ -7,10 +7,12 @@ from flask import (
 from flask.typing import ResponseReturnValue
 
 from crowdclean import runner
+from crowdclean.core.direction import find_direction
 from crowdclean.tasks import get_task_kind
 from crowdclean.web.visits import go_on, read_answers, require_worker
 
 blueprint = Blueprint("tasks", __name__)
+blueprint.add_app_template_filter(find_direction, "direction")
 
 
 @blueprint.post("/study/<name>/task/<int(max=1000000):number>")

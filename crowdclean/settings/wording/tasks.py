@@ -13,6 +13,7 @@ class TaskWording(Section):
         "You will see the words that it relied on. Cross out each word that should not matter. "
         "Do not cross out those that a sensible person would use as a clue."
     )
+    mark_scope: str = "A mark on a word holds for every text, not only the one in front of you."
     example_title: str = "An example"
     example_question: str = "Is this message about cooking or about football?"
     example_text: str = "Sent from my phone on Tuesday: the sauce needs more garlic."
@@ -37,9 +38,35 @@ class TaskWording(Section):
     review_hint: str = "Select any of them to change your mind."
     save: str = "Save and review"
     send: str = "Send my answers"
-    offline: str = "Your latest choices are not saved yet. Keep this page open; we will try again."
+    review_unseen: str = (
+        "Some clues were hidden, or went by too fast to read. They count only once you have seen "
+        "them."
+    )
+    show_unseen: str = "Show me"
     check: str = "To show that you are reading, please choose “{option}”."
     check_options: tuple[str, str, str, str] = ("circle", "square", "triangle", "star")
+
+    # What a task page says about saving.
+    offline: str = "Your latest choices are not saved yet. Keep this page open; we will try again."
+    no_connection: str = "We cannot reach the study just now. You can go on; we will keep trying."
+    not_sent: str = "We could not confirm your answers yet. Keep this page open; we will try again."
+    caught_up: str = (
+        "You have also worked on this task in another window. This page now shows that work too. "
+        "Please check it before you send."
+    )
+    task_over: str = "You have already sent or left this task, so changes here are not saved."
+
+    # For studies in which a person may do several tasks.
+    task_count: str = "Task {number} of {total} at most."
+    last_task_count: str = "Task {number} of {total}."
+    task_saved: str = "Your answers to task {number} are saved."
+    stop_title: str = "This task is not sent"
+    stop_warning: str = (
+        "If you stop now, nothing that you did on this task will count. What you sent before it "
+        "is saved."
+    )
+    stop_cancel: str = "Go back to the task"
+    stop_confirm: str = "Stop without sending it"
 
     # For arms whose workers can also endorse. These serve texts and tables alike.
     endorse_instructions: str = (
@@ -75,6 +102,9 @@ class TaskWording(Section):
         "You will see the details that it relied on. Cross out each kind of detail that should not "
         "matter. Do not cross out those that a sensible person would use as a clue."
     )
+    table_mark_scope: str = (
+        "A mark on a kind of detail holds for every record, whatever its value there."
+    )
     table_example_question: str = "Will this plant survive the winter?"
     table_example_keep: str = "lowest temperature is under 0"
     table_example_veto: str = "receipt number is 4,000 or more"
@@ -91,3 +121,4 @@ class TaskWording(Section):
     )
     trust_names: tuple[str, str] = ("Computer A", "Computer B")
     trust_prompt: str = "Which computer will do better in the real world?"
+    trust_show: str = "Show the example"
