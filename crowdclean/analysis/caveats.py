@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from crowdclean.analysis import older_focus
+from crowdclean.analysis.dependence import describe_dependence
 from crowdclean.analysis.simulated_crowd import describe_simulated_crowd
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
@@ -22,6 +23,7 @@ def list_caveats(snapshot: Snapshot) -> list[str]:
         *_describe_older_focus(snapshot),
         *_describe_simulation(snapshot),
         *_describe_design(snapshot.settings),
+        *describe_dependence(snapshot),
         *_describe_bias(snapshot),
         *_describe_missing_models(snapshot),
         *_describe_published_figures(snapshot.settings),
@@ -70,7 +72,7 @@ def _describe_design(settings: Settings) -> Iterator[str]:
     if settings.main_split == TEST:
         yield (
             "The study has no out-of-domain set, "
-            "so it cannot show whether cleaning helps in the real world."
+            "so it cannot show which model does better in the real world."
         )
     if any(arm.show == TEST for arm in settings.arm):
         yield (

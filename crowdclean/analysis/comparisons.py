@@ -1,17 +1,21 @@
 """Testing each arm and round against round 0, the gold standards, other arms and the baselines."""
 
 import math
-from collections.abc import Iterable, Iterator
-from itertools import combinations
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, combinations
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from crowdclean.analysis.baselines import score_baselines
+from crowdclean.analysis.primary import Comparison, plan_primary
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.statistics import LEVEL, correct_holm, estimate_difference
-from crowdclean.core.values import BETTER, ONE_PATH, UNCLEANED, UNCLEAR, WORSE, Array
+from crowdclean.core.documents import TEST
+from crowdclean.core.values import BETTER, HIGHER, LOWER, ONE_PATH, UNCLEANED, UNCLEAR, WORSE, Array
+from crowdclean.models.scoring import METRICS
 
 
 class _Reference(NamedTuple):
@@ -55,29 +59,49 @@ def tabulate_comparisons(snapshot: Snapshot, split: str, metric: str) -> pd.Data
     Two arms are compared once in each round that both have, as the later one in the study file
     minus the earlier. `low`, `high` and `p` are uncorrected, and NaN if an arm has a single
     first-round path. Holm's correction gives `p_corrected`, and the `verdict` rests on that.
-
-    The comparisons with the baselines come last. They ask a question of their own, whether a
-    crowd was needed, so they form one family for the correction and all other rows form another.
+    `primary` marks the rows that `plan_primary` names.
     """
-    families = [
+    pairs = chain(
         _pair_with_references(snapshot, split, metric),
         _pair_with_baselines(snapshot, split, metric),
-    ]
-    tables = [_test_family(snapshot, split, metric, pairs) for pairs in families]
-    return pd.concat(tables, ignore_index=True)
-
-
-def _test_family(
-    snapshot: Snapshot, split: str, metric: str, pairs: Iterable[_Pair]
-) -> pd.DataFrame:
+    )
     rows = []
     for arm, round, reference in pairs:
         rows.append(_compare(snapshot, arm, round, split, metric, reference))
     table = pd.DataFrame(rows, columns=_ComparisonRow._fields)
 
-    corrected = correct_holm(table["p"].to_numpy(float))
-    verdicts = list(map(_reach_verdict, table["difference"], corrected))
-    return table.assign(p_corrected=corrected, verdict=np.array(verdicts, dtype=str))
+    main_split = snapshot.settings.main_split
+    planned = []
+    if split == main_split and metric == "accuracy":
+        planned = plan_primary(snapshot.settings)
+    is_primary = [Comparison(row.arm, row.round, row.kind, row.against) in planned for row in rows]
+    table["primary"] = np.array(is_primary, dtype=bool)
+    table["p_corrected"] = _correct(table, planned)
+
+    # A class's share is not better for rising. Nor is a lower score in domain worse, unless a
+    # score out of domain stands beside it: it is what losing a shortcut looks like.
+    directions = (HIGHER, LOWER)
+    if metric in METRICS and main_split != TEST:
+        directions = (BETTER, WORSE)
+    verdicts = []
+    for row in table.itertuples():
+        verdicts.append(_reach_verdict(row.difference, row.p_corrected, *directions))
+    return table.assign(verdict=np.array(verdicts, dtype=str))
+
+
+def _correct(table: pd.DataFrame, planned: list[Comparison]) -> Array:
+    """Return corrected p-values. Each kind of primary rows is a family, and so are all others.
+
+    A primary family counts its planned tests, so its verdicts hold while some are still to come.
+    """
+    p_values = table["p"].to_numpy(float)
+    is_primary = table["primary"].to_numpy()
+    corrected = np.empty(len(table))
+    corrected[~is_primary] = correct_holm(p_values[~is_primary])
+    for kind, n_tests in Counter(comparison.kind for comparison in planned).items():
+        in_family = is_primary & (table["kind"] == kind).to_numpy()
+        corrected[in_family] = correct_holm(p_values[in_family], n_tests)
+    return corrected
 
 
 def _pair_with_references(snapshot: Snapshot, split: str, metric: str) -> Iterator[_Pair]:
@@ -151,11 +175,11 @@ def _compare(
     )
 
 
-def _reach_verdict(difference: float, p_corrected: float) -> str:
+def _reach_verdict(difference: float, p_corrected: float, if_above: str, if_below: str) -> str:
     if math.isnan(p_corrected):
         return ONE_PATH
     if p_corrected >= LEVEL:
         return UNCLEAR
     if difference > 0:
-        return BETTER
-    return WORSE
+        return if_above
+    return if_below

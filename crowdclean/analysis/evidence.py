@@ -2,14 +2,17 @@
 
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from crowdclean.analysis.baselines import tabulate_baselines
 from crowdclean.analysis.comparisons import tabulate_comparisons
 from crowdclean.analysis.curves import tabulate_curves, tabulate_gold
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.analysis.statistics import LEVEL, estimate_difference
 from crowdclean.core.answers import Submission
 from crowdclean.core.errors import NotFoundError
+from crowdclean.core.states import StudyState
 from crowdclean.runner import read_content
 from crowdclean.tasks.content import TaskContent
 
@@ -19,6 +22,7 @@ class SnapshotEvidence:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.settings = snapshot.settings
+        self.is_closed = snapshot.state is StudyState.CLOSED
         self._snapshot = snapshot
         self._split = snapshot.settings.main_split
 
@@ -33,6 +37,14 @@ class SnapshotEvidence:
         return tabulate_comparisons(self._snapshot, self._split, "accuracy")
 
     @cached_property
+    def auc_changes(self) -> pd.DataFrame:
+        """The comparisons of AUC with round 0. There are none if the split has a single class."""
+        if "auc" not in self._snapshot.list_metrics(self._split):
+            return self.comparisons.head(0)
+        comparisons = tabulate_comparisons(self._snapshot, self._split, "auc")
+        return comparisons[comparisons["kind"] == "start"]
+
+    @cached_property
     def gold(self) -> pd.DataFrame:
         """The gold standards' accuracy, in the study file's order."""
         return self._select_accuracy(tabulate_gold(self._snapshot))
@@ -41,6 +53,10 @@ class SnapshotEvidence:
     def baselines(self) -> pd.DataFrame:
         """The accuracy of each baseline, which needs no crowd."""
         return self._select_accuracy(tabulate_baselines(self._snapshot))
+
+    def is_finished(self, arm: str) -> bool:
+        """Return whether no model of an arm needs workers or training."""
+        return self._snapshot.is_finished(arm, len(self.settings.get_arm(arm).branches))
 
     def list_submissions(self, arm: str) -> list[Submission]:
         """Return the work that is in use in an arm."""
@@ -62,6 +78,15 @@ class SnapshotEvidence:
         except NotFoundError:
             return None
         return self._snapshot.scores[model_id][self._split]["accuracy"]
+
+    def differ_clearly(self, first: str, second: str) -> bool:
+        """Return whether two trained models' accuracies differ by more than chance."""
+        matrices = []
+        for name in (first, second):
+            model = self._snapshot.find_model(name)
+            scores = self._snapshot.score_documents(model.id, self._split, "accuracy")
+            matrices.append(scores[np.newaxis])
+        return estimate_difference(*matrices).p < LEVEL
 
     @cached_property
     def _model_ids(self) -> dict[int, int]:

@@ -2,13 +2,14 @@
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.settings import Settings
+from crowdclean.tasks.simulated_worker import SimulatedWorker
 
 
 def describe_simulated_crowd(snapshot: Snapshot) -> str:
     """Return a few sentences on how the workers behaved, with every trait that is set."""
     crowd = snapshot.settings.simulate
     noun = snapshot.modality.feature_noun
-    sentences = [_describe_knowledge(snapshot.settings)]
+    sentences = [_describe_knowledge(snapshot.settings, noun)]
     if crowd.error and crowd.skill_spread:
         spread = _write_range(crowd.error, crowd.error * crowd.skill_spread)
         sentences.append(f"A worker's own share of flipped votes is {spread}.")
@@ -18,20 +19,34 @@ def describe_simulated_crowd(snapshot: Snapshot) -> str:
         share = _write_share(crowd.misjudged)
         sentences.append(f"Nearly all of them get the same {share} of the {noun}s wrong.")
     if crowd.spammers:
-        sentences.append(f"About {_write_share(crowd.spammers)} are spammers, who vote at random.")
+        sentences.append(_describe_spammers(snapshot))
     if crowd.dropouts:
         sentences.append(f"About {_write_share(crowd.dropouts)} take a task and leave.")
     return " ".join(sentences)
 
 
-def _describe_knowledge(settings: Settings) -> str:
+def _describe_spammers(snapshot: Snapshot) -> str:
+    """Chance and the study's checks decide how many spammers count, so they are counted here."""
+    settings = snapshot.settings
+    n_spammed = 0
+    for task in snapshot.used_tasks:
+        number = snapshot.workers[task.worker_id].number
+        if SimulatedWorker(settings, (), number).is_spammer:
+            n_spammed += 1
+    return (
+        f"About {_write_share(settings.simulate.spammers)} are spammers, who vote at random; "
+        f"they did {n_spammed} of the {len(snapshot.used_tasks)} tasks in use."
+    )
+
+
+def _describe_knowledge(settings: Settings, noun: str) -> str:
     verb = _choose_verb(settings)
     flips = f"with {_write_share(settings.simulate.error)} of votes flipped"
     if settings.simulate.relevant:
-        return f"The workers are simulated: they {verb} the words of a list, {flips}."
+        return f"The workers are simulated: they {verb} the {noun}s of a list, {flips}."
     return (
-        f"The workers are simulated, and with no word list they {verb} the model's own favourite "
-        f"words, {flips}. This rehearses the design and says nothing of what people would gain; "
+        f"The workers are simulated, and with no list they {verb} the model's own favourite "
+        f"{noun}s, {flips}. This rehearses the design and says nothing of what people would gain; "
         "give a list under [simulate]."
     )
 

@@ -21,6 +21,8 @@ from crowdclean.core.values import Array
 
 LEVEL = 0.05  # The significance level of every test and interval.
 
+_LEAST_PATH_SHARE = 0.25  # With two paths. It falls quickly with more.
+
 # Smaller values than these are rounding errors.
 _ZERO_VARIANCE = 1e-20
 _ZERO_SCORE = 1e-9
@@ -118,7 +120,8 @@ def _measure_variance(by_document: Array, matrices: list[Array]) -> _Variance:
     if from_paths == 0:
         return _Variance(total, document_freedom)
     path_freedom = from_paths**2 / welch_denominator
-    path_share = from_paths / total
+    # Two or three paths often agree by chance, so their share is never taken to be very small.
+    path_share = max(from_paths / total, _LEAST_PATH_SHARE / path_freedom**2)
     freedom = 1 / (path_share / path_freedom + (1 - path_share) / document_freedom)
     return _Variance(total, freedom)
 
@@ -132,16 +135,20 @@ def _measure_interaction(matrix: Array) -> float:
     return float((residuals**2).sum()) / (freedom * matrix.size)
 
 
-def correct_holm(p_values: Array) -> Array:
+def correct_holm(p_values: Array, n_tests: int | None = None) -> Array:
     """Return p-values corrected for multiple tests by Holm's method, in the given order.
 
     If a claim is made wherever one is under `LEVEL`, the chance of any false claim is at most
-    `LEVEL`. A NaN stays NaN, and does not count as a test.
+    `LEVEL`. A NaN stays NaN.
+
+    Args:
+        p_values: The family's p-values.
+        n_tests: The size of the family, if some of its tests have not been made.
     """
-    n_tests = np.count_nonzero(~np.isnan(p_values))
-    smallest_first = np.argsort(p_values)[:n_tests]  # NaN sorts last.
-    multiplied = p_values[smallest_first] * np.arange(n_tests, 0, -1)
-    never_falling = np.maximum.accumulate(multiplied)
+    n_made = np.count_nonzero(~np.isnan(p_values))
+    smallest_first = np.argsort(p_values)[:n_made]  # NaN sorts last.
+    factors = (n_tests or n_made) - np.arange(n_made)
+    never_falling = np.maximum.accumulate(p_values[smallest_first] * factors)
 
     corrected = np.full(len(p_values), np.nan)
     corrected[smallest_first] = np.minimum(1, never_falling)

@@ -24,6 +24,11 @@ def write_p(p: float) -> str:
     return f"p = {p:.3f}"
 
 
+def write_points(difference: float) -> str:
+    """Return the size of a difference between two shares, such as "12.5 points"."""
+    return f"{100 * abs(difference):.1f} points"
+
+
 def join_with_and(items: Iterable[str]) -> str:
     """Return one or more items as a list in a sentence, such as "a, b and c"."""
     *leading, last = items

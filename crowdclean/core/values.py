@@ -23,5 +23,7 @@ FOCUS_VERSION = "2"
 # The verdicts of a comparison between two scores.
 BETTER = "better"
 WORSE = "worse"
+HIGHER = "higher"  # These two are for a difference that is neither good nor bad in itself.
+LOWER = "lower"
 UNCLEAR = "unclear"
 ONE_PATH = "one path"  # No test is possible, because an arm has a single first-round path.

@@ -6,39 +6,45 @@ from collections.abc import Sequence
 import pandas as pd
 
 from crowdclean.core.intervals import compute_wilson_interval
-from crowdclean.core.values import BETTER, ONE_PATH, WORSE
+from crowdclean.core.values import BETTER, HIGHER, LOWER, ONE_PATH, WORSE
 
 
-def summarise_accuracy(runs: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
-    """Return the mean, lowest and highest accuracy for each combination, arm and round.
+def summarise_runs(runs: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
+    """Return the mean, lowest and highest figure for each combination, arm and round.
 
     Args:
-        runs: One row for each combination, seed, arm and round.
+        runs: One row for each combination, seed, arm and round. The last column has the figure.
         keys: The columns that hold the varied values.
     """
+    figure = runs.columns[-1]
     groups = runs.groupby([*keys, "arm", "round", "n_tasks"], sort=False)
-    summary = groups["accuracy"].agg(accuracy="mean", lowest="min", highest="max")
+    summary = groups[figure].agg(**{figure: "mean"}, lowest="min", highest="max")
     return summary.reset_index()
 
 
-def estimate_power(comparisons: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
-    """Return, for each comparison, the share of seeds in which it found a clear difference.
+def estimate_power(tests: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
+    """Return, for each comparison, how often it found a clear gain, and how often clear harm.
 
-    A difference counts in either direction. `low` and `high` are the share's 95% Wilson
-    interval. An arm with a single path allows no test, so its share and interval are NaN.
+    `low` and `high` are the 95% Wilson interval of `power`, the share of seeds with a gain. An arm
+    with a single path allows no test, so its shares and interval are NaN.
 
     Args:
-        comparisons: One row for each combination, seed and comparison.
+        tests: One row for each combination, seed and comparison.
         keys: The columns that hold the varied values.
     """
-    verdicts = comparisons["verdict"]
-    is_clear = verdicts.isin([BETTER, WORSE]).astype(float)
-    tested = comparisons.assign(is_clear=is_clear.where(verdicts != ONE_PATH))
-    groups = tested.groupby([*keys, "arm", "round", "against", "kind"], sort=False)
+    verdicts = tests["verdict"]
+    is_tested = verdicts != ONE_PATH
+    counted = tests.assign(
+        is_gain=verdicts.isin([BETTER, HIGHER]).astype(float).where(is_tested),
+        is_harm=verdicts.isin([WORSE, LOWER]).astype(float).where(is_tested),
+    )
+
+    groups = counted.groupby([*keys, "arm", "round", "against", "kind"], sort=False)
     power = groups.agg(
-        difference=("difference", "mean"), power=("is_clear", "mean"), n_seeds=("seed", "size")
+        difference=("difference", "mean"), power=("is_gain", "mean"), n_seeds=("seed", "size")
     )
     power[["low", "high"]] = list(map(_bound_power, power["power"], power["n_seeds"]))
+    power["harm"] = groups["is_harm"].mean()
     return power.reset_index()
 
 

@@ -3,31 +3,33 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
-from crowdclean.analysis.comparisons import tabulate_comparisons
-from crowdclean.analysis.curves import tabulate_curves
+from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import Dataset, Split
 from crowdclean.core.errors import SettingsError
 from crowdclean.runner.executors import Executor, InlineExecutor, open_executor
 from crowdclean.settings import Settings
 from crowdclean.simulation.run import run_simulation
-from crowdclean.simulation.summary import estimate_power, summarise_accuracy
+from crowdclean.simulation.summary import estimate_power, summarise_runs
 from crowdclean.simulation.variations import Variation, list_variations
 from crowdclean.storage.engine import IN_MEMORY
 from crowdclean.study.loading import Study, StudySource, load_study
 from crowdclean.study.prepared import PreparedStudy
+from crowdclean.tasks.evidence import Findings
 
 
 @dataclass(frozen=True)
 class Sweep:
     """What `sweep` found, as three tables.
 
-    All are about accuracy on the first out-of-domain split, or on "test" if there is none. Each
-    starts with a column for each varied key, and ends with `origin`, which says "simulated".
+    All are about accuracy on the first out-of-domain split. Without one they are about "test",
+    where a fall need not be harm. In a trust study they have `share_right` in place of `accuracy`,
+    and set it against "chance". Each table starts with a column for each varied key, and ends
+    with `origin`, which says "simulated".
 
     Attributes:
         runs: One row for each combination of values, `seed`, `arm` and `round`. It has the mean
@@ -36,21 +38,15 @@ class Sweep:
         power: One row for each comparison of an arm's last round `against` the uncleaned model,
             a gold standard, another arm or a baseline that needs no crowd; `kind` says which,
             as start, gold, arm or baseline. `difference` is the mean difference in accuracy.
-            `power` is the share of the `n_seeds` runs in which the difference was clear, in
-            either direction, and `low` and `high` are its 95% interval. These three are NaN for
-            an arm with a single first-round path, which allows no test.
+            `power` is the share of the `n_seeds` runs in which the arm was clearly above, and
+            `low` and `high` are its 95% interval. `harm` is the share in which it was clearly
+            below. These four are NaN for an arm with a single first-round path, which allows no
+            test.
     """
 
     runs: pd.DataFrame
     summary: pd.DataFrame
     power: pd.DataFrame
-
-
-class _RunTables(NamedTuple):
-    """What a sweep keeps of one simulation."""
-
-    curves: pd.DataFrame
-    comparisons: pd.DataFrame
 
 
 def sweep(
@@ -118,10 +114,10 @@ def sweep(
 
 def _run_all(
     executor: Executor, prepared: PreparedStudy, variations: Sequence[Variation]
-) -> Iterator[_RunTables]:
+) -> Iterator[Findings]:
     """Yield the tables of each variation's run, in order."""
     shared = executor.share(prepared)
-    futures: Iterable[Future[_RunTables]] = (
+    futures: Iterable[Future[Findings]] = (
         executor.submit(_run_one, shared, variation.settings) for variation in variations
     )
     # Several processes need all runs at once to stay busy. A single one may do each run as it is
@@ -129,18 +125,17 @@ def _run_all(
     if executor.capacity != 1:
         futures = list(futures)
     for variation, future in zip(variations, futures, strict=True):
-        curves, comparisons = future.result()
-        yield _RunTables(_label_rows(curves, variation), _label_rows(comparisons, variation))
+        measures, tests = future.result()
+        yield Findings(_label_rows(measures, variation), _label_rows(tests, variation))
 
 
-def _run_one(prepared: PreparedStudy, settings: Settings) -> _RunTables:
+def _run_one(prepared: PreparedStudy, settings: Settings) -> Findings:
     study = Study(settings, _blank_dataset(prepared.dataset), prepared.folder)
     stored = run_simulation(study, prepared.with_settings(settings), IN_MEMORY, InlineExecutor())
     with stored.store:
         snapshot = Snapshot(stored)
-        curves = tabulate_curves(snapshot, ["accuracy"], [settings.main_split])
-        comparisons = tabulate_comparisons(snapshot, settings.main_split, "accuracy")
-    return _RunTables(_trim_curves(curves, settings), _keep_last_rounds(comparisons))
+        measures, tests = snapshot.task_kind.list_findings(SnapshotEvidence(snapshot))
+    return Findings(_add_tasks(measures, settings), tests)
 
 
 def _blank_dataset(dataset: Dataset) -> Dataset:
@@ -157,18 +152,13 @@ def _blank_split(split: Split) -> Split:
     return replace(split, contents=("",) * len(split))
 
 
-def _trim_curves(curves: pd.DataFrame, settings: Settings) -> pd.DataFrame:
-    """Return each arm and round's mean accuracy, beside the tasks that it took to get there."""
+def _add_tasks(measures: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    """Return each arm and round's figure, beside the tasks that it took to get there."""
     n_tasks = []
-    for row in curves.itertuples():
+    for row in measures.itertuples():
         n_tasks.append(settings.get_arm(row.arm).count_slots(row.round))
-    return curves[["arm", "round"]].assign(n_tasks=n_tasks, accuracy=curves["mean"])
-
-
-def _keep_last_rounds(comparisons: pd.DataFrame) -> pd.DataFrame:
-    last_round = comparisons.groupby(["arm", "against", "kind"])["round"].transform("max")
-    is_last = comparisons["round"] == last_round
-    return comparisons.loc[is_last, ["arm", "round", "against", "kind", "difference", "verdict"]]
+    figure = measures.columns[-1]
+    return measures.assign(n_tasks=n_tasks)[["arm", "round", "n_tasks", figure]]
 
 
 def _label_rows(table: pd.DataFrame, variation: Variation) -> pd.DataFrame:
@@ -186,11 +176,11 @@ def _as_cell(value: Any) -> Any:
     return value
 
 
-def _combine(finished: Sequence[_RunTables], keys: Sequence[str]) -> Sweep:
-    runs = pd.concat([tables.curves for tables in finished], ignore_index=True)
-    comparisons = pd.concat([tables.comparisons for tables in finished], ignore_index=True)
+def _combine(finished: Sequence[Findings], keys: Sequence[str]) -> Sweep:
+    runs = pd.concat([findings.measures for findings in finished], ignore_index=True)
+    tests = pd.concat([findings.tests for findings in finished], ignore_index=True)
     return Sweep(
         runs=runs.assign(origin="simulated"),
-        summary=summarise_accuracy(runs, keys).assign(origin="simulated"),
-        power=estimate_power(comparisons, keys).assign(origin="simulated"),
+        summary=summarise_runs(runs, keys).assign(origin="simulated"),
+        power=estimate_power(tests, keys).assign(origin="simulated"),
     )

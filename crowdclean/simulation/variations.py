@@ -8,7 +8,6 @@ from crowdclean.core.errors import SettingsError
 from crowdclean.settings import Arm, Crowd, Settings, Simulate, parse_settings
 from crowdclean.settings.section import Section
 from crowdclean.study.loading import Study, require_suitable
-from crowdclean.tasks import get_task_kind
 
 _SECTIONS: dict[str, type[Section]] = {"arm": Arm, "simulate": Simulate, "crowd": Crowd}
 
@@ -51,7 +50,7 @@ def _apply_changes(study: Study, changes: Mapping[str, Any], seed: int) -> Setti
     given = study.settings.dump()
     given["seed"] = seed
     for key, value in changes.items():
-        section, name = _locate_key(key, study.settings)
+        section, name = _locate_key(key)
         if section == "arm":
             for arm in given["arm"]:
                 arm[name] = value
@@ -62,13 +61,13 @@ def _apply_changes(study: Study, changes: Mapping[str, Any], seed: int) -> Setti
     return settings
 
 
-def _locate_key(key: str, settings: Settings) -> tuple[str, str]:
+def _locate_key(key: str) -> tuple[str, str]:
     """Return the section and the bare name of a key such as "error" or "simulate.error"."""
     prefix, _, name = key.rpartition(".")
-    if get_task_kind(settings).retrains and name not in _FIXED_KEYS:
+    if name not in _FIXED_KEYS:
         for section, section_type in _SECTIONS.items():
             if name in section_type.model_fields and prefix in ("", section):
                 return section, name
     raise SettingsError(
-        f"A sweep cannot vary {key!r}. Vary a key of a cleaning arm, of [simulate] or of [crowd]."
+        f"A sweep cannot vary {key!r}. Vary a key of an arm, of [simulate] or of [crowd]."
     )

@@ -20,6 +20,10 @@ class Evidence(Protocol):
         """The study's settings."""
 
     @property
+    def is_closed(self) -> bool:
+        """Whether the researcher has ended the study, so that no new task is handed out."""
+
+    @property
     def curves(self) -> pd.DataFrame:
         """Each arm's mean and interval in each round."""
 
@@ -28,12 +32,19 @@ class Evidence(Protocol):
         """Each arm and round against round 0, the gold standards, other arms and the baselines."""
 
     @property
+    def auc_changes(self) -> pd.DataFrame:
+        """The comparisons of AUC with round 0. There are none if the split has a single class."""
+
+    @property
     def gold(self) -> pd.DataFrame:
         """The gold standards' scores, in the study file's order."""
 
     @property
     def baselines(self) -> pd.DataFrame:
         """The scores of the baselines, which need no crowd."""
+
+    def is_finished(self, arm: str) -> bool:
+        """Return whether no model of an arm needs workers or training."""
 
     def list_submissions(self, arm: str) -> list[Submission]:
         """Return the work that is in use in an arm."""
@@ -47,9 +58,32 @@ class Evidence(Protocol):
     def find_accuracy(self, model: str) -> float | None:
         """Return the accuracy of the model with this name, or None if it is not trained yet."""
 
+    def differ_clearly(self, first: str, second: str) -> bool:
+        """Return whether two trained models' accuracies differ by more than chance."""
+
 
 class Claims(NamedTuple):
-    """A study's result in words: a short answer, and the figures behind it."""
+    """A study's result in words.
+
+    Attributes:
+        headline: A short answer, which goes on from an opening such as "Simulated:".
+        details: The figures behind it.
+        verdicts: Sentences that complete the answer.
+    """
 
     headline: str
     details: list[str]
+    verdicts: tuple[str, ...] = ()
+
+
+class Findings(NamedTuple):
+    """What a sweep keeps of one run.
+
+    Attributes:
+        measures: For each `arm` and `round`, one figure, in a last column that is named for it.
+        tests: Each `arm`'s last `round` `against` something of some `kind`, with the `difference`
+            and the `verdict`.
+    """
+
+    measures: pd.DataFrame
+    tests: pd.DataFrame

@@ -15,7 +15,7 @@ from crowdclean.core.votes import Decisions, Vote
 from crowdclean.modalities.modality import ModalityWording
 from crowdclean.settings import Arm, Settings
 from crowdclean.tasks.content import ContentRequest, TaskContent
-from crowdclean.tasks.evidence import Claims, Evidence
+from crowdclean.tasks.evidence import Claims, Evidence, Findings
 from crowdclean.tasks.simulated_worker import SimulatedWorker
 
 if TYPE_CHECKING:
@@ -159,3 +159,11 @@ class TaskKind(ABC, Generic[ContentT]):
     @abstractmethod
     def conclude(self, evidence: Evidence) -> Claims:
         """Return the study's result in words."""
+
+    def list_findings(self, evidence: Evidence) -> Findings:
+        """Return what a sweep keeps of a finished run. By default that is about accuracy."""
+        curves = evidence.curves
+        measures = curves[["arm", "round"]].assign(accuracy=curves["mean"])
+        comparisons = evidence.comparisons
+        last_round = comparisons.groupby(["arm", "against", "kind"])["round"].transform("max")
+        return Findings(measures, comparisons[comparisons["round"] == last_round])

@@ -80,18 +80,44 @@ def test_verdicts_rest_on_holms_correction_of_scipys_p_values(sqlite_store):
         assert (row.low, row.high) == pytest.approx(tuple(test.confidence_interval()))
         assert row.p == pytest.approx(test.pvalue)
 
-    # The smallest p-value is multiplied by five, the next by four, and so on. The two
-    # comparisons with the baseline are corrected apart from those five.
-    assert (table["p_corrected"] / table["p"]).tolist() == pytest.approx([2, 1, 3, 4, 5, 1, 2])
-    assert table["p"][0] < 0.05 < table["p_corrected"][0]
-    assert table["verdict"][:5].tolist() == ["unclear", "unclear", "worse", "worse", "worse"]
-    assert table["verdict"][5:].tolist() == ["better", "worse"]
+    # Each question is a family, in which the smaller of two p-values is doubled.
+    assert table["primary"].all()
+    assert (table["p_corrected"] / table["p"]).tolist() == pytest.approx([1, 1, 2, 2, 1, 1, 2])
+    verdicts = ["better", "unclear", "worse", "worse", "worse", "better", "worse"]
+    assert table["verdict"].tolist() == verdicts
 
 
-def test_the_slight_gain_is_significant_if_it_is_its_familys_only_test(sqlite_store):
+def test_other_metrics_are_exploratory_and_corrected_all_together(sqlite_store):
     snapshot = build_arms(sqlite_store, {"slight": 24}).take_snapshot()
-    table = tabulate_comparisons(snapshot, "ood", "accuracy")
-    assert list_rows(table, "kind", "verdict") == [("start", "better"), ("baseline", "better")]
+    table = tabulate_comparisons(snapshot, "ood", "balanced_accuracy")
+    assert (table["p"] < 0.05).all()
+    assert list_rows(table, "primary", "verdict") == [(False, "unclear")] * 2
+
+
+def test_only_the_last_round_and_the_first_gold_standard_are_primary(example):
+    table = tabulate_comparisons(example, "ood", "accuracy")
+    assert list_rows(table[table["primary"]], "arm", "round", "against") == [
+        ("crowd", 2, "uncleaned"),
+        ("crowd", 2, "published"),
+        ("crowd", 2, "threshold reset"),
+    ]
+
+
+def test_a_primary_family_counts_the_tests_that_are_still_to_come(sqlite_store):
+    arms = [{"name": name, "branches": [2]} for name in ("quick", "slow")]
+    built = HandBuilt(sqlite_store, arms, labels="a" * N_DOCUMENTS)
+    built.train("quick/0", predict(20))
+    for model in ("quick/1", "quick/2"):
+        built.veto(model, [])
+        built.train(model, predict(24))
+    table = tabulate_comparisons(built.take_snapshot(), "ood", "accuracy")
+    assert (table["p_corrected"] / table["p"]).tolist() == pytest.approx([2, 2])
+
+
+def test_a_share_of_the_predictions_is_higher_or_lower_and_never_better(sqlite_store):
+    snapshot = build_arms(sqlite_store, {"more": 36, "fewer": 4}).take_snapshot()
+    table = tabulate_comparisons(snapshot, "ood", "share:astro").query("kind == 'start'")
+    assert table["verdict"].tolist() == ["higher", "lower"]
 
 
 def test_a_comparison_of_arms_also_waits_for_the_earlier_arm(sqlite_store):

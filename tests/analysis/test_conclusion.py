@@ -20,17 +20,16 @@ ONLY_SHORTCUTS = pd.DataFrame(
 def test_the_conclusion_is_about_accuracy_on_the_main_split(example):
     found = write_conclusion(example)
     assert found.headline == (
-        "Out of domain, “crowd” made no clear difference and ended with no clear gap to the gold "
-        "standard “published” (55.0%); “alone” had one path, which cannot show whether cleaning "
-        "helps. Without a crowd, “threshold reset” scores 40.0%: “crowd” did not clearly beat it."
+        "Out of domain, accuracy went from 40.0% to 70.0% with “crowd” so far (round 1 of 2) and "
+        "50.0% with “alone”: an untested result of a single path for “alone”. The gold standard "
+        "“published” scores 55.0%. Without a crowd, “threshold reset” scores 40.0%."
     )
+    assert found.verdicts.startswith("The gold standard")
     crowd, alone = found.details
-    assert crowd.startswith("“crowd”: accuracy went from 40.0% to 70.0% in round 1 (95% interval")
-    assert "30.0 points above “uncleaned”" in crowd
-    assert "It is 30.0 points above “threshold reset” (p = " in crowd
-    assert alone == "“alone”: accuracy went from 40.0% to 50.0% in round 1, on a single path."
+    assert crowd.startswith("“crowd”: 70.0% in round 1 (95% interval")
+    assert alone == "“alone”: 50.0% in round 1, on a single path."
     assert str(found).splitlines() == [found.headline, crowd, alone, *found.caveats]
-    assert len(found.caveats) == 2
+    assert len(found.caveats) == 3
 
 
 def test_tags_open_the_headline(sqlite_store):
@@ -47,14 +46,11 @@ def test_an_unfinished_first_round_is_marked(sqlite_store):
         built.veto(name, ["alpha"])
         built.train(name, "aaaaaassss")
     headline = write_conclusion(built.take_snapshot()).headline
-    assert headline == (
-        "Out of domain, “crowd” improved the model so far (round 1 is unfinished). "
-        "Without a crowd, “threshold reset” scores 40.0%: “crowd” beat it so far."
-    )
+    assert "100.0% with “crowd” so far (round 1 of 1, unfinished). Without" in headline
 
 
 def test_a_simulation_says_who_beat_gold_and_what_qualifies_it(simulated):
-    claim = r"^Simulated: .*beat the gold standard “published” \(40.0%\) from round \d"
+    claim = r"^Simulated: .*The gold standard “published” scores 40.0%: .* beat it"
     assert re.search(claim, simulated.answer.headline)
     assert "share that list with the gold standard “topic”" in str(simulated.answer)
 
@@ -62,11 +58,24 @@ def test_a_simulation_says_who_beat_gold_and_what_qualifies_it(simulated):
 @pytest.mark.parametrize(
     ("branches", "data", "words"),
     [
-        ([1, 1], {}, "had one path, which cannot show"),
-        ([4, 1], {"ood": make_posts(40, 7)}, "made no clear difference"),
-        ([4, 1, 1], {"ood": ONLY_SHORTCUTS}, "made the model worse"),
+        ([1, 1], {}, "an untested result of a single path"),
+        ([4, 1], {"ood": make_posts(40, 7)}, "no clear change"),
+        ([4, 1, 1], {"ood": ONLY_SHORTCUTS}, "a clear loss"),
     ],
 )
 def test_no_claim_a_null_result_and_harm_are_said_plainly(branches, data, words):
     results = crowdclean.simulate(describe_study({"branches": branches}, data=data), jobs=1)
     assert words in results.answer.headline
+
+
+def test_a_drop_in_domain_gets_no_verdict():
+    study = describe_study({"branches": [4, 1, 1]}, data={"test": ONLY_SHORTCUTS, "ood": None})
+    results = crowdclean.simulate(study, jobs=1)
+    assert re.fullmatch(
+        r"Simulated: in domain, accuracy went from 100.0% to 50.0% with “crowd”. "
+        r"Without an out-of-domain set there is no verdict: .*",
+        results.answer.headline,
+    )
+    verdicts = set(results.comparisons["verdict"])
+    assert "lower" in verdicts
+    assert verdicts.isdisjoint({"better", "worse"})

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import crowdclean
@@ -69,13 +70,33 @@ def test_what_cannot_be_swept_is_refused(vary, seeds, message):
         crowdclean.sweep(describe_study(), vary, seeds=seeds, jobs=1)
 
 
-def test_a_sweep_compares_with_the_baselines_even_if_a_gold_standard_shares_a_name():
+def test_a_sweep_compares_with_the_gold_standards_and_the_baselines():
     arm = {"branches": [2], "effect": "focus", "embeddings": write_encoder()}
-    study = describe_study(arm, gold=[{"name": "sentence embeddings", "accuracy": 0.5}])
+    study = describe_study(arm, gold=[{"name": "published", "accuracy": 0.5}])
     power = crowdclean.sweep(study, seeds=2, jobs=1).power
     assert power[["against", "kind", "n_seeds"]].to_numpy().tolist() == [
         ["uncleaned", "start", 2],
-        ["sentence embeddings", "gold", 2],
+        ["published", "gold", 2],
         ["threshold reset", "baseline", 2],
         ["sentence embeddings", "baseline", 2],
+    ]
+
+
+def test_a_design_that_does_harm_has_no_power():
+    shortcuts_only = pd.DataFrame(
+        {"text": ["alpha", "omega"] * 20, "label": ["astro", "sport"] * 20}
+    )
+    study = describe_study({"branches": [4, 1, 1]}, data={"ood": shortcuts_only})
+    power = crowdclean.sweep(study, seeds=2, jobs=1).power.query("kind == 'start'")
+    assert power[["difference", "power", "harm"]].to_numpy().tolist() == [[-0.5, 0, 1]]
+
+
+def test_a_trust_study_is_set_against_chance():
+    arm = {"task": "trust", "branches": [1], "compare": ["uncleaned", "topic"]}
+    study = describe_study(arm, gold=[{"name": "topic", "keep": "relevant.txt"}])
+    swept = crowdclean.sweep(study, {"workers": [2, 12]}, seeds=2, jobs=1)
+    assert swept.summary[["n_tasks", "share_right"]].to_numpy().tolist() == [[2, 1], [12, 1]]
+    assert swept.power[["against", "power", "harm"]].to_numpy().tolist() == [
+        ["chance", 0, 0],
+        ["chance", 1, 0],
     ]

@@ -16,7 +16,7 @@ from crowdclean.explainers.explanation import Explanation
 from crowdclean.modalities.modality import ModalityWording
 from crowdclean.settings import Arm, Settings
 from crowdclean.tasks.content import ContentRequest
-from crowdclean.tasks.evidence import Claims, Evidence
+from crowdclean.tasks.evidence import Claims, Evidence, Findings
 from crowdclean.tasks.kind import FeatureFinder, Form, Layout, TaskKind, TaskSeed
 from crowdclean.tasks.simulated_worker import SimulatedWorker
 from crowdclean.tasks.trust.content import CHOICE, TrustContent
@@ -101,6 +101,12 @@ class TrustTask(TaskKind[TrustContent]):
         from crowdclean.tasks.trust.summary import conclude
 
         return conclude(evidence)
+
+    @override
+    def list_findings(self, evidence: Evidence) -> Findings:
+        from crowdclean.tasks.trust.summary import list_findings
+
+        return list_findings(evidence)
 
 
 def _check_arm(arm: Arm, trained: list[str]) -> None:

@@ -5,10 +5,18 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from crowdclean.core.documents import TEST
 from crowdclean.core.intervals import compute_wilson_interval
 from crowdclean.core.names import join_with_and, name_split
+from crowdclean.core.values import BETTER, UNCLEAR, WORSE
 from crowdclean.settings import Arm
-from crowdclean.tasks.evidence import Claims, Evidence
+from crowdclean.tasks.evidence import Claims, Evidence, Findings
+
+_CHANCE = 0.5  # The share of right choices among workers who guess.
+_NO_VERDICT = (
+    "Without an out-of-domain set there is no verdict: "
+    "a model that reads a shortcut often scores higher in domain."
+)
 
 
 class _Row(NamedTuple):
@@ -34,24 +42,58 @@ def tabulate_choices(evidence: Evidence) -> pd.DataFrame:
 
 def conclude(evidence: Evidence) -> Claims:
     """Return the share of right choices in each arm, in words."""
-    split = name_split(evidence.settings.main_split)
     shares = []
     details = []
     for row in _list_rows(evidence):
-        scores = (
-            f"“{row.arm}”: “{row.better}” scores {row.better_accuracy:.1%} {split} "
-            f"and “{row.worse}” {row.worse_accuracy:.1%}"
-        )
-        if math.isnan(row.share_right):
-            details.append(f"{scores}, so neither choice is right.")
-            continue
-        shares.append(f"{row.share_right:.0%} in “{row.arm}”")
-        details.append(
-            f"{scores}; 95% interval {row.low:.0%} to {row.high:.0%}, of {row.n} choices."
-        )
+        details.append(_write_detail(evidence, row))
+        if not math.isnan(row.share_right):
+            shares.append(_write_share(evidence, row))
     if not shares:
         return Claims("no choice can be marked.", details)
+    if evidence.settings.main_split == TEST:
+        opening = "the share who chose the model that is more accurate in domain"
+        return Claims(f"{opening} was {join_with_and(shares)}.", details, (_NO_VERDICT,))
     return Claims(f"the share who chose the better model was {join_with_and(shares)}.", details)
+
+
+def list_findings(evidence: Evidence) -> Findings:
+    """Return each arm's share of right choices, and whether it is clearly above or below chance."""
+    choices = tabulate_choices(evidence).assign(round=1)
+    tests = choices[["arm", "round"]].assign(
+        against="chance",
+        kind="chance",
+        difference=choices["share_right"] - _CHANCE,
+        verdict=list(map(_reach_verdict, choices["low"], choices["high"])),
+    )
+    return Findings(choices[["arm", "round", "share_right"]], tests)
+
+
+def _reach_verdict(low: float, high: float) -> str:
+    if low > _CHANCE:
+        return BETTER
+    if high < _CHANCE:
+        return WORSE
+    return UNCLEAR
+
+
+def _write_share(evidence: Evidence, row: _Row) -> str:
+    share = f"{row.share_right:.0%} in “{row.arm}”"
+    if evidence.is_closed or evidence.is_finished(row.arm):
+        return share
+    return f"{share} so far ({row.n} of {evidence.settings.get_arm(row.arm).n_slots} choices)"
+
+
+def _write_detail(evidence: Evidence, row: _Row) -> str:
+    split = name_split(evidence.settings.main_split)
+    scores = (
+        f"“{row.arm}”: “{row.better}” scores {row.better_accuracy:.1%} {split} "
+        f"and “{row.worse}” {row.worse_accuracy:.1%}"
+    )
+    if math.isnan(row.share_right):
+        return f"{scores}, so neither choice is right."
+    if not evidence.differ_clearly(row.better, row.worse):
+        scores += ", a gap that may be chance"
+    return f"{scores}; 95% interval {row.low:.0%} to {row.high:.0%}, of {row.n} choices."
 
 
 def _list_rows(evidence: Evidence) -> list[_Row]:

@@ -13,13 +13,14 @@ CHOICES = ["topic", "topic", "uncleaned", "topic"]
 
 
 def build(store, uncleaned=FOUR_RIGHT, topic=NINE_RIGHT, choices=CHOICES):
-    arm = {"task": "trust", "branches": [1], "compare": ["uncleaned", "topic"]}
+    arm = {"task": "trust", "workers": 4, "compare": ["uncleaned", "topic"]}
     built = HandBuilt(store, arm, gold=[{"name": "topic", "keep": "relevant.txt"}])
     built.train("crowd/0", uncleaned)
     if topic:
         built.train("gold/topic", topic)
-    for chosen in choices:
-        built.choose("crowd/1", chosen)
+    for number, chosen in enumerate(choices, 1):
+        built.choose(f"crowd/{number}", chosen)
+        built.train(f"crowd/{number}", uncleaned)
     return built
 
 
@@ -55,7 +56,7 @@ def test_the_right_choice_is_the_model_that_is_more_accurate_out_of_domain(
 
 
 def test_the_conclusion_gives_the_share_and_its_interval(sqlite_store):
-    headline, details = conclude(gather(build(sqlite_store)))
+    headline, details, _ = conclude(gather(build(sqlite_store)))
     assert headline == "the share who chose the better model was 75% in “crowd”."
     assert details == [
         "“crowd”: “topic” scores 90.0% out of domain and “uncleaned” 40.0%; "
@@ -73,7 +74,7 @@ def test_between_equal_models_no_choice_is_right(sqlite_store):
     evidence = gather(build(sqlite_store, topic=FOUR_RIGHT))
     rows = list_rows(tabulate_choices(evidence), "n", "share_right", "low", "high")
     assert rows == [(4, None, None, None)]
-    headline, (detail,) = conclude(evidence)
+    headline, (detail,), _ = conclude(evidence)
     assert headline == "no choice can be marked."
     assert detail.endswith("40.0%, so neither choice is right.")
 
@@ -82,8 +83,18 @@ def test_between_equal_models_no_choice_is_right(sqlite_store):
 def test_an_arm_needs_choices_and_both_models(sqlite_store, missing):
     evidence = gather(build(sqlite_store, **missing))
     assert tabulate_choices(evidence).empty
-    assert conclude(evidence) == ("no choice can be marked.", [])
+    assert conclude(evidence) == ("no choice can be marked.", [], ())
 
 
 def test_choices_are_not_counted_as_votes_on_words(sqlite_store):
     assert tabulate_words(build(sqlite_store).take_snapshot()).empty
+
+
+def test_an_unfinished_arm_says_how_far_it_has_come(sqlite_store):
+    headline = conclude(gather(build(sqlite_store, choices=CHOICES[:2]))).headline
+    assert headline.endswith("100% in “crowd” so far (2 of 4 choices).")
+
+
+def test_a_slight_gap_between_the_models_is_not_passed_off_as_certain(sqlite_store):
+    (detail,) = conclude(gather(build(sqlite_store, topic="asssaassaa"))).details
+    assert "50.0% out of domain and “uncleaned” 40.0%, a gap that may be chance;" in detail
