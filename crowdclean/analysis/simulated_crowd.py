@@ -28,15 +28,15 @@ def describe_simulated_crowd(snapshot: Snapshot) -> str:
 def _describe_spammers(snapshot: Snapshot) -> str:
     """Chance and the study's checks decide how many spammers count, so they are counted here."""
     settings = snapshot.settings
+    sentence = f"About {_write_share(settings.simulate.spammers)} are spammers, who vote at random"
+    if not snapshot.used_tasks:
+        return f"{sentence}."
     n_spammed = 0
     for task in snapshot.used_tasks:
         number = snapshot.workers[task.worker_id].number
         if SimulatedWorker(settings, (), number).is_spammer:
             n_spammed += 1
-    return (
-        f"About {_write_share(settings.simulate.spammers)} are spammers, who vote at random; "
-        f"they did {n_spammed} of the {len(snapshot.used_tasks)} tasks in use."
-    )
+    return f"{sentence}; they did {n_spammed} of the {len(snapshot.used_tasks)} tasks in use."
 
 
 def _describe_knowledge(settings: Settings, noun: str) -> str:

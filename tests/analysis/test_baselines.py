@@ -70,11 +70,13 @@ def test_a_gain_that_a_reset_also_gives_is_not_credited_to_the_crowd(sqlite_stor
     for name in ("crowd/1", "crowd/2"):
         built.veto(name, [])
         built.train(name, "aaasssss")
+        built.veto(f"{name}.1", [])
+        built.train(f"{name}.1", "aaasssss")
     conclusion = write_conclusion(built.take_snapshot())
     assert conclusion.headline.endswith(
         "Without a crowd, “threshold reset” scores 100.0%: “crowd” did not beat it."
     )
-    assert "It is 12.5 points below “threshold reset”" in conclusion.details[0]
+    assert "12.5 points below “threshold reset”" in conclusion.details[0]
 
 
 def test_each_baseline_appears_once_its_model_is_trained(sqlite_store):

@@ -48,7 +48,7 @@ def test_a_reanalysis_comes_first_and_the_note_last(sqlite_store):
 def test_simulated_workers_without_a_list_only_rehearse(sqlite_store):
     built = HandBuilt(sqlite_store, ONE_MODEL, simulated=True, simulate={"relevant": None})
     (caveat,) = list_caveats(finish(built))
-    assert caveat.startswith("The workers are simulated, and with no word list")
+    assert caveat.startswith("The workers are simulated, and with no list")
 
 
 def test_simulated_workers_may_share_a_gold_standards_words(sqlite_store):

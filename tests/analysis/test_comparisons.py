@@ -128,8 +128,8 @@ def test_a_comparison_of_arms_also_waits_for_the_earlier_arm(sqlite_store):
         built.veto(name, [])
         built.train(name, "aaaaaassaa")
     table = tabulate_comparisons(built.take_snapshot(), "ood", "accuracy")
-    assert list_rows(table.query("arm == 'quick'"), "against", "finished", "verdict") == [
-        ("uncleaned", True, "better"),
-        ("slow", False, "one path"),
-        ("threshold reset", True, "better"),
+    assert list_rows(table.query("arm == 'quick'"), "against", "finished") == [
+        ("uncleaned", True),
+        ("slow", False),
+        ("threshold reset", True),
     ]

@@ -1,7 +1,9 @@
 import pytest
 
+import crowdclean
 from crowdclean.analysis.simulated_crowd import describe_simulated_crowd
 from tests.support.hand_built import HandBuilt
+from tests.support.studies import describe_study
 
 THREE = {"name": "three", "marks": "both"}
 TWO = {"name": "two"}
@@ -45,3 +47,15 @@ def test_workers_without_a_list_have_traits_too(sqlite_store):
     description = describe(sqlite_store, TWO, relevant=None, error=0.1, spammers=0.25)
     assert "favourite words, with 10% of votes flipped" in description
     assert description.endswith("About 25% are spammers, who vote at random.")
+
+
+def test_the_spammers_tasks_are_counted():
+    study = describe_study({"branches": [12]}, simulate={"spammers": 0.3})
+    results = crowdclean.simulate(study, jobs=1)
+    # Only a spammer errs here, so only a spammer's votes differ from the list.
+    relevant = results.snapshot.lists["relevant.txt"]
+    votes = results.votes
+    is_wrong = votes["feature"].isin(relevant) == (votes["vote"] == "veto")
+    n_spammers = votes.loc[is_wrong, "worker"].nunique()
+    assert 0 < n_spammers < 12
+    assert f"at random; they did {n_spammers} of the 12 tasks in use." in str(results.answer)

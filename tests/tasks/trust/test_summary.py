@@ -4,6 +4,8 @@ from scipy import stats
 from crowdclean import runner
 from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.words import tabulate_words
+from crowdclean.rounds.job import JobResult
+from crowdclean.runner import jobs
 from crowdclean.tasks.trust.summary import conclude, tabulate_choices
 from tests.support.hand_built import HandBuilt, list_rows
 
@@ -13,14 +15,16 @@ CHOICES = ["topic", "topic", "uncleaned", "topic"]
 
 
 def build(store, uncleaned=FOUR_RIGHT, topic=NINE_RIGHT, choices=CHOICES):
-    arm = {"task": "trust", "workers": 4, "compare": ["uncleaned", "topic"]}
+    arm = {"task": "trust", "branches": [1], "workers": 4, "compare": ["uncleaned", "topic"]}
     built = HandBuilt(store, arm, gold=[{"name": "topic", "keep": "relevant.txt"}])
     built.train("crowd/0", uncleaned)
     if topic:
         built.train("gold/topic", topic)
     for number, chosen in enumerate(choices, 1):
         built.choose(f"crowd/{number}", chosen)
-        built.train(f"crowd/{number}", uncleaned)
+    for claim in jobs.claim_jobs(built.study, 100):  # A choice trains nothing.
+        if claim.model.name != "gold/topic":
+            jobs.save_result(built.study, claim, JobResult())
     return built
 
 
