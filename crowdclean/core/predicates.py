@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 Operator: TypeAlias = Literal["contains", "lacks", "==", "!=", "<", ">=", "missing"]
+Constant: TypeAlias = bool | int | float | str | None
 
 
 @dataclass(frozen=True)
@@ -16,10 +17,11 @@ class Predicate:
         feature: The word or column that the statement is about.
         op: What is stated. A text "contains" or "lacks" a word. A table's cell is "missing", or
             is compared with `constant` by "==", "!=", "<" or ">=".
-        constant: The number or category that a cell is compared with. It is None for
+        constant: The number, category or date that a cell is compared with. A bound is an `int`
+            only for whole numbers, and a date is text such as "2020-03-01". It is None for
             "contains", "lacks" and "missing".
     """
 
     feature: str
     op: Operator
-    constant: float | str | None = None
+    constant: Constant = None

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from crowdclean.core.predicates import Predicate
 from crowdclean.core.templates import load_templates
 from crowdclean.explainers.explanation import Explanation
+from crowdclean.explainers.phrases import write_change, write_phrase
 from crowdclean.modalities import MODALITIES, Modality
+from crowdclean.modalities.table.naming import find_plain_value
 from crowdclean.settings import Wording
 from crowdclean.settings.wording import fill
 
@@ -19,17 +20,18 @@ class ShownFeature:
     Attributes:
         phrase: The word, or a statement such as "age is under 10".
         weight: The feature's weight. A positive one supports the predicted class.
-        direction: The class that it points to or away from, in words.
+        direction: The class that it points to or away from, in words. For a what-if it is the value
+            that the column would take, and for a rule's condition it is empty.
         side: "a" or "b", which chooses a colour and an underline. With two classes, each class
-            always has the same side.
-        strength: From 1 to 3, against the strongest feature of the explanation.
+            always has the same side. A rule's condition is "neutral".
+        strength: From 1 to 3, against the strongest feature. A rule's condition has none.
     """
 
     phrase: str
     weight: float
     direction: str
     side: str
-    strength: int
+    strength: int | None
 
 
 @dataclass(frozen=True)
@@ -39,17 +41,19 @@ class ShownExplanation:
     Attributes:
         label: The predicted class, under the name that the wording gives it.
         side: The side of that class, as in `ShownFeature`.
-        flipped: Whether removing all the features is known to change the prediction.
+        hint: What is true of the features together, such as how often their rule holds, or "".
         features: Each feature's line, strongest first.
         document: What the modality's `show` gave.
+        plain_values: By column, the plain name of each of a row's values that has one.
         offered: The document's other features that a worker can add, if the task allows it.
     """
 
     label: str
     side: str
-    flipped: bool
+    hint: str
     features: dict[str, ShownFeature]
     document: object
+    plain_values: dict[str, str]
     offered: Sequence[str] = ()
 
 
@@ -61,27 +65,35 @@ def show_explanation(
     wording: Wording,
     *,
     can_add: bool = False,
+    is_rule: bool = False,
 ) -> ShownExplanation:
     """Return all that a template needs to show an explanation of this document.
 
-    With `can_add`, that includes the features that the explanation does not list.
+    Args:
+        explanation: What to show.
+        document: The explained document.
+        modality: Its kind.
+        classes: All of the model's classes.
+        wording: The words to show it in.
+        can_add: Also give the features that the explanation does not list.
+        is_rule: The explanation is a rule, even if it was stored without its `rule`.
     """
     offered = []
     if can_add:
         offered = modality.offer_features(document, explanation.weights)
-    label = str(explanation.label)
     return ShownExplanation(
-        label=wording.labels.get(label, label),
-        side=_choose_sides(label, classes)[0],
-        flipped=bool(explanation.flipped),
-        features=show_features(explanation, classes, wording),
+        label=_name_class(explanation.label, wording),
+        side=_choose_sides(str(explanation.label), classes)[0],
+        hint=write_hint(explanation, wording, is_rule=is_rule),
+        features=show_features(explanation, classes, wording, is_rule=is_rule),
         document=modality.show(document, explanation.weights, can_add=can_add),
+        plain_values=_name_values(document, wording),
         offered=offered,
     )
 
 
 def show_features(
-    explanation: Explanation, classes: Sequence[str], wording: Wording
+    explanation: Explanation, classes: Sequence[str], wording: Wording, *, is_rule: bool = False
 ) -> dict[str, ShownFeature]:
     """Return the line for each feature of an explanation, strongest first."""
     label = str(explanation.label)
@@ -93,35 +105,32 @@ def show_features(
     for feature, weight in explanation.weights.items():
         phrase = write_phrase(feature, explanation.conditions.get(feature, ()), wording)
         strength = _rate_strength(abs(weight), strongest)
-        if weight > 0:
+        if is_rule or explanation.rule:
+            features[feature] = ShownFeature(phrase, weight, "", "neutral", None)
+        elif feature in explanation.changes:
+            change = write_change(feature, explanation.changes[feature], wording)
+            features[feature] = ShownFeature(phrase, weight, change, own_side, strength)
+        elif weight > 0:
             features[feature] = ShownFeature(phrase, weight, supporting, own_side, strength)
         else:
             features[feature] = ShownFeature(phrase, weight, opposing, other_side, strength)
     return features
 
 
-def write_phrase(feature: str, conditions: Sequence[Predicate], wording: Wording) -> str:
-    """Return a feature's conditions in words, or its name if it has none."""
-    if not conditions:
-        return feature
-    constants = {condition.op: _write_constant(condition) for condition in conditions}
-    if len(conditions) == 2 and constants.keys() == {">=", "<"}:
-        return fill(wording.between, feature=feature, low=constants[">="], high=constants["<"])
-
-    texts = {
-        "contains": wording.contains,
-        "lacks": wording.lacks,
-        "==": wording.equals,
-        "!=": wording.differs,
-        "<": wording.under,
-        ">=": wording.at_least,
-        "missing": wording.missing,
-    }
-    phrases = []
-    for condition in conditions:
-        constant = _write_constant(condition)
-        phrases.append(fill(texts[condition.op], feature=feature, constant=constant))
-    return ", ".join(phrases)
+def write_hint(explanation: Explanation, wording: Wording, *, is_rule: bool = False) -> str:
+    """Return what is true of an explanation's features taken together, or "" if nothing is."""
+    if not explanation.weights:
+        return ""
+    if is_rule or explanation.rule:
+        return _write_rule_hint(explanation, wording)
+    if explanation.changes and explanation.flipped:
+        return fill(wording.what_if, label=_name_class(explanation.label_after, wording))
+    if explanation.changes:
+        return wording.what_if_same
+    # Only words can be left out. A column has conditions, and its flip needs its changed value.
+    if explanation.flipped and not explanation.conditions:
+        return wording.flip
+    return ""
 
 
 def render_for_notebook(explanation: Explanation) -> str:
@@ -133,6 +142,26 @@ def render_for_notebook(explanation: Explanation) -> str:
     return template.render(shown=shown, modality=modality, remark=explanation.remark)
 
 
+def _write_rule_hint(explanation: Explanation, wording: Wording) -> str:
+    opening = fill(wording.rule, label=_name_class(explanation.label, wording))
+    rule = explanation.rule
+    if rule is None:
+        return opening
+    return f"{opening} {fill(wording.rule_count, count=rule.n_agreeing, total=rule.n_meeting)}"
+
+
+def _name_class(label: object, wording: Wording) -> str:
+    return wording.labels.get(str(label), str(label))
+
+
+def _name_values(document: Any, wording: Wording) -> dict[str, str]:
+    names = {}
+    for column in wording.values:
+        if name := find_plain_value(wording, column, document[column]):
+            names[column] = name
+    return names
+
+
 def _choose_sides(label: str, classes: Sequence[str]) -> tuple[str, str]:
     """Return the side of the predicted class, and the side of what speaks against it."""
     if len(classes) == 2 and label == classes[1]:
@@ -142,12 +171,12 @@ def _choose_sides(label: str, classes: Sequence[str]) -> tuple[str, str]:
 
 def _write_directions(label: str, classes: Sequence[str], wording: Wording) -> tuple[str, str]:
     """Return what is said of a feature that supports the class, and of one that opposes it."""
-    name = wording.labels.get(label, label)
+    name = _name_class(label, wording)
     supporting = fill(wording.supports, label=name)
     if len(classes) != 2:
         return supporting, fill(wording.opposes, label=name)
     other = classes[0] if label == classes[1] else classes[1]
-    return supporting, fill(wording.supports, label=wording.labels.get(other, other))
+    return supporting, fill(wording.supports, label=_name_class(other, wording))
 
 
 def _rate_strength(size: float, strongest: float) -> int:
@@ -156,9 +185,3 @@ def _rate_strength(size: float, strongest: float) -> int:
     if size > strongest * (1 / 3):
         return 2
     return 1
-
-
-def _write_constant(predicate: Predicate) -> str:
-    if isinstance(predicate.constant, float):
-        return f"{predicate.constant:.10g}"
-    return str(predicate.constant)

@@ -61,7 +61,12 @@ def learn_rules(background: Perturber, options: Options) -> list[Rule]:
             meets_rule = np.asarray(held_out_meets[:, members].all(axis=1))
             precision, coverage = _measure_rule(meets_rule, held_out_labels == label)
             chosen = tuple(predicates[member] for member in members)
-            rules.append(Rule(prediction, threshold, chosen, precision, coverage))
+            n_meeting = int(meets_rule.sum() + search_meets[:, members].all(axis=1).sum())
+            n_agreeing = int((meets_rule & (held_out_labels == label)).sum())
+            n_agreeing += int(search_meets[is_target][:, members].all(axis=1).sum())
+            rules.append(
+                Rule(prediction, threshold, chosen, precision, coverage, n_meeting, n_agreeing)
+            )
     return rules
 
 

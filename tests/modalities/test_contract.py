@@ -140,7 +140,7 @@ def test_it_recognises_and_perturbs_a_callers_documents(modality, prepared):
 def test_its_template_marks_features_and_escapes_documents(modality, example, prepared, perturber):
     features = {example.feature: SimpleNamespace(side="a")}
     document = modality.show(perturber.get_document(0), features)
-    shown = SimpleNamespace(document=document, features=features, offered=[])
+    shown = SimpleNamespace(document=document, features=features, offered=[], plain_values={})
     macros = load_templates().get_template(modality.template).module
     page = macros.document(prepared.settings.wording, shown, [example.feature])
     assert f'<mark class="a vetoed" data-word="{example.feature}">' in page

@@ -1,24 +1,47 @@
 """How an explanation is put into words."""
 
+from typing import Annotated
+
+from pydantic import StringConstraints
+
 from crowdclean.settings.section import Section
+
+PlainName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class ExplanationWording(Section):
     """The wording of a prediction, its features and their conditions."""
 
     labels: dict[str, str] = {}
+    columns: dict[str, PlainName] = {}
+    """Plain names for a table's columns, such as { SibSp = "brothers and sisters aboard" }."""
+    values: dict[str, dict[str, PlainName]] = {}
+    """Plain names for a column's values, such as { Embarked = { S = "Southampton" } }."""
     prediction: str = "The computer’s answer:"
     supports: str = "points to {label}"
     opposes: str = "points away from {label}"
     strengths: tuple[str, str, str] = ("weak", "medium", "strong")
-    rule: str = "It follows a rule: when all of these hold, it answers {label}."
+    rule: str = "Together, these make a rule of thumb for when it answers {label}."
+    rule_count: str = "It did so in {count} of the {total} cases we checked where all of them hold."
     flip: str = "Without all of these, its answer would change."
+    what_if: str = "With all of the changes below, its answer would be {label}."
+    what_if_same: str = "With all of the changes below, it would be less sure of the same answer."
+    instead: str = "if it were {constant}"
+    instead_missing: str = "if it were not known"
 
-    contains: str = "{feature}"
+    contains: str = "“{feature}” is present"
     lacks: str = "“{feature}” is absent"
     equals: str = "{feature} is {constant}"
     differs: str = "{feature} is not {constant}"
     under: str = "{feature} is under {constant}"
     at_least: str = "{feature} is {constant} or more"
     between: str = "{feature} is from {low} to under {high}"
+    between_whole: str = "{feature} is from {low} to {high}"
+    before: str = "{feature} is before {constant}"
+    on_or_after: str = "{feature} is {constant} or later"
+    between_dates: str = "{feature} is {low} or later, but before {high}"
     missing: str = "{feature} is not known"
+
+    def name_feature(self, feature: str) -> str:
+        """Return what workers see a word or a column called."""
+        return self.columns.get(feature, feature)
