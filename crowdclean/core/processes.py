@@ -3,17 +3,29 @@
 import os
 import threading
 import time
+from contextlib import suppress
 
-_POLL_SECONDS = 0.1
+import psutil
 
-
-def exit_with_parent() -> None:
-    """Start a thread that ends this process soon after the one that started it has gone."""
-    threading.Thread(target=_exit_when_orphaned, args=(os.getppid(),), daemon=True).start()
+_POLL_SECONDS = 0.2
 
 
-def _exit_when_orphaned(parent_id: int) -> None:
-    # The system gives an orphan a new parent, so the id changes.
-    while os.getppid() == parent_id:
-        time.sleep(_POLL_SECONDS)
+def exit_with_parent(parent_id: int | None = None) -> None:
+    """Start a thread that ends this process soon after its parent has gone.
+
+    Args:
+        parent_id: The parent's process id, as the parent itself gave it. A child cannot rely on
+            asking the system: the parent may be dead already, and on Windows a virtual
+            environment puts a launcher between the two.
+    """
+    parent_id = parent_id or os.getppid()
+    threading.Thread(target=_exit_after, args=(parent_id,), daemon=True).start()
+
+
+def _exit_after(process_id: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(process_id)
+        # `Process.wait` would go on waiting for a dead process that nobody has collected yet.
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_POLL_SECONDS)
     os._exit(1)

@@ -4,7 +4,9 @@ The database keeps a small record of the listing, with these keys:
 
 - `id`: the study's id on Prolific.
 - `creating_since`: when a request to create the draft was last sent.
-- `halted`: whether crowdclean, and not the researcher, paused or stopped the listing.
+- `children`: the ids of the studies into which Prolific has split it, for a sample with quotas.
+- `last_look`: how it stood when it was last read, and who had halted it. See `halts`.
+- `server_url`: where the study was last served. A study on any platform has this.
 - `notice`: what the researcher should know about recruiting.
 """
 
@@ -58,7 +60,7 @@ class Quote:
 
 
 def read_listing(study: StoredStudy) -> dict[str, Any]:
-    """Return the stored record of the listing, which is empty until a draft is asked for."""
+    """Return the stored record of the listing. It has an `id` once there is a draft."""
     with study.read() as transaction:
         return transaction.read_listing()
 

@@ -24,6 +24,8 @@ from crowdclean.core.errors import PlatformError
 # The statuses of a submission, which is one participant's attempt at a study.
 UNDER_WAY = ("RESERVED", "ACTIVE")
 AWAITING_REVIEW = "AWAITING REVIEW"
+PROCESSING = "PROCESSING"  # For a short while after a review.
+PAID = ("APPROVED", "PARTIALLY APPROVED")
 APPROVED = "APPROVED"
 PLACE_GIVEN_UP = ("RETURNED", "TIMED-OUT", "REJECTED", "SCREENED OUT")
 
@@ -33,7 +35,11 @@ _back_off = wait_exponential(multiplier=0.25, exp_base=4, max=_LONGEST_WAIT_SECO
 _load_certificates = cache(httpx.create_ssl_context)
 
 
-class NotOnPlatformError(PlatformError):
+class RefusedError(PlatformError):
+    """Prolific found fault with this one call, and not with the token or the account."""
+
+
+class NotOnPlatformError(RefusedError):
     """Prolific has no such study, submission or page."""
 
 
@@ -95,8 +101,9 @@ class Prolific:
 
         Raises:
             NotOnPlatformError: Prolific answered 404.
+            RefusedError: Prolific answered 400.
             UnknownResultError: The last try got a server error or no usable reply.
-            PlatformError: Prolific refused the call, or still answered 429 at the last try.
+            PlatformError: Prolific refused the token, or still answered 429 at the last try.
         """
         worth_retrying = _TransientError if repeatable else _RateLimitError
         retrying = Retrying(
@@ -136,6 +143,14 @@ class Prolific:
     def list_submissions(self, study_id: str) -> list[dict[str, Any]]:
         """Return all the submissions to a study, oldest first."""
         return self.list_all("submissions/", study=study_id, ordering="started_at")
+
+    def read_submission(self, submission_id: str) -> Any:
+        """Return Prolific's record of a submission. Its keys differ from those in the list."""
+        return self.call("GET", f"submissions/{submission_id}/")
+
+    def approve(self, submission_id: str) -> None:
+        """Approve a submission, which pays its participant. Prolific ignores a repeat."""
+        self.call("POST", f"submissions/{submission_id}/transition/", json={"action": "APPROVE"})
 
     def read_study(self, study_id: str) -> Any:
         """Return Prolific's record of a study, with its status, reward and number of places."""
@@ -178,6 +193,8 @@ class Prolific:
         )
         if reply.status_code == HTTPStatus.NOT_FOUND:
             raise NotOnPlatformError(refusal)
+        if reply.status_code == HTTPStatus.BAD_REQUEST:
+            raise RefusedError(refusal)
         raise PlatformError(refusal)
 
 

@@ -104,6 +104,8 @@ def _connect_sqlite(url: URL, **options: Any) -> Engine:
     def configure(connection: sqlite3.Connection, _: object) -> None:
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA synchronous=FULL")
+        # On macOS a plain flush leaves the data in the drive's cache. Other systems ignore this.
+        connection.execute("PRAGMA fullfsync=ON")
         connection.execute("PRAGMA foreign_keys=ON")
 
     return engine
