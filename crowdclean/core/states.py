@@ -25,7 +25,7 @@ class ModelState(StrEnum):
         READY: It has all its votes, and waits to be trained.
         GROWN: It is trained and scored.
         FAILED: Its training raised an error.
-        DISCARDED: It rests on work that was excluded, so the results leave it out.
+        DISCARDED: It rests on work that was excluded or displaced, so the results leave it out.
     """
 
     COLLECTING = "collecting"
@@ -48,7 +48,8 @@ class TaskState(StrEnum):
         ACCEPTED: The work fills its slot.
         LATE: The work came after its slot had gone. It is stored and paid for.
         FAILED_CHECK: The worker failed an attention check, or was too fast.
-        EXCLUDED: The researcher has ruled the work out.
+        EXCLUDED: The researcher has ruled out work that was accepted.
+        DISPLACED: The work stood in for excluded work, and that exclusion was undone.
     """
 
     LEASED = "leased"
@@ -57,6 +58,7 @@ class TaskState(StrEnum):
     LATE = "late"
     FAILED_CHECK = "failed check"
     EXCLUDED = "excluded"
+    DISPLACED = "displaced"
 
 
 class Stage(StrEnum):

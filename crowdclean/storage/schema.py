@@ -93,6 +93,9 @@ models = Table(
     Column("basis", JSON),  # The tasks from which workers' reliability was learnt.
     Column("summary", JSON),
     Column("content", JSON),  # What its workers are shown.
+    # These two are no foreign keys, because trainings refer to models.
+    Column("training_id", Integer),  # Its training in force or, while it has none, the last such.
+    Column("shown_training_id", Integer),  # The parent's training from which its content was made.
     CheckConstraint(
         "CASE WHEN arm IS NULL THEN (gold IS NULL) <> (baseline IS NULL) "
         "ELSE gold IS NULL AND baseline IS NULL END",
@@ -110,6 +113,29 @@ predictions = Table(
     _required("model_id", ForeignKey("models.id"), primary_key=True),
     _required("split", Text, primary_key=True),
     _required("probabilities", LargeBinary),  # Little-endian doubles, documents by classes.
+)
+
+# What went into training a model, and what came out. Rows are only ever added, so that an
+# exclusion can be undone, and so that a reader can come back for the bulky parts later.
+trainings = Table(
+    "trainings",
+    metadata,
+    _id(),
+    _required("model_id", ForeignKey("models.id"), index=True),
+    Column("parent_id", ForeignKey("trainings.id")),  # Whose decisions it inherited.
+    _required("task_ids", JSON),  # The work of the model's own workers.
+    _required("basis", JSON),  # The tasks from which workers' reliability was learnt.
+    _required("scores", JSON),
+    _required("decisions", JSON),
+    Column("summary", JSON),
+)
+
+probabilities = Table(
+    "probabilities",
+    metadata,
+    _required("training_id", ForeignKey("trainings.id"), primary_key=True),
+    _required("split", Text, primary_key=True),
+    _required("packed", LargeBinary),  # Little-endian doubles, documents by classes.
 )
 
 workers = Table(

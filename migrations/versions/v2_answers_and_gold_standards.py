@@ -42,6 +42,7 @@ def upgrade() -> None:
         _convert_drafts(study_id)
         _copy_votes(study_id, answers, is_trust=settings["arm"][0]["task"] == "trust")
     op.drop_table("votes")
+    _separate_trainings()
 
 
 def _separate_model_types() -> None:
@@ -175,3 +176,78 @@ def _copy_votes(study_id: int, answers: sa.Table, *, is_trust: bool) -> None:
             rows.append({"task_id": task_id, "question": "choice", "item": "", "value": feature})
     if rows:
         op.get_bind().execute(answers.insert(), rows)
+
+
+def _separate_trainings() -> None:
+    """In v1 a model had one result, which training it again replaced."""
+    op.add_column("models", sa.Column("training_id", sa.Integer()))
+    op.add_column("models", sa.Column("shown_training_id", sa.Integer()))
+    trainings = _create_trainings()
+    probabilities = _create_probabilities()
+    connection = op.get_bind()
+    models = sa.Table("models", sa.MetaData(), autoload_with=connection)
+    predictions = sa.Table("predictions", sa.MetaData(), autoload_with=connection)
+
+    training_ids: dict[int, int] = {}
+    standing = models.select().where(models.c.state != "discarded").order_by(models.c.round)
+    for model in connection.execute(standing).all():
+        parent_id = training_ids.get(model.parent_id)
+        if model.state == "grown":
+            training_ids[model.id] = _add_training(trainings, model, parent_id)
+        values = {"training_id": training_ids.get(model.id), "shown_training_id": parent_id}
+        connection.execute(models.update().where(models.c.id == model.id).values(values))
+
+    rows = sa.select(models.c.training_id, predictions.c.split, predictions.c.probabilities)
+    rows = rows.where(predictions.c.model_id == models.c.id, models.c.training_id.is_not(None))
+    connection.execute(probabilities.insert().from_select(probabilities.c.keys(), rows))
+
+
+def _add_training(trainings: sa.Table, model: Any, parent_id: int | None) -> int:
+    connection = op.get_bind()
+    tasks = sa.table("tasks", sa.column("id"), sa.column("model_id"), sa.column("state"))
+    own = sa.select(tasks.c.id).where(tasks.c.model_id == model.id, tasks.c.state == "accepted")
+    values = {
+        "model_id": model.id,
+        "parent_id": parent_id,
+        "task_ids": sorted(connection.scalars(own)),
+        "basis": model.basis,
+        "scores": model.scores,
+        "decisions": model.decisions,
+        "summary": model.summary,
+    }
+    insert = trainings.insert().values(values).returning(trainings.c.id)
+    return int(connection.execute(insert).scalar_one())
+
+
+def _create_trainings() -> sa.Table:
+    trainings = op.create_table(
+        "trainings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("model_id", sa.Integer(), nullable=False),
+        sa.Column("parent_id", sa.Integer(), nullable=True),
+        sa.Column("task_ids", sa.JSON(), nullable=False),
+        sa.Column("basis", sa.JSON(), nullable=False),
+        sa.Column("scores", sa.JSON(), nullable=False),
+        sa.Column("decisions", sa.JSON(), nullable=False),
+        sa.Column("summary", sa.JSON(), nullable=True),
+        sa.ForeignKeyConstraint(["model_id"], ["models.id"], name=op.f("fk_trainings_model_id")),
+        sa.ForeignKeyConstraint(
+            ["parent_id"], ["trainings.id"], name=op.f("fk_trainings_parent_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_trainings")),
+    )
+    op.create_index(op.f("ix_trainings_model_id"), "trainings", ["model_id"])
+    return trainings
+
+
+def _create_probabilities() -> sa.Table:
+    return op.create_table(
+        "probabilities",
+        sa.Column("training_id", sa.Integer(), nullable=False),
+        sa.Column("split", sa.Text(), nullable=False),
+        sa.Column("packed", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["training_id"], ["trainings.id"], name=op.f("fk_probabilities_training_id")
+        ),
+        sa.PrimaryKeyConstraint("training_id", "split", name=op.f("pk_probabilities")),
+    )
