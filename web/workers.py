@@ -62,6 +62,7 @@ def join(name: str) -> ResponseReturnValue:
         limit_joins(study)
         verify(study, arrival, request.args)
         worker = runner.join(study, arrival.participant, arrival.session)
+        worker = runner.take_over(study, worker.id, worker.key, worker.session)
         session.permanent = True
         session[f"study {study.id}"] = [worker.id, worker.key]
     return go_on(study)
@@ -87,8 +88,9 @@ def show(name: str) -> ResponseReturnValue:
         template = task_kind.locate_template("task.html")
         return render(template, **context, **describe_task(study, assignment.task))
     if worker.stage is Stage.TASK:
-        minutes = math.ceil(assignment.wait_left_seconds / 60)
-        page = render("wait.html", **context, minutes=minutes, has_worked=assignment.has_worked)
+        minutes = math.ceil(assignment.wait.left_seconds / 60)
+        has_worked = assignment.wait.has_worked
+        page = render("wait.html", **context, minutes=minutes, has_worked=has_worked)
         return page, {"Refresh": _RETRY_SECONDS}
     if worker.stage is Stage.EXIT:
         return render("exit.html", **context, exit=find_exit(study, worker))

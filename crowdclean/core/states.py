@@ -79,3 +79,21 @@ class Outcome(StrEnum):
     DECLINED = "declined"
     QUIZ_FAILED = "quiz_failed"
     FULL = "full"
+
+
+class WaitReason(StrEnum):
+    """Why a worker has to wait for a task.
+
+    Attributes:
+        PAUSED: The researcher has paused the study.
+        TRAINING: A model is waiting to be trained, and its children will have tasks.
+        TAKEN: Other people hold the slots that would suit the worker, or go before them.
+        NEEDS_OTHERS: Their next task comes after one that other people must do.
+        FAILED: The model on which their next task would build has failed to train.
+    """
+
+    PAUSED = "paused"
+    TRAINING = "training"
+    TAKEN = "taken"
+    NEEDS_OTHERS = "needs_others"
+    FAILED = "failed"

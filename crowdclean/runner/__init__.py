@@ -3,15 +3,15 @@
 Each function is one transaction and is safe to repeat, so any process can die and another go on.
 """
 
-from crowdclean.runner.assigning import Assignment, assign_task, stop_working
+from crowdclean.runner.assigning import Assignment, Wait, assign_task
 from crowdclean.runner.control import exclude_worker, free_slot, retry_failed, set_state
 from crowdclean.runner.drafts import save_draft
+from crowdclean.runner.joining import join, may_take_over, readmit_worker, take_over
 from crowdclean.runner.progress import Progress, measure_progress
 from crowdclean.runner.stages import (
     answer_consent,
     answer_quiz,
     answer_survey,
-    join,
     read_instructions,
 )
 from crowdclean.runner.submissions import (
@@ -20,25 +20,32 @@ from crowdclean.runner.submissions import (
     read_content,
     submit,
 )
+from crowdclean.runner.turns import come_back, may_come_back, stop_working
 
 __all__ = [
     "Assignment",
     "Progress",
+    "Wait",
     "answer_consent",
     "answer_quiz",
     "answer_survey",
     "assign_task",
+    "come_back",
     "exclude_worker",
     "free_slot",
     "get_task_seed",
     "join",
     "list_checks",
+    "may_come_back",
+    "may_take_over",
     "measure_progress",
     "read_content",
     "read_instructions",
+    "readmit_worker",
     "retry_failed",
     "save_draft",
     "set_state",
     "stop_working",
     "submit",
+    "take_over",
 ]

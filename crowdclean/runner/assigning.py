@@ -1,81 +1,123 @@
-"""Giving a worker a task, letting them wait for one, or ending their turn."""
+"""Giving a worker a task, or letting them wait for one."""
 
 from dataclasses import dataclass
 
-from crowdclean.core.states import Outcome, Stage, StudyState
-from crowdclean.runner.leases import end_lease, expire_overdue, renew, start_lease
-from crowdclean.runner.scheduling import choose_model, may_get_task
-from crowdclean.storage import StoredStudy, TaskRecord, Transaction, WorkerRecord
+from crowdclean.core.states import ModelState, Outcome, Stage, TaskState, WaitReason
+from crowdclean.runner.leases import expire_overdue, renew, start_lease
+from crowdclean.runner.scheduling import PRESENT_SECONDS, Prospects, locate_in_queue
+from crowdclean.runner.turns import end_turn, reopen_turn
+from crowdclean.settings.staffing import choose_wait_minutes
+from crowdclean.storage import PastTask, StoredStudy, TaskRecord, Transaction, WorkerRecord
+
+# Noting every request of a waiting page would make each of them wait for the disk.
+_NOTE_PRESENCE_SECONDS = PRESENT_SECONDS / 3
+
+
+@dataclass(frozen=True)
+class Wait:
+    """What a waiting worker is told.
+
+    Attributes:
+        reason: Why they have no task.
+        place: Their place in the queue, from 1.
+        left_seconds: How much longer they will wait at most.
+        has_worked: Whether they have already done a task.
+    """
+
+    reason: WaitReason
+    place: int
+    left_seconds: float
+    has_worked: bool
 
 
 @dataclass(frozen=True)
 class Assignment:
-    """What a worker should do now. At the task stage without a task, they are waiting.
+    """What a worker should do now. At the task stage, they either have a task or are waiting.
 
     Attributes:
         worker: The worker, with their stage.
         task: The task that they hold, if any.
-        wait_left_seconds: How much longer they will wait at most.
-        has_worked: Whether a waiting worker has already done a task.
+        wait: How they are waiting, if they are.
     """
 
     worker: WorkerRecord
     task: TaskRecord | None = None
-    wait_left_seconds: float = 0
-    has_worked: bool = False
+    wait: Wait | None = None
 
 
 def assign_task(study: StoredStudy, worker_id: int) -> Assignment:
-    """Return what the worker should do now. At the task stage, renew their lease or start one."""
+    """Return what the worker should do now. At the task stage, renew their lease or start one.
+
+    A worker who was turned away is let in again if a slot is free for them now.
+    """
     with study.write() as transaction:
         worker = transaction.workers.get(worker_id)
-        if worker.stage is not Stage.TASK:
+        if worker.stage is not Stage.TASK and worker.outcome is not Outcome.FULL:
             return Assignment(worker)
         expire_overdue(transaction)
+        if worker.outcome is Outcome.FULL and Prospects(study, transaction, worker).choose_model():
+            worker = reopen_turn(transaction, worker)
+        if worker.stage is not Stage.TASK:
+            return Assignment(worker)
         latest = transaction.tasks.find_of_worker(worker_id)
         if latest and not latest.is_submitted:
             return Assignment(worker, renew(study, transaction, latest))
+        return _find_next_task(study, transaction, worker, is_new=latest is None)
 
-        n_done = latest.number if latest else 0
-        model = None
-        if transaction.state is StudyState.RUNNING:
-            model = choose_model(study, transaction, worker)
-        if model is None:
-            return _wait_or_finish(study, transaction, worker, has_worked=n_done > 0)
+
+def _find_next_task(
+    study: StoredStudy, transaction: Transaction, worker: WorkerRecord, *, is_new: bool
+) -> Assignment:
+    prospects = Prospects(study, transaction, worker, is_new=is_new)
+    while model := prospects.choose_model():
         if worker.waiting_since is not None:
-            worker = transaction.workers.update(worker, waiting_since=None)
-        return Assignment(worker, start_lease(study, transaction, worker, model.id, n_done + 1))
+            worker = transaction.workers.update(worker, waiting_since=None, seen_waiting_at=None)
+        number = len(prospects.candidate.past) + 1
+        task = start_lease(study, transaction, worker, model.id, number)
+        same_task = prospects.candidate.find_same_task(model)
+        if same_task is None:
+            return Assignment(worker, task)
+        _repeat_answers(transaction, same_task, task)
+        prospects = Prospects(study, transaction, worker)
+    return _wait_or_finish(study, transaction, prospects)
 
 
-def stop_working(study: StoredStudy, worker_id: int) -> None:
-    """End the turn of a worker who has done a task and wants no more."""
-    with study.write() as transaction:
-        worker = transaction.workers.get(worker_id)
-        latest = transaction.tasks.find_of_worker(worker_id)
-        has_worked = latest is not None and (latest.is_submitted or latest.number > 1)
-        if worker.stage is Stage.TASK and has_worked:
-            end_lease(transaction, worker)
-            end_turn(study, transaction, worker, has_worked=True)
-
-
-def end_turn(
-    study: StoredStudy, transaction: Transaction, worker: WorkerRecord, *, has_worked: bool
-) -> WorkerRecord:
-    """Move a worker past the task stage, and return them as they are then."""
-    if not has_worked:
-        return transaction.workers.update(worker, stage=Stage.EXIT, outcome=Outcome.FULL)
-    stage = Stage.SURVEY if study.settings.survey else Stage.EXIT
-    return transaction.workers.update(worker, stage=stage, outcome=Outcome.DONE)
+def _repeat_answers(transaction: Transaction, earlier: PastTask, task: TaskRecord) -> None:
+    """Complete a task with the answers that its worker gave when they were shown the same."""
+    for submission in transaction.tasks.read_model_submissions(earlier.model_id):
+        if submission.task_id == earlier.id:
+            transaction.tasks.add_answers(task.id, submission.answers)
+    remark = "the same as an earlier task, whose answers stand for it"
+    transaction.tasks.update(
+        task, state=TaskState.ACCEPTED, submitted_at=transaction.now, remark=remark
+    )
+    if transaction.slots.is_complete(task.model_id):
+        transaction.models.update(task.model_id, state=ModelState.READY)
 
 
 def _wait_or_finish(
-    study: StoredStudy, transaction: Transaction, worker: WorkerRecord, *, has_worked: bool
+    study: StoredStudy, transaction: Transaction, prospects: Prospects
 ) -> Assignment:
-    waiting_since = worker.waiting_since
-    if waiting_since is None:
-        waiting_since = transaction.now
-        worker = transaction.workers.update(worker, waiting_since=waiting_since)
-    left_seconds = waiting_since + 60 * study.settings.crowd.wait_minutes - transaction.now
-    if left_seconds > 0 and may_get_task(study, transaction, worker):
-        return Assignment(worker, wait_left_seconds=left_seconds, has_worked=has_worked)
-    return Assignment(end_turn(study, transaction, worker, has_worked=has_worked))
+    worker = _note_waiting(transaction, prospects.candidate.worker)
+    assert worker.waiting_since is not None
+    has_worked = bool(prospects.candidate.past)
+    settings = study.settings
+    wait_minutes = choose_wait_minutes(settings.arm, settings.crowd, settings.recruitment)
+    left_seconds = worker.waiting_since + 60 * wait_minutes - transaction.now
+    if left_seconds <= 0 or not prospects.may_get_task():
+        return Assignment(end_turn(study, transaction, worker, has_worked=has_worked))
+    place = transaction.workers.count_ahead(locate_in_queue(transaction, worker)) + 1
+    return Assignment(worker, wait=Wait(prospects.explain_wait(), place, left_seconds, has_worked))
+
+
+def _note_waiting(transaction: Transaction, worker: WorkerRecord) -> WorkerRecord:
+    """Put the worker into the queue, or note that they are still there."""
+    now = transaction.now
+    if worker.waiting_since is None:
+        return transaction.workers.update(worker, waiting_since=now, seen_waiting_at=now)
+    if worker.seen_waiting_at is None or now - worker.seen_waiting_at >= _NOTE_PRESENCE_SECONDS:
+        return transaction.workers.update(worker, seen_waiting_at=now)
+    return worker
+
+
+__all__ = ["Assignment", "Wait", "assign_task", "end_turn"]

@@ -23,12 +23,22 @@ def start_lease(
 def renew(study: StoredStudy, transaction: Transaction, task: TaskRecord) -> TaskRecord:
     """Extend a lease, and return the task as it is then.
 
-    An expired lease comes back if a slot of its model is free. Its worker may go on either way.
+    A lease that has run out comes back if a slot of its model is free. One that somebody ended
+    does not, nor does one that has reached its cap. Its worker may go on in any case.
     """
-    holds_slot = task.state is TaskState.LEASED
-    if task.state is TaskState.EXPIRED:
-        holds_slot = transaction.slots.take(task.model_id, task.id)
-    if not holds_slot:
+    was_ended = task.state is TaskState.EXPIRED and task.remark is not None
+    if was_ended or task.expires_at >= task.leased_at + _compute_cap_seconds(study):
+        return task
+    if task.state is TaskState.LEASED:
+        return transaction.tasks.update(task, expires_at=_compute_expiry(study, transaction))
+    return retake_slot(study, transaction, task)
+
+
+def retake_slot(study: StoredStudy, transaction: Transaction, task: TaskRecord) -> TaskRecord:
+    """Lease an expired task again if a slot of its model is free, and return it as it is then."""
+    if task.state is not TaskState.EXPIRED or transaction.workers.get(task.worker_id).exclusion:
+        return task
+    if not transaction.slots.take(task.model_id, task.id):
         return task
     expires_at = _compute_expiry(study, transaction)
     return transaction.tasks.update(
@@ -44,10 +54,16 @@ def release(
     return transaction.tasks.update(task, state=state, remark=remark)
 
 
-def end_lease(transaction: Transaction, worker: WorkerRecord, remark: str | None = None) -> bool:
-    """End the worker's lease now, and return whether they had one."""
+def end_lease(transaction: Transaction, worker: WorkerRecord, remark: str) -> bool:
+    """End the worker's lease so that no activity brings it back, and return whether they had one.
+
+    A lease that has merely run out counts as one, because it could still come back.
+    """
     task = transaction.tasks.find_of_worker(worker.id)
-    if task is None or task.state is not TaskState.LEASED:
+    if task is None:
+        return False
+    has_run_out = task.state is TaskState.EXPIRED and task.remark is None
+    if task.state is not TaskState.LEASED and not has_run_out:
         return False
     release(transaction, task, TaskState.EXPIRED, remark)
     return True
@@ -61,3 +77,9 @@ def expire_overdue(transaction: Transaction) -> None:
 
 def _compute_expiry(study: StoredStudy, transaction: Transaction) -> float:
     return transaction.now + 60 * study.settings.crowd.lease_minutes
+
+
+def _compute_cap_seconds(study: StoredStudy) -> float:
+    """Return how long renewing goes on: longer than any real task, but not for days."""
+    settings = study.settings
+    return 60 * max(6 * settings.crowd.lease_minutes, 3 * settings.recruitment.minutes)

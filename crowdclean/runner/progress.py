@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from crowdclean.core.states import UNFINISHED, ModelState, StudyState, TaskState
+from crowdclean.runner.holdups import explain_holdup
+from crowdclean.runner.scheduling import is_in_queue
 from crowdclean.storage import ArmModel, ModelRecord, StoredStudy
 
 
@@ -20,6 +22,9 @@ class Progress:
         n_slots: The tasks that the whole design needs.
         n_trained: The trained models, by arm and round.
         n_waiting: The models that wait to be trained.
+        n_queued: The people who are waiting for a slot just now.
+        holdup: Why the study cannot go on by itself, and what would move it. None if it is
+            finished, or if people or trainers have work in hand.
         failures: Why each failed model failed, by its name.
         platform_notice: What the researcher should know about recruiting, if anything.
     """
@@ -32,6 +37,8 @@ class Progress:
     n_slots: int
     n_trained: dict[tuple[str, int], int]
     n_waiting: int
+    n_queued: int
+    holdup: str | None
     failures: dict[str, str]
     platform_notice: str | None
 
@@ -50,7 +57,8 @@ def measure_progress(study: StoredStudy) -> Progress:
     with study.read() as transaction:
         models = transaction.models.find()
         tasks = transaction.tasks.find()
-        n_workers = len(transaction.workers.find())
+        workers = transaction.workers.find()
+        holdup = explain_holdup(study, transaction, models, tasks, workers)
         listing = transaction.read_listing()
 
     by_state: dict[ModelState, list[ModelRecord]] = {state: [] for state in ModelState}
@@ -72,12 +80,14 @@ def measure_progress(study: StoredStudy) -> Progress:
     return Progress(
         state=transaction.state,
         is_finished=not any(by_state[state] for state in UNFINISHED),
-        n_workers=n_workers,
+        n_workers=len(workers),
         n_accepted=n_accepted,
         n_leased=n_leased,
         n_slots=study.settings.n_slots,
         n_trained=n_trained,
         n_waiting=len(by_state[ModelState.READY]),
+        n_queued=sum(is_in_queue(transaction, worker) for worker in workers),
+        holdup=holdup,
         failures={model.name: model.error or "" for model in by_state[ModelState.FAILED]},
         platform_notice=listing.get("notice"),
     )

@@ -1,10 +1,18 @@
-"""Which model a worker should work on."""
+"""Which model a worker should work on. Those who wait for one are served in the order they came."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from crowdclean.core.seeds import derive_seed
-from crowdclean.core.states import StudyState
-from crowdclean.storage import StoredStudy, Transaction, UnfinishedModel, WorkerRecord
+from crowdclean.core.states import StudyState, WaitReason
+from crowdclean.runner.eligibility import Candidate
+from crowdclean.storage import QueuePlace, StoredStudy, Transaction, UnfinishedModel, WorkerRecord
+
+# A waiting page asks every few seconds. Someone who has not asked for this long keeps their place
+# in the queue, but no slot is kept for them.
+PRESENT_SECONDS = 30
 
 
 def list_unfinished(study: StoredStudy, transaction: Transaction) -> list[UnfinishedModel]:
@@ -17,60 +25,145 @@ def list_unfinished(study: StoredStudy, transaction: Transaction) -> list[Unfini
     return unfinished
 
 
-def may_get_task(study: StoredStudy, transaction: Transaction, worker: WorkerRecord) -> bool:
-    """Return whether the study has a task for this worker now, or may have one later."""
-    return any(_find_eligible(study, transaction, worker))
+def is_in_queue(transaction: Transaction, worker: WorkerRecord) -> bool:
+    """Return whether the worker is waiting for a slot, with their page still open."""
+    return transaction.now - (worker.seen_waiting_at or -math.inf) <= PRESENT_SECONDS
 
 
-def choose_model(
-    study: StoredStudy, transaction: Transaction, worker: WorkerRecord
-) -> UnfinishedModel | None:
-    """Return the model on which the worker should start now, or None if no slot suits them.
+def locate_in_queue(transaction: Transaction, worker: WorkerRecord) -> QueuePlace:
+    """Return a worker's place in the queue. If they are not in it, that is behind everybody."""
+    waiting_since = worker.waiting_since
+    if waiting_since is None or worker.outcome:
+        waiting_since = math.inf
+    return QueuePlace(waiting_since, worker.number, seen_since=transaction.now - PRESENT_SECONDS)
 
-    It is the first free one of the arm that has had the least work. Between equal arms, the
-    choice is by lot.
+
+class Prospects:
+    """What a study has for one worker, at one moment.
+
+    Args:
+        study: The study.
+        transaction: The moment.
+        worker: The worker.
+        is_new: Whether they are known to have had no task, which spares looking.
+
+    Attributes:
+        candidate: The worker with their past tasks.
     """
-    first_by_arm: dict[str, UnfinishedModel] = {}
-    for model in _find_eligible(study, transaction, worker):
-        if model.has_free_slot:
-            first_by_arm.setdefault(model.arm, model)
-        if len(first_by_arm) == len(study.settings.arm):
-            break
-    if len(first_by_arm) < 2:
-        return next(iter(first_by_arm.values()), None)
 
-    n_taken = transaction.slots.count_taken()
+    def __init__(
+        self,
+        study: StoredStudy,
+        transaction: Transaction,
+        worker: WorkerRecord,
+        *,
+        is_new: bool = False,
+    ) -> None:
+        self._study = study
+        self._transaction = transaction
+        past = [] if is_new else transaction.slots.list_past_tasks([worker.id])[worker.id]
+        self.candidate = Candidate(study, transaction, worker, past)
+        self._models: list[UnfinishedModel] = []
+        has_tasks_left = len(past) < study.settings.crowd.tasks
+        if has_tasks_left and transaction.state is not StudyState.CLOSED and not worker.exclusion:
+            self._models = list_unfinished(study, transaction)
 
-    def rank(arm: str) -> tuple[int, int]:
-        lot = derive_seed(study.settings.seed, worker.number, sum(n_taken.values()), arm)
-        return n_taken.get(arm, 0), lot
+    def may_get_task(self) -> bool:
+        """Return whether there is a task for the worker now, or may be one later."""
+        return any(self._find_hopes())
 
-    return first_by_arm[min(first_by_arm, key=rank)]
+    def choose_model(self) -> UnfinishedModel | None:
+        """Return the model on which they should start now, or None if no slot is left for them."""
+        if self._transaction.state is not StudyState.RUNNING:
+            return None
+        free_slots = _FreeSlots(self._transaction, self._models)
+        if free_slots.choose(self.candidate) is None:
+            return None
+        for ahead in self._list_ahead():
+            free_slots.keep_one_for(ahead)
+        return free_slots.choose(self.candidate)
+
+    def explain_wait(self) -> WaitReason:
+        """Return why a worker who may get a task later has none now."""
+        if self._transaction.state is StudyState.PAUSED:
+            return WaitReason.PAUSED
+        hopes = list(self._find_hopes())
+        if any(model.is_ready for model in hopes):
+            return WaitReason.TRAINING
+        if any(self.candidate.can_work_on(model) for model in hopes):
+            return WaitReason.TAKEN
+        if any(model.is_collecting for model in hopes):
+            return WaitReason.NEEDS_OTHERS
+        return WaitReason.FAILED
+
+    def _list_ahead(self) -> Iterator[Candidate]:
+        place = locate_in_queue(self._transaction, self.candidate.worker)
+        ahead = self._transaction.workers.list_ahead(place)
+        if not ahead:
+            return
+        past = self._transaction.slots.list_past_tasks([worker.id for worker in ahead])
+        for worker in ahead:
+            if not worker.exclusion:
+                yield Candidate(self._study, self._transaction, worker, past[worker.id])
+
+    def _find_hopes(self) -> Iterator[UnfinishedModel]:
+        """Yield the unfinished models that, or whose children, could still be this worker's."""
+        for model in self._models:
+            if self.candidate.can_work_below(model) or self.candidate.can_work_on(model):
+                yield model
 
 
-def _find_eligible(
-    study: StoredStudy, transaction: Transaction, worker: WorkerRecord
-) -> Iterator[UnfinishedModel]:
-    """Yield the unfinished models that, or whose children, could still be this worker's."""
-    if transaction.state is StudyState.CLOSED or worker.exclusion:
-        return
-    worked_on = transaction.tasks.list_models(worker.id)
-    for model in list_unfinished(study, transaction):
-        if not study.settings.get_arm(model.arm).pools_answers:
-            is_barred = any(arm == model.arm for arm, _ in worked_on.values())
-        elif study.settings.crowd.same_path:
-            is_barred = model.is_collecting and model.id in worked_on
-        else:
-            is_barred = _shares_path(model, worked_on.values())
-        if not is_barred:
-            yield model
+class _FreeSlots:
+    """The free slots, less those that are kept for people further ahead in the queue."""
 
+    def __init__(self, transaction: Transaction, models: Sequence[UnfinishedModel]) -> None:
+        self._transaction = transaction
+        self._models = [model for model in models if model.has_free_slot]
+        self._n_kept_by_arm: Counter[str] = Counter()
 
-def _shares_path(model: UnfinishedModel, others: Iterable[tuple[str, str]]) -> bool:
-    """Return whether the model is one of the others, or above or below one in its arm's tree."""
-    own = f"{model.path}."  # The dot keeps "1" from being taken for an ancestor of "10".
-    for arm, path in others:
-        other = f"{path}."
-        if arm == model.arm and (own.startswith(other) or other.startswith(own)):
-            return True
-    return False
+    def choose(self, candidate: Candidate) -> UnfinishedModel | None:
+        """Return the first model that suits the worker, in the arm that has had the least work.
+
+        Between equal arms, the choice is by lot. A task that they have not done comes before one
+        for which their earlier answers would stand.
+        """
+        settings = candidate.study.settings
+        first_by_arm: dict[str, UnfinishedModel] = {}
+        repeat = None
+        for model in self._models:
+            if model.arm in first_by_arm or not candidate.can_work_on(model):
+                continue
+            if candidate.find_same_task(model):
+                repeat = repeat or model
+            else:
+                first_by_arm[model.arm] = model
+            if len(first_by_arm) == len(settings.arm):
+                break
+        if len(first_by_arm) < 2:
+            return next(iter(first_by_arm.values()), repeat)
+
+        n_taken = self._n_taken + self._n_kept_by_arm
+
+        def rank(arm: str) -> tuple[int, int]:
+            lot = derive_seed(settings.seed, candidate.worker.number, n_taken.total(), arm)
+            return n_taken[arm], lot
+
+        return first_by_arm[min(first_by_arm, key=rank)]
+
+    def keep_one_for(self, candidate: Candidate) -> None:
+        """Set aside the slot that this worker would be given, if there is one."""
+        model = self.choose(candidate)
+        if model is None:
+            return
+        self._n_kept_by_arm[model.arm] += 1
+        self._n_free[model.id] -= 1
+        if not self._n_free[model.id]:
+            self._models.remove(model)
+
+    @cached_property
+    def _n_taken(self) -> Counter[str]:
+        return Counter(self._transaction.slots.count_taken())
+
+    @cached_property
+    def _n_free(self) -> dict[int, int]:
+        return self._transaction.slots.count_free_by_model()

@@ -12,13 +12,15 @@ class Crowd(Section):
     """Scheduling and quality checks."""
 
     tasks: Count = 1
-    """The most tasks that one person may do."""
+    """The most tasks that one person may do. Nobody is shown the same task twice."""
     same_path: bool = False
     """Let a person clean a model that descends from their own work, as one expert alone must."""
     lease_minutes: Positive = 10
-    """How long an idle worker holds a slot. Any activity renews it."""
-    wait_minutes: float = Field(12, ge=0)
-    """How long an arrival waits for a free slot before the `full` exit."""
+    """How long an idle worker holds a slot. Activity renews it, for up to six times as long or
+    three times `minutes`, whichever is more."""
+    wait_minutes: float | None = Field(None, ge=0)
+    """How long an arrival waits for a free slot before the `full` exit. Default: `lease_minutes`
+    + 2, and twice `minutes` for each round before the last."""
     attention_checks: int = Field(0, ge=0, le=5)
     """The number of "please choose ..." questions in each task. Failing any reopens the slot."""
     min_seconds: float = Field(0, ge=0)

@@ -1,13 +1,92 @@
-"""How many people a design needs."""
+"""How many people a design needs, how much each can do, and how long they may have to wait."""
 
 import math
 from collections.abc import Sequence
 
 from crowdclean.settings.crowd import Crowd
 from crowdclean.settings.design import Arm
+from crowdclean.settings.recruitment import Recruitment
+
+_TRAINING_MINUTES = 2  # Allowed for the next task to be prepared.
 
 
 def count_people(arms: Sequence[Arm], crowd: Crowd) -> int:
-    """Return the fewest workers who can fill every slot."""
+    """Return a number of workers who fill every slot, in whatever order they come.
+
+    Each is taken to do all the tasks that they are offered. A slot then stays free only if
+    everybody is either barred from it, which takes one earlier task, or has done `crowd.tasks`
+    others. This is one more than the most people of whom that can be true.
+    """
+    n_barred = max(_count_barred(arm, arms, crowd) for arm in arms)
+    if crowd.tasks >= _count_compatible_tasks(arms, crowd):
+        return n_barred + 1
+    n_other_slots = sum(arm.n_slots for arm in arms) - n_barred - 1
+    return n_barred + n_other_slots // crowd.tasks + 1
+
+
+def count_fewest_people(arms: Sequence[Arm], crowd: Crowd) -> int:
+    """Return a number of workers below which no order of coming fills every slot."""
     n_slots = sum(arm.n_slots for arm in arms)
-    return math.ceil(n_slots / crowd.tasks)
+    n_rivals = max(_count_rival_slots(arm, crowd) for arm in arms)
+    return max(n_rivals, math.ceil(n_slots / count_most_tasks(arms, crowd)))
+
+
+def count_most_tasks(arms: Sequence[Arm], crowd: Crowd) -> int:
+    """Return the most tasks that one person can do: `crowd.tasks`, if the design has room."""
+    return min(crowd.tasks, _count_compatible_tasks(arms, crowd))
+
+
+def choose_wait_minutes(arms: Sequence[Arm], crowd: Crowd, recruitment: Recruitment) -> float:
+    """Return how long a worker waits for a slot at most.
+
+    By default that is long enough for people who all come at once: the last of them wait for
+    every earlier round at half the expected speed, and for one abandoned lease to run out.
+    Prolific's API lets people in round by round, so there only the lease counts.
+    """
+    if crowd.wait_minutes is not None:
+        return crowd.wait_minutes
+    minutes = crowd.lease_minutes + _TRAINING_MINUTES
+    if recruitment.budget:
+        return minutes
+    n_rounds = max(len(arm.branches) for arm in arms)
+    return minutes + (n_rounds - 1) * 2 * recruitment.minutes
+
+
+def _count_compatible_tasks(arms: Sequence[Arm], crowd: Crowd) -> int:
+    """Return the most tasks that the rules on paths leave to one person."""
+    n_tasks = 0
+    for arm in arms:
+        if not arm.pools_answers:
+            n_tasks += 1
+        elif crowd.same_path:
+            n_tasks += sum(arm.n_models[1:])
+        else:
+            n_tasks += arm.n_models[-1]
+    return n_tasks
+
+
+def _count_rival_slots(arm: Arm, crowd: Crowd) -> int:
+    """Return the most slots of an arm that must all go to different people."""
+    if not arm.pools_answers:
+        return arm.n_slots
+    if crowd.same_path:
+        return arm.workers
+    return arm.workers * len(arm.branches)
+
+
+def _count_barred(arm: Arm, arms: Sequence[Arm], crowd: Crowd) -> int:
+    """Return the most people whom their earlier tasks can bar from one slot of this arm.
+
+    In round 1, arms that show a model in the same way may show the very same task.
+    """
+    n_rivals = _count_rival_slots(arm, crowd)
+    like_arms = [other for other in arms if _describe_display(other) == _describe_display(arm)]
+    if not arm.pools_answers:
+        n_rivals += len(like_arms) - 1
+    elif not crowd.same_path:
+        n_rivals = max(n_rivals, sum(other.workers for other in like_arms))
+    return n_rivals - 1
+
+
+def _describe_display(arm: Arm) -> tuple[object, ...]:
+    return arm.explainer, arm.documents, arm.words, arm.show, arm.can_endorse, arm.compare

@@ -2,11 +2,11 @@
 
 from crowdclean.storage.events import Event, EventKind
 from crowdclean.storage.model_records import ArmModel, BaselineModel, GoldModel, ModelRecord
-from crowdclean.storage.slots import UnfinishedModel
+from crowdclean.storage.slots import PastTask, UnfinishedModel
 from crowdclean.storage.store import Store
 from crowdclean.storage.stored_study import StoredStudy, Transaction
 from crowdclean.storage.tasks import TaskRecord
-from crowdclean.storage.workers import WorkerRecord
+from crowdclean.storage.workers import QueuePlace, WorkerRecord
 
 __all__ = [
     "ArmModel",
@@ -15,6 +15,8 @@ __all__ = [
     "EventKind",
     "GoldModel",
     "ModelRecord",
+    "PastTask",
+    "QueuePlace",
     "Store",
     "StoredStudy",
     "TaskRecord",

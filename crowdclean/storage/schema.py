@@ -154,10 +154,14 @@ workers = Table(
     Column("exclusion", Text),
     _required("joined_at", Double),
     Column("waiting_since", Double),
+    Column("seen_waiting_at", Double),
+    Column("turned_away_at", Double),
+    Column("readmitted_until", Double),
     Column("platform_status", Text),
     Column("approved_at", Double),
     Unique("study_id", "number"),
     Unique("study_id", "participant"),
+    Index(None, "study_id", "seen_waiting_at"),
 )
 
 tasks = Table(

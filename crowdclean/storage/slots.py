@@ -1,5 +1,6 @@
 """Slots: a model has one for each worker that it needs, so it can never get too many."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, exists, func, or_, select
@@ -13,9 +14,16 @@ _OF_MODEL = slots.c.model_id == bindparam("model")
 _OF_STUDY = models.c.study_id == STUDY
 
 _FIRST_FREE = select(slots.c.number).where(_OF_MODEL, _IS_FREE).limit(1)
-_TAKE = slots.update().where(_OF_MODEL, slots.c.number == bindparam("slot"), _IS_FREE)
+_TAKE = slots.update().where(
+    _OF_MODEL, slots.c.number == _FIRST_FREE.correlate(None).scalar_subquery()
+)
 _RELEASE = slots.update().where(slots.c.task_id == bindparam("task")).values(task_id=None)
-_COUNT_FREE = select(func.count()).select_from(slots.join(models)).where(_OF_STUDY, _IS_FREE)
+_COUNT_FREE = (
+    select(slots.c.model_id, func.count())
+    .join_from(slots, models)
+    .where(_OF_STUDY, _IS_FREE)
+    .group_by(slots.c.model_id)
+)
 _COUNT_TAKEN = (
     select(models.c.arm, func.count())
     .join_from(slots, models)
@@ -35,11 +43,25 @@ _UNFINISHED = (
         models.c.path,
         models.c.round,
         models.c.state == ModelState.COLLECTING,
+        models.c.state == ModelState.READY,
         exists().where(slots.c.model_id == models.c.id, _IS_FREE),
     )
     .where(_OF_STUDY, models.c.arm.is_not(None))
     .where(or_(*[models.c.state == state for state in UNFINISHED]))
     .order_by(models.c.round, func.length(models.c.path), models.c.path, models.c.arm)
+)
+_PAST = (
+    select(
+        tasks.c.worker_id,
+        tasks.c.id,
+        tasks.c.state == TaskState.ACCEPTED,
+        tasks.c.model_id,
+        models.c.arm,
+        models.c.path,
+    )
+    .join_from(tasks, models)
+    .where(tasks.c.worker_id.in_(bindparam("workers", expanding=True)))
+    .order_by(tasks.c.id)
 )
 
 
@@ -52,6 +74,7 @@ class UnfinishedModel(NamedTuple):
         path: Its position in the arm's tree.
         round: Its round.
         is_collecting: Whether it still waits for workers' answers.
+        is_ready: Whether it has them all, and waits to be trained. If neither, it has failed.
         has_free_slot: Whether a new worker could start on it now.
     """
 
@@ -60,7 +83,26 @@ class UnfinishedModel(NamedTuple):
     path: str
     round: int
     is_collecting: bool
+    is_ready: bool
     has_free_slot: bool
+
+
+class PastTask(NamedTuple):
+    """As much of a task that a worker has had as giving them the next one needs.
+
+    Attributes:
+        id: The task's id.
+        is_accepted: Whether its work is in use.
+        model_id: The id of its model.
+        arm: The name of the model's arm.
+        path: The model's position in the arm's tree.
+    """
+
+    id: int
+    is_accepted: bool
+    model_id: int
+    arm: str
+    path: str
 
 
 class Slots(Queries):
@@ -77,11 +119,7 @@ class Slots(Queries):
 
     def take(self, model_id: int, task_id: int) -> bool:
         """Give the task one of the model's slots, and return whether one was free."""
-        number = self.run(_FIRST_FREE, model=model_id).scalar()
-        if number is None:
-            return False
-        self.connection.execute(_TAKE, {"model": model_id, "slot": number, "task_id": task_id})
-        return True
+        return self.connection.execute(_TAKE, {"model": model_id, "task_id": task_id}).rowcount > 0
 
     def release(self, task_id: int) -> None:
         """Free the task's slot, if it holds one."""
@@ -93,7 +131,18 @@ class Slots(Queries):
 
     def count_free(self) -> int:
         """Return the number of free slots in the whole study."""
-        return int(self.run(_COUNT_FREE).scalar_one())
+        return sum(self.count_free_by_model().values())
+
+    def count_free_by_model(self) -> dict[int, int]:
+        """Return the number of free slots of each model that has any, by its id."""
+        return {row[0]: row[1] for row in self.run(_COUNT_FREE)}
+
+    def list_past_tasks(self, worker_ids: Collection[int]) -> dict[int, list[PastTask]]:
+        """Return the tasks that each of these workers has had, oldest first, by worker id."""
+        past: dict[int, list[PastTask]] = {worker_id: [] for worker_id in worker_ids}
+        for worker_id, *values in self.run(_PAST, workers=list(worker_ids)):
+            past[worker_id].append(PastTask._make(values))
+        return past
 
     def count_taken(self) -> dict[str, int]:
         """Return, for each arm, the number of slots with accepted work or a lease."""

@@ -34,6 +34,7 @@ def upgrade() -> None:
     """Change the tables, and rewrite every study's rows in them."""
     _separate_model_types()
     _create_events()
+    _extend_workers()
     answers = _create_answers()
     for study_id, settings in op.get_bind().execute(sa.select(_studies)).all():
         arms = {arm["name"]: arm for arm in settings["arm"]}
@@ -83,6 +84,16 @@ def _create_events() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_events")),
     )
     op.create_index(op.f("ix_events_study_id"), "events", ["study_id"])
+
+
+def _extend_workers() -> None:
+    """In v1 being turned away was final, so the outcome was the only record of it."""
+    for name in ("seen_waiting_at", "turned_away_at", "readmitted_until"):
+        op.add_column("workers", sa.Column(name, sa.Double()))
+    op.create_index(
+        op.f("ix_workers_study_id_seen_waiting_at"), "workers", ["study_id", "seen_waiting_at"]
+    )
+    op.execute("UPDATE workers SET turned_away_at = joined_at WHERE outcome = 'full'")
 
 
 def _create_answers() -> sa.Table:

@@ -23,7 +23,7 @@ def test_arrivals_at_once_never_outnumber_the_slots(store, clock, n_slots, n_arr
 def test_the_next_worker_waits_for_an_abandoned_task(store, clock):
     study = start(store, ONE_SLOT)
     leaver, waiter = arrive(study), arrive(study)
-    assert (waiter.task, waiter.wait_left_seconds) == (None, 12 * 60)
+    assert (waiter.task, waiter.wait.left_seconds) == (None, 12 * 60)
     clock.pass_minutes(10)
     assert runner.assign_task(study, waiter.worker.id).task.model_id == leaver.task.model_id
 
