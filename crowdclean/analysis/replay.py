@@ -2,13 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from crowdclean.analysis.affected import is_outdated
+from crowdclean.analysis.moment import Moment
 from crowdclean.analysis.older_focus import list_older_arms
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.answers import Submission
 from crowdclean.core.errors import require_choice
+from crowdclean.core.states import ModelState
 from crowdclean.core.values import Array
 from crowdclean.core.votes import Decisions
 from crowdclean.rounds.run import run_job
@@ -16,12 +20,15 @@ from crowdclean.runner.executors import Executor
 from crowdclean.runner.history import assemble_job
 from crowdclean.settings import Settings, parse_settings
 from crowdclean.storage import ArmModel, ModelRecord, StoredStudy
+from crowdclean.storage.trainings import Training
 from crowdclean.study.loading import require_suitable
 from crowdclean.study.prepared import PreparedStudy
 
 # These keys of an arm say what is done with the votes. The others say how the votes were
 # collected, which a replay cannot change.
 _CHANGEABLE_KEYS = ("effect", "aggregate", "embeddings", "weigh_documents")
+
+_QUEUED = (ModelState.READY, ModelState.FAILED)
 
 
 def change_arms(study: StoredStudy, changes: dict[str, Any]) -> Settings:
@@ -45,15 +52,15 @@ def change_arms(study: StoredStudy, changes: dict[str, Any]) -> Settings:
     return settings
 
 
-def replay(study: StoredStudy, prepared: PreparedStudy, executor: Executor) -> Snapshot:
-    """Return the results that the stored votes give under the settings of `prepared`.
+def replay(original: Snapshot, prepared: PreparedStudy, executor: Executor) -> Snapshot:
+    """Return the results that a snapshot's votes give under the settings of `prepared`.
 
-    The snapshot is marked as a re-analysis if those differ from the study's own, or if the study
-    began under an earlier version of `focus`. The database is left as it is.
+    They are marked as a re-analysis if those differ from the study's own, or if the stored results
+    are known to come from an earlier method. The database is left as it is.
     """
-    snapshot = Snapshot(study)
+    snapshot = Snapshot(original.study, _include_requeued(original))
     snapshot.settings = prepared.settings
-    snapshot.reanalysis = _describe_changes(snapshot)
+    snapshot.reanalysis = _describe_changes(snapshot, original)
     shared = executor.share(prepared.warm_up())
     history = _ReplayHistory(snapshot)
 
@@ -67,7 +74,25 @@ def replay(study: StoredStudy, prepared: PreparedStudy, executor: Executor) -> S
     return snapshot
 
 
-def _describe_changes(snapshot: Snapshot) -> str | None:
+def _include_requeued(snapshot: Snapshot) -> Moment:
+    """Return the snapshot's moment, with the models that an exclusion has queued again as grown.
+
+    Such a model has the first of its trainings until the replay replaces that.
+    """
+    own_ids = defaultdict(list)
+    for task in snapshot.used_tasks:
+        own_ids[task.model_id].append(task.id)
+    models = []
+    for model in snapshot.moment.models:
+        trainings = snapshot.trainings[model.id]
+        task_ids = {training.id: training.task_ids for training in trainings}
+        if model.state in _QUEUED and task_ids.get(model.training_id or 0) == own_ids[model.id]:
+            model = replace(model, state=ModelState.GROWN, error=None)
+        models.append(model)
+    return replace(snapshot.moment, models=models)
+
+
+def _describe_changes(snapshot: Snapshot, original: Snapshot) -> str | None:
     """Return what differs from how the study began, such as "effect = 'focus'", if anything."""
     changes = set()
     for location, (_, new_value) in snapshot.study.settings.list_changes(snapshot.settings).items():
@@ -75,6 +100,8 @@ def _describe_changes(snapshot: Snapshot) -> str | None:
         changes.add(f"{key} = {new_value!r}")
     if list_older_arms(snapshot):
         changes.add("today's version of focus")
+    if any(is_outdated(original, model) for model in original.scored):
+        changes.add("workers' reliability learnt without the excluded work")
     if not changes:
         return None
     return ", ".join(sorted(changes))
@@ -96,8 +123,6 @@ class _ReplayHistory:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        with snapshot.study.read() as transaction:
-            self._bases = transaction.models.read_bases(snapshot.scores)
         self._by_model: dict[int, list[Submission]] = defaultdict(list)
         for task in snapshot.used_tasks:
             self._by_model[task.model_id].append(snapshot.submissions[task.id])
@@ -118,13 +143,10 @@ class _ReplayHistory:
         return self._by_model[model.id]
 
     def list_arm_submissions(self, model: ArmModel) -> list[Submission]:
-        """Return the work from which the workers' reliability was learnt at the time.
+        """Return the work that is in use in the model's arm, up to and including its round."""
+        tasks = self._snapshot.list_used_tasks_until(model.arm, model.round)
+        return [self._snapshot.submissions[task.id] for task in tasks]
 
-        If the model was first trained by majority vote, there is none. Then all of the arm's work
-        up to the model's round is used.
-        """
-        task_ids = self._bases[model.id]
-        if not task_ids:
-            tasks = self._snapshot.list_used_tasks_until(model.arm, model.round)
-            task_ids = [task.id for task in tasks]
-        return [self._snapshot.submissions[task_id] for task_id in task_ids]
+    def list_trainings(self, model: ArmModel) -> list[Training]:
+        """Return the model's stored trainings, oldest first."""
+        return self._snapshot.trainings[model.id]

@@ -6,38 +6,34 @@ from typing import TypeAlias
 
 import numpy as np
 
-from crowdclean.core.answers import Submission
+from crowdclean.analysis.affected import find_affected
+from crowdclean.analysis.moment import Moment
+from crowdclean.analysis.work import Work
 from crowdclean.core.errors import NotFoundError, suggest
-from crowdclean.core.states import UNFINISHED, ModelState, TaskState
+from crowdclean.core.states import UNFINISHED, ModelState
 from crowdclean.core.values import UNCLEANED, Array
-from crowdclean.core.votes import Vote
 from crowdclean.modalities import get_modality
 from crowdclean.models.baselines import ThresholdReset
 from crowdclean.models.scoring import encode_labels, list_metrics, score_documents
 from crowdclean.rounds.job import JobResult
 from crowdclean.rounds.summary import ModelSummary
-from crowdclean.storage import ArmModel, BaselineModel, GoldModel, StoredStudy, TaskRecord
-from crowdclean.tasks import get_task_kind
+from crowdclean.storage import ArmModel, BaselineModel, GoldModel, StoredStudy
 
 # The scored models of one arm and round, by the number of the first-round path that they are on.
 ModelsByPath: TypeAlias = dict[int, list[ArmModel]]
 
 
-class Snapshot:
-    """What analysis reads of a study.
+class Snapshot(Work):
+    """What analysis reads of a study. The bulky parts are read when they are first needed.
 
-    All that can change is read in one transaction. The bulky parts, which cannot, are read when
-    they are first needed.
+    Args:
+        study: The stored study.
+        moment: The moment to show. The default is now.
 
     Attributes:
-        study: The stored study.
-        settings: Its settings or, in a re-analysis, the changed ones.
         reanalysis: What was changed, if the votes were replayed under other settings.
-        models: The models of the arms, by id, in order of round and path.
         gold_models: The models of the gold standards, by name.
         scored_baselines: The baselines that are stored as models, once they have scores.
-        tasks: All tasks, oldest first.
-        workers: All workers, by id.
         scores: The scores of each model that has some, by its id.
         decisions: The decisions of each trained model, by its id.
         labels: For each held-out split, each document's true class by its id.
@@ -45,22 +41,19 @@ class Snapshot:
         lists: The lines of the study's word lists.
     """
 
-    def __init__(self, study: StoredStudy) -> None:
-        self.study = study
-        self.settings = study.settings
+    def __init__(self, study: StoredStudy, moment: Moment | None = None) -> None:
+        super().__init__(moment or Moment.read(study))
         self.classes = study.classes
         self.modality = get_modality(study.settings)
-        self.task_kind = get_task_kind(study.settings)
         self.reanalysis: str | None = None
+        self._is_replay = False
+        self._training_ids: dict[int, int] = {}
+        for model in self.moment.models:
+            if model.state is ModelState.GROWN and model.training_id:
+                self._training_ids[model.id] = model.training_id
         with study.read() as transaction:
-            self.state = transaction.state
-            self.now = transaction.now
-            records = transaction.models.find()
-            trained = [model.id for model in records if model.state is ModelState.GROWN]
-            scores = transaction.models.read_scores(trained)
-            self.decisions = transaction.models.read_decisions(trained)
-            self.tasks = transaction.tasks.find()
-            self.workers = {worker.id: worker for worker in transaction.workers.find()}
+            scores = transaction.models.trainings.read_scores(self._training_ids)
+            self.decisions = transaction.models.trainings.read_decisions(self._training_ids)
             self.lists = transaction.documents.read_lists()
             self._training_sizes = transaction.documents.count_training_labels()
             self.labels: dict[str, dict[str, str]] = {}
@@ -68,15 +61,12 @@ class Snapshot:
                 self.labels[split] = transaction.documents.read_labels(split)
 
         self.scores = {model_id: found for model_id, found in scores.items() if found}
-        self.models: dict[int, ArmModel] = {}
         self.gold_models: dict[str, GoldModel] = {}
         self.scored_baselines: list[BaselineModel] = []
-        for model in records:
-            if isinstance(model, ArmModel):
-                self.models[model.id] = model
-            elif isinstance(model, GoldModel):
+        for model in self.moment.models:
+            if isinstance(model, GoldModel):
                 self.gold_models[model.gold] = model
-            elif model.id in self.scores:
+            elif isinstance(model, BaselineModel) and model.id in self.scores:
                 self.scored_baselines.append(model)
         self.truth: dict[str, Array] = {}
         for split, labels in self.labels.items():
@@ -102,50 +92,6 @@ class Snapshot:
         if not self.tags:
             return self.settings.name
         return f"{self.settings.name} ({', '.join(self.tags)})"
-
-    # Workers' answers
-
-    @cached_property
-    def submissions(self) -> dict[int, Submission]:
-        """All stored work, used or not, by the id of its task."""
-        with self.study.read() as transaction:
-            submissions = transaction.tasks.read_submissions()
-        return {submission.task_id: submission for submission in submissions}
-
-    @cached_property
-    def used_tasks(self) -> list[TaskRecord]:
-        """The accepted tasks of models that have not been discarded."""
-        used = []
-        for task in self.tasks:
-            is_discarded = self.models[task.model_id].state is ModelState.DISCARDED
-            if task.state is TaskState.ACCEPTED and not is_discarded:
-                used.append(task)
-        return used
-
-    def list_used_tasks(self, arm: str) -> list[TaskRecord]:
-        """Return the tasks that are in use in an arm."""
-        return [task for task in self.used_tasks if self.models[task.model_id].arm == arm]
-
-    def list_used_tasks_until(self, arm: str, last_round: int) -> list[TaskRecord]:
-        """Return the tasks that are in use in an arm, up to and including a round."""
-        tasks = self.list_used_tasks(arm)
-        return [task for task in tasks if self.models[task.model_id].round <= last_round]
-
-    def list_used_submissions(self, arm: str) -> list[Submission]:
-        """Return the work that is in use in an arm."""
-        return [self.submissions[task.id] for task in self.list_used_tasks(arm)]
-
-    def list_votes(self, task: TaskRecord) -> list[Vote]:
-        """Return the answers of a submitted task as votes."""
-        arm = self.settings.get_arm(self.models[task.model_id].arm)
-        return self.task_kind.list_votes(arm, self.submissions[task.id])
-
-    def list_used_votes(self, arm: str) -> list[Vote]:
-        """Return the votes that are in use in an arm."""
-        votes = []
-        for task in self.list_used_tasks(arm):
-            votes += self.list_votes(task)
-        return votes
 
     # Models
 
@@ -178,6 +124,11 @@ class Snapshot:
             first_step = model.steps[0] if model.steps else 0
             by_path.setdefault(first_step, []).append(model)
         return rounds
+
+    @cached_property
+    def affected(self) -> set[int]:
+        """The ids of the models that an exclusion has left a trace on, which cannot be undone."""
+        return find_affected(self, self.decisions, is_replay=self._is_replay)
 
     def list_rounds(self) -> list[tuple[str, int]]:
         """Return the keys of `rounds`: arm by arm as in the study file, and then round by round."""
@@ -219,20 +170,23 @@ class Snapshot:
         """Return each scored model's probabilities on a split, by its id."""
         if split not in self._probabilities:
             with self.study.read() as transaction:
-                found = transaction.models.read_probabilities(self.scores, split, len(self.classes))
+                trainings = transaction.models.trainings
+                found = trainings.read_probabilities(self._training_ids, split, len(self.classes))
             self._probabilities[split] = found
         return self._probabilities[split]
 
     def read_summaries(self, ids: Collection[int]) -> dict[int, ModelSummary]:
         """Return the summaries of at least these models, by id."""
-        unread = set(ids) - self._summaries.keys()
+        unread = (self._training_ids.keys() & ids) - self._summaries.keys()
         if unread:
+            training_ids = {model_id: self._training_ids[model_id] for model_id in unread}
             with self.study.read() as transaction:
-                self._summaries |= transaction.models.read_summaries(unread)
+                self._summaries |= transaction.models.trainings.read_summaries(training_ids)
         return self._summaries
 
     def replace_result(self, model_id: int, result: JobResult) -> None:
         """Replace a model's stored result with a replayed one, in this snapshot only."""
+        self._is_replay = True
         self.scores[model_id] = result.scores
         self.decisions[model_id] = result.decisions
         if result.summary:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from crowdclean.analysis.flags import flag_tasks
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.answers import Answer
+from crowdclean.core.states import TaskState
 from crowdclean.storage import ArmModel, GoldModel, ModelRecord, TaskRecord
 
 _PREDICTION_COLUMNS = ["model", "split", "document", "label", "predicted", "probability"]
@@ -54,6 +56,7 @@ def tabulate_models(snapshot: Snapshot) -> pd.DataFrame:
     """
     rows = [_describe_model(snapshot, model) for model in snapshot.models.values()]
     table = pd.DataFrame(rows, columns=_ModelRow._fields)
+    table["affected_by_exclusion"] = [model_id in snapshot.affected for model_id in snapshot.models]
     return table.astype(dict.fromkeys(["n_vetoed", "n_kept", "n_endorsed", "n_unmarked"], "Int64"))
 
 
@@ -145,7 +148,12 @@ def tabulate_tasks(snapshot: Snapshot) -> pd.DataFrame:
     `used` says whether its answers count in the results. `seconds` runs from the worker's first
     sight of it until it was sent, and is missing if it never was.
     """
-    used_ids = {task.id for task in snapshot.used_tasks}
+    flags = flag_tasks(snapshot)
+    table = _tabulate_task_records(snapshot)
+    return table.assign(flag=[flags.get(task.id) for task in snapshot.tasks])
+
+
+def _tabulate_task_records(snapshot: Snapshot) -> pd.DataFrame:
     rows = []
     for task in snapshot.tasks:
         model = snapshot.models[task.model_id]
@@ -159,12 +167,22 @@ def tabulate_tasks(snapshot: Snapshot) -> pd.DataFrame:
             worker=snapshot.workers[task.worker_id].name,
             model=model.name,
             state=task.state.value,
-            used=task.id in used_ids,
+            used=task.id in snapshot.used_ids,
             seconds=seconds,
-            remark=task.remark,
+            remark=_explain_disuse(snapshot, task),
         )
         rows.append(row)
     return pd.DataFrame(rows, columns=_TaskRow._fields)
+
+
+def _explain_disuse(snapshot: Snapshot, task: TaskRecord) -> str | None:
+    if task.state is TaskState.EXCLUDED:
+        return snapshot.workers[task.worker_id].exclusion
+    if task.state is TaskState.DISPLACED:
+        return "its slot went back to earlier work"
+    if task.state is TaskState.ACCEPTED and task.id not in snapshot.used_ids:
+        return "its model was discarded"
+    return task.remark
 
 
 def tabulate_votes(snapshot: Snapshot) -> pd.DataFrame:
@@ -200,5 +218,5 @@ def _join_with_tasks(
 ) -> pd.DataFrame:
     """Add what is known of each row's task. A row holds the task's name, and then the columns."""
     table = pd.DataFrame(rows, columns=["task", *columns])
-    table = table.merge(tabulate_tasks(snapshot), on="task")
+    table = table.merge(_tabulate_task_records(snapshot), on="task")
     return table[["arm", "round", "task", "worker", *columns, "model", "used"]]

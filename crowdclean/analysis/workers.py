@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from crowdclean.analysis.flags import flag_tasks
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.states import Outcome, Stage, TaskState
 from crowdclean.core.votes import Mark, select_opinions
 from crowdclean.storage import TaskRecord, WorkerRecord
-from crowdclean.tasks.aggregation import measure_reliability
+from crowdclean.tasks.aggregation.reliability import Reliability, measure_reliability
+
+_GUESSING = 0.55  # A reliability below this is flagged.
 
 
 class _WorkerRow(NamedTuple):
@@ -30,6 +33,11 @@ class _MarkCounts(NamedTuple):
     n_unmarked: int | None = None
 
 
+class _Scrutiny(NamedTuple):
+    n_compared: int
+    flags: str | None
+
+
 def tabulate_workers(snapshot: Snapshot) -> pd.DataFrame:
     """Return everyone who joined, by pseudonym, with a column for each survey question.
 
@@ -37,43 +45,45 @@ def tabulate_workers(snapshot: Snapshot) -> pd.DataFrame:
     not. `n_vetoes` is missing unless they sent a cleaning task, and `n_endorsements` and
     `n_unmarked` unless they sent one with three answers.
 
-    `reliability` is their estimated chance of voting with the likely truth, where 0.5 is guessing.
-    It rests on their votes in use, except for features that they left unmarked when they could
-    have endorsed them. If that leaves no vote, it is missing.
+    `reliability` rests on their votes in use on the `n_compared` features that others judged too.
+    It is missing if those are too few. `flags` says why their work deserves a look, if it does.
     """
     tasks_by_worker: dict[int, list[TaskRecord]] = defaultdict(list)
     for task in snapshot.tasks:
         tasks_by_worker[task.worker_id].append(task)
-    reliability = _measure_overall_reliability(snapshot)
+    reliabilities = _measure_reliabilities(snapshot)
+    task_flags = flag_tasks(snapshot)
     questions = [entry.question for entry in snapshot.settings.survey]
 
     rows = []
     for worker in snapshot.workers.values():
         tasks = tasks_by_worker[worker.id]
-        row = _describe_worker(worker, tasks, reliability.get(worker.name), snapshot.now)
+        reliability = reliabilities.get(worker.name, Reliability(None, 0))
+        row = _describe_worker(worker, tasks, reliability.value, snapshot.now)
+        scrutiny = _scrutinise(tasks, task_flags, reliability)
         survey_answers = map(worker.survey.get, questions)
-        rows.append((*row, *_count_marks(snapshot, tasks), *survey_answers))
-    survey_columns = [f"survey: {question}" for question in questions]
-    table = pd.DataFrame(rows, columns=[*_WorkerRow._fields, *_MarkCounts._fields, *survey_columns])
-    return table.astype(dict.fromkeys(_MarkCounts._fields, "Int64"))
+        rows.append((*row, *_count_marks(snapshot, tasks), *scrutiny, *survey_answers))
+    columns = [*_WorkerRow._fields, *_MarkCounts._fields, *_Scrutiny._fields]
+    columns += [f"survey: {question}" for question in questions]
+    types = {"reliability": "float64"} | dict.fromkeys(_MarkCounts._fields, "Int64")
+    return pd.DataFrame(rows, columns=columns).astype(types)
 
 
-def _measure_overall_reliability(snapshot: Snapshot) -> dict[str, float]:
-    """Average each worker's reliability over arms, by the number of opinions that they gave."""
+def _measure_reliabilities(snapshot: Snapshot) -> dict[str, Reliability]:
     opinions_by_arm = []
-    n_overall: Counter[str] = Counter()
     for arm in snapshot.settings.arm:
-        opinions = select_opinions(snapshot.list_used_votes(arm.name), can_endorse=arm.can_endorse)
-        opinions_by_arm.append(opinions)
-        n_overall.update(vote.worker for vote in opinions)
+        votes = snapshot.list_used_votes(arm.name)
+        opinions_by_arm.append(select_opinions(votes, can_endorse=arm.can_endorse))
+    return measure_reliability(opinions_by_arm)
 
-    overall: dict[str, float] = defaultdict(float)
-    for opinions in opinions_by_arm:
-        n_in_arm = Counter(vote.worker for vote in opinions)
-        for worker, reliability in measure_reliability(opinions).items():
-            share_in_arm = n_in_arm[worker] / n_overall[worker]
-            overall[worker] += share_in_arm * reliability
-    return dict(overall)
+
+def _scrutinise(
+    tasks: list[TaskRecord], task_flags: dict[int, str], reliability: Reliability
+) -> _Scrutiny:
+    flags = sorted({task_flags[task.id] for task in tasks if task.id in task_flags})
+    if reliability.value is not None and reliability.value < _GUESSING:
+        flags.append("no better than guessing")
+    return _Scrutiny(reliability.n_compared, "; ".join(flags) or None)
 
 
 def _count_marks(snapshot: Snapshot, tasks: list[TaskRecord]) -> _MarkCounts:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import typer
 
-from crowdclean.cli import analysing, managing, preparing, recruiting, running, using
+from crowdclean.cli import analysing, excluding, managing, preparing, recruiting, running, using
 from crowdclean.core.errors import CrowdcleanError
 
 # The commands under each heading of `--help`, in the order in which they are listed.
@@ -30,8 +30,10 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         managing.pause,
         managing.resume,
         managing.close,
-        managing.exclude,
+        excluding.exclude,
+        excluding.restore,
         managing.free,
+        managing.readmit,
         managing.retry,
     ],
     "Recruit and pay": [

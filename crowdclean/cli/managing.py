@@ -1,14 +1,17 @@
 """Commands for a study that is under way."""
 
+from itertools import count
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
-from crowdclean.cli.options import Database, Name, find_study
-from crowdclean.cli.printing import say
+from crowdclean.cli.asking import ask, should_ask
+from crowdclean.cli.options import Database, Name, Yes, find_study
+from crowdclean.cli.printing import say, show_progress
 from crowdclean.core.states import StudyState
 
 if TYPE_CHECKING:
+    from crowdclean.runner import Progress
     from crowdclean.storage import StoredStudy
 
 Worker = Annotated[str, Argument(help="A pseudonym such as w0012, or a participant's id.")]
@@ -37,25 +40,14 @@ def resume(name: Name, db: Database = None) -> None:
     _set_state(name, db, StudyState.RUNNING)
 
 
-def close(name: Name, db: Database = None) -> None:
-    """Turn arrivals away. Tasks under way can be finished."""
+def close(name: Name, yes: Yes = False, db: Database = None) -> None:
+    """Turn arrivals away. Tasks under way can be finished. At a terminal it asks first."""
+    from crowdclean.runner.control import describe_closing
+
+    if should_ask(yes=yes):
+        study = find_study(name, db)
+        ask(describe_closing(study), f"Close {study.name}?")
     _set_state(name, db, StudyState.CLOSED)
-
-
-def exclude(
-    name: Name,
-    worker: Worker,
-    reason: Annotated[str, Option(help="Kept with the votes.")] = "",
-    regrow: Annotated[
-        bool, Option(help="Reopen the slots, and train the models below again with new workers.")
-    ] = True,
-    db: Database = None,
-) -> None:
-    """Stop using a worker's votes. They stay stored, and the worker stays owed."""
-    from crowdclean.runner import exclude_worker
-
-    n_models = exclude_worker(find_study(name, db), worker, reason=reason, regrow=regrow)
-    say(f"{worker} is excluded. Models taken out of the curves: {n_models}.")
 
 
 def free(name: Name, worker: Worker, db: Database = None) -> None:
@@ -66,12 +58,37 @@ def free(name: Name, worker: Worker, db: Database = None) -> None:
     say(f"The slot of {worker} is free.")
 
 
+def readmit(name: Name, worker: Worker, db: Database = None) -> None:
+    """Let a worker in again, such as one who has changed browsers or was turned away."""
+    from crowdclean.runner import readmit_worker
+
+    record = readmit_worker(find_study(name, db), worker)
+    say(f"{worker} is readmitted, at the stage “{record.stage}”.")
+    if record.exclusion:
+        say("They are excluded, so they get no new task.")
+
+
 def retry(name: Name, db: Database = None) -> None:
-    """Queue the models that failed to train again."""
+    """Queue the models that failed to train again. A simulated study's are trained at once."""
     from crowdclean.runner import retry_failed
 
-    n_models = retry_failed(find_study(name, db))
-    say(f"Models queued again: {n_models}.")
+    study = find_study(name, db)
+    say(f"Models queued again: {retry_failed(study)}.")
+    if study.simulated:
+        train_waiting(study)
+
+
+def train_waiting(study: "StoredStudy") -> None:
+    """Train the study's waiting models here and now, since no server need be running."""
+    from crowdclean.runner import measure_progress
+    from crowdclean.runner.executors import open_executor
+    from crowdclean.runner.trainer import Trainer
+
+    n_waiting = measure_progress(study).n_waiting
+    n_trained = count(1)
+    with show_progress("Training") as update, open_executor(jobs=1) as executor:
+        Trainer(executor, lambda: update(next(n_trained), n_waiting)).drain(study)
+    _print_training(study, measure_progress(study))
 
 
 def _print_status(study: "StoredStudy") -> None:
@@ -86,12 +103,21 @@ def _print_status(study: "StoredStudy") -> None:
             rounds.append(f"round {number} {n_trained}/{n_planned}")
         say(f"  {arm.name}: {', '.join(rounds)}")
 
-    if progress.n_waiting:
+    _print_training(study, progress)
+    if progress.holdup:
+        say(f"  ! {progress.holdup}")
+    if progress.platform_notice:
+        say(f"  ! {progress.platform_notice}")
+
+
+def _print_training(study: "StoredStudy", progress: "Progress") -> None:
+    if progress.n_waiting and study.simulated:
+        say(f"  Models waiting to be trained: {progress.n_waiting}.")
+        say(f"  If nothing is training them, run: crowdclean retry {study.name}")
+    elif progress.n_waiting:
         say(f"  Models waiting to be trained by a running server: {progress.n_waiting}.")
     for model, error in progress.failures.items():
         say(f"  ! {model} failed to train. {error} Then run: crowdclean retry {study.name}")
-    if progress.platform_notice:
-        say(f"  ! {progress.platform_notice}")
 
 
 def _set_state(name: str, db: str | None, state: StudyState) -> None:

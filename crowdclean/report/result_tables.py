@@ -8,6 +8,7 @@ from crowdclean.analysis import curves, tables, words, workers
 from crowdclean.analysis.baselines import tabulate_baselines
 from crowdclean.analysis.comparisons import tabulate_comparisons
 from crowdclean.analysis.conclusion import Conclusion, write_conclusion
+from crowdclean.analysis.events import tabulate_events
 from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.models.scoring import METRICS
@@ -87,6 +88,9 @@ class ResultTables:
         workers have three answers, only endorsed features count as kept, so `n_endorsed` equals
         `n_kept`, and `n_unmarked` counts those that were left unmarked or whose marks cancel out.
         With two answers, these two columns are missing.
+
+        `affected_by_exclusion` marks what an exclusion could not undo: the model's workers, or an
+        ancestor's, were shown a model that has since been trained again because of it.
         """
         return tables.tabulate_models(self.snapshot)
 
@@ -111,7 +115,8 @@ class ResultTables:
         """Each `task` that a `worker` was given, with its `arm`, `round`, `model` and `state`.
 
         `seconds` runs from first sight to sending. `used` says whether the work counts in the
-        results, and `remark` why it does not.
+        results, and `remark` why it does not. `flag` says if the worker marked nothing, or crossed
+        out or endorsed at least 95% of the features.
         """
         return tables.tabulate_tasks(self.snapshot)
 
@@ -180,11 +185,24 @@ class ResultTables:
         so do `n_endorsements` and `n_unmarked` for tasks with three answers. `holds_slot` says
         whether they have a task open, and `exclusion` why they were excluded, if they were.
 
-        `reliability` is their chance of voting with the arm's likely truth, so 0.5 is guessing.
-        With three answers only their marks count, and someone who marked nothing has none. Over
-        several arms it is the mean, weighted by the number of votes that count in each.
+        `reliability` is how often they voted as the others in their arm did, so that 0.5 is
+        guessing or giving every feature the same answer. It rests on the `n_compared` features
+        that someone else judged too, and with three answers only marks count. It is missing if
+        the others kept too few of those or vetoed too few, and in a trust study.
+
+        `flags` lists those of their tasks, and "no better than guessing" for a reliability under
+        0.55. A flag is a reason to look at the work, and changes no result.
         """
         return workers.tabulate_workers(self.snapshot)
+
+    @cached_property
+    def events(self) -> pd.DataFrame:
+        """Each `event` in which the researcher stepped in, with its `time` in UTC.
+
+        These are changing a setting, pausing, resuming or closing, and freeing, readmitting,
+        excluding or restoring a `worker`. The `details` hold no secret and no participant's id.
+        """
+        return tabulate_events(self.snapshot)
 
     @cached_property
     def task_tables(self) -> dict[str, pd.DataFrame]:

@@ -17,7 +17,7 @@ from crowdclean.core.values import UNCLEANED
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.methods import explain
 from crowdclean.modalities.learner import TrainedModel
-from crowdclean.models.estimators import list_steps, predict_probabilities
+from crowdclean.models.classifier import Classifier
 from crowdclean.report.chart import Chart
 from crowdclean.report.curves_chart import draw_curves
 from crowdclean.report.document import render_report
@@ -46,6 +46,7 @@ TABLES = (
     "agreement",
     "gold_match",
     "workers",
+    "events",
     "consensus",
 )
 
@@ -171,9 +172,9 @@ class Results(ResultTables):
             model: The model to use. The default is the first arm's consensus.
         """
         pipeline = self.pipeline(model)
-        probabilities = predict_probabilities(list_steps(pipeline), _wrap_one_text(documents))
-        predicted = pipeline.classes_[probabilities.argmax(axis=1)]
-        return pd.DataFrame({"predicted": predicted, "probability": probabilities.max(axis=1)})
+        answers = Classifier.wrap(pipeline).answer(_wrap_one_text(documents))
+        predicted = pipeline.classes_[answers.labels]
+        return pd.DataFrame({"predicted": predicted, "probability": answers.confidences})
 
     def explain(
         self, documents: Any, model: str | None = None, **options: Any
@@ -194,7 +195,7 @@ class Results(ResultTables):
         return explain(pipeline, read(_wrap_one_text(documents)), train=train, **options)
 
     def replay(self, *, jobs: int | None = None, **changes: Any) -> "Results":
-        """Train every model again from the stored votes, and return the new results.
+        """Train every model again from the votes in these results, and return the new results.
 
         Without changes, the figures come out exactly as before. With any, the results are tagged
         as a re-analysis, since workers saw the original models. So are those of a study that began
@@ -208,7 +209,7 @@ class Results(ResultTables):
         settings = change_arms(self.snapshot.study, changes)
         prepared = self._prepared.with_settings(settings)
         with open_executor(jobs) as executor:
-            snapshot = replay(self.snapshot.study, prepared, executor)
+            snapshot = replay(self.snapshot, prepared, executor)
         return Results(snapshot, prepared)
 
     @cached_property

@@ -16,6 +16,7 @@ from crowdclean.storage import (
     StoredStudy,
     Transaction,
 )
+from crowdclean.storage.trainings import Training, find_first_training
 
 
 class History(Protocol):
@@ -31,13 +32,20 @@ class History(Protocol):
         """Return the accepted work of the model's own workers."""
 
     def list_arm_submissions(self, model: ArmModel) -> list[Submission]:
-        """Return the work in the model's arm from which the workers' reliability is learnt."""
+        """Return the work that is in use in the model's arm, up to and including its round."""
+
+    def list_trainings(self, model: ArmModel) -> list[Training]:
+        """Return the model's earlier trainings, oldest first."""
 
 
 def assemble_job(
     settings: Settings, model: ModelRecord, history: History, *, prepare_tasks: bool = True
 ) -> Job:
-    """Return the job that trains this model. Its ancestors must be trained."""
+    """Return the job that trains this model. Its ancestors must be trained.
+
+    A model that has been trained on the same work before keeps the children that it got then. It
+    learns workers' reliability from the same tasks as then, as far as they are still in use.
+    """
     if isinstance(model, GoldModel):
         return GoldJob(model.gold)
     if isinstance(model, BaselineModel):
@@ -46,19 +54,30 @@ def assemble_job(
     if model.parent_id is None:
         return RoundJob(model.arm, prepare_tasks=prepare_tasks)
 
+    submissions = history.list_submissions(model)
+    task_ids = [submission.task_id for submission in submissions]
+    first = find_first_training(history.list_trainings(model), task_ids)
     arm_submissions = []
     if settings.get_arm(model.arm).learns_reliability:
-        arm_submissions = history.list_arm_submissions(model)
+        arm_submissions = _select_basis(history.list_arm_submissions(model), first)
     return RoundJob(
         arm=model.arm,
         path=model.path,
         round=model.round,
         inherited=history.get_decisions(model.parent_id),
-        submissions=tuple(history.list_submissions(model)),
+        submissions=tuple(submissions),
         arm_submissions=tuple(arm_submissions),
         uncleaned_probabilities=history.get_uncleaned_probabilities(model),
-        prepare_tasks=prepare_tasks,
+        prepare_tasks=prepare_tasks and first is None,
     )
+
+
+def _select_basis(in_use: list[Submission], first: Training | None) -> list[Submission]:
+    # A replay may learn reliability for a model that was trained by majority, and has no basis.
+    if first is None or not first.basis:
+        return in_use
+    by_id = {submission.task_id: submission for submission in in_use}
+    return [by_id[task_id] for task_id in first.narrow_basis(by_id)]
 
 
 @dataclass(frozen=True)
@@ -78,13 +97,19 @@ class StoredHistory:
         root = model
         while root.parent_id is not None:
             root = models.get_in_arm(root.parent_id)
-        split = self.study.settings.main_split
-        return models.read_probabilities([root.id], split, len(self.study.classes))[root.id]
+        assert root.training_id
+        split, n_classes = self.study.settings.main_split, len(self.study.classes)
+        found = models.trainings.read_probabilities({root.id: root.training_id}, split, n_classes)
+        return found[root.id]
 
     def list_submissions(self, model: ArmModel) -> list[Submission]:
         """Return the accepted work of the model's own workers."""
         return self.transaction.tasks.read_model_submissions(model.id)
 
     def list_arm_submissions(self, model: ArmModel) -> list[Submission]:
-        """Return the accepted work in the model's arm, up to and including its round."""
+        """Return the work that is in use in the model's arm, up to and including its round."""
         return self.transaction.tasks.read_arm_submissions(model.arm, model.round)
+
+    def list_trainings(self, model: ArmModel) -> list[Training]:
+        """Return the model's earlier trainings, oldest first."""
+        return self.transaction.models.trainings.find([model.id])[model.id]

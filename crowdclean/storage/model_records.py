@@ -16,6 +16,7 @@ class _Trainable:
         version: Raised whenever its votes change, so that a stale result is not saved.
         claimed_until: When a trainer's claim on it lapses, in seconds.
         error: Why its training failed, if it did.
+        training_id: Its training, if it is grown. Otherwise this may be one that it had before.
     """
 
     id: int
@@ -23,6 +24,7 @@ class _Trainable:
     version: int
     claimed_until: float
     error: str | None
+    training_id: int | None
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class ArmModel(_Trainable):
         edition: How many discarded models had this path before.
         round: Its depth in the tree. The root is round 0.
         parent_id: The id of its parent, or None for the root.
+        shown_training_id: The training of its parent from which its task content was made.
     """
 
     arm: str
@@ -42,6 +45,7 @@ class ArmModel(_Trainable):
     edition: int
     round: int
     parent_id: int | None
+    shown_training_id: int | None
 
     @property
     def name(self) -> str:

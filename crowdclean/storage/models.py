@@ -1,29 +1,37 @@
-"""The arms' trees of models, the gold standards and the baselines, with what training them gave."""
+"""The arms' trees of models, the gold standards and the baselines."""
 
 from collections.abc import Collection
 from dataclasses import fields
+from functools import cached_property
 from typing import Any, TypeVar
 
-import numpy as np
-from sqlalchemy import Row, bindparam, func, select
+from sqlalchemy import Row, bindparam, exists, func, select
 
-from crowdclean.core.states import ModelState
-from crowdclean.core.values import Array, Scores
+from crowdclean.core.states import ModelState, TaskState
 from crowdclean.core.votes import Decisions
 from crowdclean.rounds.job import JobResult
-from crowdclean.rounds.summary import ModelSummary
 from crowdclean.storage.model_records import ArmModel, BaselineModel, GoldModel, ModelRecord
 from crowdclean.storage.queries import STUDY, Queries, from_json, to_json
-from crowdclean.storage.schema import models, predictions
+from crowdclean.storage.schema import models, tasks
+from crowdclean.storage.trainings import Trainings, spell_out
 from crowdclean.tasks.content import TaskContent
 
 ContentT = TypeVar("ContentT", bound=TaskContent)
 
-_DOUBLES = "<f8"  # Little-endian, so that a database can move between machines.
 _COLUMNS = [models.c[field.name] for field in fields(ArmModel)]
 _SELECT = select(*_COLUMNS, models.c.gold, models.c.baseline).where(models.c.study_id == STUDY)
 _GET = _SELECT.where(models.c.id == bindparam("model"))
 _IN_STATES = _SELECT.where(models.c.state.in_(bindparam("states", expanding=True)))
+_PARENTS = models.alias("parents")
+_TRAINABLE = _SELECT.where(
+    models.c.state == ModelState.READY,
+    ~exists().where(_PARENTS.c.id == models.c.parent_id, _PARENTS.c.state != ModelState.GROWN),
+)
+_ACCEPTED_TASKS = (
+    select(tasks.c.id)
+    .where(tasks.c.model_id == bindparam("model"), tasks.c.state == TaskState.ACCEPTED)
+    .order_by(tasks.c.id)
+)
 
 
 def _make_record(row: Row[*tuple[Any, ...]]) -> ModelRecord:
@@ -45,6 +53,11 @@ def _rank(model: ModelRecord) -> tuple[int, tuple[int, ...], str, str, int]:
 
 class Models(Queries):
     """Queries about a study's models."""
+
+    @cached_property
+    def trainings(self) -> Trainings:
+        """Queries about what training them gave."""
+        return Trainings(self.connection, self.study_id)
 
     def add_gold(self, name: str) -> None:
         """Queue the model of a gold standard."""
@@ -72,6 +85,7 @@ class Models(Queries):
             edition=self.run(same_path).scalar_one(),
             round=parent.round + 1,
             parent_id=parent.id,
+            shown_training_id=self.get(parent.id).training_id,
             state=state,
             content=to_json(content),
         )
@@ -98,68 +112,37 @@ class Models(Queries):
         rows = self.run(_IN_STATES, states=states or list(ModelState))
         return sorted(map(_make_record, rows), key=_rank)
 
+    def find_trainable(self) -> list[ModelRecord]:
+        """Return the models that wait to be trained, except those whose parent must go first."""
+        return sorted(map(_make_record, self.run(_TRAINABLE)), key=_rank)
+
     def update(self, model_id: int, **values: Any) -> None:
         """Set some of a model's columns."""
         self.change(models, model_id, **values)
 
     def save_result(self, model_id: int, result: JobResult) -> None:
-        """Store what training a model gave, in place of any earlier result."""
-        self.update(
-            model_id,
-            state=ModelState.GROWN,
-            error=None,
-            scores=result.scores,
-            decisions=to_json(result.decisions),
-            summary=to_json(result.summary),
-            basis=list(result.basis),
-        )
-        self.connection.execute(predictions.delete().where(predictions.c.model_id == model_id))
-        for split, probabilities in result.probabilities.items():
-            packed = probabilities.astype(_DOUBLES).tobytes()
-            row = {"model_id": model_id, "split": split, "probabilities": packed}
-            self.connection.execute(predictions.insert(), row)
+        """Store what training a model on its accepted work gave, and put that in force."""
+        model = self.get(model_id)
+        inherited_id = None
+        if isinstance(model, ArmModel) and model.parent_id is not None:
+            inherited_id = self.get(model.parent_id).training_id
+        task_ids = list(self.run(_ACCEPTED_TASKS, model=model_id).scalars())
+        training_id = self.trainings.add(model_id, inherited_id, task_ids, result)
+        self.update(model_id, state=ModelState.GROWN, error=None, training_id=training_id)
 
     def read_content(self, model_id: int, content_type: type[ContentT]) -> ContentT:
         """Return what a model's workers are shown."""
         return from_json(content_type, self._read("content", [model_id])[model_id])
 
-    def read_scores(self, ids: Collection[int]) -> dict[int, Scores]:
-        """Return the scores of those of these models that have been trained, by id."""
-        return self._read("scores", ids)
-
-    def read_bases(self, ids: Collection[int]) -> dict[int, list[int]]:
-        """Return, for each model, the tasks from which its workers' reliability was learnt."""
-        return self._read("basis", ids)
+    def select_without_questions(self, ids: Collection[int]) -> set[int]:
+        """Return the ids of those of these models whose task content is empty."""
+        contents = self._read("content", ids)
+        return {model_id for model_id in contents if not contents[model_id]["explanations"]}
 
     def read_decisions(self, ids: Collection[int]) -> dict[int, Decisions]:
         """Return the decisions of those of these models that have been trained, by id."""
-        stored = self._read("decisions", ids)
-        return {model_id: from_json(Decisions, value) for model_id, value in stored.items()}
-
-    def read_summaries(self, ids: Collection[int]) -> dict[int, ModelSummary]:
-        """Return the summaries of those of these models that have one, by id."""
-        stored = self._read("summary", ids)
-        return {model_id: from_json(ModelSummary, value) for model_id, value in stored.items()}
-
-    def read_probabilities(
-        self, ids: Collection[int], split: str, n_classes: int
-    ) -> dict[int, Array]:
-        """Return these models' probabilities on a split, by id: documents by classes."""
-        query = (
-            select(predictions.c.model_id, predictions.c.probabilities)
-            .where(predictions.c.split == split)
-            .where(predictions.c.model_id.in_(_spell_out(ids)))
-        )
-        probabilities = {}
-        for model_id, packed in self.run(query):
-            probabilities[model_id] = np.frombuffer(packed, _DOUBLES).reshape(-1, n_classes)
-        return probabilities
+        return self.trainings.read_decisions(self._read("training_id", ids))
 
     def _read(self, column: str, ids: Collection[int]) -> dict[int, Any]:
-        query = select(models.c.id, models.c[column]).where(models.c.id.in_(_spell_out(ids)))
+        query = select(models.c.id, models.c[column]).where(models.c.id.in_(spell_out(ids)))
         return {model_id: value for model_id, value in self.run(query) if value is not None}
-
-
-def _spell_out(ids: Collection[int]) -> Any:
-    """Write the ids into the statement. A large study has more than fit as parameters."""
-    return bindparam("ids", list(ids), expanding=True, literal_execute=True)

@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, bindparam, select
 
 from crowdclean.core.answers import Answer, Submission
-from crowdclean.core.states import TaskState
+from crowdclean.core.states import ModelState, TaskState
 from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import answers, models, tasks, workers
 from crowdclean.storage.workers import name_worker
@@ -63,11 +63,6 @@ _OF_STUDY = _SELECT.where(tasks.c.study_id == STUDY)
 _OF_WORKER = _SELECT.where(tasks.c.worker_id == bindparam("worker"))
 _LATEST = _OF_WORKER.order_by(tasks.c.number.desc()).limit(1)
 _NUMBERED = _OF_WORKER.where(tasks.c.number == bindparam("number"))
-_MODELS_OF_WORKER = (
-    select(models.c.id, models.c.arm, models.c.path)
-    .join(tasks)
-    .where(tasks.c.worker_id == bindparam("worker"))
-)
 _OVERDUE = _OF_STUDY.where(
     tasks.c.state == TaskState.LEASED, tasks.c.expires_at <= bindparam("now")
 )
@@ -105,11 +100,6 @@ class Tasks(Queries):
             return None
         return _make_record(row)
 
-    def list_models(self, worker_id: int) -> dict[int, tuple[str, str]]:
-        """Return the arm and path of each model that the worker has had a task on, by its id."""
-        rows = self.run(_MODELS_OF_WORKER, worker=worker_id).all()
-        return {model_id: (arm, path) for model_id, arm, path in rows}
-
     def list_overdue(self, now: float) -> list[TaskRecord]:
         """Return the leased tasks whose time has run out."""
         return [_make_record(row) for row in self.run(_OVERDUE, now=now)]
@@ -133,9 +123,12 @@ class Tasks(Queries):
         return self._read_submissions(_IS_ACCEPTED, tasks.c.model_id == model_id)
 
     def read_arm_submissions(self, arm: str, last_round: int) -> list[Submission]:
-        """Return the accepted work in an arm, up to and including a round."""
+        """Return the work that is in use in an arm, up to and including a round."""
         of_arm = select(models.c.id).where(
-            models.c.study_id == STUDY, models.c.arm == arm, models.c.round <= last_round
+            models.c.study_id == STUDY,
+            models.c.arm == arm,
+            models.c.round <= last_round,
+            models.c.state != ModelState.DISCARDED,
         )
         return self._read_submissions(_IS_ACCEPTED, tasks.c.model_id.in_(of_arm))
 

@@ -17,7 +17,7 @@ from tests.support.studies import arrive, send, start, train_all
 
 def replay_with(study, **changes):
     prepared = PreparedStudy(restore_study(study)).with_settings(change_arms(study, changes))
-    return replay(study, prepared, InlineExecutor())
+    return replay(Snapshot(study), prepared, InlineExecutor())
 
 
 def test_replaying_the_votes_gives_the_curves_exactly(simulated):

@@ -20,7 +20,7 @@ def test_models_tell_endorsed_words_from_unmarked_ones(marked):
 def test_models_count_their_own_and_their_inherited_decisions(example):
     table = tables.tabulate_models(example)
     columns = ["arm", "round", "model", "parent", "n_vetoed", "n_kept", "state"]
-    assert list(table) == [*columns, "n_endorsed", "n_unmarked"]
+    assert list(table) == [*columns, "n_endorsed", "n_unmarked", "affected_by_exclusion"]
     assert list_rows(table, *columns) == [
         ("alone", 0, "alone/0", None, 0, 0, "grown"),
         ("crowd", 0, "crowd/0", None, 0, 0, "grown"),
@@ -101,7 +101,7 @@ def test_accepted_work_is_not_used_if_it_rests_on_excluded_work(sqlite_store):
     assert list_rows(table, "model", "state", "used", "remark")[:3] == [
         ("crowd/1", "excluded", False, "a bot"),
         ("crowd/2", "accepted", True, None),
-        ("crowd/1.1", "accepted", False, None),
+        ("crowd/1.1", "accepted", False, "its model was discarded"),
     ]
 
 

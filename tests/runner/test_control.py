@@ -35,7 +35,8 @@ def test_excluding_a_worker_takes_back_the_models_built_on_their_work(store, reg
 
     fill()
     n_votes = len(results_of(study).votes)
-    assert runner.exclude_worker(study, "w0001", reason="a bot", regrow=regrow) == 2
+    cost = runner.exclude_worker(study, "w0001", reason="a bot", regrow=regrow)
+    assert cost.lost_models == ("crowd/1", "crowd/1.1")
     assert len(results_of(study).votes) == n_votes
     assert set(results_of(study).curves["n"]) == {1}
     fill()

@@ -1,7 +1,7 @@
 """Turning many workers' votes on an item into one decision."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,15 @@ from crowdclean.core.errors import DataError, require_choice
 from crowdclean.core.values import Array
 from crowdclean.core.votes import KEEP_EVIDENCE, MARK_EVIDENCE, Mark, Vote, select_opinions
 from crowdclean.tasks.aggregation import dawid_skene, majority
-from crowdclean.tasks.aggregation.ballots import Ballots, count_ballots
+from crowdclean.tasks.aggregation.ballots import (
+    MARKS,
+    Ballots,
+    count_ballots,
+    encode_votes,
+    list_workers,
+)
 
-__all__ = ["AGGREGATIONS", "aggregate", "measure_reliability", "weigh_votes"]
+__all__ = ["AGGREGATIONS", "aggregate", "weigh_votes"]
 
 
 class Aggregation(NamedTuple):
@@ -35,7 +41,6 @@ AGGREGATIONS: dict[str, Aggregation] = {
 }
 
 _COLUMNS = ["task", "worker", "label"]
-_MARKS = [Mark.KEEP.value, Mark.VETO.value]
 _DECIMALS = 9  # Support is rounded, so that floating-point error cannot break a tie.
 
 
@@ -43,20 +48,21 @@ def aggregate(frame: pd.DataFrame, method: str = "majority") -> pd.Series:
     """Return the crowd's label for each item that workers have voted on.
 
     A tie goes to the label that sorts first, so "keep" wins over "veto". The order of the rows
-    never matters.
+    never matters. A worker has one vote on an item, so a repeated row counts once.
 
     Args:
         frame: One row for each vote, with the columns `task` (the item that was voted on),
             `worker` and `label`. There may be any number of different labels.
-        method: "majority" counts every worker the same. "dawid-skene" learns from all the votes
-            how reliable each worker is, and counts the reliable ones for more.
+        method: "majority" counts every worker the same. "dawid-skene" learns how reliable each
+            worker is from the items that others voted on too, and counts reliable ones for more.
 
     Returns:
         A series named `label`, whose index `task` holds the items in sorted order.
 
     Raises:
         SettingsError: The method is not known.
-        DataError: One of the three columns is missing, or has an empty cell.
+        DataError: One of the three columns is missing or has an empty cell, or a worker gave one
+            item two different labels.
 
     Example:
         >>> import pandas as pd
@@ -84,6 +90,8 @@ def aggregate(frame: pd.DataFrame, method: str = "majority") -> pd.Series:
         ballots = count_ballots(
             item_codes, worker_codes, label_codes, n_workers=len(workers), n_labels=len(labels)
         )
+        if (ballots.counts.data < 1).any():  # Somebody's vote is divided.
+            _refuse_conflict(frame)
         winners = _measure_support(method, ballots, ballots).argmax(axis=1)
     return pd.Series(labels.take(winners), index=pd.Index(items, name="task"), name="label")
 
@@ -108,9 +116,9 @@ def weigh_votes(
     if not opinions:
         return evidence
     arm_opinions = select_opinions(arm_votes, can_endorse=can_endorse) or opinions
-    workers = _list_workers([*opinions, *arm_opinions])
-    features, ballots = _encode_votes(opinions, workers)
-    _, arm_ballots = _encode_votes(arm_opinions, workers)
+    workers = list_workers([*opinions, *arm_opinions])
+    features, ballots = encode_votes(opinions, workers)
+    _, arm_ballots = encode_votes(arm_opinions, workers)
     if can_endorse:
         amounts = _add_up_marks(method, ballots, arm_ballots)
     else:
@@ -121,34 +129,15 @@ def weigh_votes(
 def _add_up_marks(method: str, ballots: Ballots, arm_ballots: Ballots) -> Array:
     """No worker counts for more than one sound mark, and none counts against their own mark."""
     weights = AGGREGATIONS[method].weigh_workers(arm_ballots).clip(0, MARK_EVIDENCE)
-    weights[:, _MARKS.index(Mark.VETO)] *= -1
+    weights[:, MARKS.index(Mark.VETO)] *= -1
     return np.asarray(ballots.counts @ weights.ravel())
 
 
 def _decide_on_vetoes(method: str, ballots: Ballots, arm_ballots: Ballots) -> Array:
     """A veto counts as one mark. A kept feature has a little evidence for each vote of its lead."""
-    support = _measure_support(method, ballots, arm_ballots)[:, _MARKS.index(Mark.KEEP)]
-    n_votes = np.asarray(ballots.counts.sum(axis=1)).ravel()
-    lead = (2 * support - 1) * n_votes
+    support = _measure_support(method, ballots, arm_ballots)[:, MARKS.index(Mark.KEEP)]
+    lead = (2 * support - 1) * ballots.count_voters()
     return np.where(support < 0.5, -MARK_EVIDENCE, KEEP_EVIDENCE * lead.round(6))
-
-
-def measure_reliability(votes: Sequence[Vote]) -> dict[str, float]:
-    """Return each worker's chance of voting with the likely truth, as Dawid-Skene estimates it.
-
-    It is the mean of the chance on features to keep and the chance on features to veto. So 0.5
-    is guessing, however rare one of the two kinds is.
-
-    Args:
-        votes: Only keeps and vetoes, as `select_opinions` gives them.
-    """
-    if not votes:
-        return {}
-    workers = _list_workers(votes)
-    _, ballots = _encode_votes(votes, workers)
-    confusion, _ = dawid_skene.learn(ballots)
-    reliability = confusion.trace(axis1=1, axis2=2) / len(_MARKS)
-    return dict(zip(workers, reliability.tolist(), strict=True))
 
 
 def _require_columns(frame: pd.DataFrame) -> None:
@@ -168,22 +157,16 @@ def _require_no_empty_cell(frame: pd.DataFrame, codes: list[Array]) -> None:
         )
 
 
+def _refuse_conflict(frame: pd.DataFrame) -> NoReturn:
+    distinct = frame[_COLUMNS].drop_duplicates()
+    conflicting = distinct[distinct.duplicated(["task", "worker"], keep=False)]
+    _, rows = next(iter(conflicting.groupby(["task", "worker"], sort=False, observed=True)))
+    (task, worker, first), (_, _, second) = rows.head(2).astype(object).to_numpy().tolist()
+    raise DataError(
+        f"The votes, rows {rows.index[0]} and {rows.index[1]}: the worker {worker!r} labels "
+        f"{task!r} both {first!r} and {second!r}. A worker has one vote, so keep one of the rows."
+    )
+
+
 def _measure_support(method: str, ballots: Ballots, evidence: Ballots) -> Array:
     return AGGREGATIONS[method].decide(ballots, evidence).round(_DECIMALS)
-
-
-def _list_workers(votes: Sequence[Vote]) -> list[str]:
-    return sorted({vote.worker for vote in votes})
-
-
-def _encode_votes(votes: Sequence[Vote], workers: list[str]) -> tuple[list[str], Ballots]:
-    """Return the features that were voted on, sorted, and ballots with a row for each of them."""
-    columns = zip(*votes, strict=True)
-    voters, features, marks = (np.array(column, dtype=object) for column in columns)
-    item_codes, items = pd.factorize(features, sort=True)
-    worker_codes = pd.Index(workers).get_indexer(voters)
-    label_codes = pd.Index(_MARKS).get_indexer(marks)
-    ballots = count_ballots(
-        item_codes, worker_codes, label_codes, n_workers=len(workers), n_labels=len(_MARKS)
-    )
-    return items.tolist(), ballots

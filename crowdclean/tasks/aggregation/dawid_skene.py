@@ -1,8 +1,10 @@
 """Dawid and Skene (1979): learn each worker's confusion matrix and the true labels together, by EM.
 
 With few votes an item, plain EM finds differences between workers that are only chance, and does
-worse than the majority. So we depart from the paper in two ways:
+worse than the majority. So we depart from the paper in three ways:
 
+- Only items that two or more workers voted on are learnt from. A lone vote always agrees with the
+  likely truth, and so would make anyone look reliable.
 - Each worker is pulled towards the crowd's accuracy. The more alike the workers look, the
   stronger is the pull (empirical Bayes).
 - How common each label is comes from the raw votes, and is not estimated again at each step.
@@ -17,6 +19,10 @@ from crowdclean.tasks.aggregation.ballots import Ballots
 # The prior's strength, as a number of votes that are added for each worker and true label.
 _MIN_PRIOR_VOTES = 2
 _MAX_PRIOR_VOTES = 100
+
+# The crowd's accuracy is itself pulled towards this, so that a few shared items settle little.
+_ASSUMED_ACCURACY = 0.8
+_N_ASSUMED_VOTES = 10
 
 _MAX_STEPS = 100
 _TOLERANCE = 1e-5  # EM stops when the items' probabilities change by less than this on average.
@@ -55,15 +61,16 @@ def learn(ballots: Ballots) -> tuple[Array, Array]:
     """Return the workers' confusion matrices, and how common each label is.
 
     `confusion[worker, given, true]` is the chance that the worker gives the label `given` to an
-    item whose label is `true`.
+    item whose label is `true`. If no item is shared, all workers are alike, and so are all labels.
     """
+    ballots = ballots.select_shared()
     truth = majority.decide(ballots)
     prevalence = (truth.sum(axis=0) + 1) / (len(truth) + ballots.n_labels)
     for _ in range(_MAX_STEPS):
         confusion = _estimate_confusion(ballots, truth)
         previous_truth = truth
         truth = _infer_truth(ballots, confusion, prevalence)
-        if np.abs(truth - previous_truth).mean() < _TOLERANCE:
+        if np.abs(truth - previous_truth).sum() <= _TOLERANCE * truth.size:
             break
     return confusion, prevalence
 
@@ -93,7 +100,8 @@ def _make_prior_votes(counts: Array) -> Array:
     n_labels = counts.shape[1]
     n_votes = counts.sum(axis=1)
     n_right = counts.diagonal(axis1=1, axis2=2)
-    crowd_accuracy = n_right.sum() / n_votes.sum()
+    n_assumed_right = _ASSUMED_ACCURACY * _N_ASSUMED_VOTES
+    crowd_accuracy = (n_right.sum() + n_assumed_right) / (n_votes.sum() + _N_ASSUMED_VOTES)
     n_prior_votes = _fit_prior_strength(n_right, n_votes, crowd_accuracy)
 
     # The prior is a worker who is better than chance, and not perfect.

@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 from crowdclean import aggregate
 from crowdclean.core.errors import DataError, SettingsError
 from crowdclean.core.votes import Decisions, Vote
-from crowdclean.tasks.aggregation import AGGREGATIONS, measure_reliability, weigh_votes
+from crowdclean.tasks.aggregation import AGGREGATIONS, weigh_votes
 
 VOTES = st.lists(
     st.tuples(st.sampled_from("abc"), st.sampled_from("uvwxy"), st.sampled_from(["keep", "veto"])),
     min_size=1,
+    unique_by=lambda vote: vote[:2],
 )
 
 
@@ -93,14 +94,12 @@ def test_reliability_is_learnt_across_the_arm_but_decisions_stay_on_the_path():
 
     evidence = weigh_votes(own_votes, arm_votes, "dawid-skene")
     assert Decisions().extend(evidence).vetoed == ["word1"]
-    assert measure_reliability(arm_votes) == pytest.approx({"a": 1, "b": 1, "spam": 0.5}, abs=0.03)
 
 
 @pytest.mark.parametrize("method", AGGREGATIONS)
 def test_no_votes_give_no_decisions(method):
     assert aggregate(make_frame([]), method).empty
     assert weigh_votes([], [], method) == {}
-    assert measure_reliability([]) == {}
 
 
 def test_bad_votes_are_named():

@@ -1,0 +1,51 @@
+"""What the researcher did while a study ran, as a table that may be passed on."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from crowdclean.analysis.work import Work
+from crowdclean.storage import Event, EventKind
+
+
+class _EventRow(NamedTuple):
+    time: str
+    event: str
+    worker: str | None
+    details: str | None
+
+
+def tabulate_events(work: Work) -> pd.DataFrame:
+    """Return the events, oldest first. They hold no secret and no participant's id."""
+    rows = []
+    for event in work.events:
+        time = datetime.fromtimestamp(event.happened_at, UTC).isoformat(timespec="seconds")
+        worker = None
+        if event.worker_id is not None:
+            worker = work.workers[event.worker_id].name
+        rows.append(_EventRow(time, event.kind.value, worker, _describe_details(event)))
+    return pd.DataFrame(rows, columns=_EventRow._fields)
+
+
+def _describe_details(event: Event) -> str | None:
+    """Name each detail that is shown, so that one which is added later stays private."""
+    details = event.details
+    if event.kind is EventKind.CHANGED_STATE:
+        return str(details["state"])
+    if event.kind is EventKind.CHANGED_SETTING:
+        return _describe_change(details["key"], details["old"], details["new"])
+    if event.kind is EventKind.EXCLUDED:
+        slots = "with regrowing" if details["regrow"] else "without regrowing"
+        return f"{details['reason']} ({slots})"
+    return None
+
+
+def _describe_change(key: str, old: Any, new: Any) -> str:
+    # The texts of this section include completion codes, credit tokens and participants' names.
+    is_numeric = all(isinstance(value, int | float | None) for value in (old, new))
+    if key.startswith("recruitment") and not is_numeric:
+        return key
+    old_text, new_text = (json.dumps(value, ensure_ascii=False) for value in (old, new))
+    return f"{key}: from {old_text} to {new_text}"

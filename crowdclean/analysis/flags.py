@@ -1,0 +1,37 @@
+"""Work that a researcher should look at. A flag is no verdict, and changes no result."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from crowdclean.analysis.work import Work
+from crowdclean.core.votes import Mark, Vote
+
+_NEARLY_ALL = 0.95
+_VERBS = {Mark.VETO: "crossed out", Mark.ENDORSE: "endorsed"}
+
+
+def flag_tasks(work: Work) -> dict[int, str]:
+    """Return a flag, by the task's id, for each sent task whose answers hardly tell features apart.
+
+    These are "marked nothing", and "crossed out" or "endorsed" with "everything" or "nearly
+    everything". A trust task has no features, and so no flag.
+    """
+    if not work.task_kind.retrains:
+        return {}
+    flags = {}
+    for task in work.tasks:
+        if task.is_submitted and (flag := _flag_votes(work.list_votes(task))):
+            flags[task.id] = flag
+    return flags
+
+
+def _flag_votes(votes: Sequence[Vote]) -> str | None:
+    counts = Counter(vote.mark for vote in votes)
+    if counts[Mark.KEEP] == len(votes):
+        return "marked nothing"
+    for mark, verb in _VERBS.items():
+        if counts[mark] == len(votes):
+            return f"{verb} everything"
+        if counts[mark] >= _NEARLY_ALL * len(votes):
+            return f"{verb} nearly everything"
+    return None
