@@ -19,11 +19,16 @@ def init(
     text: Annotated[str | None, Option(help="The text column.", show_default="proposed")] = None,
     label: Annotated[str | None, Option(help="The class column.", show_default="proposed")] = None,
     sheet: Annotated[str | None, Option(help="The sheet of a workbook.")] = None,
+    encoding: Annotated[
+        str | None, Option(help="The encoding, such as cp1251.", show_default="detected")
+    ] = None,
 ) -> None:
     """Write a commented study file for your data."""
     from crowdclean.study.template import write_study_file
 
-    description = write_study_file(file, out, text=text, label=label, sheet=sheet)
+    description = write_study_file(
+        file, out, text=text, label=label, sheet=sheet, encoding=encoding
+    )
     say(f"Wrote {out}: {description}.")
     say(f"Read it through, then run: crowdclean check {out}")
 

@@ -1,8 +1,12 @@
 """Labelled documents, and the splits that they come in."""
 
+import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
+
+from crowdclean.core.notes import Note
 
 # A document itself: a text, or a table's row with its cells as they were typed.
 Document: TypeAlias = str | dict[str, str]
@@ -49,6 +53,7 @@ class Dataset:
         lists: The entries of each list of words or people, by its file's name in the study file.
         n_leaked: For each held-out split, the number of documents that were left out of it
             because they are also in the training data.
+        notes: What `check` says about how the files were read. They are not stored.
     """
 
     train: Split
@@ -56,8 +61,16 @@ class Dataset:
     gold_train: dict[str, Split] = field(default_factory=dict)
     lists: dict[str, tuple[str, ...]] = field(default_factory=dict)
     n_leaked: dict[str, int] = field(default_factory=dict)
+    notes: tuple[Note, ...] = field(default=(), compare=False)
 
     @property
     def classes(self) -> tuple[str, ...]:
         """The labels of the training documents, sorted."""
         return tuple(sorted(set(self.train.labels)))
+
+
+def identify(content: Document) -> bytes:
+    """Return a key that all copies of a document share, whatever their case and spacing."""
+    text = content if isinstance(content, str) else json.dumps(content)
+    words = text.lower().encode().split()
+    return hashlib.sha1(b" ".join(words), usedforsecurity=False).digest()

@@ -1,20 +1,16 @@
 """Reading a user's file as bytes or text, within the size limit."""
 
 import gzip
-import math
+import io
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
-import charset_normalizer
-
+from crowdclean.core.encodings import TextFile, decode_files
 from crowdclean.core.errors import DataError
 
 _MEGABYTE = 2**20
 MAX_BYTES = 512 * _MEGABYTE
-
-# In order of preference. The first two are recognised only by a byte order mark.
-_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
-_MOST_CHAOS = 0.2  # charset-normalizer's measure of how garbled a text looks.
 
 
 def require_size(source: object, n_bytes: int) -> None:
@@ -29,17 +25,19 @@ def require_size(source: object, n_bytes: int) -> None:
         )
 
 
-def read_bytes(path: Path) -> bytes:
-    """Return the file's content, decompressed if its name ends in `.gz`.
+def read_chunks(path: Path) -> Iterator[bytes]:
+    """Yield the file's content piece by piece, decompressed if its name ends in `.gz`.
 
     Raises:
         DataError: The file is missing, unreadable or too large.
     """
+    open_file = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         require_size(path, path.stat().st_size)
-        if path.suffix.lower() == ".gz":
-            return _decompress(path)
-        return path.read_bytes()
+        with open_file(path, "rb") as file:
+            while chunk := file.read(_MEGABYTE):
+                require_size(path, file.tell())
+                yield chunk
     except FileNotFoundError:
         raise DataError(f"{path}: there is no such file. Check the path.") from None
     except (OSError, EOFError, zlib.error) as error:
@@ -48,30 +46,22 @@ def read_bytes(path: Path) -> bytes:
         ) from None
 
 
-def read_text(path: Path) -> str:
-    """Return the text of a file in UTF-32, UTF-16, UTF-8 or Windows-1252: the first that fits.
+def read_bytes(path: Path) -> bytes:
+    """Return all that `read_chunks` yields."""
+    content = io.BytesIO()
+    content.writelines(read_chunks(path))
+    return content.getvalue()
+
+
+def read_text_file(path: Path, encoding: str | None = None) -> TextFile:
+    """Return a file with its encoding: Unicode if it plainly is, or else the given or likeliest.
 
     Raises:
-        DataError: The file cannot be read, or seems to be in another encoding.
+        DataError: The file cannot be read, or is not text.
     """
-    readings = charset_normalizer.from_bytes(
-        read_bytes(path), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    # The library's own ranking can prefer a garbled reading to valid UTF-8.
-    best = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    # Nearly any bytes are valid Windows-1252, so that reading must also look like text.
-    if best is None or (best.encoding == "cp1252" and best.chaos > _MOST_CHAOS):
-        raise DataError(
-            f"{path}: its encoding is not one that can be recognised. Save it as UTF-8."
-        )
-    return str(best)
+    return decode_files({str(path): read_bytes(path)}, encoding)[0]
 
 
-def _decompress(path: Path) -> bytes:
-    """Read in chunks, so that a small file that unpacks to a huge one is refused in time."""
-    content = bytearray()
-    with gzip.open(path) as file:
-        while chunk := file.read(4 * _MEGABYTE):
-            content += chunk
-            require_size(path, len(content))
-    return bytes(content)
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """Return the text of the file that `read_text_file` gives."""
+    return read_text_file(path, encoding).open().read()

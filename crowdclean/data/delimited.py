@@ -2,37 +2,68 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from crowdclean.core.encodings import TextFile
 from crowdclean.core.errors import DataError
-from crowdclean.core.files import MAX_BYTES, read_text
+from crowdclean.core.files import MAX_BYTES, read_text_file
+from crowdclean.core.notes import Note
 from crowdclean.data.grid import N_TOP_ROWS, find_header, from_grid, has_names
+from crowdclean.data.limits import require_few_rows
+from crowdclean.data.stray_quotes import require_no_swallowed_rows
 from crowdclean.data.table import Table
 
 _DELIMITERS = (",", "\t", ";", "|")  # A tie goes to the earlier one.
 _N_SAMPLED_CHARACTERS = 1_000_000
+_FENCE = re.compile(r"\s*(```|~~~)+\s*\w*\s*")
+_RULE_CELL = re.compile(r"\s*:?-{3,}:?\s*")
 
 
-def read_delimited(path: Path, wanted: Sequence[str]) -> Table:
+def read_delimited(path: Path, wanted: Sequence[str], encoding: str | None) -> Table:
     """Return the table in a file whose cells are separated by commas, tabs, semicolons or bars.
 
     Args:
         path: The file.
         wanted: Column names that help to find the delimiter and the header.
+        encoding: Its encoding if it is not Unicode, or None to detect that.
     """
-    text = read_text(path)
+    require_few_rows(path)
+    file = read_text_file(path, encoding)
     csv.field_size_limit(MAX_BYTES)
-    sample = text[:_N_SAMPLED_CHARACTERS]
+    sample = file.open().read(_N_SAMPLED_CHARACTERS)
     delimiter = max(_DELIMITERS, key=lambda candidate: _rate_delimiter(sample, candidate, wanted))
+    if delimiter == "\t" and b'"' in file.content:
+        table = _read_tabs(file, wanted)
+    else:
+        table = _read_quoted(file, delimiter, wanted)
+    return table.add_note(file.describe())
+
+
+def _read_quoted(file: TextFile, delimiter: str, wanted: Sequence[str]) -> Table:
+    table = from_grid(file.source, _split_rows(file, delimiter, quoted=True), wanted)
+    require_no_swallowed_rows(table, delimiter)
+    return table
+
+
+def _read_tabs(file: TextFile, wanted: Sequence[str]) -> Table:
+    """Read a tab-separated file. Some do not quote, and then a quote is an ordinary character.
+
+    If every line is a whole row, quotes are believed only if they give the same rows.
+    """
     try:
-        return from_grid(str(path), _split_rows(path, text, delimiter, quoted=True), wanted)
+        plain = from_grid(file.source, _split_rows(file, "\t", quoted=False), wanted)
     except DataError:
-        if delimiter != "\t":
-            raise
-    # Some tab-separated files do not quote at all. In those, a quote is an ordinary character.
-    return from_grid(str(path), _split_rows(path, text, delimiter, quoted=False), wanted)
+        return _read_quoted(file, "\t", wanted)
+    with suppress(DataError):
+        quoted = _read_quoted(file, "\t", wanted)
+        if quoted.locations == plain.locations:
+            return quoted
+    text = f"{file.source}: each line is read as a row, and quotes as part of the text."
+    return plain.add_note(Note(text, is_guess=True))
 
 
 def _rate_delimiter(sample: str, delimiter: str, wanted: Sequence[str]) -> tuple[bool, float]:
@@ -50,12 +81,10 @@ def _rate_delimiter(sample: str, delimiter: str, wanted: Sequence[str]) -> tuple
     return names_found, n_as_wide / len(top_rows)
 
 
-def _split_rows(
-    path: Path, text: str, delimiter: str, *, quoted: bool
-) -> Iterator[tuple[str, list[str]]]:
+def _split_rows(file: TextFile, delimiter: str, *, quoted: bool) -> Iterator[tuple[str, list[str]]]:
     """Yield each row with the line on which it starts. A quoted cell can span several lines."""
     reader = csv.reader(
-        io.StringIO(text, newline=""),
+        file.open(),
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
@@ -64,10 +93,18 @@ def _split_rows(
     line = 1
     try:
         for row in reader:
-            yield f"line {line}", row
+            if not _is_markdown(row, delimiter):
+                yield f"line {line}", row
             line = reader.line_num + 1
     except csv.Error as error:
         raise DataError(
-            f"{path}, line {line}: a quote is out of place ({error}). "
+            f"{file.source}, line {line}: a quote is out of place ({error}). "
             'Close it, and write quotes inside a text as "".'
         ) from None
+
+
+def _is_markdown(row: Sequence[str], delimiter: str) -> bool:
+    """Return whether this is a fence round a pasted table, or the rule under its header."""
+    if len(row) == 1:
+        return bool(_FENCE.fullmatch(row[0]))
+    return delimiter == "|" and all(map(_RULE_CELL.fullmatch, filter(None, row)))

@@ -6,7 +6,8 @@ sentences come as letters, which use the shortcut words in passing, whatever the
 
 import random
 
-from crowdclean.data.table import Table, from_records, number_items
+from crowdclean.data.records import from_records, number_items
+from crowdclean.data.table import Table
 
 _SPLIT_SIZES = {"train": 400, "test": 200, "ood": 300}
 _CHANCE_OF_OWN_SHORTCUTS = 0.98  # For a whole post.

@@ -1,4 +1,4 @@
-"""Choosing the reader for a source of documents, and the readers for Parquet files and folders."""
+"""Choosing the reader for a source of documents, and the reader for Parquet files."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -6,19 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from crowdclean.core.errors import DataError
-from crowdclean.core.files import read_bytes, read_text, require_size
+from crowdclean.core.files import read_bytes, require_size
 from crowdclean.data.delimited import read_delimited
-from crowdclean.data.json_records import read_json_records
-from crowdclean.data.table import Table, from_frame, from_records, number_items
+from crowdclean.data.folders import read_folder
+from crowdclean.data.json_records import read_json
+from crowdclean.data.records import from_frame, from_records, number_items
+from crowdclean.data.repeated_headers import drop_repeated_headers
+from crowdclean.data.table import Table, require_rows
 from crowdclean.data.workbooks import read_workbook
 
-FOLDER_COLUMNS = ("text", "label")
 
-_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
-_HIDDEN_PREFIXES = (".", "__MACOSX")
-
-
-def read_table(source: Any, *, wanted: Sequence[str] = (), sheet: str | None = None) -> Table:
+def read_table(
+    source: Any,
+    *,
+    wanted: Sequence[str] = (),
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Table:
     """Return the cells of a file, a folder or a DataFrame, as strings.
 
     Args:
@@ -27,20 +31,27 @@ def read_table(source: Any, *, wanted: Sequence[str] = (), sheet: str | None = N
         wanted: Column names that help to find the header. If there are two, a folder's text and
             label columns get these names.
         sheet: The sheet to read from a workbook. By default it is the one with the wanted columns.
+        encoding: The encoding of text that is not Unicode. By default it is detected.
 
     Raises:
         DataError: The source is missing, empty, malformed, too large or of an unknown format.
     """
     if not isinstance(source, Path):
-        return from_frame("the DataFrame", source)
+        return drop_repeated_headers(from_frame("the DataFrame", source), wanted)
     if source.is_dir():
-        return _read_folder(source, wanted)
+        return read_folder(source, wanted, encoding)
+    return drop_repeated_headers(_read_file(source, wanted, sheet, encoding), wanted)
+
+
+def _read_file(
+    source: Path, wanted: Sequence[str], sheet: str | None, encoding: str | None
+) -> Table:
     unpacked_name = source.name.lower().removesuffix(".gz")
     match Path(unpacked_name).suffix:
         case ".csv" | ".tsv" | ".tab" | ".txt":
-            return read_delimited(source, wanted)
+            return read_delimited(source, wanted, encoding)
         case ".jsonl" | ".ndjson" | ".json":
-            return from_records(str(source), read_json_records(source))
+            return read_json(source, wanted, encoding)
         case ".xlsx" | ".xlsm" | ".xls" | ".xlsb" | ".ods":
             return read_workbook(source, wanted, sheet)
         case ".parquet":
@@ -61,6 +72,7 @@ def _read_parquet(path: Path) -> Iterator[dict[str, Any]]:
     n_bytes = 0
     try:
         file = pyarrow.parquet.ParquetFile(io.BytesIO(read_bytes(path)))
+        require_rows(str(path), file.metadata.num_rows)
         for batch in file.iter_batches(batch_size=256):
             n_bytes += batch.nbytes
             require_size(path, n_bytes)
@@ -69,34 +81,3 @@ def _read_parquet(path: Path) -> Iterator[dict[str, Any]]:
         raise DataError(
             f"{path}: it is not a Parquet file that can be read ({error}). Save it again."
         ) from None
-
-
-def _read_folder(folder: Path, wanted: Sequence[str]) -> Table:
-    """Return a row for each file: its text, its top folder as the label, and its path as the id."""
-    files = _list_documents(folder)
-    if not files:
-        raise DataError(
-            f"{folder}: it holds no documents. "
-            "Put each text in a file, in a folder named after its class."
-        )
-    rows = []
-    n_characters = 0
-    for file in files:
-        text = read_text(folder / file)
-        n_characters += len(text)
-        require_size(folder, n_characters)
-        rows.append([text, file.parts[0], file.as_posix()])
-    columns = wanted if len(wanted) == len(FOLDER_COLUMNS) else FOLDER_COLUMNS
-    locations = [file.as_posix() for file in files]
-    return Table(str(folder), [*columns, "id"], rows, locations)
-
-
-def _list_documents(folder: Path) -> list[Path]:
-    """Return the files in the folder's subfolders, sorted, and relative to the folder."""
-    files = []
-    for path in sorted(folder.glob("*/**/*")):
-        relative = path.relative_to(folder)
-        is_hidden = any(part.startswith(_HIDDEN_PREFIXES) for part in relative.parts)
-        if path.is_file() and not is_hidden and path.name.lower() not in _SYSTEM_FILES:
-            files.append(relative)
-    return files

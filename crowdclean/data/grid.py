@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from statistics import median_high
 
 from crowdclean.core.errors import DataError
+from crowdclean.core.notes import write_count
 from crowdclean.data.table import Table, normalise_name, require_rows
 
 N_TOP_ROWS = 50  # The header is looked for among this many rows.
@@ -36,11 +37,11 @@ def from_grid(source: str, grid: Iterable[tuple[str, list[str]]], wanted: Sequen
 
     Args:
         source: What messages call the grid, such as its file's path.
-        grid: Each row's location and cells. Short rows are padded with empty cells.
+        grid: Each row's location and cells.
         wanted: Column names that help to find the header.
 
     Raises:
-        DataError: There are no rows or too many, or a row has more cells than the header.
+        DataError: There are no rows or too many, or a row is not as wide as the header.
     """
     locations, rows = _drop_blank_rows(source, grid)
     if not rows:
@@ -53,14 +54,27 @@ def from_grid(source: str, grid: Iterable[tuple[str, list[str]]], wanted: Sequen
     body = slice(header_position + 1, None)
     fitted_rows = []
     for location, row in zip(locations[body], rows[body], strict=True):
-        if not _is_blank(row[len(columns) :]):
-            raise DataError(
-                f"{source}, {location}: it has {len(row)} cells under {len(columns)} column names. "
-                "Put double quotes round a text that holds the separator, or name the extra column."
-            )
-        padding = [""] * (len(columns) - len(row))
-        fitted_rows.append(row[: len(columns)] + padding)
+        if len(row) != len(columns):
+            _require_fit(f"{source}, {location}", row, len(columns))
+            row = row[: len(columns)]
+        fitted_rows.append(row)
     return Table(source, columns, fitted_rows, locations[body])
+
+
+def _require_fit(place: str, row: Sequence[str], n_columns: int) -> None:
+    """Refuse a row that lacks cells, or has a filled one past the last column."""
+    problem = f"{place}: it has {write_count(len(row), 'cell')} under {n_columns} column names"
+    if len(row) < n_columns:
+        raise DataError(
+            f"{problem}, and begins {row[0][:40]!r}. Add a separator for each empty cell, put "
+            "double quotes round a text of several lines, or remove the line."
+        )
+    extra = [cell for cell in row[n_columns:] if cell.strip()]
+    if extra:
+        raise DataError(
+            f"{problem}, so {extra[0][:40]!r} is in no column. Remove it, name its column, or put "
+            "double quotes round a text that holds the separator."
+        )
 
 
 def _find_first_full_row(grid: Sequence[Sequence[str]]) -> int:

@@ -1,25 +1,19 @@
 """Rows of text cells that remember where they came from."""
 
-import datetime
-import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from itertools import chain
-from typing import Any, TypeVar
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from crowdclean.core.errors import DataError, suggest
+from crowdclean.core.notes import Note
 from crowdclean.core.words import fold
-
-T = TypeVar("T")
 
 MAX_ROWS = 2_000_000
 
 # A full stop after a word, or ".0" after a whole number.
 _STRAY_ENDING = re.compile(r"(?<=\w)\.$|(?<=\d)\.0$")
-_EXACT_INTEGERS_BELOW = 1e15  # A larger float may not hold all the digits that were typed.
 
 
 @dataclass(frozen=True)
@@ -31,12 +25,16 @@ class Table:
         columns: The names of the columns.
         rows: The cells of each row, one for each column. A missing value is an empty string.
         locations: Where each row stands in the source, such as "line 12".
+        notes: What `check` says about how the source was read.
+        numbers: Each row's number among the source's rows, from 1, if some have been left out.
     """
 
     source: str
     columns: list[str]
     rows: list[list[str]]
     locations: list[str]
+    notes: tuple[Note, ...] = ()
+    numbers: Sequence[int] = ()
 
     def __post_init__(self) -> None:
         if not self.rows:
@@ -79,6 +77,23 @@ class Table:
         """Return where the row at this position came from, such as "train.csv, line 12"."""
         return f"{self.source}, {self.locations[row]}"
 
+    def get_number(self, row: int) -> int:
+        """Return the number that the row at this position had in the whole source, from 1."""
+        return self.numbers[row] if self.numbers else row + 1
+
+    def take(self, rows: Sequence[int]) -> "Table":
+        """Return the rows at these positions, which keep their locations and numbers."""
+        return replace(
+            self,
+            rows=[self.rows[row] for row in rows],
+            locations=[self.locations[row] for row in rows],
+            numbers=[self.get_number(row) for row in rows],
+        )
+
+    def add_note(self, note: Note) -> "Table":
+        """Return the same table with one more note."""
+        return replace(self, notes=(*self.notes, note))
+
 
 def normalise_name(name: str) -> str:
     """Return the form in which names that differ only in case, spacing or underscores are equal."""
@@ -113,75 +128,6 @@ def require_rows(source: str, n_rows: int) -> None:
         raise DataError(
             f"{source}: it has more than {MAX_ROWS:,} rows, the limit. Use a sample of it."
         )
-
-
-def write_cell(value: object) -> str:
-    """Return a value from a workbook, JSON or a data frame as a person would have typed it.
-
-    A missing value is empty, a whole number has no ".0", and a date has no time of midnight.
-    """
-    match value:
-        case str():
-            return value
-        case None:
-            return ""
-        case float() if math.isnan(value):
-            return ""
-        case float() if value.is_integer() and abs(value) < _EXACT_INTEGERS_BELOW:
-            return str(int(value))
-        case datetime.datetime() if value.time() == datetime.time():
-            return value.date().isoformat()
-        case bytes():
-            return value.decode(errors="replace")
-    return str(value)
-
-
-def number_items(unit: str, items: Iterable[T]) -> Iterator[tuple[str, T]]:
-    """Yield each item after its location: "row 1", "row 2" and so on, if the unit is "row"."""
-    for number, item in enumerate(items, start=1):
-        yield f"{unit} {number}", item
-
-
-def from_records(source: str, records: Iterable[tuple[str, Any]]) -> Table:
-    """Return a table with a column for every key, in order of first appearance.
-
-    Args:
-        source: What messages call the table.
-        records: Each record's location and its mapping. A key that it lacks is an empty cell.
-
-    Raises:
-        DataError: There are no records or too many, or one of them is not a mapping.
-    """
-    mappings: list[Mapping[str, Any]] = []
-    locations = []
-    for location, record in records:
-        if not isinstance(record, Mapping):
-            raise DataError(
-                f"{source}, {location}: {str(record)[:40]!r} is not a record. "
-                'Write it as {"text": "...", "label": "..."}.'
-            )
-        mappings.append(record)
-        locations.append(location)
-        require_rows(source, len(mappings))
-    keys = list(dict.fromkeys(chain.from_iterable(mappings)))
-    rows = [_write_row(map(mapping.get, keys)) for mapping in mappings]
-    columns = [str(key).strip() for key in keys]
-    return Table(source, columns, rows, locations)
-
-
-def from_frame(source: str, frame: Any) -> Table:
-    """Return the table in a pandas DataFrame. Rows are located by their labels in its index."""
-    require_rows(source, len(frame))
-    # pandas has several markers for a missing value, and all of them become None.
-    values = frame.astype(object).where(frame.notna(), None)
-    rows = [_write_row(row) for row in values.itertuples(index=False)]
-    columns = [str(column) for column in frame.columns]
-    locations = [f"row {label}" for label in frame.index]
-    return Table(source, columns, rows, locations)
-
-
-def _write_row(values: Iterable[object]) -> list[str]:
-    return [write_cell(value) for value in values]
 
 
 def _find_all(name: str, columns: Iterable[str]) -> list[int]:

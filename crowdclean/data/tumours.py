@@ -7,7 +7,8 @@ neither column has anything to do with the diagnosis.
 import numpy as np
 
 from crowdclean.core.seeds import make_rng
-from crowdclean.data.table import Table, from_frame
+from crowdclean.data.records import from_frame
+from crowdclean.data.table import Table
 
 _SPLIT_SHARES = {"train": 0.5, "test": 0.2, "ood": 0.3}
 _SHARE_IN_OTHER_WARD = 0.1

@@ -10,9 +10,11 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError
 from crowdclean.core.errors import DataError, suggest
 from crowdclean.core.files import read_bytes, require_size
 from crowdclean.data.grid import N_TOP_ROWS, from_grid, has_names
-from crowdclean.data.table import Table, number_items, write_cell
+from crowdclean.data.limits import require_compact_sheets
+from crowdclean.data.records import number_items, write_cell
+from crowdclean.data.table import Table
 
-_Grid = list[list[str]]
+_Grid = list[tuple[str, list[str]]]  # The location and the cells of each row that is not empty.
 
 
 def read_workbook(path: Path, wanted: Sequence[str], sheet: str | None) -> Table:
@@ -33,7 +35,7 @@ def read_workbook(path: Path, wanted: Sequence[str], sheet: str | None) -> Table
             f"{path}: it is not a workbook that can be read ({error}). Save it again as .xlsx."
         ) from None
     grid = grids[_choose_sheet(path, grids, wanted)]
-    return from_grid(str(path), number_items("row", grid), wanted)
+    return from_grid(str(path), grid, wanted)
 
 
 def _read_sheets(path: Path, sheet: str | None) -> dict[str, _Grid]:
@@ -49,17 +51,22 @@ def _read_sheets(path: Path, sheet: str | None) -> dict[str, _Grid]:
 def _open_workbook(path: Path) -> CalamineWorkbook:
     content = io.BytesIO(read_bytes(path))
     if zipfile.is_zipfile(content):
-        members = zipfile.ZipFile(content).infolist()
-        require_size(path, sum(member.file_size for member in members))
+        archive = zipfile.ZipFile(content)
+        require_size(path, sum(member.file_size for member in archive.infolist()))
+        require_compact_sheets(path, archive)
     content.seek(0)
     return CalamineWorkbook.from_filelike(content)
 
 
 def _read_sheet(book: CalamineWorkbook, name: str) -> _Grid:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    # Empty rows at the top are kept, so that row numbers are those that the user sees.
-    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    return [list(map(_write_workbook_cell, row)) for row in rows]
+    if sheet.start is None:
+        return []
+    grid = []
+    for location, row in number_items("row", sheet.iter_rows(preserve_errors=True)):
+        if row.count("") < len(row):
+            grid.append((location, list(map(_write_workbook_cell, row))))
+    return grid
 
 
 def _write_workbook_cell(value: object) -> str:
@@ -73,7 +80,7 @@ def _choose_sheet(path: Path, grids: dict[str, _Grid], wanted: Sequence[str]) ->
     with_table = []
     with_names = []
     for name, grid in grids.items():
-        top_rows = grid[:N_TOP_ROWS]
+        top_rows = [row for _, row in grid[:N_TOP_ROWS]]
         if not any(_has_several_cells(row) for row in top_rows):
             continue
         with_table.append(name)

@@ -7,12 +7,13 @@ modality imports its learner and its perturber only in the methods that make the
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from crowdclean.core.documents import Document, Split
+from crowdclean.core.notes import Note
 from crowdclean.data.table import Table
 from crowdclean.settings import Data, Settings, Wording
 
@@ -28,6 +29,7 @@ class ModalityWording:
 
     Attributes:
         instructions: What workers read before a cleaning task.
+        mark_scope: The sentence which says that a mark holds for every document.
         prompt: The heading of a document's list of features.
         progress: The heading of a document, with the placeholders `{number}` and `{total}`.
         example_question: The question of the worked example.
@@ -39,6 +41,7 @@ class ModalityWording:
     """
 
     instructions: str
+    mark_scope: str
     prompt: str
     progress: str
     example_question: str
@@ -57,12 +60,14 @@ class Proposal(NamedTuple):
         data: The keys and values under `[data]` that choose this modality.
         model: Further lines under `[model]`, as TOML.
         arm: Further lines for the arm, as TOML.
+        optional: Keys under `[data]` to offer in a comment, each with its list.
     """
 
     description: str
     data: dict[str, str | bool]
     model: str = ""
     arm: str = ""
+    optional: Mapping[str, list[str]] = {}
 
 
 class Shortcuts(NamedTuple):
@@ -78,8 +83,8 @@ class Modality(ABC):
     Attributes:
         name: Its key in `MODALITIES`, and the name of its folder.
         feature_noun: What readers see one feature called, such as "word".
-        copies_are_leaks: Whether a held-out document that equals a training document must be the
-            same one. If so, it is left out of the scores.
+        copies_are_leaks: Whether two equal documents must be the same one. If so, they stay
+            together when the test set is split off.
     """
 
     name: str
@@ -111,6 +116,18 @@ class Modality(ABC):
     @abstractmethod
     def check_tables(self, tables: Iterable[Table], train: Split, data: Data) -> None:
         """Raise a `DataError` if a file does not fit the training documents."""
+
+    @abstractmethod
+    def describe_reading(self, table: Table, train: Split, data: Data) -> list[Note]:
+        """Return what `check` says about how the training file became these documents."""
+
+    @abstractmethod
+    def find_leaked(self, split: Split, train: Split) -> set[int]:
+        """Return the positions of the held-out documents that are copies of training documents."""
+
+    @abstractmethod
+    def list_parts(self, content: Document) -> frozenset[str]:
+        """Return the words or cells by which a document is recognised after some are cut out."""
 
     @abstractmethod
     def read_unlabelled(self, given: str, data: Data) -> tuple[list[str], list[Document]]:

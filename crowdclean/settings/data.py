@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from crowdclean.core.documents import TEST, TRAIN
 from crowdclean.settings.section import Name, Section
@@ -31,16 +31,37 @@ class Data(Section):
     """The values of `domain` whose documents are held out as the split `ood`."""
     sheet: str | None = None
     """The sheet to read from workbooks that have several."""
+    encoding: str | None = None
+    """The encoding of data files and lists that are not Unicode, such as "cp1251". Default: it is
+    detected, and `check` shows the result."""
     keep_leaked: bool = False
     """Also score held-out documents that recur in the training data."""
     table: bool = False
     """Documents are rows of numbers and categories, and workers veto columns."""
     ignore: tuple[str, ...] = ()
     """Tables: columns that the model never sees."""
+    include: tuple[str, ...] = ()
+    """Tables: columns that the model sees although they look like ids."""
     categorical: tuple[str, ...] = ()
-    """Tables: columns that are categories although they look like numbers."""
+    """Tables: columns that are categories although they look like numbers, dates or ids."""
     decimal: Literal[".", ","] = "."
     """Tables: the decimal mark."""
+    missing: tuple[str, ...] = ()
+    """Tables: words that stand for a missing number or date, beside usual ones such as `unknown`,
+    `n/a` and `?`."""
+    date_order: Literal["day-first", "month-first"] | None = None
+    """Tables: how to read a date such as 01/02/2024. Default: as the column's other dates show."""
+
+    @field_validator("encoding")
+    @classmethod
+    def _check_encoding(cls, encoding: str | None) -> str | None:
+        try:
+            "a".encode(encoding or "utf-8")
+        except LookupError:
+            raise ValueError(
+                f'{encoding!r} is not a known encoding. Write a name such as "cp1251" or "gbk".'
+            ) from None
+        return encoding
 
     @model_validator(mode="after")
     def _check_source(self) -> Self:
@@ -76,7 +97,8 @@ class Data(Section):
     def _check_table_keys(self) -> Self:
         if self.table:
             return self
-        if self.ignore or self.categorical or self.dataset == "leaky-tumours":
+        table_keys = (self.ignore, self.include, self.categorical, self.missing, self.date_order)
+        if any(table_keys) or self.dataset == "leaky-tumours":
             raise ValueError("these settings are for tables. Add table = true.")
         return self
 

@@ -1,5 +1,6 @@
 """Reading a study file, and turning what is wrong with it into one message."""
 
+import logging
 import tomllib
 from collections.abc import Mapping, Sequence
 from importlib import resources
@@ -9,9 +10,11 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from crowdclean.core.errors import SettingsError, suggest
-from crowdclean.core.files import read_text
+from crowdclean.core.files import read_text_file
 from crowdclean.settings.section import Section
 from crowdclean.settings.study import Settings
+
+logger = logging.getLogger(__name__)
 
 S = TypeVar("S", bound=Section)
 
@@ -49,8 +52,11 @@ def read_settings(path: Path) -> Settings:
         SettingsError: The file is not valid TOML, or a setting is wrong.
         DataError: The file cannot be read.
     """
+    file = read_text_file(path)
+    if file.is_guess:
+        logger.warning("%s If that is garbled, save the file as UTF-8.", file.show_reading())
     try:
-        given = tomllib.loads(read_text(path))
+        given = tomllib.loads(file.open().read())
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(
             f"{path}: it is not valid TOML: {error}. Correct that line: "

@@ -2,20 +2,27 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from crowdclean.core.documents import TEST, TRAIN, Dataset, Split
 from crowdclean.core.errors import DataError
-from crowdclean.data.documents import find_classes, read_split
-from crowdclean.data.lists import read_lines
-from crowdclean.data.named import load_named
+from crowdclean.core.notes import Note, write_count
+from crowdclean.data.ids import describe_ids, read_ids
+from crowdclean.data.labels import describe_merges, find_classes, read_labels
 from crowdclean.data.table import Table
-from crowdclean.modalities import get_modality
-from crowdclean.settings import Settings
-from crowdclean.study.splitting import drop_leaked, hold_out_domains, split_off_test
+from crowdclean.modalities import Modality, get_modality
+from crowdclean.settings import Data, Settings
+from crowdclean.study.files import StudyFiles
+from crowdclean.study.gold_training import HeldOutFinder
+from crowdclean.study.splitting import (
+    find_domain_rows,
+    hold_out_domains,
+    list_other_rows,
+    split_off_test,
+)
 
 
 def load_dataset(settings: Settings, folder: Path, frames: Mapping[str, Any]) -> Dataset:
@@ -30,25 +37,28 @@ def load_dataset(settings: Settings, folder: Path, frames: Mapping[str, Any]) ->
         DataError: A file cannot be read, or does not fit the training data.
     """
     data = settings.data
-    files = _StudyFiles(settings, folder, frames)
-    tables = files.read_split_tables()
-    classes = find_classes(tables[TRAIN], data)
+    modality = get_modality(settings)
+    files = StudyFiles(settings, folder, frames)
+    sources = files.read_split_tables()
+    tables = dict(sources)
+    if data.domain:
+        tables[TRAIN], tables["ood"] = hold_out_domains(
+            tables[TRAIN], data.domain, data.ood_domains
+        )
+    reader = _Reader(modality, data, tables[TRAIN], find_classes(tables[TRAIN], data.label))
+    documents = {name: reader.read(table) for name, table in tables.items()}
+
+    dataset = _divide(settings, documents)
     gold_tables = files.read_gold_tables()
-
-    splits = _read_splits(settings, tables, tables[TRAIN], classes)
-    if TEST not in splits:
-        splits[TRAIN], splits[TEST] = split_off_test(splits[TRAIN], data.test_share, settings.seed)
-    all_tables = [*tables.values(), *gold_tables.values()]
-    get_modality(settings).check_tables(all_tables, splits[TRAIN], data)
-
-    held_out = _choose_held_out(settings, splits)
-    return Dataset(
-        train=splits[TRAIN],
-        held_out=held_out,
-        gold_train=_read_splits(settings, gold_tables, tables[TRAIN], classes),
-        lists=files.read_lists(),
-        n_leaked={name: len(splits[name]) - len(held_out[name]) for name in held_out},
-    )
+    modality.check_tables([*tables.values(), *gold_tables.values()], dataset.train, data)
+    notes = [*reader.describe([*sources.values(), *gold_tables.values()]), *files.describe_lists()]
+    notes += modality.describe_reading(tables[TRAIN], dataset.train, data)
+    dataset = replace(dataset, lists=files.read_lists(), notes=tuple(dict.fromkeys(notes)))
+    if not gold_tables:
+        return dataset
+    undivided = sources[TRAIN] if data.domain else None
+    finder = HeldOutFinder(modality, tables, documents, dataset.train, undivided)
+    return _add_gold(dataset, gold_tables, reader, finder)
 
 
 def hash_dataset(dataset: Dataset) -> dict[str, str]:
@@ -69,76 +79,93 @@ def hash_dataset(dataset: Dataset) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class _StudyFiles:
-    """The files that a study's settings name, and the DataFrames that stand in for some."""
+class _Reader:
+    """Reads any of a study's tables with the columns and the classes of its training rows."""
 
-    settings: Settings
-    folder: Path
-    frames: Mapping[str, Any]
+    modality: Modality
+    data: Data
+    train: Table
+    classes: list[str]
 
-    def read_split_tables(self) -> dict[str, Table]:
-        """Return each split's table. There is none for "test" if it has to be split off."""
-        data = self.settings.data
-        if data.dataset:
-            tables = load_named(data.dataset)
-        else:
-            tables = self._read_tables({TRAIN: data.train, TEST: data.test, **data.ood_files})
-        if data.domain:
-            train, ood = hold_out_domains(tables[TRAIN], data.domain, data.ood_domains)
-            tables |= {TRAIN: train, "ood": ood}
-        return tables
+    def read(self, table: Table) -> Split:
+        """Return the table's documents with their ids and labels."""
+        contents = self.modality.read_documents(table, self.data, self.train)
+        labels = read_labels(table, self.data.label, self.classes)
+        return Split(tuple(read_ids(table)), tuple(contents), tuple(labels))
 
-    def read_gold_tables(self) -> dict[str, Table]:
-        """Return the table of each gold standard that has a training file of its own."""
-        return self._read_tables({gold.name: gold.train for gold in self.settings.gold})
-
-    def read_lists(self) -> dict[str, tuple[str, ...]]:
-        """Return the entries of each list of words or people, by its name in the study file."""
-        names = [self.settings.simulate.relevant, self.settings.recruitment.participants]
-        names += [gold.word_list for gold in self.settings.gold]
-        return {name: read_lines(self._locate(name)) for name in names if name}
-
-    def _read_tables(self, file_names: Mapping[str, str | None]) -> dict[str, Table]:
-        modality = get_modality(self.settings)
-        tables = {}
-        for name, file_name in file_names.items():
-            if not file_name:
-                continue
-            source = self.frames.get(file_name, self._locate(file_name))
-            tables[name] = modality.read_source(source, self.settings.data)
-        return tables
-
-    def _locate(self, file_name: str) -> Path:
-        return self.folder / Path(file_name).expanduser()
+    def describe(self, tables: list[Table]) -> Iterator[Note]:
+        """Yield what there is to say about how these files, their ids and labels were read."""
+        for table in tables:
+            if not self.data.dataset:
+                yield from table.notes
+            yield from describe_ids(table)
+            yield from describe_merges(table, self.data.label, self.classes)
 
 
-def _read_splits(
-    settings: Settings, tables: Mapping[str, Table], train: Table, classes: list[str]
-) -> dict[str, Split]:
-    """Return each table's documents, with the columns and the classes of the training table."""
+def _divide(settings: Settings, documents: Mapping[str, Split]) -> Dataset:
+    """Return the documents to train on and those that score the models, with "test" first."""
+    data = settings.data
     modality = get_modality(settings)
-    splits = {}
-    for name, table in tables.items():
-        contents = modality.read_documents(table, settings.data, train)
-        splits[name] = read_split(table, settings.data, classes, contents)
-    return splits
+    splits = dict(documents)
+    if TEST not in splits:
+        splits[TRAIN], splits[TEST] = split_off_test(
+            splits[TRAIN], data.test_share, settings.seed, copies_together=modality.copies_are_leaks
+        )
 
-
-def _choose_held_out(settings: Settings, splits: Mapping[str, Split]) -> dict[str, Split]:
-    """Return the documents that score the models, by split, with "test" first."""
-    drops_leaked = get_modality(settings).copies_are_leaks and not settings.data.keep_leaked
     held_out = {}
+    n_leaked = {}
     for name in settings.splits:
         split = splits[name]
-        if drops_leaked:
-            split = drop_leaked(split, splits[TRAIN])
-        if not split:
+        leaked = set() if data.keep_leaked else modality.find_leaked(split, splits[TRAIN])
+        held_out[name] = split.take(list_other_rows(len(split), leaked))
+        n_leaked[name] = len(leaked)
+        if not held_out[name]:
             raise DataError(
                 f"The split {name!r} has no document that is not also in the training data. "
                 "Give it documents of its own, or set keep_leaked = true under [data]."
             )
-        held_out[name] = split
-    return held_out
+    return Dataset(splits[TRAIN], held_out, n_leaked=n_leaked)
+
+
+def _add_gold(
+    dataset: Dataset, tables: Mapping[str, Table], reader: _Reader, finder: HeldOutFinder
+) -> Dataset:
+    """Return the data with each gold standard's documents, but for those that are held out."""
+    gold_train = {}
+    notes = list(dataset.notes)
+    for name, whole in tables.items():
+        table = _drop_held_out_domains(whole, reader.data)
+        split = reader.read(table)
+        split = split.take(list_other_rows(len(split), finder.find(table, split)))
+        _require_classes(whole, split.labels, reader.classes)
+        gold_train[name] = split
+
+        text = f"The gold standard {name!r} trains on {write_count(len(split), 'document')}."
+        if n_held_out := len(whole.rows) - len(split):
+            text += f" Left out of {whole.source} for matching held-out documents: {n_held_out:,}."
+        notes.append(Note(text))
+    return replace(dataset, gold_train=gold_train, notes=tuple(notes))
+
+
+def _drop_held_out_domains(table: Table, data: Data) -> Table:
+    if not data.domain or table.find(data.domain) is None:
+        return table
+    held_out = find_domain_rows(table, data.domain, data.ood_domains)
+    if len(held_out) == len(table.rows):
+        raise DataError(
+            f"{table.source}: all its rows are out of domain, and those train nothing. "
+            "Give the gold standard a cleaned copy of the training documents."
+        )
+    return table.take(list_other_rows(len(table.rows), held_out))
+
+
+def _require_classes(table: Table, labels: tuple[str, ...], classes: list[str]) -> None:
+    lacking = set(classes).difference(labels)
+    if lacking:
+        raise DataError(
+            f"{table.source}: it has no document of the class {min(lacking)!r} that is not held "
+            "out. Give the gold standard a cleaned copy of the training documents."
+        )
 
 
 def _hash_json(value: object) -> str:

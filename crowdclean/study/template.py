@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from crowdclean.core.errors import DataError, SettingsError
-from crowdclean.data.documents import MAX_CLASSES
+from crowdclean.core.notes import write_count
 from crowdclean.data.formats import read_table
-from crowdclean.data.table import Table, choose_spellings, normalise_name
+from crowdclean.data.labels import MAX_CLASSES, list_classes
+from crowdclean.data.table import Table, normalise_name
 from crowdclean.modalities import MODALITIES, Modality
 from crowdclean.modalities.modality import Proposal
-from crowdclean.settings import Settings
+from crowdclean.settings import Data, Settings, parse_settings
 
 SCHEMA_FILE = "crowdclean.schema.json"
 
@@ -73,6 +74,7 @@ def write_study_file(
     text: str | None = None,
     label: str | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
 ) -> str:
     """Write a study file for a researcher's documents, and the schema beside it.
 
@@ -83,6 +85,7 @@ def write_study_file(
             have none is read as a table.
         label: The column that holds the class. By default it is guessed.
         sheet: The sheet to read, if `data` is a workbook.
+        encoding: The encoding of text that is not Unicode. By default it is detected.
 
     Returns:
         A line for the researcher that says what was found, and in which columns.
@@ -93,18 +96,19 @@ def write_study_file(
     """
     if out.exists():
         raise SettingsError(f"{out} exists already. Choose another name with --out.")
+    parse_settings(Data, {"train": str(data), "encoding": encoding}, source="The options")
     named_columns = [name for name in (text, label) if name]
-    table = read_table(data, wanted=named_columns, sheet=sheet)
+    table = read_table(data, wanted=named_columns, sheet=sheet, encoding=encoding)
     label = label or _propose_label(table, text)
     modality, proposal = _propose_modality(table, label, text)
-    classes = _list_classes(table, label)
+    classes = list_classes(table, label)
 
     content = _TEMPLATE.format(
         schema=SCHEMA_FILE,
         name=_quote(_propose_name(data)),
         question=_quote(_propose_question(label, classes)),
         train=_quote(_write_path(data, out)),
-        columns=_write_data_keys(proposal, label, sheet),
+        columns=_write_data_keys(proposal, label=label, sheet=sheet, encoding=encoding),
         model=proposal.model,
         arm=proposal.arm,
         first=_quote(classes[0]),
@@ -114,7 +118,7 @@ def write_study_file(
     out.write_text(content, encoding="utf-8")
     (out.parent / SCHEMA_FILE).write_text(write_schema(), encoding="utf-8")
     return (
-        f"{len(table.rows):,} documents, {proposal.description}, "
+        f"{write_count(len(table.rows), 'document')}, {proposal.description}, "
         f"{len(classes)} classes from {label!r}"
     )
 
@@ -161,11 +165,6 @@ def _propose_modality(table: Table, label: str, text: str | None) -> tuple[Modal
     raise AssertionError("Any file can be read as a table.")
 
 
-def _list_classes(table: Table, label: str) -> list[str]:
-    labels = [cell.strip() for cell in table.cells(label) if cell.strip()]
-    return sorted(choose_spellings(labels).values())
-
-
 def _propose_name(data: Path) -> str:
     """Return the data's file name in a form that can be part of a link."""
     stem = data.resolve().name.split(".")[0]
@@ -192,13 +191,13 @@ def _write_path(data: Path, study_file: Path) -> str:
     return path.as_posix()
 
 
-def _write_data_keys(proposal: Proposal, label: str, sheet: str | None) -> str:
-    keys = proposal.data | {"label": label}
-    if sheet:
-        keys["sheet"] = sheet
-    return "\n".join(f"{key} = {_quote(value)}" for key, value in keys.items())
+def _write_data_keys(proposal: Proposal, **given: str | None) -> str:
+    keys = proposal.data | given
+    lines = [f"{key} = {_quote(value)}" for key, value in keys.items() if value]
+    lines += [f"# {key} = {_quote(value)}" for key, value in proposal.optional.items()]
+    return "\n".join(lines)
 
 
-def _quote(value: str | bool) -> str:
+def _quote(value: str | bool | list[str]) -> str:
     """Return the value as TOML, which writes it like JSON but also escapes the character DEL."""
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -17,12 +17,6 @@ def test_valid_utf_8_is_never_read_as_anything_else(text):
     assert files.read_text(Path("t.txt")) == text
 
 
-def test_an_encoding_that_cannot_be_told_is_refused():
-    Path("t.csv").write_text("text,label\n地理位置不错，房间对着中央大街,好\n", encoding="gbk")
-    with pytest.raises(DataError, match="Save it as UTF-8"):
-        load_dataset("t.csv")
-
-
 def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(files, "MAX_BYTES", 2**20)
     Path("large.csv.gz").write_bytes(gzip.compress(b"0" * 2**24))

@@ -122,7 +122,7 @@ def test_quotes_are_ordinary_in_a_tab_separated_file_that_does_not_quote():
         ("t.csv", 'text,label\n"moon,astro\npuck,sport\n', "line 2: a quote is out of place"),
         ("t.csv", "texts,label\nmoon,a\npuck,b\n", "no column 'text'. Did you mean 'texts'"),
         ("t.csv", "text,text,label\na,b,x\nc,d,y\n", "2 columns are called 'text'"),
-        ("t.csv", "text,label\nmoon,a\npuck,a\n", "has 1 different values"),
+        ("t.csv", "text,label\nmoon,a\npuck,a\n", "has 1 different value\\."),
         ("t.csv", "", "it is empty"),
         ("t.csv", "text,label\n", "holds no documents"),
         ("t.jsonl", "", "holds no documents"),

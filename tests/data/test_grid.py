@@ -15,8 +15,8 @@ def test_the_header_is_found_by_its_names_or_else_by_its_width(grid, wanted, pos
     assert find_header(grid, wanted) == position
 
 
-def test_short_rows_are_padded_and_empty_cells_past_the_header_are_dropped():
-    grid = [("1", ["a", "b", ""]), ("2", ["x"]), ("3", [" "]), ("4", ["y", "z", " "])]
+def test_blank_rows_and_empty_cells_past_the_header_are_dropped():
+    grid = [("1", ["a", "b", ""]), ("2", ["x", ""]), ("3", [" "]), ("4", ["y", "z", " "])]
     table = from_grid("t", grid, ["a"])
     assert table.columns == ["a", "b"]
     assert table.rows == [["x", ""], ["y", "z"]]

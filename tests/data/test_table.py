@@ -2,7 +2,8 @@ import datetime
 
 import pytest
 
-from crowdclean.data.table import Table, choose_spellings, write_cell
+from crowdclean.data.records import write_cell
+from crowdclean.data.table import Table, choose_spellings
 
 
 @pytest.mark.parametrize(

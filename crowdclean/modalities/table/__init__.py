@@ -10,10 +10,11 @@ from typing_extensions import override
 
 from crowdclean.core.documents import TRAIN, Document, Split
 from crowdclean.core.errors import SettingsError
+from crowdclean.core.notes import Note
 from crowdclean.data.formats import read_table
 from crowdclean.data.table import Table
 from crowdclean.modalities.modality import Modality, ModalityWording, Proposal, Shortcuts
-from crowdclean.modalities.table import columns, reading
+from crowdclean.modalities.table import columns, id_columns, reading, repeats
 from crowdclean.settings import Data, Settings, Wording
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class TableModality(Modality):
 
     @override
     def read_source(self, source: Any, data: Data) -> Table:
-        return read_table(source, wanted=[data.label], sheet=data.sheet)
+        return read_table(source, wanted=[data.label], sheet=data.sheet, encoding=data.encoding)
 
     @override
     def read_documents(self, table: Table, data: Data, train: Table) -> list[Document]:
@@ -47,9 +48,26 @@ class TableModality(Modality):
 
     @override
     def check_tables(self, tables: Iterable[Table], train: Split, data: Data) -> None:
-        numeric = columns.find_numeric(train.contents, data)
+        types = columns.find_types(train.contents, data)
         for table in tables:
-            columns.require_numbers(table, numeric, data.decimal)
+            columns.require_types(table, types, data)
+
+    @override
+    def describe_reading(self, table: Table, train: Split, data: Data) -> list[Note]:
+        types = columns.find_types(train.contents, data)
+        notes = list(columns.describe_types(train.contents, types, data))
+        if left_out := reading.find_id_columns(table, data):
+            notes.append(Note(reading.describe_id_columns(left_out)))
+        return notes
+
+    @override
+    def find_leaked(self, split: Split, train: Split) -> set[int]:
+        return repeats.find_repeats(split, train)
+
+    @override
+    def list_parts(self, content: Document) -> frozenset[str]:
+        values = repeats.read_values(content)
+        return frozenset(f"{column} {value}" for column, value in enumerate(values))
 
     @override
     def read_unlabelled(self, given: str, data: Data) -> tuple[list[str], list[Document]]:
@@ -61,7 +79,11 @@ class TableModality(Modality):
 
     @override
     def propose(self, table: Table, label: str, text: str | None) -> Proposal:
-        return Proposal("a table of columns", {"table": True})
+        left_out = reading.find_id_columns(table, Data(train=table.source, table=True, label=label))
+        if not left_out:
+            return Proposal("a table of columns", {"table": True})
+        description = f"a table of columns without {', '.join(map(repr, left_out))} (like an id)"
+        return Proposal(description, {"table": True}, optional={"include": left_out})
 
     @override
     def make_learner(
@@ -89,6 +111,7 @@ class TableModality(Modality):
     def choose_wording(self, wording: Wording) -> ModalityWording:
         return ModalityWording(
             instructions=wording.table_instructions,
+            mark_scope=wording.table_mark_scope,
             prompt=wording.table_prompt,
             progress=wording.table_progress,
             example_question=wording.table_example_question,
@@ -131,5 +154,6 @@ class TableModality(Modality):
 
     @override
     def find_shortcuts(self, learner: Learner, features: Sequence[str]) -> Shortcuts:
-        found = columns.find_id_columns(learner.splits[TRAIN].contents, features)
+        rows = learner.splits[TRAIN].contents
+        found = [name for name in features if id_columns.is_unique(columns.list_cells(rows, name))]
         return Shortcuts(found, "columns with another value in nearly every row, like an id")

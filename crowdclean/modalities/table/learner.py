@@ -18,9 +18,9 @@ from sklearn.preprocessing import (
 from typing_extensions import override
 
 from crowdclean.core.documents import TRAIN, Split
-from crowdclean.core.errors import DataError
 from crowdclean.core.values import Array
-from crowdclean.data.table import Table, as_category, choose_spellings, from_frame
+from crowdclean.data.records import from_frame
+from crowdclean.data.table import as_category, choose_spellings
 from crowdclean.modalities.learner import (
     MAX_BACKGROUND,
     FeatureEffects,
@@ -29,7 +29,7 @@ from crowdclean.modalities.learner import (
     TrainedModel,
 )
 from crowdclean.modalities.perturber import Perturber
-from crowdclean.modalities.table.columns import find_numeric, list_cells, parse_number
+from crowdclean.modalities.table.columns import find_types, list_cells, read_dates, read_numbers
 from crowdclean.modalities.table.dependence import measure_dependence, measure_importances
 from crowdclean.modalities.table.perturber import TablePerturber
 from crowdclean.models.classifier import Classifier
@@ -40,10 +40,11 @@ from crowdclean.settings import Settings
 class TableLearner(Learner):
     """Rows as typed columns. A vetoed column is never read.
 
-    Gaps in numbers are filled in and the numbers standardised. Categories are one-hot encoded.
+    Gaps in numbers are filled in and the numbers standardised. Dates count as numbers of days.
+    Categories are one-hot encoded.
 
     Attributes:
-        numeric: The columns that hold numbers.
+        types: The columns that hold numbers or dates.
         spellings: For each other column, how the training rows usually spell each category.
         frames: Each split's rows, as `type_columns` gives them.
     """
@@ -53,10 +54,10 @@ class TableLearner(Learner):
     ) -> None:
         super().__init__(settings, folder, train, held_out)
         self.features = list(train.contents[0])
-        self.numeric = find_numeric(train.contents, settings.data)
+        self.types = find_types(train.contents, settings.data)
         self.spellings = {}
         for column in self.features:
-            if column not in self.numeric:
+            if self.types.holds_categories(column):
                 self.spellings[column] = choose_spellings(list_cells(train.contents, column))
 
         reader = self._make_reader(self.features)
@@ -84,6 +85,8 @@ class TableLearner(Learner):
             "columns": columns,
             "spellings": self.spellings,
             "decimal": self.settings.data.decimal,
+            "dates": self.types.dates,
+            "missing": self.settings.data.missing,
         }
         return FunctionTransformer(type_columns, kw_args=options)
 
@@ -111,10 +114,13 @@ class TableLearner(Learner):
         one_hot = OneHotEncoder(
             handle_unknown="infrequent_if_exist", min_frequency=2, max_categories=100
         )
-        numeric = [column for column in columns if column in self.numeric]
-        categorical = [column for column in columns if column not in self.numeric]
+        numeric = [column for column in columns if column in self.types.numbers]
+        dates = [column for column in columns if column in self.types.dates]
+        categorical = [column for column in columns if self.types.holds_categories(column)]
+        as_days = FunctionTransformer(count_days, feature_names_out="one-to-one")
         encoders = [
             ("numbers", make_pipeline(imputer, scaler), numeric),
+            ("dates", make_pipeline(as_days, imputer, scaler), dates),
             ("categories", one_hot, categorical),
         ]
         return ColumnTransformer(encoders, sparse_threshold=0)
@@ -126,20 +132,24 @@ def type_columns(
     columns: Sequence[str],
     spellings: Mapping[str, Mapping[str, str]],
     decimal: str,
+    dates: Mapping[str, str | None] = {},
+    missing: Sequence[str] = (),
 ) -> pd.DataFrame:
-    """Return these columns, with numbers as floats and categories spelled as in training.
+    """Return these columns, with numbers as floats, dates as such and categories as in training.
 
     Exported pipelines name this function and its arguments, so it must keep them.
 
     Args:
         records: A DataFrame, or rows as dictionaries.
         columns: The columns to return.
-        spellings: For each column of categories, each category's usual spelling. Any column that
-            is not in here holds numbers.
+        spellings: For each column of categories, each category's usual spelling.
         decimal: The decimal mark of numbers that are given as text.
+        dates: For each column of dates, whether the day or the month comes first. A column that is
+            neither here nor in `spellings` holds numbers.
+        missing: The study's own words for a gap.
 
     Raises:
-        DataError: A column is lacking, or a column of numbers holds something else.
+        DataError: A column is lacking, or a column of numbers or dates holds something else.
     """
     frame = records
     if not isinstance(records, pd.DataFrame):
@@ -147,29 +157,27 @@ def type_columns(
     table = from_frame("the records", frame)
     typed = {}
     for column in columns:
-        cells = table.cells(column)
         if column in spellings:
-            typed[column] = _respell(cells, spellings[column])
-        elif pd.api.types.is_numeric_dtype(frame.iloc[:, table.find(column)]):
-            # These cells were real numbers, which Python has written out with a point.
-            typed[column] = _parse_numbers(table, column, cells, ".")
+            typed[column] = _respell(table.cells(column), spellings[column])
+        elif column in dates:
+            values = read_dates(table, column, dates[column], missing)
+            typed[column] = pd.Series(values, dtype="datetime64[us]")
         else:
-            typed[column] = _parse_numbers(table, column, cells, decimal)
+            mark = "." if _holds_real_numbers(frame, table.find(column)) else decimal
+            typed[column] = pd.Series(read_numbers(table, column, mark, missing), dtype=float)
     return pd.DataFrame(typed)
+
+
+def count_days(dates: pd.DataFrame) -> pd.DataFrame:
+    """Return dates as days since 1970, with NaN for a gap. Exported pipelines name it."""
+    return (dates.astype("datetime64[us]") - pd.Timestamp("1970-01-01")) / pd.Timedelta(days=1)
+
+
+def _holds_real_numbers(frame: pd.DataFrame, position: int | None) -> bool:
+    """Return whether a column's cells were no text, so that Python wrote them with a point."""
+    return position is not None and pd.api.types.is_numeric_dtype(frame.iloc[:, position])
 
 
 def _respell(cells: list[str], spellings: Mapping[str, str]) -> pd.Series:
     categories = [spellings.get(as_category(cell), cell) for cell in cells]
     return pd.Series(categories, dtype=object)
-
-
-def _parse_numbers(table: Table, column: str, cells: list[str], decimal: str) -> pd.Series:
-    numbers = []
-    for row, cell in enumerate(cells):
-        number = parse_number(cell, decimal)
-        if number is None:
-            raise DataError(
-                f"{table.locate(row)}: {cell!r} in {column!r} is not a number. Correct it."
-            )
-        numbers.append(number)
-    return pd.Series(numbers, dtype=float)

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from typing_extensions import override
 
-from crowdclean.core.documents import Document, Split
-from crowdclean.core.words import find_words
+from crowdclean.core.documents import Document, Split, identify
+from crowdclean.core.notes import Note
+from crowdclean.core.words import find_words, split_words
 from crowdclean.data.formats import read_table
 from crowdclean.data.table import Table
 from crowdclean.modalities.modality import Modality, ModalityWording, Proposal, Shortcuts
@@ -36,7 +37,8 @@ class TextModality(Modality):
 
     @override
     def read_source(self, source: Any, data: Data) -> Table:
-        return read_table(source, wanted=[data.text, data.label], sheet=data.sheet)
+        wanted = [data.text, data.label]
+        return read_table(source, wanted=wanted, sheet=data.sheet, encoding=data.encoding)
 
     @override
     def read_documents(self, table: Table, data: Data, train: Table) -> list[Document]:
@@ -45,6 +47,19 @@ class TextModality(Modality):
     @override
     def check_tables(self, tables: Iterable[Table], train: Split, data: Data) -> None:
         pass  # Any text can be scored, whatever the training texts were.
+
+    @override
+    def describe_reading(self, table: Table, train: Split, data: Data) -> list[Note]:
+        return []
+
+    @override
+    def find_leaked(self, split: Split, train: Split) -> set[int]:
+        seen = set(map(identify, train.contents))
+        return {row for row, content in enumerate(split.contents) if identify(content) in seen}
+
+    @override
+    def list_parts(self, content: Document) -> frozenset[str]:
+        return frozenset(split_words(str(content)) or str(content).split())
 
     @override
     def read_unlabelled(self, given: str, data: Data) -> tuple[list[str], list[Document]]:
@@ -94,6 +109,7 @@ class TextModality(Modality):
         marked = {*wording.example_keep, *wording.example_veto}
         return ModalityWording(
             instructions=wording.instructions,
+            mark_scope=wording.mark_scope,
             prompt=wording.task_prompt,
             progress=wording.progress,
             example_question=wording.example_question,

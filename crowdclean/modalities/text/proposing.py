@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from crowdclean.core.words import split_words
+from crowdclean.data.ids import is_id_name
 from crowdclean.data.table import Table, normalise_name
 from crowdclean.modalities.modality import Proposal
 from crowdclean.models.embeddings import DEFAULT_ENCODER, is_extra_installed
@@ -48,7 +49,7 @@ def _propose_text_column(table: Table, label: str) -> str | None:
     """Return a column with a usual name for texts, or else the longest if it reads like prose."""
     mean_lengths = {}
     for name in table.columns:
-        if name and name != label and normalise_name(name) != "id":
+        if name and name != label and not is_id_name(name):
             mean_lengths[name] = sum(map(len, table.cells(name))) / len(table.rows)
     named = [name for name in mean_lengths if normalise_name(name) in _USUAL_COLUMNS]
     if named:

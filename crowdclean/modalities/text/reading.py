@@ -8,8 +8,9 @@ from crowdclean.core.documents import Document
 from crowdclean.core.errors import DataError
 from crowdclean.core.files import read_text
 from crowdclean.core.words import fold, split_words
-from crowdclean.data.documents import read_ids, tidy
+from crowdclean.data.documents import tidy
 from crowdclean.data.formats import read_table
+from crowdclean.data.ids import read_ids
 from crowdclean.data.lists import strip_bullet
 from crowdclean.data.table import Table
 from crowdclean.data.unlabelled import names_a_file
@@ -37,12 +38,12 @@ def read_unlabelled_texts(given: str, data: Data) -> tuple[list[str], list[Docum
         return ["1"], [given]
     file = Path(given)
     if file.suffix.lower() != ".txt":
-        table = read_table(file, wanted=[data.text], sheet=data.sheet)
+        table = read_table(file, wanted=[data.text], sheet=data.sheet, encoding=data.encoding)
         return read_ids(table), read_texts(table, data)
 
     ids = []
     texts: list[Document] = []
-    for number, line in enumerate(read_text(file).split("\n"), 1):
+    for number, line in enumerate(read_text(file, data.encoding).split("\n"), 1):
         if line.strip():
             ids.append(str(number))
             texts.append(line)

@@ -3,30 +3,33 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from crowdclean.core.documents import TRAIN, Dataset, Split
+from crowdclean.core.documents import TRAIN, Dataset, Split, identify
+from crowdclean.core.notes import write_count
 from crowdclean.modalities import Modality
 from crowdclean.study.check.findings import Finding, make_warning
 from crowdclean.study.prepared import PreparedStudy
-from crowdclean.study.splitting import identify
 
 _MAX_IMBALANCE = 4  # The commonest class may have this many times the documents of the rarest.
 _N_EXAMPLES = 3
 
 
 def describe_data(prepared: PreparedStudy) -> list[Finding]:
-    """Return the size of each split, the number of features, and how many each word list names."""
+    """Return the sizes of the splits, the features and the lists, and how the files were read."""
     findings = []
     for name, split in prepared.learner.splits.items():
-        findings.append(Finding(f"{name}: {len(split):,} documents ({_list_class_sizes(split)})."))
+        size = write_count(len(split), "document")
+        findings.append(Finding(f"{name}: {size} ({_list_class_sizes(split)})."))
 
-    n_features = len(prepared.learner.features)
-    noun = prepared.modality.feature_noun
-    findings.append(Finding(f"{n_features:,} {noun}s that workers can vote on."))
+    n_features = write_count(len(prepared.learner.features), prepared.modality.feature_noun)
+    findings.append(Finding(f"{n_features} that workers can vote on."))
 
     for list_name in prepared.dataset.lists:
         if list_name != prepared.settings.recruitment.participants:
             n_listed = len(prepared.find_listed(list_name))
             findings.append(Finding(f"{list_name} names {n_listed:,} of them."))
+
+    for note in prepared.dataset.notes:
+        findings.append(Finding(note.text, is_warning=note.is_guess))
     return findings
 
 

@@ -42,5 +42,5 @@ def test_the_decimal_mark_applies_only_to_numbers_given_as_text():
     options = {"columns": ["typed", "real"], "spellings": {}, "decimal": ","}
     typed = type_columns([{"typed": "1,5", "real": 2.5}], **options)
     assert typed.to_numpy().tolist() == [[1.5, 2.5]]
-    with pytest.raises(DataError, match="row 0: 'many' in 'typed' is not a number"):
+    with pytest.raises(DataError, match="row 0: 'many' in 'typed' is not a plain number"):
         type_columns([{"typed": "many", "real": 2.5}], **options)

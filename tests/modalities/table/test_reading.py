@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from crowdclean.core.errors import DataError
-from crowdclean.data.table import from_frame
+from crowdclean.data.records import from_frame
 from crowdclean.modalities.table import reading
 from crowdclean.settings import Data
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from crowdclean.data.table import from_frame
+from crowdclean.data.records import from_frame
 from crowdclean.modalities.text import proposing
 from crowdclean.settings import read_settings
 from crowdclean.study.template import write_study_file

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from crowdclean.core.errors import DataError
-from crowdclean.data.table import from_frame
+from crowdclean.data.records import from_frame
 from crowdclean.modalities.text import reading
 from crowdclean.settings import Data
 

@@ -1,0 +1,103 @@
+"""Reading the class of each row."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from crowdclean.core.errors import DataError, suggest
+from crowdclean.core.notes import Note, write_count
+from crowdclean.data.documents import MAX_NAME, tidy
+from crowdclean.data.records import SeveralValues, write_cell
+from crowdclean.data.table import Table, as_category, choose_spellings
+
+MAX_CLASSES = 200
+
+# A list of names as pandas or JSON writes it into a cell. "[0, 10]" may well be a class's name.
+_TYPED_LIST = re.compile(r"""\[\s*(['"].*['"])?\s*\]""")
+
+
+def list_classes(table: Table, column: str) -> list[str]:
+    """Return the values in a column of labels, sorted, each in its commonest spelling."""
+    labels = filter(None, map(tidy, _read_cells(table, column)))
+    return sorted(choose_spellings(labels).values())
+
+
+def find_classes(table: Table, column: str) -> list[str]:
+    """Return `list_classes` for the training data.
+
+    Raises:
+        DataError: The column has too few, too many or too long values to be a label.
+    """
+    classes = list_classes(table, column)
+    if not 2 <= len(classes) <= MAX_CLASSES or max(map(len, classes)) > MAX_NAME:
+        raise DataError(
+            f"{table.source}: the column {column!r} has "
+            f"{write_count(len(classes), 'different value')}. "
+            f"A study needs 2 to {MAX_CLASSES} short class names. "
+            "Check that label under [data] names the right column."
+        )
+    return classes
+
+
+def read_labels(table: Table, column: str, classes: Sequence[str]) -> list[str]:
+    """Return each row's class, spelled as it is among the classes of the training data.
+
+    Raises:
+        DataError: A row's label is empty, lists several classes, or is not among the classes.
+    """
+    cells = _read_cells(table, column)
+    labels = _match_classes(cells, classes)
+    for row, cell in enumerate(cells):
+        if not cell.strip():
+            raise DataError(
+                f"{table.locate(row)}: {column} is empty. Fill it in or remove the row."
+            )
+        if cell not in labels:
+            raise DataError(
+                f"{table.locate(row)}: the class {cell.strip()!r} is not in the training data. "
+                f"Correct it or remove its rows. {suggest(cell, classes)}"
+            )
+    return [labels[cell] for cell in cells]
+
+
+def describe_merges(table: Table, column: str, classes: Sequence[str]) -> Iterator[Note]:
+    """Yield a note for each class that some of the table's rows spell in another way."""
+    counts = Counter(table.cells(column))
+    labels = _match_classes(list(map(_unwrap, counts)), classes)
+    for name in classes:
+        merged = []
+        for cell, count in counts.items():
+            if cell != name and labels.get(_unwrap(cell)) == name:
+                merged.append(f"{cell!r} ({write_count(count, 'row')})")
+        if merged:
+            text = f"{table.source}: read as the class {name!r}: {', '.join(merged)}."
+            yield Note(text, is_guess=True)
+
+
+def _match_classes(cells: Sequence[str], classes: Sequence[str]) -> dict[str, str]:
+    """Return the class that each distinct cell names, for those that name one."""
+    spellings = {as_category(name): name for name in classes}
+    categories = {cell: as_category(tidy(cell)) for cell in set(cells)}
+    return {cell: spellings[name] for cell, name in categories.items() if name in spellings}
+
+
+def _read_cells(table: Table, column: str) -> list[str]:
+    cells = [_unwrap(cell) for cell in table.cells(column)]
+    for row, cell in enumerate(cells):
+        if isinstance(cell, SeveralValues):
+            raise DataError(
+                f"{table.locate(row)}: {column} is {cell[:80]}, but a document has exactly one "
+                "class. Give its name alone, or remove the row."
+            )
+    return cells
+
+
+def _unwrap(cell: str) -> str:
+    """Return a list that was typed into a cell as a JSON list would have been read."""
+    if _TYPED_LIST.fullmatch(cell.strip()):
+        # NumPy writes no commas between the names.
+        with suppress(ValueError, SyntaxError):
+            return write_cell(ast.literal_eval(cell.strip().replace("' '", "', '")))
+    return cell

@@ -1,0 +1,78 @@
+"""Refusing a file that would take gigabytes to read, before it is read."""
+
+import re
+import zipfile
+from pathlib import Path
+
+from crowdclean.core.errors import DataError
+from crowdclean.core.files import read_chunks
+from crowdclean.data.table import require_rows
+
+_BLANK = b" \t\r\0,;|"
+# The header, titles, and lines cut between chunks are counted too. The reader counts exactly.
+_MOST_MISCOUNTED = 1000
+
+_DECLARED_CORNER = re.compile(rb'dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,7})"')
+_FILLED_CELL = re.compile(rb'[<:]c [^>]*?\br="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)><(?!/)')
+_LARGE_AREA = 3_000_000  # In cells, each of which takes 32 bytes even if it is empty.
+_LEAST_FILLED_SHARE = 0.02
+
+
+def require_few_rows(path: Path) -> None:
+    """Raise a `DataError` if a delimited file has far too many lines outside quotes."""
+    n_rows = 0
+    n_quotes = 0
+    for chunk in read_chunks(path):
+        pieces = chunk.split(b'"')
+        unquoted = b'"'.join(pieces[n_quotes % 2 :: 2])
+        n_quotes += len(pieces) - 1
+        n_rows += len(unquoted.translate(None, _BLANK).split())
+        require_rows(str(path), n_rows - _MOST_MISCOUNTED)
+
+
+def require_few_json_lines(path: Path) -> None:
+    """Raise a `DataError` if too many lines of a JSON file open a record."""
+    n_records = 0
+    for chunk in read_chunks(path):
+        n_records += chunk.count(b"\n{")
+        require_rows(str(path), n_records)
+
+
+def require_compact_sheets(path: Path, workbook: zipfile.ZipFile) -> None:
+    """Raise a `DataError` if a few far cells make a sheet of an .xlsx huge and nearly empty.
+
+    The reader sets memory aside for the whole rectangle from the first cell to the last.
+    """
+    for name in workbook.namelist():
+        if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+            continue
+        with workbook.open(name) as sheet:
+            declared = _DECLARED_CORNER.search(sheet.read(4096))
+        # A declared size also counts cells that are only formatted, so it cannot condemn a sheet.
+        if not declared or _number_column(declared[1]) * int(declared[2]) > _LARGE_AREA:
+            _require_compact(path, workbook.read(name))
+
+
+def _require_compact(path: Path, sheet: bytes) -> None:
+    n_filled = 0
+    rightmost = lowest = (b"A", b"1")
+    for match in _FILLED_CELL.finditer(sheet):
+        n_filled += 1
+        lowest = (match[1], match[2])  # Cells are stored row by row.
+        if (len(match[1]), match[1]) >= (len(rightmost[0]), rightmost[0]):
+            rightmost = lowest
+    area = _number_column(rightmost[0]) * int(lowest[1])
+    if area > _LARGE_AREA and n_filled < _LEAST_FILLED_SHARE * area:
+        cells = sorted({b"".join(cell).decode() for cell in (rightmost, lowest)})
+        raise DataError(
+            f"{path}: a sheet reaches as far as {' and '.join(cells)}, but is nearly empty. "
+            "Delete the stray cell, which Ctrl+End leads to, or copy the table to a new workbook."
+        )
+
+
+def _number_column(letters: bytes) -> int:
+    """Return 1 for column A, 26 for Z, 27 for AA and so on."""
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number

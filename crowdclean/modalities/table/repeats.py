@@ -1,0 +1,98 @@
+"""Telling held-out rows that repeat training rows from those that equal them by chance."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import TypeAlias
+
+from crowdclean.core.documents import Document, Split
+from crowdclean.data.table import as_category
+from crowdclean.modalities.table.cells import parse_number
+
+Row: TypeAlias = tuple[str, ...]
+
+_FEWEST_ROWS = 20  # Fewer distinct rows say too little about how often rows agree.
+_MOST_COPIES = 3  # The mean number of copies of a row, above which the table lists a few kinds.
+_MOST_NEAR_TWINS = 0.01
+_IMPLAUSIBLE = 1e-6
+
+
+def read_values(document: Document) -> Row:
+    """Return a row's cells in a form that survives saving it again, as 1.50 becomes 1.5."""
+    assert isinstance(document, dict)
+    return tuple(map(_normalise, document.values()))
+
+
+def find_repeats(split: Split, train: Split) -> set[int]:
+    """Return the positions of the held-out rows that are copies of training rows.
+
+    In a table of a few categories nearly every row has an equal, and none of them is a copy. So
+    equal rows count only if chance cannot explain them.
+    """
+    rows = list(map(read_values, split.contents))
+    train_rows = list(map(read_values, train.contents))
+    counts = Counter(train_rows)
+    equal = {position for position, row in enumerate(rows) if row in counts}
+    if not equal:
+        return equal
+    if _is_reordered(rows, counts) or _are_distinctive(counts) or _has_too_many(rows, counts):
+        return equal
+    return _find_same_ids(split.ids, rows, dict(zip(train.ids, train_rows, strict=True)))
+
+
+def _normalise(cell: str) -> str:
+    number = parse_number(cell, ".")
+    return as_category(cell) if number is None else repr(number)
+
+
+def _is_reordered(rows: Sequence[Row], counts: Counter[Row]) -> bool:
+    """Return whether these are exactly the training rows, and of too many kinds for chance."""
+    return len(counts) >= 8 and Counter(rows) == counts
+
+
+def _are_distinctive(counts: Counter[Row]) -> bool:
+    """Return whether different training rows hardly ever come within one cell of each other.
+
+    Where rows agree by chance, many more agree in all but one column.
+    """
+    if len(counts) < _FEWEST_ROWS or counts.total() > _MOST_COPIES * len(counts):
+        return False
+    return _count_near_twins(counts) <= _MOST_NEAR_TWINS * len(counts)
+
+
+def _count_near_twins(rows: Collection[Row]) -> int:
+    """Return the most distinct rows that become duplicates when one column is left out."""
+    # Taking a cell's hash from its row's sum leaves it out without copying the row.
+    sums = [sum(map(hash, enumerate(row))) for row in rows]
+    n_twins = 0
+    for column, cells in enumerate(zip(*rows, strict=True)):
+        rests = {total - hash((column, cell)) for total, cell in zip(sums, cells, strict=True)}
+        n_twins = max(n_twins, len(rows) - len(rests))
+    return n_twins
+
+
+def _has_too_many(rows: Sequence[Row], counts: Counter[Row]) -> bool:
+    """Return whether rows that stand only once in training recur far more often than by chance.
+
+    A new row equals one of those about as often as a training row has exactly one equal (Good
+    1953). Twice that rate is allowed, because another domain has other favourite rows.
+    """
+    from scipy.stats import binom
+
+    n_pairs = sum(count == 2 for count in counts.values())
+    chance = 2 * (n_pairs + 1) / counts.total()
+    n_recurring = sum(counts[row] == 1 for row in set(rows))
+    return bool(binom.sf(n_recurring - 1, len(rows), min(1.0, 2 * chance)) < _IMPLAUSIBLE**0.5)
+
+
+def _find_same_ids(ids: Sequence[str], rows: Sequence[Row], train: dict[str, Row]) -> set[int]:
+    """Return the rows that have a training row's id or number, if all of them equal that row."""
+    shared = {position for position, name in enumerate(ids) if name in train}
+    if any(rows[position] != train[ids[position]] for position in shared):
+        return set()
+    # Two sorted files begin alike anyway, so only a change from one row to the next is evidence.
+    counts = Counter(train.values())
+    chance = 1.0
+    for position in shared:
+        if rows[position] != rows[position - 1]:
+            chance *= counts[rows[position]] / len(train)
+    return shared if chance < _IMPLAUSIBLE else set()
