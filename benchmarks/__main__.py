@@ -17,7 +17,7 @@ SPEED = [
     "interfaces",
     "scale",
 ]
-QUALITY = ["text_fidelity", "faithfulness", "cleaning", "coverage"]
+QUALITY = ["text_fidelity", "faithfulness", "cleaning", "coverage", "coverage_over_seeds"]
 
 
 def main():

@@ -21,7 +21,7 @@ from crowdclean.core.values import Array
 
 LEVEL = 0.05  # The significance level of every test and interval.
 
-_LEAST_PATH_SHARE = 0.25  # With two paths. It falls quickly with more.
+_LEAST_PATH_SHARE = 0.5  # With two paths. It falls quickly with more.
 
 # Smaller values than these are rounding errors.
 _ZERO_VARIANCE = 1e-20
