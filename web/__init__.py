@@ -7,12 +7,12 @@ from pathlib import Path
 import jinja2
 from flask import Flask, request
 from flask.sessions import SecureCookieSessionInterface
-from flask_wtf.csrf import CSRFProtect
 
 from crowdclean.core.templates import make_template_loader
 from crowdclean.storage import Store
-from crowdclean.web import dashboard, safety, task_views, workers
+from crowdclean.web import arrivals, dashboard, errors, safety, task_views, workers
 from crowdclean.web.analysis_process import AnalysisProcess
+from crowdclean.web.passes import make_token
 
 __all__ = ["create_app"]
 
@@ -44,7 +44,6 @@ def create_app(store: Store, *, trust_proxy: bool = False, analyse_apart: bool =
         MAX_CONTENT_LENGTH=1_000_000,
         MAX_FORM_MEMORY_SIZE=1_000_000,
         WTF_CSRF_TIME_LIMIT=None,  # A slow worker must not lose their votes.
-        WTF_CSRF_SSL_STRICT=False,  # Nor must one whose browser sends no referrer.
         STORE=store,
         RESEARCHER_TOKEN=store.get_secret("researcher"),
     )
@@ -53,8 +52,10 @@ def create_app(store: Store, *, trust_proxy: bool = False, analyse_apart: bool =
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.session_interface = _Cookies()
     app.extensions["analysis"] = AnalysisProcess(store, separate=analyse_apart)
-    CSRFProtect(app)
+    app.jinja_env.globals["csrf_token"] = make_token
     safety.protect(app, trust_proxy=trust_proxy)
+    app.register_blueprint(errors.blueprint)
+    app.register_blueprint(arrivals.blueprint)
     app.register_blueprint(workers.blueprint)
     app.register_blueprint(task_views.blueprint)
     app.register_blueprint(dashboard.blueprint)

@@ -1,24 +1,31 @@
 """What the workers' views share: finding the study and the worker, and answering them."""
 
-import secrets
+from enum import StrEnum
 
-from flask import (
-    abort,
-    current_app,
-    g,
-    redirect,
-    render_template,
-    request,
-    session,
-    url_for,
-)
+from flask import abort, current_app, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from crowdclean.core.errors import (
-    NotFoundError,
-)
+from crowdclean import runner
+from crowdclean.core.errors import IdInUseError, NotFoundError
 from crowdclean.settings import Wording
 from crowdclean.storage import StoredStudy, WorkerRecord
+from crowdclean.web.passes import Pass, find_pass
+
+RETRY_SECONDS = "3"  # How soon a page that cannot go on yet reloads itself.
+
+
+class Notice(StrEnum):
+    """What the next page should point out. It is part of that page's address.
+
+    Attributes:
+        REOPENED: The study's link was opened in a browser that had begun already.
+        SENT_BEFORE: A form had been sent already, so this time nothing was stored.
+        LEFT: The worker has just given up waiting.
+    """
+
+    REOPENED = "reopened"
+    SENT_BEFORE = "sent-before"
+    LEFT = "left"
 
 
 def render(template: str, **context: object) -> str:
@@ -27,9 +34,14 @@ def render(template: str, **context: object) -> str:
     return render_template(template, wording=wording, **context)
 
 
-def go_on(study: StoredStudy, anchor: str | None = None) -> ResponseReturnValue:
-    """Send the browser to the page of the stage that its worker is at."""
-    return redirect(url_for("workers.show", name=study.name, _anchor=anchor), 303)
+def go_on(
+    study: StoredStudy, anchor: str | None = None, *, notice: Notice | None = None
+) -> ResponseReturnValue:
+    """Send the browser to the page of the stage that the request's worker is at."""
+    address = url_for(
+        "workers.show", name=study.name, worker=g.get("worker_id"), notice=notice, _anchor=anchor
+    )
+    return redirect(address, 303)
 
 
 def read_answers(prefix: str, n_answers: int) -> list[str]:
@@ -46,23 +58,29 @@ def find_study(name: str) -> StoredStudy:
     return study
 
 
-def find_worker(study: StoredStudy) -> WorkerRecord | None:
-    """Return the worker whom the request's cookie stands for, if it is still valid."""
-    cookie = session.get(f"study {study.id}")
-    if not cookie:
-        return None
-    worker_id, key = cookie
+def require_pass(study: StoredStudy) -> tuple[Pass, WorkerRecord]:
+    """Return the request's pass, valid or not, and its worker. Abort if the browser has none."""
+    held = find_pass(study)
+    if held is None:
+        abort(401)
+    g.worker_id = held.worker_id
     with study.read() as transaction:
-        worker = transaction.workers.get(worker_id)
-    if not secrets.compare_digest(worker.key, key):
-        return None
-    return worker
+        return held, transaction.workers.get(held.worker_id)
 
 
 def require_worker(name: str) -> tuple[StoredStudy, WorkerRecord]:
-    """Return the study and the request's worker, or abort if the request has no valid cookie."""
+    """Return the study and the worker whose page or form the request is for.
+
+    Sending a form takes a worker over from another browser, where that is allowed. Merely looking
+    never does, because a link preview looks too.
+
+    Raises:
+        IdInUseError: The worker is in another browser.
+    """
     study = find_study(name)
-    worker = find_worker(study)
-    if worker is None:
-        abort(401)
-    return study, worker
+    held, worker = require_pass(study)
+    if held.opens(worker):
+        return study, worker
+    if request.method != "POST":
+        raise IdInUseError(f"The worker {worker.name} is in another browser.")
+    return study, runner.take_over(study, worker.id, held.key, held.session)

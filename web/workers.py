@@ -4,97 +4,84 @@ One address always shows the stage that a worker is at, so reloading and going b
 """
 
 import math
-from contextlib import suppress
 from http import HTTPStatus
+from typing import Any
 
-from flask import (
-    Blueprint,
-    g,
-    make_response,
-    request,
-    session,
-)
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
-from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException, Unauthorized
 
 from crowdclean import runner
-from crowdclean.core.errors import (
-    AdmissionError,
-    CrowdcleanError,
-    IdInUseError,
-    NotFoundError,
-    PlatformError,
-    SubmissionError,
-)
 from crowdclean.core.states import Stage
 from crowdclean.modalities import get_modality
-from crowdclean.recruitment.admission import read_arrival, verify
-from crowdclean.recruitment.links import find_exit
+from crowdclean.recruitment.links import find_exit, make_return_code
 from crowdclean.settings.wording import fill
+from crowdclean.storage import StoredStudy, WorkerRecord
 from crowdclean.tasks import get_task_kind
-from crowdclean.web.safety import limit_joins
 from crowdclean.web.task_page import choose_texts, describe_task
 from crowdclean.web.visits import (
+    RETRY_SECONDS,
+    Notice,
     find_study,
-    find_worker,
     go_on,
     read_answers,
     render,
+    require_pass,
     require_worker,
 )
 
 blueprint = Blueprint("workers", __name__)
 blueprint.add_app_template_filter(fill)
 
-_RETRY_SECONDS = "3"
-
-
-@blueprint.get("/join/<name>")
-def join(name: str) -> ResponseReturnValue:
-    """Admit an arrival, give them a cookie, and send them to their page."""
-    study = find_study(name)
-    known = find_worker(study)
-    if known and not request.args:
-        return go_on(study)
-    arrival = read_arrival(study, request.args)
-    if known is None or arrival.participant != known.participant:
-        limit_joins(study)
-        verify(study, arrival, request.args)
-        worker = runner.join(study, arrival.participant, arrival.session)
-        worker = runner.take_over(study, worker.id, worker.key, worker.session)
-        session.permanent = True
-        session[f"study {study.id}"] = [worker.id, worker.key]
-    return go_on(study)
-
 
 @blueprint.get("/study/<name>")
 def show(name: str) -> ResponseReturnValue:
     """Show the page of the stage that the worker is at."""
-    study, worker = require_worker(name)
+    study = find_study(name)
+    held, worker = require_pass(study)
+    if not held.opens(worker):
+        return _offer_to_move(study, worker)
     assignment = runner.Assignment(worker)
-    if worker.stage is Stage.TASK:
+    has_just_left = worker.stage is Stage.EXIT and request.args.get("notice") == Notice.LEFT
+    if worker.may_be_assigned and not has_just_left:
         assignment = runner.assign_task(study, worker.id)
         worker = assignment.worker
-    task_kind = get_task_kind(study.settings)
-    context = {
+
+    context = _describe_visit(study, worker)
+    if assignment.task:
+        template = get_task_kind(study.settings).locate_template("task.html")
+        return render(template, **context, **describe_task(study, assignment.task))
+    if assignment.wait:
+        minutes = math.ceil(assignment.wait.left_seconds / 60)
+        page = render("wait.html", **context, wait=assignment.wait, minutes=minutes)
+        return page, {"Refresh": RETRY_SECONDS}
+    if worker.outcome:
+        context["ending"] = runner.describe_ending(study, worker)
+        context["exit"] = find_exit(study, worker)
+    return render(f"{worker.stage}.html", **context)
+
+
+def _offer_to_move(study: StoredStudy, worker: WorkerRecord) -> ResponseReturnValue:
+    """Ask whoever is at this browser for their consent, if they may take the worker over."""
+    if not runner.may_take_over(study, worker):
+        return render("error.html", key="id_in_use"), HTTPStatus.FORBIDDEN
+    return render("consent.html", study=study, is_moving=worker.stage is not Stage.CONSENT)
+
+
+def _describe_visit(study: StoredStudy, worker: WorkerRecord) -> dict[str, Any]:
+    """Return the values that the page of any stage may use."""
+    notice = request.args.get("notice")
+    return_code = None
+    if notice == Notice.REOPENED and study.settings.recruitment.needs_return_codes:
+        return_code = make_return_code(study, worker)
+    return {
         "study": study,
         "worker": worker,
         "texts": choose_texts(study),
         "modality": get_modality(study.settings),
-        "task_kind": task_kind,
+        "task_kind": get_task_kind(study.settings),
+        "notice": notice,
+        "return_code": return_code,
     }
-    if assignment.task:
-        template = task_kind.locate_template("task.html")
-        return render(template, **context, **describe_task(study, assignment.task))
-    if worker.stage is Stage.TASK:
-        minutes = math.ceil(assignment.wait.left_seconds / 60)
-        has_worked = assignment.wait.has_worked
-        page = render("wait.html", **context, minutes=minutes, has_worked=has_worked)
-        return page, {"Refresh": _RETRY_SECONDS}
-    if worker.stage is Stage.EXIT:
-        return render("exit.html", **context, exit=find_exit(study, worker))
-    return render(f"{worker.stage}.html", **context)
 
 
 @blueprint.post("/study/<name>/consent")
@@ -122,48 +109,32 @@ def quiz(name: str) -> ResponseReturnValue:
     return go_on(study)
 
 
+@blueprint.route("/study/<name>/leave", methods=["GET", "POST"])
+def leave(name: str) -> ResponseReturnValue:
+    """Ask whether a worker who has had no task wants to leave the queue, and let them."""
+    study, worker = require_worker(name)
+    if request.method == "POST":
+        runner.leave_queue(study, worker.id)
+        return go_on(study, notice=Notice.LEFT)
+    if worker.seen_waiting_at is None:
+        return go_on(study)
+    return render("leave.html", study=study, worker=worker)
+
+
 @blueprint.post("/study/<name>/survey")
 def survey(name: str) -> ResponseReturnValue:
     """Take the worker's answers to the survey."""
     study, worker = require_worker(name)
     questions = [entry.question for entry in study.settings.survey]
     answers = read_answers("answer", len(questions))
-    runner.answer_survey(study, worker.id, dict(zip(questions, answers, strict=True)))
+    if runner.answer_survey(study, worker.id, dict(zip(questions, answers, strict=True))):
+        return go_on(study)
+    return go_on(study, notice=Notice.SENT_BEFORE)
+
+
+@blueprint.post("/study/<name>/return")
+def come_back(name: str) -> ResponseReturnValue:
+    """Give another turn to a worker who declined, or who left for want of a task."""
+    study, worker = require_worker(name)
+    runner.come_back(study, worker.id)
     return go_on(study)
-
-
-@blueprint.app_errorhandler(CrowdcleanError)
-@blueprint.app_errorhandler(HTTPException)
-def apologise(error: Exception) -> ResponseReturnValue:
-    """Show an error in the study's own wording. Our messages are for researchers only."""
-    # The CSRF check comes before the view, so the study may not have been looked up yet.
-    if "study" not in g and request.blueprint in ("workers", "tasks") and request.view_args:
-        with suppress(NotFoundError):
-            find_study(request.view_args["name"])
-    status, key = _classify(error)
-    response = make_response(render("error.html", key=key), status)
-    if isinstance(error, PlatformError):
-        response.headers["Refresh"] = _RETRY_SECONDS
-    return response
-
-
-def _classify(error: Exception) -> tuple[int, str]:
-    """Return the HTTP status for an error, and the key of the wording that explains it."""
-    match error:
-        case IdInUseError():
-            return 409, "id_in_use"
-        case AdmissionError():
-            return 403, "bad_link"
-        case NotFoundError():
-            return 404, "bad_link"
-        case SubmissionError():
-            return 400, "bad_answers"
-        case CSRFError():
-            return 400, "no_cookie"
-        case Unauthorized():
-            return 403, "no_cookie"
-        case HTTPException(code=int(code)) if code <= HTTPStatus.METHOD_NOT_ALLOWED:
-            return code, "bad_link"
-        case HTTPException(code=int(code)) if code < HTTPStatus.TOO_MANY_REQUESTS:
-            return code, "bad_answers"
-    return getattr(error, "code", 503), "busy"

@@ -1,4 +1,4 @@
-"""Word lists and lists of people, as people type them."""
+"""Word lists, as people type them."""
 
 import re
 from pathlib import Path
@@ -10,14 +10,14 @@ _COMMENT = re.compile(r"(^|\s)#.*")
 _BULLET = re.compile(r"^([-*•]|\d+[.)])\s+")
 
 
-def read_lines(path: Path) -> tuple[str, ...]:
+def read_lines(path: Path, encoding: str | None = None) -> tuple[str, ...]:
     """Return a file's distinct lines in order, without blank ones and `#` comments.
 
     Raises:
         DataError: No line is left.
     """
     entries = []
-    for line in read_text(path).splitlines():
+    for line in read_text(path, encoding).splitlines():
         entry = _COMMENT.sub("", line).strip()
         if entry:
             entries.append(entry)

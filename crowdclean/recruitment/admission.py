@@ -1,19 +1,22 @@
 """Deciding from an arrival's link who they are, and whether they may join."""
 
-import threading
+import re
+import secrets
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from crowdclean.core.errors import AdmissionError, PlatformError
-from crowdclean.recruitment.links import TICKET, list_tickets
-from crowdclean.recruitment.prolific import UNDER_WAY, NotOnPlatformError, Prolific
-from crowdclean.storage import StoredStudy
+from crowdclean.core.errors import AdmissionError
+from crowdclean.recruitment.links import TICKET, list_tickets, make_return_code
+from crowdclean.recruitment.submissions import confirm_submission
+from crowdclean.storage import StoredStudy, WorkerRecord
 
 _LONGEST_ID = 200
 _PLACEHOLDER_CHARACTERS = frozenset("%{}")
+_RETURN_CODE = re.compile(r"([0-9]{1,9})-[0-9A-F]+")
 
-# If Prolific hangs, the server's other threads must stay free for workers who are under way.
-_CHECKS_AT_ONCE = threading.BoundedSemaphore(4)
+
+class ReturnCodeError(AdmissionError):
+    """A code that should lead a worker back to their place is wrong."""
 
 
 class Arrival(NamedTuple):
@@ -40,7 +43,8 @@ def read_arrival(study: StoredStudy, query: Mapping[str, str]) -> Arrival:
         return _read_ticket(study, query)
 
     linked_study_id = _read_parameter(query, recruitment.study_parameter)
-    if recruitment.study_id and linked_study_id != recruitment.study_id:
+    # With the API, Prolific is asked instead: it may send people under a child study's id.
+    if recruitment.study_id and not recruitment.budget and linked_study_id != recruitment.study_id:
         raise AdmissionError("The link is for another study.")
     if not recruitment.id_parameter:
         return Arrival()
@@ -52,8 +56,8 @@ def read_arrival(study: StoredStudy, query: Mapping[str, str]) -> Arrival:
     return Arrival(participant, session or None)
 
 
-def verify(study: StoredStudy, arrival: Arrival, query: Mapping[str, str]) -> None:
-    """Refuse a newcomer whom Prolific did not send to this study.
+def verify(study: StoredStudy, arrival: Arrival) -> bool:
+    """Refuse a newcomer whom Prolific did not send, and return whether it vouches for them.
 
     Prolific's links are not signed, so the only proof is to ask Prolific for the submission. A
     worker who comes back with the session that they joined with is not checked again. Nothing is
@@ -63,30 +67,29 @@ def verify(study: StoredStudy, arrival: Arrival, query: Mapping[str, str]) -> No
         AdmissionError: The link does not match a submission that is under way.
         PlatformError: Prolific cannot say just now, so the arrival should try again.
     """
-    recruitment = study.settings.recruitment
-    if not recruitment.budget:
-        return
+    if not study.settings.recruitment.budget:
+        return False
     with study.read() as transaction:
-        listing_id = transaction.read_listing().get("id")
         worker = transaction.workers.find_participant(arrival.participant or "")
+    if not (worker and arrival.session and worker.session == arrival.session):
+        confirm_submission(study, arrival.participant, arrival.session)
+    return True
 
-    session = arrival.session or ""
-    linked_study_id = _read_parameter(query, recruitment.study_parameter)
-    # The session becomes part of an address, so it may hold only letters and digits.
-    if not listing_id or linked_study_id != listing_id or not session.isalnum():
-        raise AdmissionError("The link is for another study, or has no session.")
-    if worker and worker.session == session:
-        return
 
-    submission = _fetch_submission(session)
-    if (
-        submission.get("participant") != arrival.participant
-        or submission.get("study_id") != listing_id
-        or submission.get("status") not in UNDER_WAY
-    ):
-        raise AdmissionError(
-            "The session is not this participant's, is for another study, or has ended."
-        )
+def read_return_code(study: StoredStudy, typed: str) -> WorkerRecord:
+    """Return the worker whose return code this is. Case and spaces do not matter.
+
+    Raises:
+        ReturnCodeError: It is nobody's.
+    """
+    code = "".join(typed.split()).upper()
+    worker = None
+    if match := _RETURN_CODE.fullmatch(code):
+        with study.read() as transaction:
+            worker = transaction.workers.find_number(int(match[1]))
+    if worker is None or not secrets.compare_digest(code, make_return_code(study, worker)):
+        raise ReturnCodeError("The return code is not one of this study's.")
+    return worker
 
 
 def _read_ticket(study: StoredStudy, query: Mapping[str, str]) -> Arrival:
@@ -108,16 +111,3 @@ def _is_id(text: str) -> bool:
     if not 0 < len(text) <= _LONGEST_ID:
         return False
     return text.isprintable() and _PLACEHOLDER_CHARACTERS.isdisjoint(text)
-
-
-def _fetch_submission(session: str) -> Any:
-    """Ask Prolific once, and briefly, because the arrival's browser is waiting."""
-    if not _CHECKS_AT_ONCE.acquire(blocking=False):
-        raise PlatformError("Too many arrivals are being checked at once.")
-    try:
-        with Prolific(n_tries=1, timeout_seconds=5) as prolific:
-            return prolific.call("GET", f"submissions/{session}/")
-    except NotOnPlatformError:
-        raise AdmissionError("Prolific knows no such session.") from None
-    finally:
-        _CHECKS_AT_ONCE.release()

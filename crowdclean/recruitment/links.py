@@ -10,7 +10,9 @@ from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, WorkerRecord
 
 TICKET = "ticket"  # The query parameter of a personal link.
+RETURN_CODE = "return_code"  # The one of a link that leads a worker back to their place.
 
+_RETURN_CODE_LENGTH = 10
 _TICKET_LENGTH = 24
 _CODE_LENGTH = 8
 _PROLIFIC_RETURN_URL = "https://app.prolific.com/submissions/complete?cc={code}"
@@ -51,6 +53,18 @@ def make_join_link(study: StoredStudy, base_url: str) -> str:
     return f"{link}?{query}"
 
 
+def make_return_code(study: StoredStudy, worker: WorkerRecord) -> str:
+    """Return a code, short enough to type, that opens a worker's place in any browser."""
+    signature = sign(study, RETURN_CODE, worker.key)[:_RETURN_CODE_LENGTH]
+    return f"{worker.number}-{signature.upper()}"
+
+
+def make_return_link(study: StoredStudy, worker: WorkerRecord, base_url: str) -> str:
+    """Return a link that opens a worker's place in any browser. `base_url` is as for joining."""
+    address, _, _ = make_join_link(study, base_url).partition("?")
+    return f"{address}?{RETURN_CODE}={make_return_code(study, worker)}"
+
+
 def list_tickets(study: StoredStudy) -> dict[str, str]:
     """Return each listed participant's name, by the ticket in their personal link.
 
@@ -87,6 +101,8 @@ def find_exit(study: StoredStudy, worker: WorkerRecord) -> Exit:
     template = recruitment.return_urls.get(worker.outcome)
     if template is None and recruitment.platform == "prolific":
         template = _PROLIFIC_RETURN_URL
+    if template is None and recruitment.platform == "sona" and worker.outcome is Outcome.FULL:
+        template = recruitment.return_urls[Outcome.DONE]  # They came, so they are owed credit.
     if template is None:
         return Exit(code, url=None)
     url = fill(template, id=quote(worker.participant or "", safe=""), code=quote(code, safe=""))

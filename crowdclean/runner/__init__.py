@@ -20,10 +20,11 @@ from crowdclean.runner.submissions import (
     read_content,
     submit,
 )
-from crowdclean.runner.turns import come_back, may_come_back, stop_working
+from crowdclean.runner.turns import Ending, come_back, describe_ending, leave_queue, stop_working
 
 __all__ = [
     "Assignment",
+    "Ending",
     "Progress",
     "Wait",
     "answer_consent",
@@ -31,12 +32,13 @@ __all__ = [
     "answer_survey",
     "assign_task",
     "come_back",
+    "describe_ending",
     "exclude_worker",
     "free_slot",
     "get_task_seed",
     "join",
+    "leave_queue",
     "list_checks",
-    "may_come_back",
     "may_take_over",
     "measure_progress",
     "read_content",

@@ -52,7 +52,7 @@ def assign_task(study: StoredStudy, worker_id: int) -> Assignment:
     """
     with study.write() as transaction:
         worker = transaction.workers.get(worker_id)
-        if worker.stage is not Stage.TASK and worker.outcome is not Outcome.FULL:
+        if not worker.may_be_assigned:
             return Assignment(worker)
         expire_overdue(transaction)
         if worker.outcome is Outcome.FULL and Prospects(study, transaction, worker).choose_model():
@@ -118,6 +118,3 @@ def _note_waiting(transaction: Transaction, worker: WorkerRecord) -> WorkerRecor
     if worker.seen_waiting_at is None or now - worker.seen_waiting_at >= _NOTE_PRESENCE_SECONDS:
         return transaction.workers.update(worker, seen_waiting_at=now)
     return worker
-
-
-__all__ = ["Assignment", "Wait", "assign_task", "end_turn"]

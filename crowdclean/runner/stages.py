@@ -6,7 +6,7 @@ Answering for a stage that the worker is not at changes nothing, so a form can b
 from collections.abc import Mapping, Sequence
 
 from crowdclean.core.states import Outcome, Stage
-from crowdclean.storage import StoredStudy
+from crowdclean.storage import StoredStudy, WorkerRecord
 
 N_QUIZ_TRIES = 2
 LONGEST_ANSWER = 5000
@@ -51,18 +51,24 @@ def answer_quiz(
             )
 
 
-def answer_survey(study: StoredStudy, worker_id: int, answers: Mapping[str, str]) -> None:
-    """Store the answers that are not blank, by question, and move the worker to the exit."""
+def answer_survey(study: StoredStudy, worker_id: int, answers: Mapping[str, str]) -> bool:
+    """Store the answers that are not blank, by question, and move the worker to the exit.
+
+    Returns:
+        Whether these answers are the stored ones. Others may have been sent before.
+    """
     survey = {}
     for question, answer in answers.items():
         if answer.strip():
             # PostgreSQL cannot store a NUL character.
             survey[question] = answer.replace("\0", "")[:LONGEST_ANSWER]
-    _move(study, worker_id, Stage.SURVEY, stage=Stage.EXIT, survey=survey)
+    worker = _move(study, worker_id, Stage.SURVEY, stage=Stage.EXIT, survey=survey)
+    return worker.survey == survey
 
 
-def _move(study: StoredStudy, worker_id: int, expected: Stage, **changes: object) -> None:
+def _move(study: StoredStudy, worker_id: int, expected: Stage, **changes: object) -> WorkerRecord:
     with study.write() as transaction:
         worker = transaction.workers.get(worker_id)
         if worker.stage is expected:
-            transaction.workers.update(worker, **changes)
+            return transaction.workers.update(worker, **changes)
+        return worker

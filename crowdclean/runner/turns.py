@@ -1,24 +1,46 @@
 """Ending a worker's turn, and giving them another."""
 
-from crowdclean.core.states import Outcome, Stage
+from dataclasses import dataclass
+
+from crowdclean.core.states import Outcome, Stage, StudyState
 from crowdclean.runner.leases import end_lease
 from crowdclean.runner.scheduling import Prospects
 from crowdclean.storage import StoredStudy, Transaction, WorkerRecord
 
 
+@dataclass(frozen=True)
+class Ending:
+    """How things stand for a worker whose turn has ended.
+
+    Attributes:
+        has_unsent_task: Whether they stopped in the middle of a task.
+        may_come_back: Whether `come_back` would give them another turn.
+        is_closed: Whether they were left without a task in a study that is closed.
+    """
+
+    has_unsent_task: bool = False
+    may_come_back: bool = False
+    is_closed: bool = False
+
+
 def stop_working(study: StoredStudy, worker_id: int) -> None:
-    """End the turn of a worker who wants no further task, or will wait no longer for one."""
+    """End the turn of a worker who has done a task and wants no more."""
     with study.write() as transaction:
         worker = transaction.workers.get(worker_id)
-        if worker.stage is not Stage.TASK:
-            return
         latest = transaction.tasks.find_of_worker(worker_id)
-        if latest is None:
-            if worker.waiting_since is not None:
-                end_turn(study, transaction, worker, has_worked=False)
-        elif latest.is_submitted or latest.number > 1:
+        has_worked = latest is not None and (latest.is_submitted or latest.number > 1)
+        if worker.stage is Stage.TASK and has_worked:
             end_lease(transaction, worker, "the worker stopped")
             end_turn(study, transaction, worker, has_worked=True)
+
+
+def leave_queue(study: StoredStudy, worker_id: int) -> None:
+    """End the turn of a worker who will wait no longer."""
+    with study.write() as transaction:
+        worker = transaction.workers.get(worker_id)
+        if worker.stage is Stage.TASK and worker.waiting_since is not None:
+            has_worked = transaction.tasks.find_of_worker(worker_id) is not None
+            end_turn(study, transaction, worker, has_worked=has_worked)
 
 
 def end_turn(
@@ -34,12 +56,18 @@ def end_turn(
     return transaction.workers.update(worker, outcome=Outcome.DONE, **changes)
 
 
-def may_come_back(study: StoredStudy, worker: WorkerRecord) -> bool:
-    """Return whether a worker at the exit can have another turn by asking for one."""
-    if not _has_left_early(worker):
-        return False
+def describe_ending(study: StoredStudy, worker: WorkerRecord) -> Ending:
+    """Return what a worker's last pages must know to say only what is true."""
+    if _has_left_early(worker):
+        with study.read() as transaction:
+            may_come_back = Prospects(study, transaction, worker).may_get_task()
+        is_closed = transaction.state is StudyState.CLOSED
+        return Ending(may_come_back=may_come_back, is_closed=is_closed)
+    if worker.outcome is not Outcome.DONE or study.settings.crowd.tasks == 1:
+        return Ending()
     with study.read() as transaction:
-        return Prospects(study, transaction, worker).may_get_task()
+        latest = transaction.tasks.find_of_worker(worker.id)
+    return Ending(has_unsent_task=latest is not None and not latest.is_submitted)
 
 
 def come_back(study: StoredStudy, worker_id: int) -> None:

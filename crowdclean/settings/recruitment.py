@@ -39,12 +39,14 @@ class Recruitment(Section):
     study_id: str | None = None
     """The value that `study_parameter` must have."""
     participants: str | None = None
-    """A file with one name a line. Each gets a personal link, and nobody else can join."""
+    """A file with one person a line, such as a CSV. Each gets a personal link, and nobody else
+    can join."""
     codes: dict[Outcome, Name] = {}
     """The code shown for `done`, `declined`, `quiz_failed` and `full`. Missing ones are
     generated."""
     return_urls: dict[Outcome, Address] = {}
-    """Where each outcome's button leads. `{id}` and `{code}` are filled in."""
+    """Where each outcome's button leads. `{id}` and `{code}` are filled in. With SONA, `full`
+    leads where `done` does unless it is set."""
     minutes: Positive = 6
     """How long taking part is expected to last."""
     reward: Positive | None = None
@@ -86,3 +88,13 @@ class Recruitment(Section):
                 "study_id needs study_parameter, the name under which the link carries it."
             )
         return self
+
+    @property
+    def is_anonymous(self) -> bool:
+        """Whether everybody has the same link, so that only their browser tells them apart."""
+        return not self.participants and not self.id_parameter
+
+    @property
+    def needs_return_codes(self) -> bool:
+        """Whether a link says who its visitor is, but holds nothing that proves it."""
+        return bool(self.id_parameter) and not self.session_parameter

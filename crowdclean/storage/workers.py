@@ -59,6 +59,11 @@ class WorkerRecord:
         """Their pseudonym."""
         return name_worker(self.number)
 
+    @property
+    def may_be_assigned(self) -> bool:
+        """Whether they are at the task stage, or have left only because there was no task."""
+        return self.stage is Stage.TASK or self.outcome is Outcome.FULL
+
 
 class QueuePlace(NamedTuple):
     """A place in the queue for slots.
