@@ -4,8 +4,15 @@ Each function is one transaction and is safe to repeat, so any process can die a
 """
 
 from crowdclean.runner.assigning import Assignment, Wait, assign_task
-from crowdclean.runner.control import exclude_worker, free_slot, retry_failed, set_state
+from crowdclean.runner.control import describe_closing, free_slot, retry_failed, set_state
+from crowdclean.runner.costs import Cost
 from crowdclean.runner.drafts import save_draft
+from crowdclean.runner.excluding import (
+    exclude_worker,
+    preview_exclusion,
+    preview_restoration,
+    restore_worker,
+)
 from crowdclean.runner.joining import join, may_take_over, readmit_worker, take_over
 from crowdclean.runner.progress import Progress, measure_progress
 from crowdclean.runner.stages import (
@@ -24,6 +31,7 @@ from crowdclean.runner.turns import Ending, come_back, describe_ending, leave_qu
 
 __all__ = [
     "Assignment",
+    "Cost",
     "Ending",
     "Progress",
     "Wait",
@@ -32,6 +40,7 @@ __all__ = [
     "answer_survey",
     "assign_task",
     "come_back",
+    "describe_closing",
     "describe_ending",
     "exclude_worker",
     "free_slot",
@@ -41,9 +50,12 @@ __all__ = [
     "list_checks",
     "may_take_over",
     "measure_progress",
+    "preview_exclusion",
+    "preview_restoration",
     "read_content",
     "read_instructions",
     "readmit_worker",
+    "restore_worker",
     "retry_failed",
     "save_draft",
     "set_state",

@@ -88,10 +88,6 @@ models = Table(
     _required("version", Integer),
     _required("claimed_until", Double),
     Column("error", Text),
-    Column("scores", JSON),
-    Column("decisions", JSON),
-    Column("basis", JSON),  # The tasks from which workers' reliability was learnt.
-    Column("summary", JSON),
     Column("content", JSON),  # What its workers are shown.
     # These two are no foreign keys, because trainings refer to models.
     Column("training_id", Integer),  # Its training in force or, while it has none, the last such.
@@ -105,14 +101,6 @@ models = Table(
     Unique("study_id", "baseline"),
     Unique("study_id", "arm", "path", "edition"),
     Index(None, "state", "study_id"),
-)
-
-predictions = Table(
-    "predictions",
-    metadata,
-    _required("model_id", ForeignKey("models.id"), primary_key=True),
-    _required("split", Text, primary_key=True),
-    _required("probabilities", LargeBinary),  # Little-endian doubles, documents by classes.
 )
 
 # What went into training a model, and what came out. Rows are only ever added, so that an

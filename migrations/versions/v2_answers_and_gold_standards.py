@@ -44,6 +44,9 @@ def upgrade() -> None:
         _copy_votes(study_id, answers, is_trust=settings["arm"][0]["task"] == "trust")
     op.drop_table("votes")
     _separate_trainings()
+    op.drop_table("predictions")
+    for column in ("scores", "decisions", "basis", "summary"):
+        op.drop_column("models", column)
 
 
 def _separate_model_types() -> None:

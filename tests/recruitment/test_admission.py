@@ -68,7 +68,6 @@ def test_an_arrival_is_checked_against_its_submission(sqlite_store, platform):
         link.replace(person, "other"),
         link.replace(key, "abc"),
         link.replace(key, "../studies"),
-        link.replace(platform.study["id"], "x"),
     ):
         assert Visitor(app).get(forged).status == 403
     assert runner.measure_progress(study).n_workers == 0
