@@ -1,5 +1,6 @@
 """What the instructions and the task page show. They hold no score, true label or document id."""
 
+import secrets
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -9,24 +10,35 @@ from markupsafe import Markup
 
 from crowdclean import runner
 from crowdclean.core.documents import Document
+from crowdclean.core.seeds import derive_seed
 from crowdclean.explainers.display import ShownExplanation, show_explanation
 from crowdclean.modalities import Modality, get_modality
 from crowdclean.modalities.modality import ModalityWording
+from crowdclean.runner.merging import PROGRESS_FIELDS, Draft
 from crowdclean.settings import Arm, Wording
+from crowdclean.settings.staffing import count_most_tasks
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, TaskRecord
 from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.content import TaskContent
 from crowdclean.tasks.kind import Form, Layout
 
-_MOST_NAMED_CLASSES = 6  # With more, the default question gives only their number.
+_MOST_CLASSES_IN_SENTENCE = 6  # With more, their names follow the default question.
 
 
 @dataclass(frozen=True)
 class StudyTexts:
-    """The wording that depends on a study's classes, documents and kind of task."""
+    """The wording that depends on a study's classes, documents and kind of task.
+
+    Attributes:
+        question: What the classifier answers.
+        class_names: The classes to list after the question, if they are too many to stand in it.
+        instructions: What workers read before the task.
+        for_modality: The wording for the kind of documents.
+    """
 
     question: str
+    class_names: list[str]
     instructions: str
     for_modality: ModalityWording
 
@@ -61,8 +73,8 @@ def choose_texts(study: StoredStudy) -> StudyTexts:
     """Return the question, the instructions and the worked example of a study."""
     for_modality = get_modality(study.settings).choose_wording(study.settings.wording)
     instructions = get_task_kind(study.settings).choose_instructions(study.settings, for_modality)
-    question = study.settings.question or _write_default_question(study)
-    return StudyTexts(question, instructions, for_modality)
+    question, class_names = _write_question(study)
+    return StudyTexts(question, class_names, instructions, for_modality)
 
 
 def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
@@ -70,20 +82,33 @@ def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
     task_kind = get_task_kind(study.settings)
     content = runner.read_content(study, task.model_id)
     layout = task_kind.lay_out(content, runner.get_task_seed(study, task))
-    if any(task_kind.select_fields(task.draft).values()):
-        sections = _render_sections(study, task.model_id, layout, task.draft)
+    draft = Draft.load(task.draft)
+    if task_kind.select_fields(draft.fields).keys() - PROGRESS_FIELDS:
+        sections = _render_sections(study, task.model_id, layout, draft.fields)
     else:
         sections = _render_untouched_sections(study, task.model_id, layout)
-    checks = runner.list_checks(study, task)
-    return {"task": task, "content": content, "sections": sections, "checks": checks}
+    return {
+        "task": task,
+        "content": content,
+        "sections": sections,
+        "checks": runner.list_checks(study, task),
+        "n_most_tasks": count_most_tasks(study.settings.arm, study.settings.crowd),
+        "draft": draft,
+        "page_name": secrets.token_hex(8),
+        # Names and numbers recur when a study is started afresh. Its secret does not.
+        "backup_key": f"{study.name}/{derive_seed(study.secret, 'backup', task.id)}",
+    }
 
 
-def _write_default_question(study: StoredStudy) -> str:
+def _write_question(study: StoredStudy) -> tuple[str, list[str]]:
+    """Return the question, and the names of the classes that are to follow it."""
+    if study.settings.question:
+        return study.settings.question, []
     wording = study.settings.wording
-    if len(study.classes) > _MOST_NAMED_CLASSES:
-        return fill(wording.default_question_of_many, number=len(study.classes))
     names = [wording.labels.get(name, name) for name in study.classes]
-    return fill(wording.default_question, classes=", ".join(names))
+    if len(names) > _MOST_CLASSES_IN_SENTENCE:
+        return fill(wording.default_question_of_many, number=len(names)), names
+    return fill(wording.default_question, classes=", ".join(names)), []
 
 
 @lru_cache(maxsize=128)
@@ -100,7 +125,7 @@ def _render_sections(
         arm = study.settings.get_arm(transaction.models.get_in_arm(model_id).arm)
         ids = [explanation.document_id for explanation in content.explanations]
         documents = transaction.documents.read_documents(arm.show, ids)
-    shown = _show_explanations(study, content, documents)
+    shown = _show_explanations(study, arm, content, documents)
 
     modality = get_modality(study.settings)
     modality_wording = choose_texts(study).for_modality
@@ -119,17 +144,24 @@ def _render_sections(
 
 
 def _show_explanations(
-    study: StoredStudy, content: TaskContent, documents: dict[str, Document]
+    study: StoredStudy, arm: Arm, content: TaskContent, documents: dict[str, Document]
 ) -> list[ShownExplanation]:
     wording = study.settings.wording
     modality = get_modality(study.settings)
     can_add = get_task_kind(study.settings).can_add_features(content)
+    is_rule = arm.explainer == "rules"
     shown = []
     for explanation in content.explanations:
         document = documents[explanation.document_id]
         shown.append(
             show_explanation(
-                explanation, document, modality, study.classes, wording, can_add=can_add
+                explanation,
+                document,
+                modality,
+                study.classes,
+                wording,
+                can_add=can_add,
+                is_rule=is_rule,
             )
         )
     return shown

@@ -1,15 +1,15 @@
 """The views that take what a worker does on a task page."""
 
-from flask import (
-    Blueprint,
-    request,
-)
+from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from crowdclean import runner
 from crowdclean.core.direction import find_direction
-from crowdclean.tasks import get_task_kind
-from crowdclean.web.visits import go_on, read_answers, require_worker
+from crowdclean.core.states import Stage
+from crowdclean.runner.drafts import save_changes
+from crowdclean.storage import StoredStudy, TaskRecord, WorkerRecord
+from crowdclean.web.task_forms import read_changes, read_fields, read_origin
+from crowdclean.web.visits import go_on, read_answers, render, require_worker
 
 blueprint = Blueprint("tasks", __name__)
 blueprint.add_app_template_filter(find_direction, "direction")
@@ -17,26 +17,66 @@ blueprint.add_app_template_filter(find_direction, "direction")
 
 @blueprint.post("/study/<name>/task/<int(max=1000000):number>")
 def task(name: str, number: int) -> ResponseReturnValue:
-    """Take a task's answers or, if the form has the field `save`, keep them as a draft.
-
-    The page's script saves "quietly" as the worker reads, which also renews the lease.
-    """
+    """Take a task's answers or, if the form has the field `changes` or `save`, keep a draft."""
     study, worker = require_worker(name)
-    form = get_task_kind(study.settings).select_fields(request.form.to_dict(flat=False))
+    if "changes" in request.form:
+        return _take_changes(study, worker, number)
+    if "save" in request.form:
+        return _take_draft(study, worker, number)
     checks = read_answers("check", study.settings.crowd.attention_checks)
-    if "save" not in request.form:
-        runner.submit(study, worker.id, number, form, checks)
-        return go_on(study)
-    draft = form | {"checks": checks, "step": request.form.getlist("step")[:1]}
-    runner.save_draft(study, worker.id, number, draft)
+    runner.submit(study, worker.id, number, read_fields(study), checks, origin=read_origin(study))
+    return go_on(study)
+
+
+def _take_changes(study: StoredStudy, worker: WorkerRecord, number: int) -> ResponseReturnValue:
+    """Keep the changes that a page's script has collected, and answer with the whole draft."""
+    draft = save_changes(study, worker.id, number, read_changes(study))
+    if draft is None:
+        return {"isOver": True}
+    return {"fields": draft.fields, "latestTime": draft.latest_time_ms}
+
+
+def _take_draft(study: StoredStudy, worker: WorkerRecord, number: int) -> ResponseReturnValue:
+    """Keep a whole form, and go where its button leads."""
+    runner.save_draft(study, worker.id, number, read_fields(study), read_origin(study))
     if request.form["save"] == "quietly":
         return "", 204
+    if request.form["save"] == "stop":
+        return _go_to_warning(study, worker)
     return go_on(study, anchor="review")
+
+
+@blueprint.get("/study/<name>/stop")
+def warn(name: str) -> ResponseReturnValue:
+    """Ask a worker whether they want to stop although their task is not sent."""
+    study, worker = require_worker(name)
+    unsent = _find_unsent_task(study, worker)
+    if unsent is None:
+        return go_on(study)
+    return render("stop.html", study=study, worker=worker, task=unsent)
 
 
 @blueprint.post("/study/<name>/stop")
 def stop(name: str) -> ResponseReturnValue:
-    """End the turn of a worker who wants no further task."""
+    """End the turn of a worker who wants no further task. Unsent work needs their word first."""
     study, worker = require_worker(name)
+    unsent = _find_unsent_task(study, worker)
+    if unsent and unsent.draft and request.form.get("drop", type=int) != unsent.number:
+        return _go_to_warning(study, worker)
     runner.stop_working(study, worker.id)
     return go_on(study)
+
+
+def _find_unsent_task(study: StoredStudy, worker: WorkerRecord) -> TaskRecord | None:
+    """Return the task that stopping would drop. During a first task, nobody can stop."""
+    if worker.stage is not Stage.TASK:
+        return None
+    with study.read() as transaction:
+        latest = transaction.tasks.find_of_worker(worker.id)
+    if latest is None or latest.is_submitted or latest.number == 1:
+        return None
+    return latest
+
+
+def _go_to_warning(study: StoredStudy, worker: WorkerRecord) -> ResponseReturnValue:
+    return redirect(url_for("tasks.warn", name=study.name, worker=worker.id), 303)

@@ -7,8 +7,10 @@ from crowdclean.core.errors import NotFoundError
 from crowdclean.core.seeds import derive_seed
 from crowdclean.core.states import ModelState, Stage, TaskState
 from crowdclean.modalities import get_modality
-from crowdclean.runner.assigning import end_turn
-from crowdclean.runner.leases import expire_overdue, release, renew
+from crowdclean.runner.drafts import store_draft
+from crowdclean.runner.leases import expire_overdue, release, retake_slot
+from crowdclean.runner.merging import Draft, Origin
+from crowdclean.runner.turns import end_turn
 from crowdclean.storage import StoredStudy, TaskRecord, Transaction
 from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.content import TaskContent
@@ -39,7 +41,13 @@ def get_task_seed(study: StoredStudy, task: TaskRecord) -> TaskSeed:
 
 
 def submit(
-    study: StoredStudy, worker_id: int, number: int, form: Form, checks: Sequence[str] = ()
+    study: StoredStudy,
+    worker_id: int,
+    number: int,
+    form: Form,
+    checks: Sequence[str] = (),
+    *,
+    origin: Origin | None = None,
 ) -> TaskState:
     """Store a worker's answers, and return the task's new state. Sending again changes nothing.
 
@@ -49,6 +57,8 @@ def submit(
         number: Which of their tasks it is, from 1.
         form: The fields that the task kind reads.
         checks: The chosen option of each attention check.
+        origin: The page that the form comes from. If another page has saved work that this one
+            lacks, the two are merged into the draft, and the task stays open.
 
     Raises:
         SubmissionError: The form does not fit what was shown. Nothing is stored.
@@ -59,12 +69,12 @@ def submit(
             raise NotFoundError(f"This worker has no task {number}.")
         if task.is_submitted:
             return task.state
+        draft = Draft.load(task.draft).merge(form, origin, transaction.now)
+        if draft.was_merged:
+            store_draft(transaction, task, draft)
+            return task.state
 
-        content = read_content(study, task.model_id)
-        task_seed = get_task_seed(study, task)
-        find_features = partial(_find_features, study, transaction, task.model_id)
-        answers = get_task_kind(study.settings).read_form(content, form, task_seed, find_features)
-        transaction.tasks.add_answers(task.id, answers)
+        _store_answers(study, transaction, task, form)
         state = _close_task(study, transaction, task, checks)
 
         is_last_task = number >= study.settings.crowd.tasks
@@ -73,6 +83,16 @@ def submit(
             if worker.stage is Stage.TASK:
                 end_turn(study, transaction, worker, has_worked=True)
         return state
+
+
+def _store_answers(
+    study: StoredStudy, transaction: Transaction, task: TaskRecord, form: Form
+) -> None:
+    content = read_content(study, task.model_id)
+    task_seed = get_task_seed(study, task)
+    find_features = partial(_find_features, study, transaction, task.model_id)
+    answers = get_task_kind(study.settings).read_form(content, form, task_seed, find_features)
+    transaction.tasks.add_answers(task.id, answers)
 
 
 def _find_features(study: StoredStudy, transaction: Transaction, model_id: int) -> set[str]:
@@ -92,7 +112,7 @@ def _close_task(
     """Decide whether the work is used, and queue its model if that has all the work it needs."""
     if task.state is TaskState.EXPIRED:  # Late work is used if a slot is free.
         expire_overdue(transaction)
-        task = renew(study, transaction, task)
+        task = retake_slot(study, transaction, task)
     state, remark = _assess(study, task, checks, transaction.now - task.leased_at)
     if state is not TaskState.ACCEPTED:
         release(transaction, task, state, remark)

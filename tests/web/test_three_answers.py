@@ -91,7 +91,7 @@ def test_if_all_arms_can_endorse_the_instructions_and_the_quiz_say_so(sqlite_sto
         assert BRIEFING in page.text
     task = worker.post(**{"answer-0": "Yes"})
     assert task.words
-    assert BRIEFING not in task.text
+    assert task.text.count(BRIEFING) == 1  # In the instructions, which can be opened again.
 
 
 def test_if_only_some_arms_can_endorse_only_their_task_pages_say_so(sqlite_store):

@@ -119,21 +119,6 @@ def test_marks_and_additions_made_while_the_server_is_away_are_not_lost(sqlite_s
     assert read_ticks(page) == ({first}, {second, added})
 
 
-def test_a_backup_that_knows_only_vetoes_is_restored(sqlite_store, visit):
-    start(sqlite_store, BOTH)
-    page = visit()
-    first, second = list_words(page)[:2]
-    page.keyboard.type("1122")
-    reload_when_saved(page)
-    page.evaluate(
-        "backup => localStorage.setItem(document.forms.task.dataset.key, JSON.stringify(backup))",
-        {"vetoes": [first], "step": 1},
-    )
-    page.reload()
-    assert read_ticks(page) == ({first}, {second})
-    expect(page.locator("h2:visible")).to_have_text("Text 2 of 2")
-
-
 def test_without_javascript_words_are_marked_added_and_taken_back(sqlite_store, visit):
     start(sqlite_store, BOTH | {"documents": 1})
     page = visit(java_script_enabled=False)
@@ -144,7 +129,7 @@ def test_without_javascript_words_are_marked_added_and_taken_back(sqlite_store, 
     expect(page.get_by_text("counts as not marked")).to_be_visible()
     page.select_option("select", mistake)
     go_on(page, "#save")
-    expect(page.locator("#review .alert")).to_contain_text(both)
+    expect(page.locator("#review .alert:visible")).to_contain_text(both)
     page.uncheck(f".added input[value={mistake}]")
     page.select_option("select", added)
     go_on(page, "#send")

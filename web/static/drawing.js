@@ -1,18 +1,27 @@
 // Makes the page show the marks: in the tick boxes, in the documents and in the review.
 
 import { ENDORSE, UNMARKED, VETO, getMark, listAddedWords } from "./marks.js";
-import { createElement, findAll, steps } from "./page.js";
-import { getStep, isReviewing } from "./steps.js";
+import { createElement, findAll } from "./page.js";
+import { isSeen } from "./seeing.js";
+import { getStep, isReviewing, steps } from "./steps.js";
 
 const REVIEW_LIST_IDS = { [VETO]: "vetoed", [ENDORSE]: "endorsed", [UNMARKED]: "kept" };
 
+const reviewStep = document.getElementById("review");
+
 // The wording of an added row. It is read now, because its element is removed at the start.
 const addedRowWording = document.getElementById("added")?.dataset;
+const plainNames = new Map(Object.entries(JSON.parse(reviewStep.dataset.names)));
 const menuWordsByStep = new Map(steps.map((step) => [step, readMenuWords(step)]));
 
 /** Return the set of words that a step's menu offers. */
 function readMenuWords(step) {
   return new Set(findAll("option", step).map((option) => option.value));
+}
+
+/** Return what a worker reads for a word. A table's columns may have plainer names. */
+function nameWord(word) {
+  return plainNames.get(word) ?? word;
 }
 
 /** Bring everything that shows a mark up to date. */
@@ -21,7 +30,16 @@ export function drawMarks() {
   if (!isReviewing()) removeWithdrawnRows();
   drawBoxes();
   drawDocuments();
+  drawUnseen();
   if (isReviewing()) drawReview();
+}
+
+/** Tell the style sheet and the review which rows the worker has yet to see. */
+export function drawUnseen() {
+  for (const box of findAll("input[name=veto]")) {
+    box.closest(".feature").classList.toggle("unseen", !isSeen(box.value));
+  }
+  document.getElementById("unseen").hidden = findAll(".unseen").length === 0;
 }
 
 /** Return a word's first tick box in a step, or undefined if the word has no row there. */
@@ -33,13 +51,14 @@ export function findBox(step, word) {
 export function addRow(step, word) {
   if (findBox(step, word)) return;
   const box = createElement("input", { type: "checkbox", name: ENDORSE, value: word });
-  box.setAttribute("aria-label", addedRowWording.label.split("{feature}").join(word));
+  box.setAttribute("aria-label", addedRowWording.label.split("{feature}").join(nameWord(word)));
   const row = createElement("label", { className: "feature three added" });
-  row.append(
-    box,
-    createElement("span", { className: "word", dir: "auto", textContent: word }),
+  const clue = createElement("span", { className: "clue" });
+  clue.append(
+    createElement("span", { className: "word", dir: "auto", textContent: nameWord(word) }),
     createElement("span", { className: "points", textContent: addedRowWording.remark }),
   );
+  row.append(box, clue);
   step.querySelector(".adding").before(row);
 }
 
@@ -76,14 +95,14 @@ function drawDocuments() {
   }
 }
 
-/** Sort the words into the review's lists, as buttons. The focus follows a word that moves. */
+/** Sort the seen words into the review's lists. The focus follows a word that moves. */
 function drawReview() {
   const focusedWord = document.activeElement.dataset.word;
   for (const list of findAll(".review ul")) {
     list.replaceChildren();
   }
   const words = new Set(findAll(".feature input").map((box) => box.value));
-  for (const word of words) {
+  for (const word of [...words].filter(isSeen)) {
     const button = addToReview(word);
     if (word === focusedWord) button.focus();
   }
@@ -91,7 +110,8 @@ function drawReview() {
 
 /** Put a word's button in the review's list for its mark, and return the button. */
 function addToReview(word) {
-  const button = createElement("button", { type: "button", textContent: word, dir: "auto" });
+  const button = createElement("button", { type: "button", dir: "auto" });
+  button.textContent = nameWord(word);
   button.dataset.word = word;
   const item = createElement("li");
   item.append(button);

@@ -1,9 +1,10 @@
 // The mark that the worker has given each word, and the history for Undo. A word has one mark,
 // however many documents list it. On a table's page, the "words" are the names of columns.
 
+import { hasValue, listValues, setValue } from "./draft.js";
 import { findAll } from "./page.js";
 
-// The first two are also the names of the tick boxes that stand for them.
+// The first two are also the names of the tick boxes and of the draft's fields.
 export const VETO = "veto";
 export const ENDORSE = "endorse";
 export const UNMARKED = "unmarked";
@@ -11,31 +12,19 @@ export const UNMARKED = "unmarked";
 // Only a page with three answers has the element "added".
 const canEndorse = document.getElementById("added") !== null;
 const listedWords = new Set(findAll("input[name=veto]").map((box) => box.value));
-const marks = readTickedBoxes();
-const changes = [];
+const history = [];
 
-/** Return the marks by word, as the tick boxes show them when the script starts. */
-function readTickedBoxes() {
-  const ticked = new Map();
-  for (const box of findAll(".feature :checked")) {
-    ticked.set(box.value, box.name);
-  }
-  return ticked;
-}
-
-/** Return a word's mark: VETO, ENDORSE or UNMARKED. */
+/** Return a word's mark: VETO, ENDORSE or UNMARKED. Without the script, it may have got both. */
 export function getMark(word) {
-  return marks.get(word) ?? UNMARKED;
-}
-
-/** Return the words that have been given this mark. */
-export function listWords(mark) {
-  return [...marks.keys()].filter((word) => marks.get(word) === mark);
+  const isVetoed = hasValue(VETO, word);
+  const isEndorsed = canEndorse && hasValue(ENDORSE, word);
+  if (isVetoed === isEndorsed) return UNMARKED;
+  return isVetoed ? VETO : ENDORSE;
 }
 
 /** Return the endorsed words that no explanation lists. */
 export function listAddedWords() {
-  return listWords(ENDORSE).filter((word) => !listedWords.has(word));
+  return listValues(ENDORSE).filter((word) => !listedWords.has(word));
 }
 
 /**
@@ -52,29 +41,24 @@ export function getNextMark(word) {
 
 /** Give a word a mark, and note the step at which that happened so that Undo can return there. */
 export function setMark(word, mark, stepNumber) {
-  changes.push({ word, before: getMark(word), stepNumber });
-  marks.set(word, mark);
+  history.push({ word, before: getMark(word), stepNumber });
+  writeMark(word, mark);
 }
 
 /** Return whether there is a change to undo. */
 export function canUndo() {
-  return changes.length > 0;
+  return history.length > 0;
 }
 
 /** Undo the latest change, and return the number of the step at which it was made. */
 export function undoLatestChange() {
-  const change = changes.pop();
-  marks.set(change.word, change.before);
+  const change = history.pop();
+  writeMark(change.word, change.before);
   return change.stepNumber;
 }
 
-/** Replace all marks by those of the browser's backup. */
-export function restoreMarks(backup) {
-  // A backup may hold vetoes only. The endorsements that the server has saved then stand.
-  const endorsed = backup.endorsed ?? listWords(ENDORSE);
-  marks.clear();
-  if (canEndorse) {
-    for (const word of endorsed) marks.set(word, ENDORSE);
-  }
-  for (const word of backup.vetoes) marks.set(word, VETO);
+/** Put a mark into the draft. The other is switched off, as another window may have given it. */
+function writeMark(word, mark) {
+  setValue(VETO, word, mark === VETO);
+  if (canEndorse) setValue(ENDORSE, word, mark === ENDORSE);
 }

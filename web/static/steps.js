@@ -1,24 +1,42 @@
 // Which step the worker is at, and what follows from that: the visible section, the progress bar
 // and the buttons. Steps are numbered from 0.
 
-import { findAll, form, steps } from "./page.js";
+import { listValues, setValue } from "./draft.js";
+import { checkMenu } from "./menus.js";
+import { findAll, form } from "./page.js";
+
+/** The documents, the attention checks and the review, in the order in which they are shown. */
+export const steps = findAll(".step");
 
 export const backButton = document.getElementById("back");
 export const nextButton = document.getElementById("next");
-export const sendButton = document.getElementById("send");
 
+const sendButton = document.getElementById("send");
 const nextLabel = nextButton.textContent;
 const reviewNumber = steps.length - 1;
-let currentNumber = 0;
+let currentNumber = readSavedNumber();
+
+/** Return the furthest step at which any window left the draft, or else the first. */
+function readSavedNumber() {
+  const numbers = listValues("step").map(Number);
+  return Math.max(0, ...numbers.filter((number) => number in steps));
+}
 
 /** Return the number of the current step. */
 export function getStepNumber() {
   return currentNumber;
 }
 
-/** Make a step the current one. A number out of range gives the first step or the last. */
+/** Make a step the current one, in the draft too. */
 export function setStepNumber(number) {
-  currentNumber = Math.max(0, Math.min(reviewNumber, number));
+  currentNumber = number;
+  for (const earlier of listValues("step")) setValue("step", earlier, false);
+  setValue("step", String(number), true);
+}
+
+/** Return the number of the step that holds an element. */
+export function findStepNumber(element) {
+  return steps.indexOf(element.closest(".step"));
 }
 
 /** Return the element of the current step. */
@@ -38,15 +56,6 @@ export function checkMove(number) {
   return checkMenu(getStep()) && checkInputs(getStep());
 }
 
-/** Return false, and show a reminder, if a word is chosen in the step's menu but not yet added. */
-function checkMenu(step) {
-  const menu = step.querySelector("select");
-  if (!menu?.value) return true;
-  step.querySelector(".adding .alert").hidden = false;
-  step.querySelector(".adding button").focus();
-  return false;
-}
-
 /** Return false, and let the browser say why, if the step's attention check is unanswered. */
 function checkInputs(step) {
   return findAll("input", step).every((input) => input.reportValidity());
@@ -59,7 +68,6 @@ export function drawStep() {
   }
   const briefing = document.getElementById("briefing");
   if (briefing) briefing.hidden = currentNumber > 0;
-  form.elements.step.value = currentNumber;
   form.querySelector("progress").value = (currentNumber + 1) / steps.length;
   drawButtons();
 }

@@ -4,57 +4,82 @@
 // This module says what each action of the worker does. The others have one job each:
 //   marks.js    holds each word's mark
 //   steps.js    holds and shows the current step
+//   seeing.js   notes which words have been in view
 //   drawing.js  shows the marks
-//   saving.js   saves the draft
+//   keys.js     reads the shortcuts
+//   menus.js    runs the menus of further words
+// These serve every kind of task:
+//   choices.js  saves and shows the radio buttons
+//   saving.js   saves and sends, with draft.js, backup.js, server.js and notices.js
 //   page.js     finds and creates elements
 
-import { addRow, drawMarks, findBox, highlightWordAt } from "./drawing.js";
+import { drawChoices, startChoices } from "./choices.js";
+import { addRow, drawMarks, drawUnseen, findBox, highlightWordAt } from "./drawing.js";
+import { startKeys } from "./keys.js";
 import {
   ENDORSE,
   UNMARKED,
   canUndo,
   getMark,
   getNextMark,
-  restoreMarks,
   setMark,
   undoLatestChange,
 } from "./marks.js";
+import { startMenus } from "./menus.js";
 import { findAll, form } from "./page.js";
-import { readBackup, renewLease, save } from "./saving.js";
+import { saveEdit, send, startSaving } from "./saving.js";
+import {
+  listSeenPairs,
+  listUnseenBoxes,
+  noteMarking,
+  scrollToUnseen,
+  startSeeing,
+} from "./seeing.js";
 import {
   backButton,
   checkMove,
   drawStep,
+  findStepNumber,
   focusStep,
   getStep,
   getStepNumber,
   isReviewing,
   nextButton,
-  sendButton,
   setStepNumber,
 } from "./steps.js";
 
 const undoButton = document.getElementById("undo");
+let stepNumberAtFirstClick = 0;
 
 // What a worker can do
 
-/** Bring the whole page up to date with the marks and the current step. */
+/** Bring the whole page up to date with the draft and the current step. */
 function draw() {
   drawStep();
   undoButton.disabled = !canUndo();
   drawMarks();
+  drawChoices();
 }
 
 /** Give a word a mark, show it and save it. */
 function markWord(word, mark) {
+  noteMarking(word);
   setMark(word, mark, getStepNumber());
   draw();
-  save();
+  saveEdit();
 }
 
 /** Give a word the next mark in turn. */
 function cycleMark(word) {
   markWord(word, getNextMark(word));
+}
+
+/** Give the next mark to the word in this row of the current step, and show that row. */
+function cycleRow(position) {
+  const box = findAll("input[name=veto]", getStep())[position];
+  if (!box) return;
+  cycleMark(box.value);
+  box.scrollIntoView({ block: "nearest" });
 }
 
 /** Endorse a word that the current document contains but its list lacks. */
@@ -63,12 +88,27 @@ function addWord(word) {
   markWord(word, ENDORSE);
 }
 
+/** Add a word that was chosen from a menu, and move the focus to its row. */
+function addChosenWord(word) {
+  addWord(word);
+  findBox(getStep(), word).focus();
+}
+
+/** Add a word of the document, or withdraw it if it is endorsed already. */
+function toggleAddedWord(word) {
+  if (getMark(word) === ENDORSE) {
+    markWord(word, UNMARKED);
+  } else {
+    addWord(word);
+  }
+}
+
 /** Take back the latest change of a mark, and return to the step at which it was made. */
 function undo() {
   if (!canUndo()) return;
   const stepNumber = undoLatestChange();
   draw();
-  save();
+  saveEdit();
   goToStep(stepNumber);
 }
 
@@ -77,32 +117,47 @@ function goToStep(number) {
   if (!checkMove(number)) return;
   setStepNumber(number);
   draw();
-  save();
+  saveEdit();
   focusStep();
 }
 
-/** Go one step on (1) or back (-1). No step can be skipped, so a worker sees every word. */
+/** Go one step on (1) or back (-1). Going on first shows any words that lie below the window. */
 function move(direction) {
+  if (direction > 0 && scrollToUnseen()) return;
   goToStep(getStepNumber() + direction);
+}
+
+/** Go back to the first word that the worker has not seen. */
+function showUnseen() {
+  const [box] = listUnseenBoxes(form);
+  goToStep(findStepNumber(box));
+  scrollToUnseen();
+}
+
+/** Send the task or, if an attention check is unanswered, lead the worker to it. */
+function sendIfComplete() {
+  const unanswered = form.querySelector("input:invalid");
+  if (unanswered) {
+    goToStep(findStepNumber(unanswered));
+    unanswered.reportValidity();
+  } else {
+    send(listSeenPairs());
+  }
 }
 
 // Events
 
-/** Take in a ticked or cleared box, or the answer to an attention check. */
+/** Take in a ticked or cleared box. */
 function handleChange({ target }) {
-  if (target.type === "checkbox") {
-    const mark = target.checked ? target.name : UNMARKED;
-    markWord(target.value, mark);
-  } else if (target.type === "radio") {
-    save();
-  }
+  if (target.type !== "checkbox") return;
+  markWord(target.value, target.checked ? target.name : UNMARKED);
 }
 
 /** Change the mark of a word that was clicked in a list, in a document or in the review. */
 function handleClick({ target }) {
   // A row with two tick boxes is not a <label>, so the browser ignores a click on its word.
-  if (target.matches("div.feature > .word")) {
-    const box = target.parentElement.querySelector("input");
+  if (target.matches("div.feature .word")) {
+    const box = target.closest(".feature").querySelector("input");
     cycleMark(box.value);
     return;
   }
@@ -116,112 +171,58 @@ function handleClick({ target }) {
   }
 }
 
-/** Add a word of the document, or withdraw it if it is endorsed already. */
-function toggleAddedWord(word) {
-  if (getMark(word) === ENDORSE) {
-    markWord(word, UNMARKED);
-  } else {
-    addWord(word);
-  }
-}
-
-/** Before the review, make Enter on a tick box go on instead of sending the form. */
-function handleSubmit(event) {
-  if (isReviewing()) return;
+/** After a double click on Next, spare what has come under the pointer: Next, Send or a word. */
+function ignoreClickAfterMove(event) {
+  if (event.detail <= 1) stepNumberAtFirstClick = getStepNumber();
+  if (getStepNumber() <= stepNumberAtFirstClick) return;
   event.preventDefault();
-  move(1);
+  event.stopPropagation();
 }
 
-/** Ignore the second click of a double click. Send appears where Next was a moment before. */
-function ignoreDoubleClick(event) {
-  if (event.detail > 1) event.preventDefault();
-}
-
-/** Act on the shortcuts: a digit marks a word, the arrows move, and U undoes. */
-function handleKey(event) {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.repeat) return;
-  // Radio buttons and menus have their own use for these keys.
-  if (event.target.closest("[type=radio], select")) return;
-
-  const rightwards = document.dir === "rtl" ? -1 : 1;
-  if (/^\d$/.test(event.key)) {
-    cycleNumberedWord(Number(event.key));
-  } else if (event.key === "ArrowRight") {
-    move(rightwards);
-  } else if (event.key === "ArrowLeft") {
-    move(-rightwards);
-  } else if (event.key.toLowerCase() === "u") {
-    undo();
+/** Send from the review. Before it, Enter on a tick box goes on instead. */
+function handleSubmit(event) {
+  event.preventDefault();
+  if (isReviewing()) {
+    sendIfComplete();
+  } else {
+    move(1);
   }
-}
-
-/** Change the mark of the word that a digit stands for: 1 is the first, and 0 the tenth. */
-function cycleNumberedWord(digit) {
-  const position = digit === 0 ? 9 : digit - 1;
-  const box = findAll("input[name=veto]", getStep())[position];
-  if (box) cycleMark(box.value);
-}
-
-/** Make a menu's choice count only once Add is pressed, so that browsing it changes nothing. */
-function setUpMenu(container) {
-  const menu = container.querySelector("select");
-  const reminder = container.querySelector(".alert");
-
-  function hideReminder() {
-    reminder.hidden = true;
-  }
-
-  function addChosenWord() {
-    const word = menu.value;
-    if (!word) {
-      menu.focus();
-      return;
-    }
-    menu.value = "";
-    hideReminder();
-    addWord(word);
-    findBox(getStep(), word).focus();
-  }
-
-  // The form does not send a field that has no name.
-  menu.removeAttribute("name");
-  menu.addEventListener("change", hideReminder);
-  container.querySelector("button").addEventListener("click", addChosenWord);
 }
 
 // Starting
 
-/** Connect the form, the buttons, the menus and the keys to their actions. */
+/** Connect the form and the buttons to their actions. */
 function listen() {
+  document.addEventListener("click", ignoreClickAfterMove, { capture: true });
   form.addEventListener("change", handleChange);
   form.addEventListener("click", handleClick);
   form.addEventListener("mouseover", (event) => highlightWordAt(event.target));
   form.addEventListener("submit", handleSubmit);
   backButton.addEventListener("click", () => move(-1));
   nextButton.addEventListener("click", () => move(1));
-  sendButton.addEventListener("click", ignoreDoubleClick);
   undoButton.addEventListener("click", undo);
-  findAll(".adding").forEach(setUpMenu);
-  document.addEventListener("keydown", handleKey);
-  for (const activity of ["scroll", "pointermove", "keydown"]) {
-    window.addEventListener(activity, renewLease, { passive: true });
-  }
+  document.querySelector("#unseen button").addEventListener("click", showUnseen);
 }
 
-/** Show the task where the worker left it. A backup is newer than the server's draft. */
+/** Show the task where the worker left it, with any box that they ticked as the script loaded. */
 function resume() {
-  const backup = readBackup();
-  if (backup) restoreMarks(backup);
-  const savedStep = Number(backup?.step ?? form.elements.step.value);
-  setStepNumber(Math.trunc(savedStep) || 0);
-
+  for (const box of findAll(".feature input")) {
+    if (box.checked === box.defaultChecked) continue;
+    setMark(box.value, box.checked ? box.name : UNMARKED, findStepNumber(box));
+  }
+  // The browser cannot point out an unanswered check in a hidden step, and would do nothing.
+  form.noValidate = true;
   form.classList.add("stepping");
   for (const element of findAll("#save, .unscripted")) {
     element.remove();
   }
   draw();
-  if (backup) save();
 }
 
 listen();
+startKeys({ mark: cycleRow, move, undo });
+startMenus(addChosenWord);
+startChoices();
 resume();
+startSeeing(drawUnseen);
+startSaving(draw);

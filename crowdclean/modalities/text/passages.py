@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import regex
 
+from crowdclean.core.direction import find_direction
 from crowdclean.core.words import Span, find_words
 
 _MARGIN = 70  # The characters that a passage shows on each side of a word, by default.
@@ -179,6 +180,11 @@ class ShownText:
     def is_partly_tappable(self) -> bool:
         """Whether the text is so long that only some of its other words can be tapped."""
         return bool(self.others) and len(self.text) > _TAPPABLE_CHARACTERS
+
+    @cached_property
+    def direction(self) -> str:
+        """Which way the text runs. All its passages run the same way."""
+        return find_direction(self.text)
 
     @cached_property
     def passages(self) -> list[list[Piece]]:

@@ -18,6 +18,7 @@ from crowdclean.tasks.kind import FeatureFinder, Form, Layout, TaskKind, TaskSee
 from crowdclean.tasks.simulated_worker import SimulatedWorker
 
 MARK = "mark"  # The question that is stored for each listed or added feature.
+SEEN = "seen"  # The one that is stored instead, with "no", for a feature that was never in view.
 
 # Far more than a person adds. Learning relevance takes memory by the square of the judged words.
 MAX_ADDED = 500
@@ -32,7 +33,7 @@ class CleanTask(TaskKind[CleanContent]):
 
     name = "clean"
     content_type = CleanContent
-    form_fields = ("veto", "endorse")
+    form_fields = ("veto", "endorse", "seen")
     retrains = True
 
     @override
@@ -59,10 +60,11 @@ class CleanTask(TaskKind[CleanContent]):
 
     @override
     def choose_instructions(self, settings: Settings, modality_wording: ModalityWording) -> str:
-        instructions = modality_wording.instructions
+        paragraphs = [modality_wording.instructions]
         if self.all_can_endorse(settings):
-            return f"{instructions.strip()}\n\n{settings.wording.endorse_instructions}"
-        return instructions
+            paragraphs.append(settings.wording.endorse_instructions)
+        paragraphs.append(modality_wording.mark_scope)
+        return "\n\n".join(paragraph.strip() for paragraph in paragraphs)
 
     @override
     def lay_out(self, content: CleanContent, task_seed: TaskSeed) -> Layout:
@@ -92,7 +94,13 @@ class CleanTask(TaskKind[CleanContent]):
         mark_by_feature = dict.fromkeys(content.features, Mark.KEEP)
         mark_by_feature |= dict.fromkeys(marks.vetoed, Mark.VETO)
         mark_by_feature |= dict.fromkeys(marks.endorsed, Mark.ENDORSE)
-        return [Answer(MARK, feature, mark.value) for feature, mark in mark_by_feature.items()]
+        answers = []
+        for feature, mark in mark_by_feature.items():
+            if feature in marks.unseen:
+                answers.append(Answer(SEEN, feature, "no"))
+            else:
+                answers.append(Answer(MARK, feature, mark.value))
+        return answers
 
     @override
     def simulate_form(
@@ -107,8 +115,11 @@ class CleanTask(TaskKind[CleanContent]):
 
     @override
     def list_votes(self, arm: Arm, submission: Submission) -> list[Vote]:
-        worker = submission.worker
-        return [Vote(worker, answer.item, str(answer.value)) for answer in submission.answers]
+        votes = []
+        for question, feature, mark in submission.answers:
+            if question == MARK:
+                votes.append(Vote(submission.worker, feature, str(mark)))
+        return votes
 
     @override
     def decide(

@@ -16,6 +16,8 @@ class Marks:
         unmarked: The other listed features.
         added: The endorsed features that were not listed, sorted.
         contradicted: The unmarked features that were ticked both ways.
+        unseen: The unmarked features that were never in view. Only the page's script can tell, so
+            a form without the field `seen` has none.
     """
 
     vetoed: list[str] = field(default_factory=list)
@@ -23,6 +25,7 @@ class Marks:
     unmarked: list[str] = field(default_factory=list)
     added: list[str] = field(default_factory=list)
     contradicted: list[str] = field(default_factory=list)
+    unseen: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -67,4 +70,6 @@ class CleanContent(TaskContent):
             else:
                 marks.unmarked.append(feature)
         marks.endorsed.extend(marks.added)
+        if "seen" in form:
+            marks.unseen.update(set(marks.unmarked).difference(form["seen"]))
         return marks
