@@ -169,13 +169,14 @@ def _tabulate_task_records(snapshot: Snapshot) -> pd.DataFrame:
             state=task.state.value,
             used=task.id in snapshot.used_ids,
             seconds=seconds,
-            remark=_explain_disuse(snapshot, task),
+            remark=explain_disuse(snapshot, task),
         )
         rows.append(row)
     return pd.DataFrame(rows, columns=_TaskRow._fields)
 
 
-def _explain_disuse(snapshot: Snapshot, task: TaskRecord) -> str | None:
+def explain_disuse(snapshot: Snapshot, task: TaskRecord) -> str | None:
+    """Return why a task is not used or, if it is, any other remark on it."""
     if task.state is TaskState.EXCLUDED:
         return snapshot.workers[task.worker_id].exclusion
     if task.state is TaskState.DISPLACED:

@@ -10,7 +10,7 @@ from crowdclean.cli.options import Database, Name, Yes, find_study
 from crowdclean.cli.printing import say
 
 if TYPE_CHECKING:
-    from crowdclean.runner.costs import Cost
+    from crowdclean.runner import Cost
     from crowdclean.storage import StoredStudy
 
 DryRun = Annotated[bool, Option("--dry-run", help="Only show the cost, and change nothing.")]
@@ -31,7 +31,7 @@ def exclude(
 
     At a terminal it shows the cost and asks first. `restore` undoes it.
     """
-    from crowdclean.runner.excluding import exclude_worker, preview_exclusion
+    from crowdclean.runner import exclude_worker, preview_exclusion
 
     study = find_study(name, db)
     cost = preview_exclusion(study, worker, regrow=regrow)
@@ -60,7 +60,7 @@ def restore(
 
     At a terminal it shows the cost and asks first.
     """
-    from crowdclean.runner.excluding import preview_restoration, restore_worker
+    from crowdclean.runner import preview_restoration, restore_worker
 
     study = find_study(name, db)
     cost = preview_restoration(study, worker)

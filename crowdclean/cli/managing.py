@@ -42,7 +42,7 @@ def resume(name: Name, db: Database = None) -> None:
 
 def close(name: Name, yes: Yes = False, db: Database = None) -> None:
     """Turn arrivals away. Tasks under way can be finished. At a terminal it asks first."""
-    from crowdclean.runner.control import describe_closing
+    from crowdclean.runner import describe_closing
 
     if should_ask(yes=yes):
         study = find_study(name, db)

@@ -2,7 +2,6 @@
 
 from crowdclean.core.errors import StudyError
 from crowdclean.core.states import ModelState, StudyState
-from crowdclean.runner.excluding import exclude_worker as exclude_worker
 from crowdclean.runner.leases import end_lease
 from crowdclean.runner.progress import measure_progress
 from crowdclean.storage import EventKind, StoredStudy

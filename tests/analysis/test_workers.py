@@ -1,9 +1,11 @@
-import pytest
-
 from crowdclean import runner
+from crowdclean.analysis.tables import tabulate_tasks, tabulate_votes
 from crowdclean.analysis.workers import count_funnel, tabulate_key, tabulate_workers
 from crowdclean.core.states import StudyState
 from tests.support.hand_built import HandBuilt, build_example, list_rows
+
+GOOD = [f"good{number}" for number in range(12)]
+BAD = [f"bad{number}" for number in range(12)]
 
 
 def test_workers_show_how_far_each_got(example):
@@ -14,7 +16,6 @@ def test_workers_show_how_far_each_got(example):
         ("w0008", "exit", "done", 1, 0.1, 1, False),
         ("w0009", "task", None, 0, 0, 0, True),
     ]
-    assert table["reliability"].notna().tolist() == [True] * 7 + [False] * 2
 
 
 def test_an_overdue_lease_holds_no_slot(sqlite_store, clock):
@@ -40,16 +41,61 @@ def test_a_workers_row_has_all_their_tasks_their_survey_and_their_exclusion(sqli
     assert count_funnel(snapshot)["sent it"] == 1
 
 
-def test_a_worker_who_always_contradicts_the_rest_is_worse_than_guessing(sqlite_store):
-    built = HandBuilt(sqlite_store, {"branches": [1], "workers": 10})
+def build_long_tasks(store, arm):
+    built = HandBuilt(store, {"branches": [1], "workers": 10} | arm)
+    built.shown_first = [*GOOD, *BAD]
     built.train("crowd/0", "ssssaassaa")
-    built.veto("crowd/1", ["moon", "puck"])
-    for _ in range(9):
-        built.veto("crowd/1", ["alpha", "omega"])
-    contrary, *careful = tabulate_workers(built.take_snapshot())["reliability"]
-    # Two real votes on each kind of word are pooled with two imagined ones at the crowd's 90%.
-    assert contrary == pytest.approx((0 + 1.8) / 4, abs=0.001)
-    assert careful == pytest.approx([(2 + 1.8) / 4] * 9, abs=0.001)
+    return built
+
+
+def test_work_that_tells_no_words_apart_is_flagged_and_is_not_reliable(sqlite_store):
+    built = build_long_tasks(sqlite_store, {})
+    for vetoes in (GOOD + BAD, GOOD[1:] + BAD, [], GOOD, BAD, BAD, BAD, BAD, BAD):
+        built.veto("crowd/1", vetoes)
+    snapshot = built.take_snapshot()
+    table = tabulate_workers(snapshot).round(2)
+    assert list_rows(table, "reliability", "n_compared", "flags")[:5] == [
+        (0.5, 24, "crossed out everything; no better than guessing"),
+        (0.54, 24, "crossed out nearly everything; no better than guessing"),
+        (0.5, 24, "marked nothing; no better than guessing"),
+        (0, 24, "no better than guessing"),
+        (1, 24, None),
+    ]
+    assert tabulate_tasks(snapshot)["flag"].notna().tolist() == [True] * 3 + [False] * 6
+
+
+def test_a_lone_worker_who_marks_everything_is_flagged_and_has_no_reliability(sqlite_store):
+    built = build_long_tasks(sqlite_store, {"marks": "both"})
+    built.mark("crowd/1", endorse=GOOD + BAD)
+    built.mark("crowd/1")  # Leaving the words unmarked says nothing of them.
+    assert list_rows(tabulate_workers(built.take_snapshot()), "reliability", "flags") == [
+        (None, "endorsed everything"),
+        (None, "marked nothing"),
+    ]
+
+
+def test_work_on_discarded_models_is_no_evidence(sqlite_store):
+    built = build_long_tasks(sqlite_store, {"branches": [2], "workers": 2})
+    for model in ("crowd/1", "crowd/1", "crowd/2"):
+        built.veto(model, BAD)
+    assert tabulate_workers(built.take_snapshot())["reliability"].notna().all()
+    runner.exclude_worker(built.study, "w0001", regrow=False)
+    assert tabulate_workers(built.take_snapshot())["reliability"].isna().all()
+
+
+def test_a_trust_study_has_no_reliability_and_no_flags(sqlite_store):
+    arm = {"task": "trust", "branches": [1], "workers": 12, "compare": ["uncleaned", "topic"]}
+    built = HandBuilt(sqlite_store, arm, gold=[{"name": "topic", "keep": "relevant.txt"}])
+    built.train("crowd/0", "ssssaassaa")
+    for number in range(1, 13):
+        built.choose(f"crowd/{number}", "topic")
+    snapshot = built.take_snapshot()
+    rows = list_rows(tabulate_workers(snapshot), "reliability", "n_compared", "flags")
+    assert set(rows) == {(None, 0, None)}
+    assert set(list_rows(tabulate_votes(snapshot), "feature", "vote")) == {
+        ("topic", "keep"),
+        ("uncleaned", "veto"),
+    }
 
 
 def test_the_funnel_counts_those_who_reached_each_stage(sqlite_store):
@@ -72,7 +118,7 @@ def test_the_funnel_counts_those_who_reached_each_stage(sqlite_store):
     ]
 
 
-def test_a_workers_marks_are_counted_and_without_any_they_have_no_reliability(marked):
+def test_a_workers_marks_are_counted(marked):
     table = tabulate_workers(marked)
     assert list_rows(table, "n_vetoes", "n_endorsements", "n_unmarked") == [
         (2, 1, 1),
@@ -81,7 +127,6 @@ def test_a_workers_marks_are_counted_and_without_any_they_have_no_reliability(ma
         (0, 0, 3),
         (2, None, None),  # This worker had two answers.
     ]
-    assert table["reliability"].notna().tolist() == [True, True, True, False, True]
 
 
 def test_marks_are_counted_in_unused_work_too(example):
@@ -89,25 +134,3 @@ def test_marks_are_counted_in_unused_work_too(example):
         ("w0008", 1),  # They failed a check.
         ("w0009", None),  # They have sent nothing.
     ]
-
-
-def test_reliability_over_arms_is_weighted_by_the_votes_that_count(sqlite_store):
-    arms = [
-        {"name": "two", "branches": [1], "workers": 10},
-        {"name": "three", "branches": [1], "workers": 10, "marks": "both"},
-    ]
-    built = HandBuilt(sqlite_store, arms, crowd={"tasks": 2})
-    built.train("two/0", "ssssaassaa")
-    built.train("three/0", "ssssaassaa")
-    worker = built.admit()
-    built.veto("two/1", ["moon", "puck"], worker=worker)
-    built.mark("three/1", veto=["alpha"], endorse=["moon"], worker=worker, number=2)
-    for _ in range(9):
-        built.veto("two/1", ["alpha", "omega"])
-        built.mark("three/1", veto=["alpha"], endorse=["moon"])
-
-    table = tabulate_workers(built.take_snapshot())
-    in_two = (0 + 1.8) / 4  # They contradict everyone.
-    in_three = (1 + 95) / 101  # Workers who are all alike get 100 imagined votes at 95%.
-    assert table["reliability"][0] == pytest.approx((4 * in_two + 2 * in_three) / 6, abs=0.001)
-    assert list_rows(table, "n_vetoes", "n_endorsements", "n_unmarked")[0] == (3, 1, 2)

@@ -1,3 +1,5 @@
+from crowdclean import runner
+from crowdclean.core.states import StudyState
 from crowdclean.storage import Store
 from tests.support.studies import arrive, send, start
 
@@ -18,3 +20,27 @@ def test_a_live_study_is_managed_by_name(run):
     assert run("retry", "tiny") == "Models queued again: 0.\n"
     run("close", "tiny")
     assert "closed: 0 of 4" in run("status", "tiny")
+
+
+def test_closing_asks_first_at_a_terminal(run):
+    with Store("crowdclean.db") as store:
+        arrive(start(store))
+    question = run("close", "tiny", typed="n\n")
+    assert "Tasks done: 0 of 4.\nTasks under way, which can still be finished: 1." in question
+    assert "running" in run("status")
+    assert run("close", "tiny", "--yes", typed="") == "tiny is closed.\n"
+
+
+def test_status_says_why_a_study_is_stuck(run):
+    with Store("crowdclean.db") as store:
+        study = start(store)
+        runner.set_state(study, StudyState.PAUSED)
+        assert f"  ! {runner.measure_progress(study).holdup}" in run("status")
+
+
+def test_a_worker_who_declined_can_be_readmitted(run):
+    with Store("crowdclean.db") as store:
+        study = start(store)
+        runner.answer_consent(study, runner.join(study, "p1").id, agreed=False)
+    assert "p1 is readmitted, at the stage “consent”." in run("readmit", "tiny", "p1")
+    assert "no worker 'p2'" in run("readmit", "tiny", "p2")

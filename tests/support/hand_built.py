@@ -49,6 +49,7 @@ class HandBuilt:
     def __init__(self, store, arms=None, *, labels=OOD_LABELS, simulated=False, **sections):
         self.labels = {"test": TEST_LABELS, "ood": labels}
         self.clock = store.clock
+        self.shown_first = SHOWN_IN_FIRST_ROUND  # A test may change this before it trains a root.
         self._claims = {}
         data = {split: make_documents(letters) for split, letters in self.labels.items()}
         data |= sections.pop("data", {})
@@ -134,7 +135,7 @@ class HandBuilt:
         arm = self.study.settings.get_arm(job.arm)
         if job.round == len(arm.branches):
             return ()
-        shown = SHOWN_LATER if job.round else SHOWN_IN_FIRST_ROUND
+        shown = SHOWN_LATER if job.round else self.shown_first
         explanation = Explanation("astro", weights=dict.fromkeys(shown, 1.0), document_id="1")
         if arm.compare:
             return (TrustContent((explanation, explanation), arm.compare),) * arm.n_children[job.round]

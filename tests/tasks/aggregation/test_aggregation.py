@@ -102,6 +102,39 @@ def test_no_votes_give_no_decisions(method):
     assert weigh_votes([], [], method) == {}
 
 
+@pytest.mark.parametrize("method", AGGREGATIONS)
+def test_a_repeated_row_is_one_vote(method):
+    rows = [("moon", "ann", "veto")] * 3 + [("moon", "bob", "keep"), ("moon", "cy", "keep")]
+    assert aggregate(make_frame(rows), method).to_dict() == {"moon": "keep"}
+
+
+@pytest.mark.parametrize("dtype", [object, "string", "category"])
+def test_a_worker_who_gives_one_item_two_labels_is_refused(dtype):
+    rows = [("moon", "ann", "veto"), ("sun", "ann", "keep"), ("moon", "ann", "veto")]
+    frame = make_frame([*rows, ("moon", "bob", "keep"), ("moon", "ann", "keep")]).astype(dtype)
+    message = "rows 0 and 4: the worker 'ann' labels 'moon' both 'veto' and 'keep'"
+    with pytest.raises(DataError, match=message):
+        aggregate(frame)
+
+
+def test_items_that_nobody_else_saw_earn_a_worker_no_weight():
+    rows = []
+    for number in range(30):
+        truth = "keep" if number % 2 else "veto"
+        slip = "keep" if number % 10 == 0 else truth
+        rows += [(number, "ann", truth), (number, "bob", slip), (number, "cy", truth)]
+    rows += [(100, "ann", "keep"), (100, "spam", "veto")]
+    alone = [(number, "spam", "veto") for number in range(1000, 3000)]
+    assert aggregate(make_frame(rows), "dawid-skene")[100] == "keep"
+    assert aggregate(make_frame(rows + alone), "dawid-skene")[100] == "keep"
+
+
+def test_without_shared_words_dawid_skene_counts_marks_as_the_majority_does():
+    votes = [Vote("a", "moon", "endorse"), Vote("b", "monday", "veto")]
+    by_majority = weigh_votes(votes, votes, "majority", can_endorse=True)
+    assert weigh_votes(votes, votes, "dawid-skene", can_endorse=True) == by_majority
+
+
 def test_bad_votes_are_named():
     with pytest.raises(DataError, match="no column 'worker'"):
         aggregate(pd.DataFrame({"task": [1], "label": [1]}))
