@@ -4,12 +4,13 @@ import pickle
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from distributed import Client, WorkerPlugin, get_worker
 
 from crowdclean.core.errors import SettingsError
+from crowdclean.core.time_limit import TimeLimit
 from crowdclean.runner.executors.executor import CALLS_PER_PROCESS, T
 
 
@@ -61,10 +62,16 @@ class ClusterExecutor:
         self._client.register_plugin(_SharedValue(value), name=name)
         return name
 
-    def submit(self, function: Callable[[Any, Any], T], shared: str, argument: Any) -> Future[T]:
+    def submit(
+        self,
+        function: Callable[[Any, Any], T],
+        shared: str,
+        argument: Any,
+        limit: TimeLimit | None = None,
+    ) -> Future[T]:
         """Start `function(value, argument)` on the cluster."""
         # Unless it is pickled, Dask looks for its own tasks in the argument's tuples and fields.
-        pickled_call = pickle.dumps((function, argument))
+        pickled_call = pickle.dumps((function, argument, limit))
         future: Future[T] = self._pool.submit(_call, shared, pickled_call)
         return future
 
@@ -76,7 +83,8 @@ class ClusterExecutor:
 
 
 def _call(plugin_name: str, pickled_call: bytes) -> Any:
-    function, argument = pickle.loads(pickled_call)
+    function, argument, limit = pickle.loads(pickled_call)
     plugin = get_worker().plugins[plugin_name]
     assert isinstance(plugin, _SharedValue)
-    return function(plugin.value, argument)
+    call = partial(function, plugin.value, argument)
+    return limit.call(call) if limit else call()

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, Protocol, TypeVar
 
+from crowdclean.core.time_limit import TimeLimit
+
 T = TypeVar("T")
 
 CALLS_PER_PROCESS = 2  # One runs while the next waits, so that the process never idles.
@@ -18,15 +20,22 @@ class Executor(Protocol):
 
     @property
     def capacity(self) -> int:
-        """The number of calls to have under way so that no process idles."""
+        """The number of calls on one value to have under way so that no process idles."""
 
     def share(self, value: Any) -> Any:
         """Return a handle for a large value, which then reaches each process only once."""
 
-    def submit(self, function: Callable[[Any, Any], T], shared: Any, argument: Any) -> Future[T]:
+    def submit(
+        self,
+        function: Callable[[Any, Any], T],
+        shared: Any,
+        argument: Any,
+        limit: TimeLimit | None = None,
+    ) -> Future[T]:
         """Start `function(value, argument)`, where `shared` is the handle for `value`.
 
-        An error that the function raises is kept in the future.
+        An error that the function raises is kept in the future. So is a `TimeLimitError`, if the
+        call runs for longer than `limit`; the time that it waits for its turn does not count.
         """
 
     def close(self) -> None:

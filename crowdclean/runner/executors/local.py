@@ -1,72 +1,90 @@
 """An executor that runs calls in processes on this machine."""
 
-import importlib
 import pickle
-import tempfile
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future
-from functools import lru_cache
-from pathlib import Path
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any
 
 import loky
 
-from crowdclean.core.processes import exit_with_parent
+from crowdclean.core.time_limit import TimeLimit
 from crowdclean.runner.executors.executor import CALLS_PER_PROCESS, T
+from crowdclean.runner.executors.process import Process, SharedValue
 
 
 class LocalExecutor:
-    """An `Executor` with a pool of local processes.
+    """An `Executor` with local processes.
 
-    If a process dies, the calls that were under way fail with `BrokenExecutor`, and the next call
-    starts a new pool.
+    If a process dies, its call fails with `BrokenExecutor`. If the call overruns its limit, the
+    process is killed. Either way no other call is affected, and a new process takes its place.
 
     Args:
-        n_processes: The size of the pool. None means one process for each core.
+        n_processes: The number of calls that run at once. None means one for each core. A shared
+            value that has no call running gets one more process, so no study waits for another.
     """
 
     def __init__(self, n_processes: int | None) -> None:
         self.n_processes: int = n_processes or loky.cpu_count()
         self.capacity = CALLS_PER_PROCESS * self.n_processes
-        self._folder = tempfile.TemporaryDirectory(prefix="crowdclean-")
-        self._pool = self._start_pool()
+        # They start now, and load libraries while the caller reads data.
+        self._processes = [Process() for _ in range(self.n_processes)]
+        self._idle = list(self._processes)
+        self._queues: dict[int, ThreadPoolExecutor] = {}
+        self._n_running: Counter[int] = Counter()
+        self._turns = threading.Condition()
+        self._is_closed = False
 
-    def share(self, value: Any) -> Path:
-        """Write the value to a temporary file for the processes to read, and return its path."""
-        with tempfile.NamedTemporaryFile(dir=self._folder.name, delete=False) as file:
-            pickle.dump(value, file, pickle.HIGHEST_PROTOCOL)
-        return Path(file.name)
+    def share(self, value: Any) -> SharedValue:
+        """Return the value pickled, with a queue of its own for calls. No file is written."""
+        shared = SharedValue(len(self._queues), pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+        self._queues[shared.key] = ThreadPoolExecutor(self.n_processes)
+        return shared
 
-    def submit(self, function: Callable[[Any, Any], T], shared: Path, argument: Any) -> Future[T]:
+    def submit(
+        self,
+        function: Callable[[Any, Any], T],
+        shared: SharedValue,
+        argument: Any,
+        limit: TimeLimit | None = None,
+    ) -> Future[T]:
         """Start `function(value, argument)` in one of the processes."""
-        try:
-            future: Future[T] = self._pool.submit(_call, function, shared, argument)
-        except BrokenExecutor:
-            self._pool = self._start_pool()
-            future = self._pool.submit(_call, function, shared, argument)
-        return future
+
+        def call() -> T:
+            with self._borrow_process(shared.key) as process:
+                return process.call(function, shared, argument, limit)
+
+        return self._queues[shared.key].submit(call)
 
     def close(self) -> None:
-        """Kill the processes and delete the files of shared values."""
-        self._pool.shutdown(kill_workers=True)
-        self._folder.cleanup()
+        """Kill the processes, and drop the calls that wait."""
+        with self._turns:
+            self._is_closed = True
+        for queue in self._queues.values():
+            queue.shutdown(wait=False, cancel_futures=True)
+        for process in self._processes:
+            process.close()
 
-    def _start_pool(self) -> Any:
-        pool = loky.ProcessPoolExecutor(self.n_processes, initializer=_prepare_process)
-        # Any call starts the processes. They can then load libraries while the caller reads data.
-        pool.submit(int)
-        return pool
+    @contextmanager
+    def _borrow_process(self, key: int) -> Iterator[Process]:
+        with self._turns:
+            self._turns.wait_for(lambda: self._has_turn(key))
+            if self._is_closed:
+                raise CancelledError
+            if not self._idle:
+                self._processes.append(Process())
+                self._idle.append(self._processes[-1])
+            process = self._idle.pop()
+            self._n_running[key] += 1
+        try:
+            yield process
+        finally:
+            with self._turns:
+                self._idle.append(process)
+                self._n_running[key] -= 1
+                self._turns.notify_all()
 
-
-def _prepare_process() -> None:
-    exit_with_parent()
-    importlib.import_module("crowdclean.rounds.run")
-
-
-def _call(function: Callable[[Any, Any], T], shared: Path, argument: Any) -> T:
-    return function(_load_shared(shared), argument)
-
-
-@lru_cache(maxsize=4)
-def _load_shared(path: Path) -> Any:
-    return pickle.loads(path.read_bytes())
+    def _has_turn(self, key: int) -> bool:
+        return self._n_running.total() < self.n_processes or self._n_running[key] == 0

@@ -1,9 +1,6 @@
-import os
-import signal
+import psutil
 
 import crowdclean
-from benchmarks.servers import wait_until
-from crowdclean.runner.executors import LocalExecutor
 from tests.support.simulations import GOLD, MIXED, NOISY, assert_same, simulate
 from tests.support.studies import describe_study
 
@@ -15,21 +12,17 @@ def test_one_seed_gives_the_same_results_with_one_process_or_two():
     assert not alone.votes.equals(crowdclean.simulate(study | {"seed": 1}, jobs=1).votes)
 
 
-def test_a_killed_local_process_is_replaced(monkeypatch):
-    pools = []
-    start_pool = LocalExecutor._start_pool
+def test_a_killed_local_process_is_replaced():
+    older = set(psutil.Process().children())
+    killed = []
 
-    def start_and_note_pool(executor):
-        pools.append(start_pool(executor))
-        return pools[-1]
-
-    def kill_a_process(n_done, _):
+    def kill_the_processes(n_done, _):
         if n_done == 2:
-            process_ids = list(pools[0]._processes)
-            os.kill(process_ids[0], signal.SIGKILL)
-            wait_until(lambda: pools[0]._flags.broken)
+            for process in set(psutil.Process().children()) - older:
+                if "LokyProcess" in " ".join(process.cmdline()):
+                    process.kill()
+                    killed.append(process)
 
-    monkeypatch.setattr(LocalExecutor, "_start_pool", start_and_note_pool)
-    results = crowdclean.simulate(describe_study(MIXED), jobs=2, on_progress=kill_a_process)
+    results = crowdclean.simulate(describe_study(MIXED), jobs=2, on_progress=kill_the_processes)
     assert_same(results, simulate(MIXED))
-    assert len(pools) == 2
+    assert len(killed) == 2
