@@ -15,6 +15,11 @@ from crowdclean.core.values import Array
 from crowdclean.core.words import cut_words, split_words
 from crowdclean.modalities.learner import Learner, RowReader, TrainedModel
 from crowdclean.modalities.perturber import Perturber
+from crowdclean.modalities.text.ngrams import (
+    cut_leaving_gaps,
+    list_terms_without,
+    stop_ngrams_at_gaps,
+)
 from crowdclean.modalities.text.perturbers import make_text_perturber
 from crowdclean.models.classifier import Classifier
 from crowdclean.models.effects.weighting import Weighting
@@ -26,8 +31,9 @@ class PipelineLearner(Learner):
     """Texts as strings, for a pipeline that does its own reading.
 
     If the pipeline opens with a word vectoriser, the features are that vectoriser's words, and a
-    vetoed word becomes one of its stop words. Otherwise the features are our tokeniser's words,
-    and a vetoed word is cut from the text before the pipeline sees it.
+    vetoed word leaves its vocabulary. Otherwise the features are our tokeniser's words, and a
+    vetoed word is cut from the text before the pipeline sees it. Either way the word's n-grams go
+    with it, and its neighbours form no new ones.
     """
 
     def __init__(
@@ -56,13 +62,12 @@ class PipelineLearner(Learner):
         estimator = self.build_estimator()
         vetoed = frozenset(compress(self.features, weighting.weights == 0))
         vectoriser = find_word_vectoriser(estimator)
-        if vectoriser is None:
-            cutter = self._make_cutter(vetoed, closed)
-        else:
-            _add_stop_words(vectoriser, vetoed)
-            if vetoed and not self._finds_any_word(vectoriser):
+        cutter = FunctionTransformer()  # It passes the texts on unchanged.
+        if vetoed or closed:
+            if vectoriser is None:
+                cutter = self._make_cutter(estimator, vetoed, closed)
+            elif not self._veto_terms(vectoriser, vetoed):
                 return None
-            cutter = FunctionTransformer()  # It passes the texts on unchanged.
 
         def read(split: str, rows: Array) -> Any:
             texts = [self.splits[split].contents[row] for row in rows]
@@ -70,18 +75,25 @@ class PipelineLearner(Learner):
 
         return Pipeline([("read", cutter), ("classify", estimator)]), read
 
-    def _make_cutter(self, vetoed: frozenset[str], closed: bool) -> FunctionTransformer:
+    def _make_cutter(
+        self, estimator: Any, vetoed: frozenset[str], closed: bool
+    ) -> FunctionTransformer:
         """Return a step that cuts the vetoed words or, if `closed`, all but the other features."""
-        if closed:
-            kept = frozenset(self.features) - vetoed
-            return FunctionTransformer(cut_words, kw_args={"words": kept, "invert": True})
-        return FunctionTransformer(cut_words, kw_args={"words": vetoed, "invert": False})
+        cut = cut_leaving_gaps if stop_ngrams_at_gaps(estimator) else cut_words
+        words = frozenset(self.features) - vetoed if closed else vetoed
+        return FunctionTransformer(cut, kw_args={"words": words, "invert": closed})
 
-    def _finds_any_word(self, vectoriser: CountVectorizer) -> bool:
-        """Return whether any word is left within the vectoriser's own limits, such as `min_df`."""
+    def _veto_terms(self, vectoriser: CountVectorizer, vetoed: frozenset[str]) -> bool:
+        """Take these words out of the vectoriser, and return whether it has any term left."""
+        texts = self.splits[TRAIN].contents
+        if vectoriser.ngram_range[1] > 1:  # A stop word's neighbours would join up.
+            terms = list_terms_without(vectoriser, texts, vetoed)
+            vectoriser.set_params(vocabulary=terms)
+            return bool(terms)
+        _add_stop_words(vectoriser, vetoed)
         try:
-            clone(vectoriser).fit(self.splits[TRAIN].contents)
-        except ValueError:
+            clone(vectoriser).fit(texts)
+        except ValueError:  # No word is within its own limits, such as `min_df`.
             return False
         return True
 
