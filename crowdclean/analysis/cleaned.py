@@ -1,18 +1,29 @@
 """Taking a model out of a study: any one of them, or an arm's consensus."""
 
+import logging
 from collections import Counter, defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from crowdclean.analysis.older_focus import has_older_results
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.core.names import name_split
 from crowdclean.core.threads import one_thread
+from crowdclean.core.values import UNCLEANED
 from crowdclean.core.votes import KEEP_EVIDENCE, MARK_EVIDENCE, Decisions
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.settings import Arm
+from crowdclean.settings.design import MODEL_KINDS
 from crowdclean.storage import ArmModel, GoldModel
 from crowdclean.study.prepared import PreparedStudy
+
+logger = logging.getLogger(__name__)
+
+# Another machine or library may round differently, and stop a solver a step sooner or later.
+_SAME_PROBABILITY = 0.005
 
 
 class _ConsensusRow(NamedTuple):
@@ -75,6 +86,9 @@ def _measure_share_kept(snapshot: Snapshot, models: list[ArmModel]) -> dict[str,
 def rebuild(snapshot: Snapshot, prepared: PreparedStudy, name: str | None) -> TrainedModel:
     """Train one of a study's models again from its stored decisions.
 
+    A warning is logged if it does not give the predictions that were stored for it. A consensus has
+    none, so with a researcher's own classifier the uncleaned model is tried in its place.
+
     Args:
         snapshot: The study's results.
         prepared: Its documents, ready for training.
@@ -88,12 +102,40 @@ def rebuild(snapshot: Snapshot, prepared: PreparedStudy, name: str | None) -> Tr
     if not name:
         name = snapshot.settings.arm[0].name
     if name in arms:
+        if snapshot.settings.model.kind not in MODEL_KINDS and snapshot.uncleaned:
+            rebuild(snapshot, prepared, UNCLEANED)
         return prepared.train(arms[name], find_consensus(snapshot, name))
 
-    model = snapshot.find_model(name)
-    if isinstance(model, GoldModel):
-        return prepared.train_gold(model.gold)
-    return prepared.train(arms[model.arm], snapshot.decisions[model.id])
+    record = snapshot.find_model(name)
+    if isinstance(record, GoldModel):
+        model = prepared.train_gold(record.gold)
+    else:
+        model = prepared.train(arms[record.arm], snapshot.decisions[record.id])
+        if record.round > 0 and has_older_results(snapshot, record.arm):
+            return model  # It is known to differ, and has a warning of its own.
+    _warn_unless_as_scored(snapshot, model, record.id, name)
+    return model
+
+
+def _warn_unless_as_scored(
+    snapshot: Snapshot, model: TrainedModel, model_id: int, name: str
+) -> None:
+    split = snapshot.settings.main_split
+    stored = snapshot.read_probabilities(split)[model_id]
+    rebuilt = model.predict(split)
+    truth = snapshot.truth[split]
+    n_changed = np.count_nonzero(stored.argmax(axis=1) != rebuilt.argmax(axis=1))
+    if n_changed == 0 and np.allclose(stored, rebuilt, rtol=0, atol=_SAME_PROBABILITY):
+        return
+    accuracy = np.mean(rebuilt.argmax(axis=1) == truth)
+    scored_accuracy = np.mean(stored.argmax(axis=1) == truth)
+    logger.warning(
+        f"{snapshot.study.name}: the models that you get now are not the ones that were scored. "
+        f"Trained again, {name!r} gives other probabilities {name_split(split)}, and another class "
+        f"for {n_changed} of {len(truth)} documents: its accuracy is {accuracy:.1%}, and was "
+        f"{scored_accuracy:.1%}. Either the classifier draws random numbers that the study's seed "
+        "does not reach, or a library or file that it uses has changed."
+    )
 
 
 def find_cleaning_arm(snapshot: Snapshot, name: str | None) -> Arm | None:

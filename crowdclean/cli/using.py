@@ -28,6 +28,8 @@ _JSON_FIELDS = (
     "fidelity",
     "bias",
     "flipped",
+    "changes",
+    "label_after",
     "rule",
     "remark",
 )
@@ -125,12 +127,15 @@ def _print_as_json(explanation: "Explanation", document_id: str, snapshot: "Snap
 
 
 def _print_as_table(explanation: "Explanation", document_id: str, snapshot: "Snapshot") -> None:
-    from crowdclean.explainers.display import show_features
+    from crowdclean.explainers.display import show_features, write_hint
 
-    features = show_features(explanation, snapshot.classes, snapshot.settings.wording)
+    wording = snapshot.settings.wording
     rows = []
-    for feature in features.values():
-        rows.append([feature.phrase, f"{feature.weight:+.3f}", feature.direction])
-    prediction = f"{explanation.label} ({explanation.probability:.0%})"
-    title = f"Document {document_id}: {prediction}, by {snapshot.title}. {explanation.remark}"
-    print_table(title, ["reason", "weight", ""], rows)
+    for feature in show_features(explanation, snapshot.classes, wording).values():
+        weight = "" if feature.strength is None else f"{feature.weight:+.3f}"
+        rows.append([feature.phrase, weight, feature.direction])
+    label = wording.labels.get(explanation.label, explanation.label)
+    prediction = f"{label} ({explanation.probability:.0%})"
+    opening = f"Document {document_id}: {prediction}, by {snapshot.title}."
+    sentences = [opening, explanation.remark, write_hint(explanation, wording)]
+    print_table(" ".join(filter(None, sentences)), ["reason", "weight", ""], rows)

@@ -17,13 +17,14 @@ from sklearn.utils.validation import has_fit_parameter
 
 from crowdclean.core.documents import TRAIN, Split
 from crowdclean.core.errors import ModelError
-from crowdclean.core.seeds import make_rng
+from crowdclean.core.seeds import make_rng, seed_global_generators
 from crowdclean.core.values import Array
 from crowdclean.core.votes import Decisions
 from crowdclean.modalities.perturber import Perturber
+from crowdclean.models.classifier import Classifier
 from crowdclean.models.effects import Weighting
 from crowdclean.models.effects.relevance import Description
-from crowdclean.models.estimators import build_estimator, list_steps, predict_probabilities
+from crowdclean.models.estimators import build_estimator, describe_error
 from crowdclean.settings import Settings
 
 # The split in which a gold standard that has its own training documents keeps the study's. The
@@ -81,9 +82,12 @@ class TrainedModel:
         return self.learner.make_perturber(self, TRAIN, rows)
 
     def predict(self, split: str) -> Array:
-        """Return the probabilities of a split's documents: one row each, one column a class."""
+        """Return the probabilities of a split's documents: one row each, one column a class.
+
+        The likeliest class is always the one that the model's own `predict` gives.
+        """
         rows = np.arange(len(self.learner.splits[split]))
-        return predict_probabilities(list_steps(self.pipeline[1:]), self.read(split, rows))
+        return Classifier.wrap(self.pipeline[1:]).answer(self.read(split, rows)).for_scoring()
 
 
 class Learner(ABC):
@@ -128,12 +132,7 @@ class Learner(ABC):
         options = {}
         if weigh_documents and has_fit_parameter(pipeline[-1], "sample_weight"):
             options["classify__sample_weight"] = self._weigh_documents(weighting.weights)
-        try:
-            pipeline[1:].fit(inputs, np.array(train.labels), **options)
-        except (ValueError, TypeError) as error:
-            raise ModelError(
-                f"The model cannot be trained ({error}). Check [model] in the study file."
-            ) from error
+        self._fit(pipeline[1:], inputs, options)
         return TrainedModel(self, pipeline, read, weighting)
 
     def sample_rows(self, split: str, n_rows: int, *names: str | int) -> Array:
@@ -174,6 +173,23 @@ class Learner(ABC):
         self, weighting: Weighting, closed: bool
     ) -> tuple[Pipeline, RowReader] | None:
         """Return a pipeline with only its first step fitted, or None if that step gives nothing."""
+
+    def _fit(self, pipeline: Pipeline, inputs: Any, options: dict[str, Any]) -> None:
+        labels = self.splits[TRAIN].labels
+        try:
+            with seed_global_generators(self.settings.seed):
+                pipeline.fit(inputs, np.array(labels), **options)
+        except Exception as error:  # The user's own code may raise anything.
+            raise ModelError(
+                f"The model cannot be trained ({describe_error(error)}). "
+                "Check [model] in the study file."
+            ) from error
+        classes = sorted(set(labels))
+        if list(getattr(pipeline, "classes_", ())) != classes:
+            raise ModelError(
+                f"Once it is fitted, the model's classes_ must be {classes}, in this order, and "
+                "so must the columns of its probabilities. Set classes_ = numpy.unique(y) in fit."
+            )
 
     def _weigh_documents(self, weights: Array) -> Array | None:
         return None

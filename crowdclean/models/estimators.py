@@ -1,26 +1,28 @@
 """The scikit-learn estimator that a study file describes, and its probabilities."""
 
-import importlib
-import sys
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
-from sklearn.pipeline import FeatureUnion, Pipeline
+from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from crowdclean.core.errors import ModelError, suggest
-from crowdclean.core.values import Array
+from crowdclean.core.seeds import seed_global_generators
 from crowdclean.models.internals import accepts_strings
-from crowdclean.models.svm import RbfSVM, convert_scores_to_probabilities
+from crowdclean.models.own_imports import hide_packages, import_frozen
+from crowdclean.models.own_sources import record_code
+from crowdclean.models.svm import RbfSVM
 from crowdclean.settings import Settings
 
 # The steps of scikit-learn's own with which a pipeline of raw text can open.
 _TEXT_READERS = (CountVectorizer, HashingVectorizer, FunctionTransformer, FeatureUnion)
+
+# What libraries call the parameter that seeds an estimator.
+_SEED_NAMES = ("random_state", "random_seed", "__seed")
 
 
 def _make_forest() -> Any:
@@ -38,11 +40,11 @@ _KINDS = {
 
 
 def build_estimator(settings: Settings, folder: Path) -> Any:
-    """Return a new, unfitted estimator in which every unset `random_state` is the study's seed.
+    """Return a new, unfitted estimator in which every unset seed, however deep, is the study's.
 
     Args:
         settings: The study's settings, whose `model` describes the estimator.
-        folder: Where a researcher's own module may be. It is then added to `sys.path`.
+        folder: The study file's folder, in which a researcher's own module sees itself.
 
     Raises:
         ModelError: A parameter is unknown, or the researcher's function gave no estimator.
@@ -51,11 +53,13 @@ def build_estimator(settings: Settings, folder: Path) -> Any:
     if model.kind in _KINDS:
         estimator = build_known_kind(model.kind, model.params)
     else:
-        estimator = _call_user_function(model.kind, model.params, folder)
+        estimator = _call_user_function(settings, folder)
+    if settings.recorded.reads_text:
+        estimator = make_pipeline(FunctionTransformer(), estimator)  # So `takes_text` knows it.
 
     seeds = {}
     for name, value in estimator.get_params().items():
-        if name.endswith("random_state") and value is None:
+        if f"__{name}".endswith(_SEED_NAMES) and value is None:
             seeds[name] = settings.seed % 2**32
     return estimator.set_params(**seeds)
 
@@ -83,19 +87,27 @@ def _replace_c_by_alpha(estimator: LogisticRegression, params: dict[str, Any]) -
     estimator.set_params(alpha=alpha, C=LogisticRegression().C)
 
 
-def _call_user_function(kind: str, params: dict[str, Any], folder: Path) -> Any:
-    module, function = kind.split(":")
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))
+def _call_user_function(settings: Settings, folder: Path) -> Any:
+    settings = record_code(settings, folder)
+    kind = settings.model.kind
+    name, function = kind.split(":")
     try:
-        make_estimator = getattr(importlib.import_module(module), function)
-        return clone(make_estimator(**params))
+        # Only the first call imports the module, so what it draws must not shift later draws.
+        with seed_global_generators(settings.seed):
+            module = import_frozen(name, settings.recorded.own_modules, folder)
+        with seed_global_generators(settings.seed):
+            return clone(getattr(module, function)(**settings.model.params))
     except Exception as error:  # The user's own code may raise anything.
         raise ModelError(
-            f"model.kind: {kind!r} gave no classifier ({type(error).__name__}: {error}). "
-            f"Put {module}.py beside the study file or install it, "
+            f"model.kind: {kind!r} gave no classifier ({describe_error(error)}). "
+            f"Put {name}.py beside the study file or install it, "
             f"and have {function}() return a scikit-learn classifier or pipeline."
         ) from error
+
+
+def describe_error(error: BaseException) -> str:
+    """Return an error from a researcher's code as they would see it at the end of a traceback."""
+    return hide_packages(f"{type(error).__name__}: {error}")
 
 
 def takes_text(estimator: Any) -> bool:
@@ -115,12 +127,15 @@ def takes_text(estimator: Any) -> bool:
 
 
 def list_steps(model: Any) -> list[Any]:
-    """Return the steps of a pipeline and of those nested in it. Any other model is one step."""
+    """Return the steps of a pipeline and of those nested in it. Any other model is one step.
+
+    The samplers of imbalanced-learn are left out, because they act only in training.
+    """
     if not isinstance(model, Pipeline):
         return [model]
     steps = []
     for _, step in model.steps:
-        if step not in (None, "passthrough"):
+        if step not in (None, "passthrough") and not hasattr(step, "fit_resample"):
             steps += list_steps(step)
     return steps
 
@@ -130,22 +145,3 @@ def transform(steps: list[Any], inputs: Any) -> Any:
     for step in steps:
         inputs = step.transform(inputs)
     return inputs
-
-
-def predict_probabilities(steps: list[Any], inputs: Any) -> Array:
-    """Return the probabilities that these fitted steps give: inputs by classes.
-
-    For an estimator that has only scores, they are the softmax of the scores.
-
-    Raises:
-        ModelError: The last step has neither probabilities nor scores.
-    """
-    estimator = steps[-1]
-    matrix = transform(steps[:-1], inputs)
-    if hasattr(estimator, "predict_proba"):
-        return np.asarray(estimator.predict_proba(matrix))
-    if hasattr(estimator, "decision_function"):
-        return convert_scores_to_probabilities(np.asarray(estimator.decision_function(matrix)))
-    raise ModelError(
-        f"{type(estimator).__name__} gives neither probabilities nor scores. Use one that does."
-    )

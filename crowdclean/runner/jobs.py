@@ -31,7 +31,7 @@ def claim_jobs(study: StoredStudy, limit: int, held: Collection[int] = ()) -> li
     """
     with study.write() as transaction:
         claimed: list[ModelRecord] = []
-        for model in transaction.models.find(ModelState.READY):
+        for model in transaction.models.find_trainable():
             left_seconds = model.claimed_until - transaction.now
             is_new = model.id not in held and left_seconds <= 0 and len(claimed) < limit
             is_lapsing = model.id in held and left_seconds < CLAIM_SECONDS / 2

@@ -6,10 +6,13 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 
 from crowdclean.core.errors import CrowdcleanError
+from crowdclean.core.time_limit import TimeLimit
+from crowdclean.models.estimators import describe_error
 from crowdclean.rounds.job import JobResult
 from crowdclean.rounds.run import run_job
 from crowdclean.runner.executors import Executor
 from crowdclean.runner.jobs import Claim, claim_jobs, give_up_claim, save_failure, save_result
+from crowdclean.runner.resuming import hold_code
 from crowdclean.runner.start import restore_study
 from crowdclean.storage import StoredStudy
 from crowdclean.study.prepared import PreparedStudy
@@ -24,6 +27,7 @@ class Trainer:
     """Trains the models that wait in the queue.
 
     It keeps nothing that matters: after a crash, a new trainer finds the same models waiting.
+    Each study has its own share of the executor, so a model that hangs holds up no other study.
 
     Args:
         executor: Where the jobs run.
@@ -63,15 +67,18 @@ class Trainer:
 
     def _start_jobs(self, study: StoredStudy) -> None:
         held = [claim.model.id for owner, claim in self._running.values() if owner == study]
-        n_free = self.executor.capacity - len(self._running)
+        n_free = self.executor.capacity - len(held)
         for claim in claim_jobs(study, n_free, held):
             self._running[self._start(study, claim)] = study, claim
 
     def _start(self, study: StoredStudy, claim: Claim) -> Future[JobResult]:
         try:
             if study not in self._shared:
-                self.adopt(study, PreparedStudy(restore_study(study)).warm_up())
-            return self.executor.submit(run_job, self._shared[study], claim.job)
+                self.adopt(study, PreparedStudy(restore_study(hold_code(study))).warm_up())
+            limit = TimeLimit(
+                study.settings.training_minutes, f"{claim.model.name} of {study.name}"
+            )
+            return self.executor.submit(run_job, self._shared[study], claim.job, limit)
         except Exception as error:  # One study's trouble must not stop the others.
             failed: Future[JobResult] = Future()
             failed.set_exception(error)
@@ -93,7 +100,7 @@ class Trainer:
 
         message = str(error)
         if not isinstance(error, CrowdcleanError) or not message:
-            message = f"{type(error).__name__}: {error}"
+            message = describe_error(error)
         name = claim.model.name
         logger.warning("%s: the model %s failed to train. %s", study.name, name, message)
         save_failure(study, claim, message[:2000])

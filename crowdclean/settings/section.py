@@ -31,8 +31,13 @@ class Section(BaseModel):
             return given
         for key in given:
             if key not in cls.model_fields:
-                raise ValueError(f"unknown key {key!r}. {suggest(key, cls.model_fields)}")
+                raise ValueError(f"unknown key {key!r}. {suggest(key, cls.list_keys())}")
         return given
+
+    @classmethod
+    def list_keys(cls) -> list[str]:
+        """Return the keys that a study file can set in this section."""
+        return list(cls.model_fields)
 
 
 def require_distinct(what: str, names: Iterable[str]) -> None:

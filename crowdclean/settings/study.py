@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from crowdclean.core.documents import TEST
 from crowdclean.core.errors import suggest
@@ -12,6 +13,7 @@ from crowdclean.core.values import UNCLEANED
 from crowdclean.settings.crowd import Crowd, QuizQuestion, Simulate, SurveyQuestion
 from crowdclean.settings.data import Data
 from crowdclean.settings.design import Arm, Gold, Model
+from crowdclean.settings.recorded import Recorded
 from crowdclean.settings.recruitment import Recruitment
 from crowdclean.settings.section import Section, require_distinct
 from crowdclean.settings.staffing import count_people
@@ -19,7 +21,7 @@ from crowdclean.settings.wording import Wording
 
 
 class Settings(Section):
-    """A study's settings. They are frozen when it starts."""
+    """A study's settings. Those that make the experiment are frozen when it starts."""
 
     name: str
     """The study's name in links and commands: letters, digits, `-` and `_`."""
@@ -30,6 +32,9 @@ class Settings(Section):
     classes."""
     note: str | None = None
     """A remark that is printed with every result, such as where the data came from."""
+    training_minutes: float = Field(60, gt=0, le=50_000)
+    """The longest that training one model may take, with explaining its documents. A model that
+    takes longer fails."""
     data: Data
     model: Model = Model()
     gold: tuple[Gold, ...] = ()
@@ -40,6 +45,12 @@ class Settings(Section):
     recruitment: Recruitment = Recruitment()
     simulate: Simulate = Simulate()
     wording: Wording = Wording()
+    recorded: SkipJsonSchema[Recorded] = Recorded()
+
+    @classmethod
+    def list_keys(cls) -> list[str]:
+        """Return the keys that a study file can set."""
+        return [key for key in cls.model_fields if key != "recorded"]
 
     @model_validator(mode="before")
     @classmethod
@@ -64,6 +75,13 @@ class Settings(Section):
         gold_names = [gold.name for gold in self.gold]
         require_distinct("gold name", [UNCLEANED, *gold_names])
         require_distinct("survey question", [entry.question for entry in self.survey])
+        return self
+
+    @model_validator(mode="after")
+    def _check_wording(self) -> Self:
+        """A started study's wording holds the defaults of its time, with their placeholders."""
+        if not self.recorded.given_keys:
+            self.wording.check_placeholders()
         return self
 
     @model_validator(mode="after")
@@ -117,7 +135,7 @@ class Settings(Section):
 
     @property
     def n_people(self) -> int:
-        """The fewest workers who can fill every slot."""
+        """A number of workers who fill every slot, in whatever order they come."""
         return count_people(self.arm, self.crowd)
 
     @property
@@ -149,6 +167,19 @@ class Settings(Section):
             arms.append(arm.model_copy(update={"marks": arm.marks or default}))
         return self.model_copy(update={"arm": tuple(arms)})
 
+    def fix_defaults(self) -> Self:
+        """Return the settings as a study starts with them, with all wording and marks set."""
+        started = self.record(given_keys=self.list_given_keys()).fix_marks()
+        return started.model_copy(update={"wording": Wording(**self.wording.model_dump())})
+
+    def record(self, **facts: Any) -> Self:
+        """Return the settings with these fields of `recorded` set."""
+        return self.model_copy(update={"recorded": self.recorded.model_copy(update=facts)})
+
+    def list_given_keys(self) -> tuple[str, ...]:
+        """Return the keys that were not left to their defaults, written as in `list_changes`."""
+        return tuple(self._flatten(exclude_unset=True))
+
     def get_arm(self, name: str) -> Arm:
         """Return the arm of this name, which must exist."""
         return next(arm for arm in self.arm if arm.name == name)
@@ -167,10 +198,10 @@ class Settings(Section):
         """Return the settings as JSON values, in the form in which they are stored.
 
         Defaults are written out, so that a later release with other defaults runs the same study.
-        The wording is the exception: it holds only what the researcher changed.
+        Of the wording, that goes for the texts that existed when the study started.
         """
         values = self.model_dump(mode="json")
-        values["wording"] = self.wording.model_dump(mode="json", exclude_defaults=True)
+        values["wording"] = self.wording.model_dump(mode="json", exclude_unset=True)
         return values
 
     def list_changes(self, new: "Settings") -> dict[str, tuple[Any, Any]]:
@@ -179,13 +210,17 @@ class Settings(Section):
         Keys are written as in messages, such as "arm[1].workers". The value of a key that one
         side lacks is None.
         """
-        before = dict(_flatten(self.dump()))
-        after = dict(_flatten(new.dump()))
+        before = self._flatten()
+        after = new._flatten()
         changes = {}
         for key in before | after:
             if before.get(key) != after.get(key):
                 changes[key] = (before.get(key), after.get(key))
         return changes
+
+    def _flatten(self, *, exclude_unset: bool = False) -> dict[str, Any]:
+        values = self.model_dump(mode="json", exclude={"recorded"}, exclude_unset=exclude_unset)
+        return dict(_flatten(values))
 
 
 def _flatten(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:

@@ -9,7 +9,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Self
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, exists, select
 from sqlalchemy.exc import IntegrityError, OperationalError
 
 from crowdclean.core.documents import Dataset
@@ -85,9 +85,12 @@ class Store:
             return list(connection.scalars(select(studies.c.name).order_by(studies.c.id)))
 
     def list_with_ready_models(self) -> list[StoredStudy]:
-        """Return the live studies in which a model waits to be trained."""
-        waiting = select(schema.models.c.study_id).where(schema.models.c.state == ModelState.READY)
-        query = select(studies.c.name).where(studies.c.id.in_(waiting), ~studies.c.simulated)
+        """Return the studies in which a model waits for a server to train it."""
+        models = schema.models
+        # A simulation trains its own models, except those that an exclusion has queued again.
+        is_ours = ~studies.c.simulated | (models.c.version > 0)
+        is_waiting = (models.c.study_id == studies.c.id) & (models.c.state == ModelState.READY)
+        query = select(studies.c.name).where(exists().where(is_waiting, is_ours))
         with self.begin(write=False) as connection:
             names = connection.scalars(query).all()
         return [self.get_study(name) for name in names]

@@ -95,6 +95,11 @@ class StoredStudy:
     secret: str = field(repr=False)
     started_at: float
 
+    @property
+    def is_of_first_release(self) -> bool:
+        """Whether release 0.1 started it, which read some files differently."""
+        return self.versions["crowdclean"].startswith("0.1.")
+
     def read(self) -> AbstractContextManager[Transaction]:
         """Open a transaction that only reads."""
         return self._open(write=False)

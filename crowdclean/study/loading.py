@@ -2,19 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from sklearn.utils import get_tags
 
-from crowdclean.core.documents import TRAIN, Dataset
-from crowdclean.core.errors import ModelError, SettingsError, suggest
+from crowdclean.core.documents import Dataset
+from crowdclean.core.errors import ModelError, SettingsError
+from crowdclean.core.time_limit import TimeLimit
 from crowdclean.explainers.methods import REQUIREMENTS
 from crowdclean.modalities import get_modality
-from crowdclean.models.estimators import build_estimator, list_steps
-from crowdclean.settings import Arm, Settings, find_study_file, parse_settings, read_settings
-from crowdclean.study.dataset import hash_dataset, load_dataset
+from crowdclean.modalities.text.probing import learns_from_text
+from crowdclean.models.estimators import build_estimator, list_steps, takes_text
+from crowdclean.settings import Arm, Settings
+from crowdclean.settings.design import MODEL_KINDS
+from crowdclean.study.dataset import hash_dataset
+from crowdclean.study.names import require_distinct_names
+from crowdclean.study.study_file import read_study_file
 from crowdclean.tasks import get_task_kind
 
 
@@ -80,21 +85,25 @@ def load_study(study: StudySource) -> Study:
     if isinstance(study, Study):
         return study
 
-    frames: dict[str, Any] = {}
-    if isinstance(study, Mapping):
-        source = "The study"
-        folder = Path.cwd()
-        settings = parse_settings(Settings, _extract_frames(study, frames), source=source)
-    else:
-        path = find_study_file(study)
-        source = str(path)
-        folder = path.resolve().parent
-        settings = read_settings(path)
+    file = read_study_file(study)
+    require_distinct_names(file.settings, file.source)
+    require_suitable(file.settings, file.folder, file.source)
+    dataset = file.read_data()
+    settings = file.settings
+    if _reads_text_unannounced(settings, file.folder, dataset):
+        settings = settings.record(reads_text=True)
+        require_suitable(settings, file.folder, file.source)
+    return Study(settings, dataset, file.folder)
 
-    require_suitable(settings, folder, source)
-    dataset = load_dataset(settings, folder, frames)
-    _require_known_classes(settings, dataset, source)
-    return Study(settings, dataset, folder)
+
+def _reads_text_unannounced(settings: Settings, folder: Path, dataset: Dataset) -> bool:
+    if settings.model.kind in MODEL_KINDS or settings.data.modality != "text":
+        return False
+    estimator = build_estimator(settings, folder)
+    if takes_text(estimator):
+        return False
+    limit = TimeLimit(settings.training_minutes, "the uncleaned model")
+    return limit.call(partial(learns_from_text, estimator, dataset.train))
 
 
 def require_suitable(settings: Settings, folder: Path, source: str) -> None:
@@ -162,36 +171,3 @@ def _require_suitable_arm(arm: Arm, settings: Settings, estimator: Any) -> None:
             '"focus" scales words, which tables, forests and whole pipelines do not allow. '
             'Use "remove".'
         )
-
-
-def _require_known_classes(settings: Settings, dataset: Dataset, source: str) -> None:
-    for name in settings.wording.labels:
-        if name not in dataset.classes:
-            raise SettingsError(
-                f"{source}: wording.labels: there is no class {name!r}. "
-                f"{suggest(name, dataset.classes)}"
-            )
-
-
-def _extract_frames(value: Any, frames: dict[str, Any], key: str = TRAIN) -> Any:
-    """Return the settings as a study file could hold them, and move their DataFrames to `frames`.
-
-    Each DataFrame is replaced by its name in `frames`, and each `Path` by a string.
-
-    Args:
-        value: The settings, or a part of them.
-        frames: The DataFrames found so far, by name.
-        key: The key under which `value` stands. It goes into a DataFrame's name.
-    """
-    is_frame = hasattr(value, "itertuples")  # This spares the web server from importing pandas.
-    if is_frame:
-        name = f"DataFrame {len(frames) + 1} ({key})"
-        frames[name] = value
-        return name
-    if isinstance(value, Mapping):
-        return {name: _extract_frames(inner, frames, name) for name, inner in value.items()}
-    if isinstance(value, list | tuple):
-        return [_extract_frames(inner, frames, key) for inner in value]
-    if isinstance(value, Path):
-        return str(value)
-    return value

@@ -1,30 +1,20 @@
 """A study whose documents are encoded once, so that any of its models can be trained quickly."""
 
-from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, Self
 
-import numpy as np
-import regex
-
-from crowdclean.core.documents import Split
-from crowdclean.core.errors import DataError, SettingsError
 from crowdclean.core.values import UNCLEANED, Array, Scores
-from crowdclean.core.votes import MARK_EVIDENCE, Decisions
-from crowdclean.core.words import split_words
+from crowdclean.core.votes import Decisions
 from crowdclean.modalities import get_modality
-from crowdclean.modalities.learner import ORIGINAL_TRAIN, Learner, TrainedModel
+from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.baselines import SentenceBaseline
 from crowdclean.models.effects import EFFECTS
-from crowdclean.models.effects.weighting import Weighting
 from crowdclean.models.scoring import encode_labels, score
-from crowdclean.settings import Arm, Gold, Settings
-from crowdclean.settings.design import MODEL_KINDS
+from crowdclean.settings import Arm, Settings
+from crowdclean.study.gold import find_listed, train_gold
 from crowdclean.study.loading import Study
-
-_PATTERN_SECONDS = 5
 
 
 class Evaluation(NamedTuple):
@@ -59,7 +49,9 @@ class PreparedStudy:
         self.dataset = study.dataset
         self.folder = study.folder
         self.modality = get_modality(study.settings)
-        self.learner = self._make_learner(self.dataset.train, self.dataset.held_out)
+        self.learner = self.modality.make_learner(
+            self.settings, self.folder, self.dataset.train, self.dataset.held_out
+        )
         self.sentence_baseline = SentenceBaseline(self.dataset, self.folder)
         self.truth = {
             name: encode_labels(split.labels, self.dataset.classes)
@@ -67,16 +59,10 @@ class PreparedStudy:
         }
 
     def warm_up(self) -> Self:
-        """Do now what every process would otherwise repeat, and raise what would fail later."""
-        # A researcher's own model or arguments show their faults only in training.
-        if self.settings.model.params or self.settings.model.kind not in MODEL_KINDS:
-            self.train_uncleaned()
+        """Do now what every process would otherwise repeat. No model is trained."""
         for arm in self.settings.arm:
             if arm.effect == "focus":
                 self.learner.describe_features(arm.embeddings)
-        for gold in self.settings.gold:
-            if gold.word_list:
-                self.find_listed(gold.word_list)
         if self.settings.encoder:
             self.sentence_baseline.embed(self.settings.encoder)
         return self
@@ -86,7 +72,9 @@ class PreparedStudy:
         other = copy(self)
         other.settings = settings
         other.learner = copy(self.learner)
-        other.learner.settings = settings
+        # The learner goes on reading documents, and building its estimator, as it began to.
+        kept = {"data": self.learner.settings.data, "recorded": self.learner.settings.recorded}
+        other.learner.settings = settings.model_copy(update=kept)
         return other
 
     def train(self, arm: Arm, decisions: Decisions) -> TrainedModel:
@@ -103,22 +91,7 @@ class PreparedStudy:
 
     def train_gold(self, name: str) -> TrainedModel:
         """Return the gold standard of this name."""
-        gold = self.settings.get_gold(name)
-        learner = self._make_gold_learner(gold)
-        if gold.keep:
-            listed = self.find_listed(gold.keep)
-            is_kept = [feature in listed for feature in learner.features]
-            return learner.train(Weighting(np.array(is_kept, dtype=float)), closed=True)
-
-        # A model that reads meaning can read words that its training lacks, so these need vetoes.
-        removed = set(self.learner.features) - set(learner.features)
-        if gold.remove:
-            lines = self.dataset.lists[gold.remove]
-            removed |= self.find_listed(gold.remove)
-            removed |= self.modality.find_listed(lines, split_words("\n".join(lines)))
-        is_kept = [feature not in removed for feature in learner.features]
-        vetoes = dict.fromkeys(sorted(removed), -MARK_EVIDENCE)
-        return learner.train(Weighting(np.array(is_kept, dtype=float), vetoes))
+        return train_gold(self.settings.get_gold(name), self.dataset, self.learner)
 
     def train_reference(self, name: str) -> TrainedModel:
         """Return a model that needs no votes: "uncleaned", or a gold standard by its name."""
@@ -140,44 +113,4 @@ class PreparedStudy:
 
     def find_listed(self, list_name: str) -> set[str]:
         """Return the features that a word list names. Its name is as in the study file."""
-        listed = self.modality.find_listed(self.dataset.lists[list_name], self.learner.features)
-        if not listed:
-            raise DataError(
-                f"{list_name}: none of its entries is in the training data. "
-                "Check that it is the right list."
-            )
-        return listed
-
-    def _make_learner(self, train: Split, others: dict[str, Split]) -> Learner:
-        return self.modality.make_learner(self.settings, self.folder, train, others)
-
-    def _make_gold_learner(self, gold: Gold) -> Learner:
-        """Return a learner for the gold standard's training documents, if it has its own.
-
-        Patterns and a cleaned file change the training documents, and no held-out ones.
-        """
-        if gold.train:
-            train = self.dataset.gold_train[gold.name]
-        elif gold.patterns:
-            train = _cut_patterns(self.dataset.train, gold.patterns)
-        else:
-            return self.learner
-        others = {ORIGINAL_TRAIN: self.dataset.train, **self.dataset.held_out}
-        return self._make_learner(train, others)
-
-
-def _cut_patterns(split: Split, patterns: Sequence[str]) -> Split:
-    texts = list(map(str, split.contents))
-    for pattern in patterns:
-        texts = [_cut_matches(pattern, text) for text in texts]
-    return replace(split, contents=tuple(texts))
-
-
-def _cut_matches(pattern: str, text: str) -> str:
-    try:
-        return regex.sub(pattern, " ", text, flags=regex.MULTILINE, timeout=_PATTERN_SECONDS)
-    except TimeoutError:
-        raise SettingsError(
-            f"The gold pattern {pattern!r} took over {_PATTERN_SECONDS} seconds on one document. "
-            "Rewrite it so that no repeated part can match the same text in several ways."
-        ) from None
+        return find_listed(list_name, self.dataset, self.learner)

@@ -8,8 +8,8 @@ from crowdclean.models.effects.weighting import Weighting, compute_weights, list
 
 
 def weigh(
-    features: Sequence[str], decisions: Decisions, describe: Callable[[], Description]
+    features: Sequence[str], decisions: Decisions, describe: Callable[[], Description] | None = None
 ) -> Weighting:
-    """Return 0 for each vetoed feature, and 1 for every other."""
+    """Return 0 for each vetoed feature, and 1 for every other. None needs describing."""
     evidence = list_evidence(features, decisions.evidence)
     return Weighting(compute_weights(evidence, None), decisions.evidence)

@@ -1,8 +1,6 @@
 """Every word that a worker reads. A study can replace any of it, for another language too."""
 
-from typing import Literal, Self
-
-from pydantic import model_validator
+from typing import Literal
 
 from crowdclean.core.errors import suggest
 from crowdclean.settings.wording.explanations import ExplanationWording
@@ -22,14 +20,18 @@ class Wording(ExplanationWording, TaskWording, StageWording):
     language: str = "en"
     direction: Literal["ltr", "rtl"] = "ltr"
 
-    @model_validator(mode="after")
-    def _check_placeholders(self) -> Self:
-        """Refuse a placeholder that the default lacks. If it has none, braces are plain text."""
+    def check_placeholders(self) -> None:
+        """Refuse a placeholder that the default lacks. If it has none, braces are plain text.
+
+        Raises:
+            ValueError: A text has one. A validator turns that into a message.
+        """
         for key in self.model_fields_set:
             known = PLACEHOLDER.findall(str(Wording.model_fields[key].default))
             if not known:
                 continue
             for name in PLACEHOLDER.findall(str(getattr(self, key))):
                 if name not in known:
-                    raise ValueError(f"{key} has no placeholder {{{name}}}. {suggest(name, known)}")
-        return self
+                    raise ValueError(
+                        f"wording: {key} has no placeholder {{{name}}}. {suggest(name, known)}"
+                    )

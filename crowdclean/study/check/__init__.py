@@ -2,10 +2,12 @@
 
 from crowdclean.study.check.data import describe_data, find_flaws
 from crowdclean.study.check.effort import estimate_effort
-from crowdclean.study.check.findings import CheckResult, Finding
+from crowdclean.study.check.findings import CheckResult, Finding, make_warning
+from crowdclean.study.check.gold import describe_gold
 from crowdclean.study.check.suitability import assess_suitability
 from crowdclean.study.loading import StudySource, load_study
 from crowdclean.study.prepared import PreparedStudy
+from crowdclean.study.rehearsal import Rehearsal
 
 __all__ = ["CheckResult", "Finding", "check"]
 
@@ -13,14 +15,15 @@ __all__ = ["CheckResult", "Finding", "check"]
 def check(study: StudySource) -> CheckResult:
     """Return what a researcher should know about a study before it starts.
 
-    The check trains the uncleaned model, stores no study, and answers four questions:
+    The check trains the uncleaned model and every gold standard, stores no study, and answers four
+    questions:
 
     1. Can the data be read? It counts documents, classes and features.
     2. Is it sound? It looks for empty, duplicate and leaked documents, conflicting labels and
        rare classes.
-    3. Does it suit the question? It scores the model in and out of domain, and the baselines that
-       a crowd would have to beat. It names the features that the model leans on, and looks for
-       personal data that workers could see.
+    3. Does it suit the question? It scores the model in and out of domain, the gold standards, and
+       the baselines that a crowd would have to beat. It names the features that the model leans
+       on, and looks for personal data that workers could see.
     4. What will it take? It estimates tasks, workers, time and cost.
 
     Args:
@@ -46,10 +49,14 @@ def check(study: StudySource) -> CheckResult:
     """
     study = load_study(study)
     prepared = PreparedStudy(study).warm_up()
+    rehearsal = Rehearsal(prepared)
+    suitability = assess_suitability(prepared)
+    suitability += describe_gold(rehearsal.gold_scores, study.settings.main_split)
+    suitability += map(make_warning, rehearsal.warnings)
     steps = {
         "Can the data be read?": describe_data(prepared),
         "Is it sound?": find_flaws(study.dataset, prepared.modality),
-        "Does it suit the question?": assess_suitability(prepared),
+        "Does it suit the question?": suitability,
         "What will it take?": estimate_effort(study.settings),
     }
     return CheckResult(steps)

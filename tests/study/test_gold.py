@@ -30,7 +30,7 @@ def test_each_kind_of_gold_standard_cleans_as_it_says():
 
 
 def test_a_pattern_that_never_ends_is_an_error(monkeypatch):
-    monkeypatch.setattr("crowdclean.study.prepared._PATTERN_SECONDS", 0.05)
+    monkeypatch.setattr("crowdclean.study.gold._PATTERN_SECONDS", 0.05)
     posts = label_texts(["aa" * 40 + "!"], ["bb"])
     study = describe_study(gold=[{"name": "g", "patterns": ["(a|aa)+$"]}], data={"train": posts})
     prepared = PreparedStudy(load_study(study))

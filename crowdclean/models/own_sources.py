@@ -1,0 +1,153 @@
+"""Reading the code of a researcher's own model, so that it can be frozen with the study."""
+
+import ast
+import hashlib
+import sys
+from collections.abc import Iterator
+from importlib import invalidate_caches
+from importlib.machinery import EXTENSION_SUFFIXES
+from importlib.util import decode_source, find_spec
+from pathlib import Path
+
+from crowdclean.core.errors import ModelError
+from crowdclean.settings import Settings
+from crowdclean.settings.design import MODEL_KINDS
+from crowdclean.settings.recorded import OwnModule
+
+# Upgrading these is no change of the researcher's model, as it is none of a built-in one. The
+# running script cannot be imported a second time.
+_NEVER_FROZEN = {"crowdclean", "sklearn", "__main__", *sys.stdlib_module_names}
+
+
+def record_code(settings: Settings, folder: Path) -> Settings:
+    """Return the settings with the code of their `model.kind` in `recorded`.
+
+    Code that is there already stays. A new study has none yet, nor has one of release 0.1.
+
+    Raises:
+        ModelError: One of the researcher's modules is not valid Python.
+    """
+    if settings.model.kind in MODEL_KINDS or settings.recorded.code_hashes:
+        return settings
+    invalidate_caches()  # A module may have been written since Python last looked.
+    name = settings.model.kind.partition(":")[0]
+    modules = _read_modules(name, folder)
+    package_hash = None if modules else hash_package(settings.model.kind)
+    return settings.record(own_modules=modules, package_hash=package_hash)
+
+
+def hash_package(kind: str) -> str | None:
+    """Return the SHA-256 of the code in the installed package that holds this kind of model."""
+    top_name = kind.partition(":")[0].partition(".")[0]
+    file = _find_imported_file(top_name)
+    if file is None:
+        return None
+    digest = hashlib.sha256()
+    for own_file in _list_files(file):
+        if own_file.suffix == ".py":
+            digest.update(own_file.read_bytes())
+    return digest.hexdigest()
+
+
+def _read_modules(first_name: str, folder: Path) -> dict[str, OwnModule]:
+    """Return this module and those that it imports, also inside functions, except libraries."""
+    modules = {}
+    seen = set()
+    waiting = [first_name]
+    while waiting:
+        name = waiting.pop()
+        if not name or name in seen:
+            continue
+        seen.add(name)
+        waiting.append(name.rpartition(".")[0])
+        file = _find_own_file(name, folder)
+        if file is None:
+            continue
+        source, tree = _parse(file)
+        package = name if file.name == "__init__.py" else name.rpartition(".")[0]
+        waiting += _list_imports(tree, package)
+        if file.is_relative_to(folder):
+            file = file.relative_to(folder)
+        modules[name] = OwnModule(file.as_posix(), source)
+    return dict(sorted(modules.items()))
+
+
+def _parse(file: Path) -> tuple[str, ast.Module]:
+    """A folder without `__init__.py` is a package too, whose own code is empty."""
+    try:
+        source = decode_source(file.read_bytes()) if file.exists() else ""
+        return source, ast.parse(source, file.name)
+    except (SyntaxError, ValueError, OSError) as error:
+        raise ModelError(f"{file} cannot be read as Python: {error}. Correct it.") from None
+
+
+def _list_imports(tree: ast.Module, package: str) -> Iterator[str]:
+    """Yield every name that may be an imported module: `from a import b` gives "a.b"."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = package.rsplit(".", node.level - 1)[0] if node.level else ""
+            for alias in node.names:
+                yield ".".join(filter(None, [base, node.module, alias.name]))
+
+
+def _find_own_file(name: str, folder: Path) -> Path | None:
+    top_name, *inner_names = name.split(".")
+    top_path = _find_own_path(top_name, folder)
+    if top_path is None:
+        return None
+    path = top_path.joinpath(*inner_names)
+    if path.is_dir() and not _find_source(path):
+        return path / "__init__.py"
+    return _find_source(path)
+
+
+def _find_own_path(top_name: str, folder: Path) -> Path | None:
+    """Return where a top-level module is, without `.py`, or None if it is not the researcher's.
+
+    As for a script, what lies beside the study file comes first, but a plain folder comes last.
+    """
+    beside = folder / top_name
+    if _find_source(beside):
+        return beside
+    if top_name in _NEVER_FROZEN:
+        return None
+    file = _find_imported_file(top_name)
+    if file is None:
+        return beside if any(beside.rglob("*.py")) else None
+    path = file.parent if file.stem == "__init__" else file.with_suffix("")
+    is_installed = any(path.parent.glob("*.dist-info"))
+    if is_installed or _has_compiled_code(file):
+        return None
+    return path
+
+
+def _find_source(path: Path) -> Path | None:
+    for file in (path / "__init__.py", path.with_name(f"{path.name}.py")):
+        if file.is_file():
+            return file
+    return None
+
+
+def _find_imported_file(top_name: str) -> Path | None:
+    if top_name in _NEVER_FROZEN:
+        return None
+    try:
+        spec = find_spec(top_name)
+    except ValueError:  # The module was made in memory.
+        return None
+    if spec is None or not spec.has_location or spec.origin is None:
+        return None
+    return Path(spec.origin)
+
+
+def _list_files(file: Path) -> list[Path]:
+    """Return this module's file or, if it opens a package, every file of that."""
+    if file.stem == "__init__":
+        return sorted(file.parent.rglob("*"))
+    return [file]
+
+
+def _has_compiled_code(file: Path) -> bool:
+    return any(own_file.suffix in EXTENSION_SUFFIXES for own_file in _list_files(file))

@@ -1,0 +1,41 @@
+"""What is noted beside a study file's keys when it is read, so that the study can be frozen."""
+
+import hashlib
+from typing import NamedTuple
+
+from crowdclean.settings.section import Section
+
+
+class OwnModule(NamedTuple):
+    """One of a researcher's own Python modules.
+
+    Attributes:
+        file: Its path, which is relative to the study file if it lies in that folder.
+        source: Its code.
+    """
+
+    file: str
+    source: str
+
+
+class Recorded(Section):
+    """What a study rests on beside the values of its keys. A study file cannot set any of it."""
+
+    given_keys: tuple[str, ...] = ()
+    """The keys that the study file set. All others were left to their defaults."""
+    own_modules: dict[str, OwnModule] = {}
+    """The researcher's modules that `model.kind` needs, by name. Release 0.1 recorded none."""
+    package_hash: str | None = None
+    """The SHA-256 of the package's code, if `model.kind` is in an installed one."""
+    reads_text: bool = False
+    """Whether the researcher's classifier takes raw text, though nothing in its build shows it."""
+
+    @property
+    def code_hashes(self) -> dict[str, str]:
+        """The SHA-256 of the model's code, by the name of each part of it."""
+        hashes = {}
+        for name, module in self.own_modules.items():
+            hashes[f"the module {name!r}"] = hashlib.sha256(module.source.encode()).hexdigest()
+        if self.package_hash:
+            hashes["the model's package"] = self.package_hash
+        return hashes

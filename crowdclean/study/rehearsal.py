@@ -1,0 +1,110 @@
+"""Training the models that need no votes before a study starts, to meet their faults early."""
+
+import logging
+from collections.abc import Callable
+from functools import cached_property, partial
+
+import numpy as np
+
+from crowdclean.core.errors import CrowdcleanError, ModelError
+from crowdclean.core.threads import one_thread
+from crowdclean.core.time_limit import TimeLimit, TimeLimitError
+from crowdclean.core.values import Scores
+from crowdclean.modalities.learner import TrainedModel
+from crowdclean.settings import Gold
+from crowdclean.settings.design import MODEL_KINDS
+from crowdclean.study.gold import require_sound_definition
+from crowdclean.study.prepared import Evaluation, PreparedStudy
+
+logger = logging.getLogger(__name__)
+
+_RANDOMNESS_WARNING = (
+    "Trained twice on the same documents, the model gave different predictions: it draws random "
+    "numbers that the study's seed does not reach. Its scores then partly show chance, and a model "
+    "that is exported or replayed will not be the one that was scored. "
+    "Give it a random_state parameter, and draw from that alone."
+)
+
+
+def rehearse(prepared: PreparedStudy) -> None:
+    """Refuse a new study whose model or gold standards are at fault, and log any warning.
+
+    Raises:
+        CrowdcleanError: As for `Rehearsal`.
+    """
+    for warning in Rehearsal(prepared).warnings:
+        logger.warning("%s: %s", prepared.settings.name, warning)
+
+
+class Rehearsal:
+    """What training shows of a study that has not started. Each model has the study's time limit.
+
+    Attributes:
+        warnings: What the researcher should know, though the study can run.
+        gold_scores: The scores of each gold standard that is a model, by its name.
+
+    Raises:
+        CrowdcleanError: The model cannot be trained, or a gold standard cannot be trained or
+            changes nothing.
+    """
+
+    def __init__(self, prepared: PreparedStudy) -> None:
+        self._prepared = prepared
+        self.warnings = self._try_model()
+        self.gold_scores: dict[str, Scores] = {}
+        for gold in prepared.settings.trained_gold:
+            self.gold_scores[gold.name] = self._try_gold(gold)
+
+    @cached_property
+    def _uncleaned(self) -> Evaluation:
+        return self._evaluate(self._prepared.train_uncleaned, "the uncleaned model")
+
+    def _try_model(self) -> list[str]:
+        """A researcher's own model or arguments show their faults only in training."""
+        model = self._prepared.settings.model
+        if model.kind in MODEL_KINDS and not model.params:
+            return []
+        first = self._uncleaned
+        if model.kind in MODEL_KINDS:
+            return []
+        second = self._evaluate(self._prepared.train_uncleaned, "the uncleaned model")
+        return [] if _predict_alike(first, second) else [_RANDOMNESS_WARNING]
+
+    def _try_gold(self, gold: Gold) -> Scores:
+        uncleaned = self._uncleaned
+        subject = f"the gold standard {gold.name!r}"
+        try:
+            require_sound_definition(gold, self._prepared.dataset, self._prepared.learner)
+            evaluation = self._evaluate(partial(self._train_gold, gold), subject)
+        except TimeLimitError:
+            raise
+        except CrowdcleanError as error:
+            raise type(error)(f"gold {gold.name!r}: {error}") from error
+        if _predict_alike(evaluation, uncleaned):
+            raise ModelError(
+                f"gold {gold.name!r}: it changes nothing, since its model gives every held-out "
+                "document the same probabilities as the uncleaned one. "
+                "Have it take out something that the model uses, or remove it."
+            )
+        return evaluation.scores
+
+    def _train_gold(self, gold: Gold) -> TrainedModel:
+        model = self._prepared.train_gold(gold.name)
+        if model.is_empty:
+            raise ModelError("it leaves the model nothing to learn from. Have it take out less.")
+        return model
+
+    def _evaluate(self, train: Callable[[], TrainedModel], subject: str) -> Evaluation:
+        def train_and_evaluate() -> Evaluation:
+            with one_thread():
+                return self._prepared.evaluate(train())
+
+        limit = TimeLimit(self._prepared.settings.training_minutes, subject)
+        return limit.call(train_and_evaluate)
+
+
+def _predict_alike(first: Evaluation, second: Evaluation) -> bool:
+    for split, probabilities in first.probabilities.items():
+        if not np.allclose(probabilities, second.probabilities[split], rtol=0, atol=1e-9):
+            return False
+    return True
