@@ -60,12 +60,18 @@ def free(name: Name, worker: Worker, db: Database = None) -> None:
 
 def readmit(name: Name, worker: Worker, db: Database = None) -> None:
     """Let a worker in again, such as one who has changed browsers or was turned away."""
+    from crowdclean.recruitment.invitations import recall_server_url
+    from crowdclean.recruitment.links import make_return_link
     from crowdclean.runner import readmit_worker
 
-    record = readmit_worker(find_study(name, db), worker)
+    study = find_study(name, db)
+    server_url = recall_server_url(study)
+    record = readmit_worker(study, worker)
     say(f"{worker} is readmitted, at the stage “{record.stage}”.")
     if record.exclusion:
         say("They are excluded, so they get no new task.")
+    say("This link opens their place in any browser, so send it to nobody else:")
+    say(make_return_link(study, record, server_url))
 
 
 def retry(name: Name, db: Database = None) -> None:

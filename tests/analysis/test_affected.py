@@ -5,7 +5,6 @@ import pytest
 from crowdclean import runner
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.report.results import Results
-from tests.support.hand_built import list_rows
 from tests.support.studies import RELEVANT, arrive, send, start, train_all
 
 ARM = {"branches": [3, 1], "workers": 2, "aggregate": "dawid-skene", "explainer": "contributions"}
@@ -70,11 +69,14 @@ def test_work_on_discarded_models_teaches_no_reliability(sqlite_store):
 
 def test_models_whose_workers_saw_a_changed_model_are_marked(sqlite_store):
     study = run_study(sqlite_store)
+    before = list_decisions(Snapshot(study))
     exclude(study)
     results = Results(Snapshot(study))
+    after = list_decisions(results.snapshot)
+    changed = [name for name in ("crowd/2", "crowd/3") if after[name] != before[name]]
+    assert changed
     for shown in (results, results.replay(jobs=1)):
-        marked = shown.models.query("affected_by_exclusion")
-        assert list_rows(marked, "model") == [("crowd/2.1",), ("crowd/3.1",)]
+        assert shown.models.query("affected_by_exclusion")["parent"].tolist() == changed
 
 
 def test_a_majority_has_nothing_to_retrain_or_mark(sqlite_store):
@@ -113,5 +115,5 @@ def test_what_the_first_release_left_is_marked_and_a_replay_mends_it(excluded_by
     results = Results(Snapshot(excluded_by_first_release))
     assert results.models["affected_by_exclusion"].sum() == 4
     again = results.replay(jobs=1)
-    assert again.models["affected_by_exclusion"].sum() == 2
+    assert set(again.models.query("affected_by_exclusion")["round"]) == {2}
     assert "without the excluded work" in again.snapshot.reanalysis

@@ -42,5 +42,7 @@ def test_a_worker_who_declined_can_be_readmitted(run):
     with Store("crowdclean.db") as store:
         study = start(store)
         runner.answer_consent(study, runner.join(study, "p1").id, agreed=False)
-    assert "p1 is readmitted, at the stage “consent”." in run("readmit", "tiny", "p1")
+    printed = run("readmit", "tiny", "p1").splitlines()
+    assert printed[0] == "p1 is readmitted, at the stage “consent”."
+    assert printed[-1].startswith("http://127.0.0.1:8000/")
     assert "no worker 'p2'" in run("readmit", "tiny", "p2")

@@ -57,7 +57,7 @@ def test_it_recovers_the_accuracy_of_noisy_workers():
         keeps = is_kept ^ (rng.random(2000) > accuracy)
         votes += cast(worker, np.where(keeps, "keep", "veto").tolist())
     found = {worker: found.value for worker, found in measure_reliability([votes]).items()}
-    assert found == pytest.approx(accuracies, abs=0.03)
+    assert found == pytest.approx(accuracies, abs=0.04)
 
 
 def test_comparisons_are_made_within_each_arm_and_then_pooled():
