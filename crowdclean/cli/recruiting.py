@@ -1,5 +1,6 @@
 """Commands for links, Prolific and pay."""
 
+import logging
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,35 +8,43 @@ import typer
 
 from crowdclean.cli.options import Database, Name, Yes, find_study
 from crowdclean.cli.printing import print_csv, say
+from crowdclean.core.errors import PlatformError, SettingsError
 from crowdclean.core.states import Outcome
 
 if TYPE_CHECKING:
     from crowdclean.recruitment.payments import Debt
     from crowdclean.storage import StoredStudy
 
+logger = logging.getLogger(__name__)
+
 
 def links(
     name: Name,
     url: Annotated[
-        str, typer.Option(help="The server's address, if the study file has no public_url.")
-    ] = "http://127.0.0.1:8000",
+        str | None,
+        typer.Option(
+            help="The server's address, if the study file has no public_url.",
+            show_default="where it was last served",
+        ),
+    ] = None,
     db: Database = None,
 ) -> None:
     """Print the link and codes to give a platform or, as CSV, each listed person's link."""
-    import pandas as pd
+    from crowdclean.recruitment.invitations import make_invitation, recall_server_url
 
-    from crowdclean.recruitment.links import TICKET, list_tickets, make_join_link
-
+    if url and not url.startswith(("http://", "https://")):
+        raise SettingsError(f"--url {url}: it must begin with http:// or https://. Add that.")
     study = find_study(name, db)
-    link = make_join_link(study, url)
-    rows = []
-    for ticket, participant in list_tickets(study).items():
-        rows.append({"participant": participant, "link": f"{link}?{TICKET}={ticket}"})
-    if rows:
-        print_csv(pd.DataFrame(rows))
-    else:
-        say(link)
-        _print_codes(study)
+    last_served_at = recall_server_url(study)
+    server_url = url or last_served_at
+    invitation = make_invitation(study, server_url)
+    if invitation.link is None:
+        _print_personal_links(study, server_url)
+        return
+    say(invitation.link)
+    _print_codes(study)
+    if invitation.advice:
+        logger.warning("%s", invitation.advice)
 
 
 def draft(name: Name, db: Database = None) -> None:
@@ -53,15 +62,23 @@ def publish(name: Name, yes: Yes = False, db: Database = None) -> None:
     if not yes:
         typer.confirm("Publish it, and spend up to the budget?", abort=True)
     with Prolific() as prolific:
-        listing.publish(study, prolific)
-    say("Published. Keep the server running: it opens places as slots become ready.")
+        is_new = listing.publish(study, prolific)
+    if is_new:
+        say("Published. Keep the server running: it opens places as slots become ready.")
+    else:
+        say("It had been published or scheduled before, so nothing has changed.")
 
 
 def owed(name: Name, db: Database = None) -> None:
     """Print, as CSV, everyone who is owed pay or credit, and whether they have been approved."""
-    from crowdclean.recruitment.payments import list_debts
+    from crowdclean.recruitment import payments
 
-    _print_debts(list_debts(find_study(name, db)))
+    study = find_study(name, db)
+    try:
+        payments.refresh_debts(study)
+    except PlatformError as error:
+        logger.warning("This list may miss what you have paid on Prolific. %s", error)
+    _print_debts(payments.list_debts(study))
 
 
 def approve(name: Name, yes: Yes = False, db: Database = None) -> None:
@@ -69,19 +86,33 @@ def approve(name: Name, yes: Yes = False, db: Database = None) -> None:
     from crowdclean.recruitment import payments
 
     study = find_study(name, db)
-    unpaid = [debt for debt in payments.list_debts(study) if not debt.approved]
+    payments.refresh_debts(study)
+    before = payments.list_debts(study)
     if not yes:
-        typer.confirm(f"Approve the {len(unpaid)} who are owed?", abort=True)
+        n_open = sum(debt.is_open for debt in before)
+        typer.confirm(f"Approve the {n_open} who are owed?", abort=True)
     still_owed = payments.approve(study)
-    # More people may have finished in the meantime, so the difference can be negative.
-    n_approved = max(0, len(unpaid) - len(still_owed))
-    say(f"Approved: {n_approved}.")
+    n_approved_before = sum(debt.approved for debt in before)
+    n_approved_now = sum(debt.approved for debt in payments.list_debts(study))
+    say(f"Approved: {n_approved_now - n_approved_before}.")
     if still_owed:
         say(
-            "Still owed. Run this again for those who are active; "
-            "settle with the others on Prolific:"
+            "Still owed. Run this again for those who are active or awaiting review; "
+            "pay the others on Prolific, where a bonus of the full reward settles it:"
         )
         _print_debts(still_owed)
+
+
+def _print_personal_links(study: "StoredStudy", server_url: str) -> None:
+    import pandas as pd
+
+    from crowdclean.recruitment.links import TICKET, list_tickets, make_join_link
+
+    link = make_join_link(study, server_url)
+    rows = []
+    for ticket, participant in list_tickets(study).items():
+        rows.append({"participant": participant, "link": f"{link}?{TICKET}={ticket}"})
+    print_csv(pd.DataFrame(rows))
 
 
 def _print_codes(study: "StoredStudy") -> None:
@@ -98,9 +129,8 @@ def _draft_and_quote(study: "StoredStudy") -> None:
     from crowdclean.recruitment import listing
     from crowdclean.recruitment.prolific import Prolific
 
-    listing.read_reward_and_budget(
-        study
-    )  # Missing pay or budget is refused before Prolific is asked.
+    # Missing pay or budget is refused before Prolific is asked.
+    listing.read_reward_and_budget(study)
     with Prolific() as prolific:
         quote = listing.quote(study, prolific)
         draft = listing.create_draft(study, prolific)

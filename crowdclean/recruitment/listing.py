@@ -116,18 +116,44 @@ def create_draft(study: StoredStudy, prolific: Prolific) -> str:
     return str(draft["id"])
 
 
-def publish(study: StoredStudy, prolific: Prolific) -> None:
+def publish(study: StoredStudy, prolific: Prolific) -> bool:
     """Make the draft public. From here on, the server opens places and money is spent.
 
-    A study that is already published is left as it is.
+    Returns:
+        False if the study had been published or scheduled before. It is then left as it is.
 
     Raises:
-        StudyError: The draft's reward was changed on Prolific, or its places exceed the budget.
+        StudyError: The draft no longer agrees with the study, or its places exceed the budget.
     """
-    reward_cents, budget_cents = read_reward_and_budget(study)
     draft = prolific.read_study(create_draft(study, prolific))
     if draft["status"] != "UNPUBLISHED":
-        return
+        return False
+    _check_draft(study, prolific, draft)
+    prolific.move_study(draft["id"], "PUBLISH")
+    return True
+
+
+def leads_to_study(listed: Any, study: StoredStudy) -> bool:
+    """Return whether the link in Prolific's record of a listing leads to the study's address."""
+    listed_address, _, _ = listed["external_study_url"].partition("?")
+    own_address, _, _ = make_join_link(study, "").partition("?")
+    return bool(listed_address == own_address)
+
+
+def _check_draft(study: StoredStudy, prolific: Prolific, draft: Any) -> None:
+    """Refuse a draft that has been changed in a way that publishing would make permanent."""
+    reward_cents, budget_cents = read_reward_and_budget(study)
+    if not leads_to_study(draft, study):
+        raise StudyError(
+            f"The draft's link is {draft['external_study_url']}. "
+            f"Set it to {make_join_link(study, '')} on Prolific."
+        )
+    limits = draft.get("submissions_config") or {}
+    if limits.get("max_submissions_per_participant") not in (1, None):
+        raise StudyError(
+            "The draft lets a person take part more than once, which would pay them again for "
+            "the same work. Set it back to once on Prolific."
+        )
     if draft["reward"] != reward_cents:
         raise StudyError(
             f"The draft's reward is {draft['reward']} cents, not {reward_cents}. "
@@ -138,7 +164,6 @@ def publish(study: StoredStudy, prolific: Prolific) -> None:
             "The draft's places cost more than the budget. "
             "Set them back to 1 on Prolific, or raise the budget."
         )
-    prolific.move_study(draft["id"], "PUBLISH")
 
 
 def _find_draft(prolific: Prolific, internal_name: str) -> dict[str, Any] | None:
@@ -182,7 +207,7 @@ def _describe_draft(study: StoredStudy) -> dict[str, Any]:
     description = {
         "name": wording.title,
         "internal_name": f"crowdclean {study.name} {sign(study, 'listing')[:12]}",
-        "description": html.escape(consent).replace("\n\n", "<br><br>"),
+        "description": _mark_up(consent),
         "external_study_url": make_join_link(study, ""),
         "prolific_id_option": "url_parameters",
         "total_available_places": 1,
@@ -193,3 +218,9 @@ def _describe_draft(study: StoredStudy) -> dict[str, Any]:
     if recruitment.project:
         description["project"] = recruitment.project
     return description
+
+
+def _mark_up(text: str) -> str:
+    """Return text as HTML with a paragraph for each line. Prolific has no tag for a line break."""
+    lines = [line.strip() for line in text.splitlines()]
+    return "".join(f"<p>{html.escape(line, quote=False)}</p>" for line in lines if line)

@@ -4,16 +4,27 @@ Being owed pay depends neither on whether the work is usable nor on the worker's
 platform. Nothing here rejects anyone or pays a bonus.
 """
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from crowdclean.core.states import Outcome, TaskState
 from crowdclean.recruitment.links import make_code
 from crowdclean.recruitment.listing import read_listing
-from crowdclean.recruitment.prolific import APPROVED, AWAITING_REVIEW, PLACE_GIVEN_UP, Prolific
+from crowdclean.recruitment.prolific import (
+    AWAITING_REVIEW,
+    PAID,
+    PLACE_GIVEN_UP,
+    PROCESSING,
+    Prolific,
+    RefusedError,
+)
+from crowdclean.recruitment.submissions import Submission, group_by_participant, list_submissions
 from crowdclean.runner.leases import end_lease
-from crowdclean.storage import StoredStudy, TaskRecord, WorkerRecord
+from crowdclean.storage import StoredStudy, TaskRecord, Transaction, WorkerRecord
+
+logger = logging.getLogger(__name__)
 
 
 class Debt(NamedTuple):
@@ -26,7 +37,7 @@ class Debt(NamedTuple):
         why: "did the task", "sent late" or "found no slot".
         usable: Whether any of their work was accepted.
         platform_status: Their submission's status when Prolific was last asked.
-        approved: Whether they have been approved for payment.
+        approved: Whether they have been approved for payment, or paid in full by a bonus.
     """
 
     worker: str
@@ -36,6 +47,11 @@ class Debt(NamedTuple):
     usable: bool
     platform_status: str | None
     approved: bool
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the researcher has yet to act. Prolific may be processing their review."""
+        return not self.approved and self.platform_status != PROCESSING
 
 
 def find_owed(workers: Sequence[WorkerRecord], tasks: Sequence[TaskRecord]) -> list[WorkerRecord]:
@@ -57,36 +73,48 @@ def list_debts(study: StoredStudy) -> list[Debt]:
     return [_describe_debt(study, worker, states_by_worker[worker.id]) for worker in owed]
 
 
-def record_statuses(study: StoredStudy, submissions: Sequence[dict[str, Any]]) -> None:
+def record_statuses(study: StoredStudy, submissions: Sequence[Submission]) -> None:
     """Store each worker's status on Prolific, and free the slots of those who have just left."""
-    statuses = {submission["id"]: submission["status"] for submission in submissions}
+    by_participant = group_by_participant(submissions)
     with study.write() as transaction:
         for worker in transaction.workers.find():
-            status = statuses.get(worker.session, worker.platform_status)
+            if worker.participant not in by_participant:
+                continue
+            status = by_participant[worker.participant][0].status
             if status == worker.platform_status:
                 continue
-            approved_at = worker.approved_at
-            if status == APPROVED and not approved_at:
-                approved_at = transaction.now
-            transaction.workers.update(worker, platform_status=status, approved_at=approved_at)
+            worker = transaction.workers.update(worker, platform_status=status)
+            if status in PAID:
+                _mark_approved(transaction, worker)
             if status in PLACE_GIVEN_UP:
                 end_lease(transaction, worker, f"{status.lower()} on Prolific")
 
 
+def refresh_debts(study: StoredStudy) -> None:
+    """Find out whom the researcher has paid on Prolific's own pages, if the study is listed there.
+
+    Raises:
+        PlatformError: Prolific cannot be asked.
+    """
+    if "id" in read_listing(study):
+        with Prolific() as prolific:
+            _refresh(study, prolific)
+
+
 def approve(study: StoredStudy) -> list[Debt]:
-    """Approve those who are owed.
+    """Approve those who are owed, each person once however many submissions they have.
 
     Without Prolific's API, this only records that the researcher has paid or credited them.
 
     Returns:
         Those who are still owed. Prolific can approve only a submission that awaits review.
     """
-    listing_id = read_listing(study).get("id")
-    if not listing_id:
-        _record_approvals(study)
-        return []
-    _approve_on_prolific(study, listing_id)
-    return [debt for debt in list_debts(study) if not debt.approved]
+    if "id" in read_listing(study):
+        with Prolific() as prolific:
+            _approve_on_prolific(study, prolific)
+    else:
+        _record_approvals(study, _list_unapproved(study))
+    return [debt for debt in list_debts(study) if debt.is_open]
 
 
 def _describe_debt(study: StoredStudy, worker: WorkerRecord, sent: set[TaskState]) -> Debt:
@@ -111,20 +139,57 @@ def _describe_debt(study: StoredStudy, worker: WorkerRecord, sent: set[TaskState
     )
 
 
-def _record_approvals(study: StoredStudy) -> None:
+def _list_unapproved(study: StoredStudy) -> list[WorkerRecord]:
+    with study.read() as transaction:
+        owed = find_owed(transaction.workers.find(), transaction.tasks.find())
+    return [worker for worker in owed if worker.approved_at is None]
+
+
+def _mark_approved(transaction: Transaction, worker: WorkerRecord) -> None:
+    transaction.workers.update(worker, approved_at=worker.approved_at or transaction.now)
+
+
+def _record_approvals(study: StoredStudy, workers: Sequence[WorkerRecord]) -> None:
     with study.write() as transaction:
-        for worker in find_owed(transaction.workers.find(), transaction.tasks.find()):
-            transaction.workers.update(worker, approved_at=worker.approved_at or transaction.now)
+        for worker in workers:
+            _mark_approved(transaction, worker)
 
 
-def _approve_on_prolific(study: StoredStudy, listing_id: str) -> None:
-    with Prolific() as prolific:
-        record_statuses(study, prolific.list_submissions(listing_id))
-        with study.read() as transaction:
-            owed = find_owed(transaction.workers.find(), transaction.tasks.find())
-        for worker in owed:
-            if worker.platform_status == AWAITING_REVIEW:
-                endpoint = f"submissions/{worker.session}/transition/"
-                prolific.call("POST", endpoint, json={"action": "APPROVE"})
-        # A worker counts as approved only once Prolific says so.
-        record_statuses(study, prolific.list_submissions(listing_id))
+def _refresh(study: StoredStudy, prolific: Prolific) -> dict[str, list[Submission]]:
+    """Store what Prolific says about everybody's pay, and return the submissions by participant."""
+    submissions = list_submissions(study, prolific)
+    record_statuses(study, submissions)
+    by_participant = group_by_participant(submissions)
+    for worker in _list_unapproved(study):
+        attempts = by_participant.get(worker.participant or "", [])
+        if _was_paid_by_bonus(study, prolific, attempts):
+            _record_approvals(study, [worker])
+    return by_participant
+
+
+def _was_paid_by_bonus(
+    study: StoredStudy, prolific: Prolific, attempts: Sequence[Submission]
+) -> bool:
+    """Return whether bonuses have made up the reward, for attempts that cannot be approved."""
+    bonus_cents = 0
+    for attempt in attempts:
+        if not attempt.holds_place:
+            bonus_cents += sum(prolific.read_submission(attempt.id).get("bonus_payments") or [])
+    reward = study.settings.recruitment.reward
+    return reward is not None and bonus_cents >= round(100 * reward)
+
+
+def _approve_on_prolific(study: StoredStudy, prolific: Prolific) -> None:
+    by_participant = _refresh(study, prolific)
+    for worker in _list_unapproved(study):
+        attempts = by_participant.get(worker.participant or "")
+        if not attempts or attempts[0].status != AWAITING_REVIEW:
+            continue
+        try:
+            prolific.approve(attempts[0].id)
+        except RefusedError as error:  # They may just have returned it. The others need not wait.
+            logger.warning("%s was not approved. %s", worker.name, error)
+        else:
+            # Prolific's list can take a while to show an approval that it has accepted.
+            _record_approvals(study, [worker])
+    record_statuses(study, list_submissions(study, prolific))

@@ -21,12 +21,17 @@ from tenacity import (
 
 from crowdclean.core.errors import PlatformError
 
+# The statuses of a study. It can also be awaiting review.
+NOT_YET_PUBLISHED = ("UNPUBLISHED", "SCHEDULED", "PUBLISHING")
+ACTIVE = "ACTIVE"
+PAUSED = "PAUSED"
+COMPLETED = "COMPLETED"
+
 # The statuses of a submission, which is one participant's attempt at a study.
 UNDER_WAY = ("RESERVED", "ACTIVE")
 AWAITING_REVIEW = "AWAITING REVIEW"
 PROCESSING = "PROCESSING"  # For a short while after a review.
 PAID = ("APPROVED", "PARTIALLY APPROVED")
-APPROVED = "APPROVED"
 PLACE_GIVEN_UP = ("RETURNED", "TIMED-OUT", "REJECTED", "SCREENED OUT")
 
 _PAGE_SIZE = 100
@@ -162,9 +167,9 @@ class Prolific:
         reply = self.call("POST", "study-cost-calculator/", json=order)
         return float(reply["total_cost"])
 
-    def set_places(self, study_id: str, n_places: int) -> None:
-        """Set a study's total number of places. Prolific only lets it grow."""
-        self.call("PATCH", f"studies/{study_id}/", json={"total_available_places": n_places})
+    def set_places(self, study_id: str, n_places: int) -> Any:
+        """Raise a study's total number of places, and return Prolific's new record of the study."""
+        return self.call("PATCH", f"studies/{study_id}/", json={"total_available_places": n_places})
 
     def move_study(self, study_id: str, action: str) -> None:
         """Change a study's status with the action "PUBLISH", "PAUSE", "START" or "STOP"."""

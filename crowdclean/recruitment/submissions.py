@@ -54,6 +54,11 @@ class Submission(NamedTuple):
         """Whether the participant is under way or has finished, so that nobody takes over."""
         return self.status not in PLACE_GIVEN_UP
 
+    @property
+    def was_taken_back(self) -> bool:
+        """Whether the participant finished, and then returned the submission or was rejected."""
+        return self.status == "REJECTED" or (self.status == "RETURNED" and self.was_completed)
+
 
 def list_submissions(study: StoredStudy, prolific: Prolific) -> list[Submission]:
     """Return the submissions to the study's listing and to its known children, each once."""
@@ -72,10 +77,10 @@ def list_submissions(study: StoredStudy, prolific: Prolific) -> list[Submission]
 def group_by_participant(submissions: Iterable[Submission]) -> dict[str, list[Submission]]:
     """Return each participant's submissions, beginning with the one nearest to being paid.
 
-    That one speaks for the person. Of equals, the one that is listed later comes first.
+    That one speaks for the person.
     """
     grouped = defaultdict(list)
-    for submission in reversed(sorted(submissions, key=_rank_towards_pay)):
+    for submission in sorted(submissions, key=_rank_towards_pay, reverse=True):
         grouped[submission.participant].append(submission)
     return dict(grouped)
 

@@ -9,77 +9,50 @@ pass short, or to repeat it.
 """
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from contextlib import suppress
+from dataclasses import replace
 
 from crowdclean.core.errors import PlatformError
-from crowdclean.core.states import Stage, StudyState, TaskState
-from crowdclean.recruitment.listing import read_listing, read_reward_and_budget, update_listing
-from crowdclean.recruitment.payments import find_owed, record_statuses
-from crowdclean.recruitment.prolific import PLACE_GIVEN_UP, UNDER_WAY, Prolific
-from crowdclean.runner.leases import expire_overdue
-from crowdclean.runner.scheduling import list_unfinished
-from crowdclean.storage import StoredStudy, TaskRecord, WorkerRecord
+from crowdclean.recruitment.demand import Demand, count_affordable, measure_demand
+from crowdclean.recruitment.halts import Halt, Look, record_look, store_look
+from crowdclean.recruitment.listing import (
+    leads_to_study,
+    read_listing,
+    read_reward_and_budget,
+    update_listing,
+)
+from crowdclean.recruitment.payments import record_statuses
+from crowdclean.recruitment.prolific import (
+    ACTIVE,
+    AWAITING_REVIEW,
+    COMPLETED,
+    NOT_YET_PUBLISHED,
+    PAUSED,
+    Prolific,
+    UnknownResultError,
+)
+from crowdclean.recruitment.submissions import list_submissions
+from crowdclean.storage import StoredStudy
 
 logger = logging.getLogger(__name__)
 
-_DRAFT_STATUSES = ("UNPUBLISHED", "SCHEDULED", "PUBLISHING")
-
-_STILL_A_DRAFT = "The study is a draft on Prolific. Nobody is recruited until it is published."
-_HALTED_BY_RESEARCHER = (
-    "The study was paused or stopped on Prolific. Start it there to go on recruiting."
+_STILL_A_DRAFT = "The study is not yet published on Prolific, so nobody is recruited."
+_PAUSED_THERE = (
+    "The study is paused on Prolific, and crowdclean does not lift a pause that may be yours. "
+    "Start it there to go on recruiting."
+)
+_STOPPED_THERE = (
+    "The study has stopped on Prolific, and crowdclean does not undo a stop that may be yours. "
+    "To go on recruiting, add a place there, if Prolific still allows it."
 )
 _BUDGET_USED_UP = (
-    "The budget is used up, and slots are still free. "
+    "The budget is used up, or would be by the places that are open, and slots are still free. "
     "Raise budget in the study file and serve it again."
 )
-_CANNOT_REOPEN = (
-    "The study has stopped on Prolific, and slots are free again. Add a place there to reopen it."
+_OTHER_ADDRESS = (
+    "Prolific sends people to another address than public_url, and cannot change that once a "
+    "study is published. Keep the server reachable at the earlier address."
 )
-
-
-@dataclass(frozen=True)
-class _Listing:
-    """Prolific's side at the start of a pass.
-
-    Attributes:
-        id: The study's id on Prolific.
-        status: Its status there, such as "ACTIVE" or "PAUSED".
-        reward_cents: The pay for one place.
-        n_places: The total number of places, filled or not.
-        n_filled: The places held by people who are under way or have finished.
-        submissions: Every submission so far, including those that gave up their place.
-        halted_by_us: Whether the latest pause or stop was ours, and so is ours to lift.
-    """
-
-    id: str
-    status: str
-    reward_cents: int
-    n_places: int
-    n_filled: int
-    submissions: list[dict[str, Any]]
-    halted_by_us: bool
-
-    @property
-    def has_empty_places(self) -> bool:
-        return self.n_places > self.n_filled
-
-
-@dataclass(frozen=True)
-class _Demand:
-    """The study's side at the start of a pass.
-
-    Attributes:
-        n_wanted: The free slots that nobody is on the way to.
-        n_owed_without_place: People who are owed pay but hold no place, such as those who timed
-            out and still sent their work. The budget has to cover them too.
-        is_over: Whether the study will need no more workers.
-    """
-
-    n_wanted: int
-    n_owed_without_place: int
-    is_over: bool
 
 
 def sync_places(study: StoredStudy) -> None:
@@ -93,142 +66,115 @@ def sync_places(study: StoredStudy) -> None:
         return
     try:
         with Prolific() as prolific:
-            notice = _adjust(study, prolific, _fetch_listing(prolific, record))
+            notice = _Pass(study, prolific, record["id"]).run()
     except PlatformError as error:
         notice = f"Recruiting is held up; workers who are under way can still finish. {error}"
     if notice != record.get("notice"):
-        logger.warning("%s: %s", study.name, notice or "Recruiting goes on.")
+        logger.warning("%s: %s", study.name, notice or "Recruiting needs nothing from you now.")
         update_listing(study, notice=notice)
 
 
-def _adjust(study: StoredStudy, prolific: Prolific, listing: _Listing) -> str | None:
-    """Bring the listing into line with the study, and return any notice for the researcher."""
-    if listing.status in _DRAFT_STATUSES:
-        return _STILL_A_DRAFT
-    record_statuses(study, listing.submissions)
+class _Pass:
+    """One pass over one study's listing. Its steps return a notice for the researcher, or None."""
 
-    demand = _measure_demand(study, listing.submissions)
-    if not demand.n_wanted:
-        _hold_back(study, prolific, listing, demand)
+    def __init__(self, study: StoredStudy, prolific: Prolific, listing_id: str) -> None:
+        self._study = study
+        self._prolific = prolific
+        self._id = listing_id
+
+    def run(self) -> str | None:
+        listed = self._prolific.read_study(self._id)
+        if listed["status"] in NOT_YET_PUBLISHED:
+            return _STILL_A_DRAFT
+        submissions = list_submissions(self._study, self._prolific)
+        look = record_look(self._study, listed, submissions)
+        record_statuses(self._study, submissions)
+        demand = measure_demand(self._study, submissions)
+
+        notice = self._adjust(look, demand, listed["reward"])
+        if notice is None and not leads_to_study(listed, self._study):
+            return _OTHER_ADDRESS
+        return notice
+
+    def _adjust(self, look: Look, demand: Demand, reward_cents: int) -> str | None:
+        # A stop may be final, so a finished study is only paused while its work is being reviewed.
+        is_over = demand.is_closed or (demand.is_finished and not look.n_unreviewed)
+        if is_over and look.status in (ACTIVE, PAUSED) and not look.n_under_way:
+            self._halt(look, "STOP", Halt.STOPPED_BY_US)
+            return None
+        if look.halt is Halt.BY_RESEARCHER and not (demand.is_closed or demand.is_finished):
+            return _PAUSED_THERE if look.status == PAUSED else _STOPPED_THERE
+        if not demand.n_wanted:
+            self._pause_if_open(look)
+            return None
+
+        n_places = self._choose_n_places(look, demand, reward_cents)
+        if n_places is None:
+            self._pause_if_open(look)
+            return _BUDGET_USED_UP
+        self._open(look, n_places)
         return None
 
-    if listing.status == "ACTIVE" and listing.halted_by_us:
-        update_listing(study, halted=False)  # It runs, so our halt failed or has been lifted.
-    if _is_halted_by_researcher(listing):
-        return _HALTED_BY_RESEARCHER
+    def _choose_n_places(self, look: Look, demand: Demand, reward_cents: int) -> int | None:
+        """Return the total with which to run the listing, or None if the budget allows none."""
+        # Every open place may be taken, so the budget must cover those that are not wanted too.
+        n_least = max(look.n_places, look.n_filled + 1)
+        if look.status == COMPLETED or look.halt is Halt.STOPPED_BY_US:
+            n_least = max(n_least, look.n_places + 1)  # Only a new place reopens it.
+        n_most = max(n_least, look.n_filled + demand.n_wanted)
 
-    n_places = _count_affordable_places(study, prolific, listing, demand)
-    if n_places <= listing.n_filled:
-        _pause_if_open(study, prolific, listing)
-        return _BUDGET_USED_UP
-    return _open_places(study, prolific, listing, n_places)
+        _, budget_cents = read_reward_and_budget(self._study)
+        n_paid = count_affordable(
+            self._prolific,
+            n_most + demand.n_owed_without_place,
+            reward_cents=reward_cents,
+            budget_cents=budget_cents,
+        )
+        n_places = n_paid - demand.n_owed_without_place
+        if n_places < n_least:
+            return None
+        return n_places
 
+    def _pause_if_open(self, look: Look) -> None:
+        """Pause if somebody could take a place. Prolific reopens one whenever a person leaves."""
+        if look.status == ACTIVE and look.n_filled < look.n_places:
+            self._halt(look, "PAUSE", Halt.PAUSED_BY_US)
 
-def _fetch_listing(prolific: Prolific, record: dict[str, Any]) -> _Listing:
-    submissions = prolific.list_submissions(record["id"])
-    listed = prolific.read_study(record["id"])
-    return _Listing(
-        id=record["id"],
-        status=listed["status"],
-        reward_cents=listed["reward"],
-        n_places=int(listed["total_available_places"]),
-        n_filled=sum(submission["status"] not in PLACE_GIVEN_UP for submission in submissions),
-        submissions=submissions,
-        halted_by_us=bool(record.get("halted")),
-    )
+    def _halt(self, look: Look, action: str, halt: Halt) -> None:
+        if look.halt is not Halt.BY_RESEARCHER:
+            # This is stored first, so that a crash cannot leave our halt looking like theirs.
+            store_look(self._study, replace(look, halt=halt))
+        try:
+            self._prolific.move_study(self._id, action)
+        except UnknownResultError:
+            self._look_again()
+            raise
+        except PlatformError:
+            store_look(self._study, look)  # The researcher may have come first.
+            raise
 
+    def _open(self, look: Look, n_places: int) -> None:
+        """Have the listing running with this many places."""
+        grows = n_places > look.n_places
+        if look.status == ACTIVE and not grows:
+            return
+        # New places would undo a stop that has come since the look. The next pass will see it.
+        status = self._prolific.read_study(self._id)["status"]
+        if status != look.status:
+            return
+        try:
+            if grows:
+                status = self._prolific.set_places(self._id, n_places)["status"]
+            # New places reopen a listing that was full, but they do not lift a pause.
+            if look.status != ACTIVE and status in (PAUSED, AWAITING_REVIEW):
+                self._prolific.move_study(self._id, "START")
+        except UnknownResultError:
+            self._look_again()
+            raise
+        store_look(self._study, replace(look, status=ACTIVE, n_places=n_places, halt=Halt.NONE))
 
-def _measure_demand(study: StoredStudy, submissions: list[dict[str, Any]]) -> _Demand:
-    with study.write() as transaction:
-        expire_overdue(transaction)
-        workers = transaction.workers.find()
-        tasks = transaction.tasks.find()
-        n_free = 0
-        if transaction.state is StudyState.RUNNING:
-            n_free = transaction.slots.count_free()
-        is_over = transaction.state is StudyState.CLOSED or not list_unfinished(study, transaction)
-    n_coming = _count_coming(submissions, workers, tasks)
-    owed = find_owed(workers, tasks)
-    return _Demand(
-        n_wanted=max(0, n_free - n_coming),
-        n_owed_without_place=sum(worker.platform_status in PLACE_GIVEN_UP for worker in owed),
-        is_over=is_over,
-    )
-
-
-def _count_coming(
-    submissions: list[dict[str, Any]], workers: Sequence[WorkerRecord], tasks: Sequence[TaskRecord]
-) -> int:
-    """Count the people who have taken a place and will still need a slot."""
-    slot_holders = {task.worker_id for task in tasks if task.state is TaskState.LEASED}
-    served = set()
-    for worker in workers:
-        if worker.id in slot_holders or worker.stage in (Stage.SURVEY, Stage.EXIT):
-            served.add(worker.participant)
-    return sum(submission["participant_id"] not in served for submission in _under_way(submissions))
-
-
-def _under_way(submissions: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return [submission for submission in submissions if submission["status"] in UNDER_WAY]
-
-
-def _hold_back(study: StoredStudy, prolific: Prolific, listing: _Listing, demand: _Demand) -> None:
-    """Let nobody else in: for good if the study is over and everyone has left, or else for now."""
-    can_stop = listing.status in ("ACTIVE", "PAUSED") and not _under_way(listing.submissions)
-    if demand.is_over and can_stop:
-        _halt(study, prolific, listing, "STOP")
-    else:
-        _pause_if_open(study, prolific, listing)
-
-
-def _pause_if_open(study: StoredStudy, prolific: Prolific, listing: _Listing) -> None:
-    """Pause if somebody could take a place. Prolific reopens one whenever a participant leaves."""
-    if listing.status == "ACTIVE" and listing.has_empty_places:
-        _halt(study, prolific, listing, "PAUSE")
-
-
-def _halt(study: StoredStudy, prolific: Prolific, listing: _Listing, action: str) -> None:
-    # This is stored first, so that a crash cannot leave our pause looking like the researcher's.
-    update_listing(study, halted=True)
-    prolific.move_study(listing.id, action)
-
-
-def _is_halted_by_researcher(listing: _Listing) -> bool:
-    if listing.halted_by_us:
-        return False
-    # A listing completes by itself when it is full. With places left, somebody has stopped it.
-    was_stopped = listing.status == "COMPLETED" and listing.has_empty_places
-    return listing.status == "PAUSED" or was_stopped
-
-
-def _count_affordable_places(
-    study: StoredStudy, prolific: Prolific, listing: _Listing, demand: _Demand
-) -> int:
-    """Return the total number of places that the study wants, cut down to fit the budget."""
-    _, budget_cents = read_reward_and_budget(study)
-    n_places = listing.n_filled + demand.n_wanted
-    while n_places > listing.n_filled:
-        n_paid = n_places + demand.n_owed_without_place
-        cost_cents = prolific.price(listing.reward_cents, n_paid)
-        if cost_cents <= budget_cents:
-            break
-        # Only Prolific knows its fees, so we scale down in proportion and ask again.
-        n_affordable = int(n_paid * budget_cents / cost_cents)
-        n_places = min(n_places - 1, n_affordable - demand.n_owed_without_place)
-    return n_places
-
-
-def _open_places(
-    study: StoredStudy, prolific: Prolific, listing: _Listing, n_places: int
-) -> str | None:
-    """Have the listing running with at least this many places, or return why it cannot be."""
-    grows = n_places > listing.n_places
-    if grows:
-        prolific.set_places(listing.id, n_places)
-    elif listing.status == "COMPLETED":
-        return _CANNOT_REOPEN
-    # New places reopen a listing that was full, but they do not lift a pause.
-    if listing.status == "PAUSED" or (listing.status == "AWAITING REVIEW" and not grows):
-        prolific.move_study(listing.id, "START")
-        update_listing(study, halted=False)
-    return None
+    def _look_again(self) -> None:
+        """Find out at once what became of a call, before the researcher can change the status."""
+        with suppress(PlatformError):
+            listed = self._prolific.read_study(self._id)
+            record_look(self._study, listed, list_submissions(self._study, self._prolific))

@@ -1,17 +1,26 @@
-"""A stand-in for Prolific, written from its API description, with faults on demand."""
+"""A stand-in for Prolific, written from its public documents, with faults on demand.
 
-import math
+The sources are the OpenAPI file, the API's guide to submissions, and the help centre's article on
+pausing and stopping. Where they disagree or are silent, a `Reading` chooses the behaviour.
+"""
+
+import re
 import uuid
+from dataclasses import dataclass
 
-from flask import Flask, abort, request
+from flask import abort
 
-TOKEN = "stand-in-token-0123456789"
+from tests.support.prolific_api import TOKEN, create_api
+
+__all__ = ["FEE", "READINGS", "TOKEN", "StandIn", "on_prolific"]
+
 FEE = 4 / 3
 
 _PUBLIC_URL = "https://study.example.org"
-_LARGEST_PAGE = 60
-_FINISHED = ("AWAITING REVIEW", "APPROVED")
-_HOLDING_A_PLACE = ("RESERVED", "ACTIVE", *_FINISHED)
+_UNDER_WAY = ("RESERVED", "ACTIVE")
+_FINISHED = ("AWAITING REVIEW", "PROCESSING", "APPROVED", "PARTIALLY APPROVED")
+_CLOSED = ("AWAITING REVIEW", "COMPLETED")
+_SUPPORTED_TAGS = "b|i|em|strong|s|u|h1|h2|ol|ul|li|p"
 # For each action, the statuses that allow it and the status that it leads to.
 _MOVES = {
     "PUBLISH": (["UNPUBLISHED"], "ACTIVE"),
@@ -19,14 +28,45 @@ _MOVES = {
     "START": (["PAUSED", "AWAITING REVIEW"], "ACTIVE"),
     "STOP": (["ACTIVE", "PAUSED"], "COMPLETED"),
 }
-_REQUIRED_IN_A_DRAFT = {
-    "name",
-    "description",
-    "external_study_url",
-    "prolific_id_option",
-    "total_available_places",
-    "estimated_completion_time",
-    "reward",
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to read Prolific's documents. The defaults follow those of the API.
+
+    Attributes:
+        stop_awaits_review: A stopped study reads "AWAITING REVIEW" while work is unreviewed.
+        stop_is_final: Neither a start nor new places reopen a stopped study.
+        pauses_by_itself: A full study is paused when a submission is returned or rejected.
+        parent_lists_children: A study's list of submissions includes those to its children.
+        after_approval: The status of a submission from its approval until `settle`.
+        unknown_submission: The HTTP status for a submission that does not exist.
+    """
+
+    stop_awaits_review: bool = False
+    stop_is_final: bool = False
+    pauses_by_itself: bool = False
+    parent_lists_children: bool = True
+    after_approval: str = "APPROVED"
+    unknown_submission: int = 400
+
+
+READINGS = {
+    "api": Reading(),
+    "help centre": Reading(
+        stop_awaits_review=True,
+        stop_is_final=True,
+        pauses_by_itself=True,
+        after_approval="PROCESSING",
+        unknown_submission=404,
+    ),
+    # Each source may be right in part. Here nothing but the client keeps a stop from being undone.
+    "mixed": Reading(
+        stop_awaits_review=True,
+        pauses_by_itself=True,
+        parent_lists_children=False,
+        after_approval="AWAITING REVIEW",
+    ),
 }
 
 
@@ -36,26 +76,33 @@ def on_prolific(budget=100):
 
 
 class StandIn:
-    """Prolific's API as a Flask app, with methods that play the participants.
+    """Prolific's rules. The API calls these methods, and so do tests, to play its users.
 
     Attributes:
+        reading: What it does where the sources disagree.
         studies: The studies, by id.
         submissions: The submissions, by id.
+        paid: The participant of each reward that has been paid.
         calls: The method, path and JSON body of every request so far.
         fault: A function from a request to None, or to a pair: "before" or "after" the call takes
             effect, and the status with which it then fails.
         retry_after: The `Retry-After` header of a failure.
         waits: The seconds that the client waited between tries, noted by the `platform` fixture.
+        app: The API, as a Flask app.
     """
 
     def __init__(self):
+        self.reading = Reading()
         self.studies = {}
         self.submissions = {}
+        self.paid = []
         self.calls = []
         self.fault = lambda request: None
         self.retry_after = "0"
         self.waits = []
-        self.app = self._create_app()
+        self.app = create_api(self)
+        self._approved = set()
+        self._is_stopped = False
 
     @property
     def study(self):
@@ -66,144 +113,120 @@ class StandIn:
     @property
     def committed_cents(self):
         """What all the places would cost if they were filled."""
-        return self.study["total_available_places"] * self.study["reward"] * FEE
+        return self.price(self.study["reward"], self.study["total_available_places"])
+
+    @property
+    def n_open(self):
+        """The number of people who could get a place now."""
+        if self.study["status"] != "ACTIVE":
+            return 0
+        return self.study["total_available_places"] - self.count(*_UNDER_WAY, *_FINISHED)
 
     def count(self, *statuses):
         """Return the number of submissions with any of these statuses."""
         return sum(submission["status"] in statuses for submission in self.submissions.values())
 
-    def admit(self):
-        """Return a new participant's submission id and link, or None if no place is open."""
-        is_full = self.count(*_HOLDING_A_PLACE) >= self.study["total_available_places"]
-        if self.study["status"] != "ACTIVE" or is_full:
-            return None
+    def price(self, reward, n_places):
+        """Return what places cost, in cents."""
+        return reward * n_places * FEE
+
+    def create_study(self, draft):
+        """Store and return a draft."""
         key = _make_id()
-        person = _make_id()
-        self.submissions[key] = {
-            "id": key,
-            "participant": person,
-            "study_id": self.study["id"],
-            "status": "ACTIVE",
-        }
-        link = self.study["external_study_url"].removeprefix(_PUBLIC_URL)
-        link = link.replace("{{%PROLIFIC_PID%}}", person)
-        link = link.replace("{{%SESSION_ID%}}", key)
-        link = link.replace("{{%STUDY_ID%}}", self.study["id"])
-        return key, link
-
-    def end_submission(self, key, status="AWAITING REVIEW"):
-        """Have a participant finish or, with another status, leave."""
-        self.submissions[key]["status"] = status
-        all_finished = self.count(*_FINISHED) >= self.study["total_available_places"]
-        if self.study["status"] == "ACTIVE" and all_finished:
-            self.study["status"] = "AWAITING REVIEW"
-
-    def _create_app(self):
-        app = Flask(__name__)
-        app.before_request(self._begin)
-        app.after_request(self._end)
-        app.get("/api/v1/studies/")(self._list_studies)
-        app.post("/api/v1/studies/")(self._create_study)
-        app.get("/api/v1/studies/<key>/")(self._read_study)
-        app.patch("/api/v1/studies/<key>/")(self._set_places)
-        app.post("/api/v1/studies/<key>/transition/")(self._move_study)
-        app.post("/api/v1/study-cost-calculator/")(self._price)
-        app.get("/api/v1/submissions/")(self._list_submissions)
-        app.get("/api/v1/submissions/<key>/")(self._read_submission)
-        app.post("/api/v1/submissions/<key>/transition/")(self._approve)
-        return app
-
-    def _begin(self):
-        self.calls.append((request.method, request.path, request.get_json(silent=True)))
-        request.fault = self.fault(request)
-        authorization = request.headers.get("Authorization")
-        if authorization != f"Token {TOKEN}":
-            return {"error": {"status": 401, "detail": authorization}}, 401
-        return self._fail_if_due("before")
-
-    def _end(self, response):
-        return self._fail_if_due("after") or response
-
-    def _fail_if_due(self, moment):
-        if not request.fault or request.fault[0] != moment:
-            return None
-        status = request.fault[1]
-        headers = {"Retry-After": self.retry_after}
-        return self.app.make_response(({"error": {"status": status}}, status, headers))
-
-    def _list_studies(self):
-        return _cut_page(list(self.studies.values()))
-
-    def _create_study(self):
-        draft = request.json
-        codes = [entry["code"] for entry in draft["completion_codes"]]
-        if not _REQUIRED_IN_A_DRAFT.issubset(draft) or len(set(codes)) < len(codes):
-            abort(400)
-        key = _make_id()
-        self.studies[key] = draft | {"id": key, "status": "UNPUBLISHED"}
-        return self.studies[key], 201
-
-    def _read_study(self, key):
-        if key not in self.studies:
-            abort(404)
+        description = re.sub(rf"<(?!/?({_SUPPORTED_TAGS})>)[^>]*>", "", draft["description"])
+        self.studies[key] = draft | {"id": key, "status": "UNPUBLISHED", "description": description}
         return self.studies[key]
 
-    def _set_places(self, key):
-        study = self._read_study(key)
-        n_places = request.json["total_available_places"]
-        n_added = n_places - study["total_available_places"]
+    def move(self, action):
+        """Publish, pause, start or stop the study."""
+        allowed_statuses, new_status = _MOVES[action]
+        if self.study["status"] not in allowed_statuses:
+            abort(400)
+        if action == "START":
+            self._undo_stop()
+        self._is_stopped = action == "STOP"
+        self.study["status"] = new_status
+        self._follow_submissions()
+
+    def set_places(self, n_places):
+        """Raise the number of places, which reopens a closed study but not a paused one."""
+        n_added = n_places - self.study["total_available_places"]
         if n_added < 0:
             abort(400)
-        if n_added > 0 and study["status"] in ("AWAITING REVIEW", "COMPLETED"):
-            study["status"] = "ACTIVE"
-        study["total_available_places"] = n_places
-        return study
+        if n_added > 0 and self.study["status"] in _CLOSED:
+            self._undo_stop()
+            self.study["status"] = "ACTIVE"
+        self.study["total_available_places"] = n_places
 
-    def _move_study(self, key):
-        study = self._read_study(key)
-        allowed_statuses, new_status = _MOVES[request.json["action"]]
-        if study["status"] not in allowed_statuses:
+    def admit(self, person=None, child=None):
+        """Return a new submission's id and link, or None if no place is open.
+
+        Args:
+            person: The id of a participant who comes again. By default it is a new one.
+            child: The id of the child study that takes them, as in a sample with quotas.
+        """
+        if self.n_open <= 0:
+            return None
+        key = _make_id()
+        submission = {
+            "id": key,
+            "participant": person or _make_id(),
+            "study_id": child or self.study["id"],
+            "parent_study_id": self.study["id"] if child else None,
+            "status": "ACTIVE",
+            "completed_at": None,
+            "bonus_payments": [],
+        }
+        self.submissions[key] = submission
+        link = self.study["external_study_url"].removeprefix(_PUBLIC_URL)
+        link = link.replace("{{%PROLIFIC_PID%}}", submission["participant"])
+        link = link.replace("{{%SESSION_ID%}}", key)
+        return key, link.replace("{{%STUDY_ID%}}", submission["study_id"])
+
+    def end_submission(self, key, status="AWAITING REVIEW"):
+        """Have a participant finish or, with another status, leave or be rejected."""
+        was_full = self.study["status"] == "AWAITING REVIEW" and not self._is_stopped
+        self.submissions[key]["status"] = status
+        if status == "AWAITING REVIEW":
+            self.submissions[key]["completed_at"] = "2027-01-01T12:00:00Z"
+        if was_full and status in ("RETURNED", "REJECTED") and self.reading.pauses_by_itself:
+            self.study["status"] = "PAUSED"
+        self._follow_submissions()
+
+    def approve(self, key):
+        """Approve a submission and pay for it. A repeat is ignored."""
+        if key in self._approved:
+            return
+        submission = self.submissions[key]
+        if submission["status"] != "AWAITING REVIEW":
             abort(400)
-        study["status"] = new_status
-        return study
+        self._approved.add(key)
+        self.paid.append(submission["participant"])
+        submission["status"] = self.reading.after_approval
+        self._follow_submissions()
 
-    def _price(self):
-        return {"total_cost": request.json["reward"] * request.json["total_available_places"] * FEE}
+    def settle(self):
+        """Let time pass, so that every approval shows."""
+        for key in self._approved:
+            self.submissions[key]["status"] = "APPROVED"
+        self._follow_submissions()
 
-    def _list_submissions(self):
-        rows = []
-        for key, submission in self.submissions.items():
-            if submission["study_id"] == request.args["study"]:
-                # Prolific's list has another name for the participant than its single record has.
-                person = submission["participant"]
-                rows.append({"id": key, "participant_id": person, "status": submission["status"]})
-        return _cut_page(rows)
-
-    def _read_submission(self, key):
-        if key not in self.submissions:
-            abort(404)
-        return self.submissions[key]
-
-    def _approve(self, key):
-        submission = self._read_submission(key)
-        if request.json["action"] != "APPROVE" or submission["status"] not in _FINISHED:
+    def _undo_stop(self):
+        if self._is_stopped and self.reading.stop_is_final:
             abort(400)
-        submission["status"] = "APPROVED"
-        return submission
+        self._is_stopped = False
+
+    def _follow_submissions(self):
+        """Close a study that is full. A closed one awaits review for as long as its work does."""
+        status = self.study["status"]
+        is_full = self.count(*_FINISHED) >= self.study["total_available_places"]
+        if status not in _CLOSED and not (status == "ACTIVE" and is_full):
+            return
+        awaits_review = self.count("AWAITING REVIEW", "PROCESSING") > 0
+        if self._is_stopped and not self.reading.stop_awaits_review:
+            awaits_review = False
+        self.study["status"] = "AWAITING REVIEW" if awaits_review else "COMPLETED"
 
 
 def _make_id():
     return uuid.uuid4().hex[:24]
-
-
-def _cut_page(rows):
-    page = request.args.get("page", 1, type=int)
-    size = min(request.args.get("page_size", 20, type=int), _LARGEST_PAGE)
-    n_pages = max(1, math.ceil(len(rows) / size))
-    if page > n_pages:
-        abort(404)
-    next_url = None
-    if page < n_pages:
-        next_url = f"{request.base_url}?page={page + 1}"
-    start = (page - 1) * size
-    return {"results": rows[start : start + size], "_links": {"next": {"href": next_url}}}
