@@ -8,7 +8,7 @@ from sqlalchemy import create_engine, make_url, text
 
 from crowdclean.storage import Store
 from crowdclean.storage.engine import resolve_url
-from tests.support.prolific import TOKEN, StandIn
+from tests.support.prolific import READINGS, TOKEN, StandIn
 from tests.support.servers import serve_in_thread
 from tests.support.studies import Clock
 
@@ -17,7 +17,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--no-skips",
         action="store_true",
-        help="Fail a test that lacks PostgreSQL, Chromium or nginx.",
+        help="Fail a test that lacks PostgreSQL, a browser or nginx.",
     )
 
 
@@ -102,3 +102,10 @@ def platform(monkeypatch):
         monkeypatch.setenv("PROLIFIC_URL", url)
         monkeypatch.setenv("PROLIFIC_TOKEN", TOKEN)
         yield stand_in
+
+
+@pytest.fixture(params=READINGS)
+def any_platform(request, platform):
+    """The stand-in for Prolific, under each reading of its documents in turn."""
+    platform.reading = READINGS[request.param]
+    return platform

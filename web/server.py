@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -57,9 +58,9 @@ class _WorkerPagesInTurn:
         return True
 
 
-def _load_app(options: ServerOptions) -> WSGIApplication:
+def _load_app(options: ServerOptions, parent_id: int) -> WSGIApplication:
     """Build the app. Granian calls this in each of the processes that answer requests."""
-    exit_with_parent()
+    exit_with_parent(parent_id)
     app = create_app(Store(options.url), trust_proxy=options.trust_proxy, analyse_apart=True)
     return _WorkerPagesInTurn(app)
 
@@ -67,7 +68,7 @@ def _load_app(options: ServerOptions) -> WSGIApplication:
 def main() -> None:
     """Read `ServerOptions` as JSON from standard input, and serve until terminated or orphaned."""
     options = ServerOptions(**json.load(sys.stdin))
-    exit_with_parent()
+    exit_with_parent(options.parent_id)
     server = Granian(
         "crowdclean.web",
         address=options.host,
@@ -79,7 +80,7 @@ def main() -> None:
         respawn_failed_workers=True,
         workers_kill_timeout=2,
     )
-    server.serve(target_loader=partial(_load_app, options), wrap_loader=False)
+    server.serve(target_loader=partial(_load_app, options, os.getpid()), wrap_loader=False)
 
 
 if __name__ == "__main__":

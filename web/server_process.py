@@ -1,19 +1,16 @@
 """Starting, watching and ending the process in which `crowdclean.web.server` runs."""
 
 import json
-import socket
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+import httpx
 from tenacity import RetryError, Retrying, retry_if_exception_type, wait_fixed
 
-from crowdclean.core.errors import SettingsError
-
-# A server that listens on every interface is reached through the loopback one.
-_LOOPBACK_FOR_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+from crowdclean.web.addresses import make_local_url
 
 
 class ServerOptions(NamedTuple):
@@ -25,6 +22,7 @@ class ServerOptions(NamedTuple):
         port: The port to listen on.
         n_processes: The number of processes that answer requests.
         trust_proxy: Whether to believe `X-Forwarded-*` headers from other machines.
+        parent_id: The id of the process that starts it, with which it ends.
     """
 
     url: str
@@ -32,6 +30,7 @@ class ServerOptions(NamedTuple):
     port: int
     n_processes: int
     trust_proxy: bool
+    parent_id: int
 
 
 class ServerProcess:
@@ -50,17 +49,20 @@ class ServerProcess:
         """Return whether the server's process is still alive."""
         return self.exit_code is None
 
-    def wait_until_listening(self) -> None:
-        """Block until the server accepts connections, or until it has stopped."""
-        host = _LOOPBACK_FOR_WILDCARD.get(self._options.host, self._options.host)
+    def wait_until_answering(self) -> bool:
+        """Block until the server answers a request or has stopped, and return whether it runs.
+
+        An open port is not enough: on some systems it opens before the app has been loaded.
+        """
+        url = make_local_url(self._options.host, self._options.port)
         retrying = Retrying(
-            retry=retry_if_exception_type(OSError),
+            retry=retry_if_exception_type(httpx.TransportError),
             wait=wait_fixed(0.05),
             stop=lambda _: not self.is_running(),
         )
-        with suppress(RetryError):
-            connection = retrying(socket.create_connection, (host, self._options.port), timeout=1)
-            connection.close()
+        with suppress(RetryError), httpx.Client(timeout=1, trust_env=False) as client:
+            retrying(client.head, url)
+        return self.is_running()
 
 
 @contextmanager
@@ -77,24 +79,3 @@ def run_server(options: ServerOptions) -> Iterator[ServerProcess]:
             yield ServerProcess(process, options)
         finally:
             process.terminate()
-
-
-def require_free_port(host: str, port: int) -> str:
-    """Return the host's IP address, after checking that the port on it is free.
-
-    The web server would silently share a port that another server is using, so this tries it first.
-
-    Raises:
-        SettingsError: The host is unknown, or the port is busy or not allowed.
-    """
-    name = "127.0.0.1" if host == "localhost" else host
-    try:
-        candidates = socket.getaddrinfo(name, port, type=socket.SOCK_STREAM)
-        family, *_, socket_address = candidates[0]
-        address = str(socket_address[0])
-        socket.create_server((address, port), family=family).close()
-    except (OSError, OverflowError) as error:
-        raise SettingsError(
-            f"{host}, port {port} cannot be used ({error}). Choose another with --port or --host."
-        ) from None
-    return address

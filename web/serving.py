@@ -5,17 +5,17 @@ models and recruits. The two share nothing but the database, so either can be ki
 """
 
 import logging
-import socket
+import os
 import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from crowdclean.core.errors import CrowdcleanError, StorageError
-from crowdclean.recruitment.links import make_join_link
+from crowdclean.recruitment.invitations import make_invitation, remember_server_url
 from crowdclean.recruitment.prolific import Prolific
 from crowdclean.recruitment.sync import sync_places
 from crowdclean.runner.executors import Executor, open_executor
@@ -24,12 +24,8 @@ from crowdclean.runner.trainer import Trainer
 from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study, StudySource, load_study
 from crowdclean.study.prepared import PreparedStudy
-from crowdclean.web.server_process import (
-    ServerOptions,
-    ServerProcess,
-    require_free_port,
-    run_server,
-)
+from crowdclean.web.addresses import make_shared_url, require_free_port
+from crowdclean.web.server_process import ServerOptions, ServerProcess, run_server
 
 logger = logging.getLogger(__name__)
 
@@ -46,13 +42,16 @@ class Links:
 
     Attributes:
         workers: The link to hand out for each study, by the study's name. For Prolific and SONA
-            it holds the placeholders that the platform fills in.
+            it holds the placeholders that the platform fills in. A study with a list of
+            participants is left out, because it has only personal links.
         researcher: The link to the dashboard. It holds a secret token, and anyone who has it can
             read and control every study in the database.
+        advice: How people get in, for each study that has no link that opens as it is.
     """
 
     workers: dict[str, str]
     researcher: str
+    advice: dict[str, str] = field(default_factory=dict)
 
 
 def _log_links(links: Links) -> None:
@@ -91,7 +90,7 @@ def serve(
             the first.
         jobs: The number of processes that train models. By default there is one for each core.
         scheduler: The address of a Dask scheduler, to train on a cluster instead.
-        on_ready: Called once with the `Links`, when the server accepts connections. By default
+        on_ready: Called once with the `Links`, when the server answers requests. By default
             they are logged.
 
     Raises:
@@ -108,16 +107,23 @@ def serve(
         store = stack.enter_context(Store(db, create=bool(studies)))
         started = {start_study(store, study): prepared for study, prepared in loaded}
 
-        options = ServerOptions(store.url, address, port, web_processes, trust_proxy)
+        options = ServerOptions(store.url, address, port, web_processes, trust_proxy, os.getpid())
         server = stack.enter_context(run_server(options))
         trainer = None
         if executor:
             trainer = _start_training(executor, store, started)
-            threading.Thread(target=_keep_recruiting, args=(store, server), daemon=True).start()
+        if not server.wait_until_answering():
+            raise CrowdcleanError(
+                f"The web server could not start (code {server.exit_code}). "
+                "Mend what it reported above, and serve again."
+            )
 
-        server.wait_until_listening()
-        announced = list(started) or _list_live(store)
-        on_ready(_make_links(store, announced, _make_base_url(address, port)))
+        server_url = make_shared_url(address, port)
+        if train:  # Further servers leave both the links and recruiting to the first.
+            for study in _list_live(store):
+                remember_server_url(study, server_url)
+            threading.Thread(target=_keep_recruiting, args=(store, server), daemon=True).start()
+        on_ready(_make_links(store, list(started) or _list_live(store), server_url))
         _keep_training(trainer, store, server)
         raise CrowdcleanError(
             f"The web server stopped (code {server.exit_code}). "
@@ -182,19 +188,18 @@ def _list_live(store: Store) -> list[StoredStudy]:
     return [study for study in studies if not study.simulated]
 
 
-def _make_base_url(address: str, port: int) -> str:
-    if address in ("0.0.0.0", "::"):  # These mean every interface, and a browser cannot open them.
-        return f"http://{socket.gethostname()}:{port}"
-    if ":" in address:
-        return f"http://[{address}]:{port}"
-    return f"http://{address}:{port}"
-
-
-def _make_links(store: Store, studies: list[StoredStudy], base_url: str) -> Links:
-    workers = {study.name: make_join_link(study, base_url) for study in studies}
-    dashboard_url = _find_public_url(studies) or base_url
+def _make_links(store: Store, studies: list[StoredStudy], server_url: str) -> Links:
+    workers = {}
+    advice = {}
+    for study in studies:
+        invitation = make_invitation(study, server_url)
+        if invitation.link:
+            workers[study.name] = invitation.link
+        if invitation.advice:
+            advice[study.name] = invitation.advice
+    dashboard_url = _find_public_url(studies) or server_url
     token = store.get_secret("researcher")
-    return Links(workers, researcher=f"{dashboard_url.rstrip('/')}/researcher/?token={token}")
+    return Links(workers, f"{dashboard_url.rstrip('/')}/researcher/?token={token}", advice)
 
 
 def _find_public_url(studies: list[StoredStudy]) -> str | None:

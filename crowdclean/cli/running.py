@@ -129,8 +129,13 @@ def serve(
 
 
 def _print_links(links: "Links") -> None:
-    for link in links.workers.values():
-        say(f"Workers:    {link}")
+    for name, link in links.workers.items():
+        if name not in links.advice:
+            say(f"Workers:    {link}")
+    for name, advice in links.advice.items():
+        say(f"Workers:    {advice}")
+        if name in links.workers:
+            say(f"            {links.workers[name]}")
     say(f"Researcher: {links.researcher}")
     say("Keep the researcher's link to yourself. Ctrl+C stops the server and loses nothing.")
 

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from crowdclean.core.states import Outcome, TaskState
+from crowdclean.core.states import TaskState
 from crowdclean.recruitment.links import make_code
 from crowdclean.recruitment.listing import read_listing
 from crowdclean.recruitment.prolific import (
@@ -57,7 +57,11 @@ class Debt(NamedTuple):
 def find_owed(workers: Sequence[WorkerRecord], tasks: Sequence[TaskRecord]) -> list[WorkerRecord]:
     """Return everyone who sent work, whatever became of it, or who came and found no slot."""
     senders = {task.worker_id for task in tasks if task.is_submitted}
-    return [worker for worker in workers if worker.id in senders or worker.outcome is Outcome.FULL]
+    owed = []
+    for worker in workers:
+        if worker.id in senders or worker.turned_away_at is not None:
+            owed.append(worker)
+    return owed
 
 
 def list_debts(study: StoredStudy) -> list[Debt]:

@@ -1,6 +1,7 @@
 from crowdclean.storage import Store
 from tests.support.prolific import on_prolific
-from tests.support.studies import arrive, send, start
+from tests.support.recruiting import launch, take_part
+from tests.support.studies import arrive, send, start, write_study
 
 
 def test_a_plain_link_comes_without_codes(run):
@@ -28,3 +29,34 @@ def test_publishing_shows_the_cost_and_needs_a_yes(run, platform):
     assert platform.study["status"] == "UNPUBLISHED"
     run("publish", "tiny", stdin="y\n")
     assert platform.study["status"] == "ACTIVE"
+
+
+def test_publishing_again_leaves_a_stopped_study_and_says_so(run, platform):
+    with Store("crowdclean.db") as store:
+        launch(store)
+    platform.move("STOP")
+    assert "nothing has changed" in run("publish", "tiny", "--yes")
+    assert platform.study["status"] == "COMPLETED"
+
+
+def test_approving_counts_those_whom_prolific_is_still_processing(run, any_platform):
+    with Store("crowdclean.db") as store:
+        take_part(launch(store), any_platform)
+    assert run("approve", "tiny", "--yes") == "Approved: 1.\n"
+    assert run("approve", "tiny", "--yes") == "Approved: 0.\n"
+
+
+def test_owed_asks_prolific_and_says_when_it_cannot(run, platform, caplog):
+    with Store("crowdclean.db") as store:
+        platform.approve(take_part(launch(store), platform))
+    platform.fault = lambda request: ("before", 503)
+    assert run("owed", "tiny").endswith(",False\n")
+    assert "may miss what you have paid" in caplog.text
+    platform.fault = lambda request: None
+    assert run("owed", "tiny").endswith(",APPROVED,True\n")
+
+
+def test_no_link_is_printed_for_a_simulation_or_an_address_without_a_scheme(run):
+    run("simulate", write_study({"branches": [1]}), "--jobs", 1)
+    assert "takes no people" in run("links", "tiny")
+    assert "must begin with http" in run("links", "tiny", "--url", "example.org")

@@ -84,10 +84,29 @@ def test_a_budget_below_one_place_publishes_nothing(sqlite_store, platform):
     assert platform.study["status"] == "UNPUBLISHED"
 
 
-def test_a_draft_with_a_changed_reward_is_not_published(sqlite_store, platform):
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"reward": 900}, "900 cents, not 150"),
+        ({"external_study_url": "https://example.org"}, "Set it to https://study.example.org/join"),
+        ({"submissions_config": {"max_submissions_per_participant": -1}}, "more than once"),
+    ],
+)
+def test_a_draft_that_no_longer_agrees_is_not_published(sqlite_store, platform, change, message):
     study = start(sqlite_store, recruitment=on_prolific())
     with Prolific() as prolific:
         listing.create_draft(study, prolific)
-        platform.study["reward"] = 900
-        with pytest.raises(StudyError, match="900 cents, not 150"):
+        platform.study.update(change)
+        with pytest.raises(StudyError, match=message):
             listing.publish(study, prolific)
+    assert platform.study["status"] == "UNPUBLISHED"
+
+
+def test_the_description_keeps_its_lines_and_its_text(sqlite_store, platform):
+    consent = "It's <b>short</b>.\r\n\r\n\r\nWho: R & D\nTime: {minutes} minutes\n"
+    study = start(sqlite_store, recruitment=on_prolific(), wording={"consent": consent})
+    with Prolific() as prolific:
+        listing.create_draft(study, prolific)
+    assert platform.study["description"] == (
+        "<p>It's &lt;b&gt;short&lt;/b&gt;.</p><p>Who: R &amp; D</p><p>Time: 6 minutes</p>"
+    )

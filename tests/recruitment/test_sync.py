@@ -7,7 +7,7 @@ from crowdclean.recruitment.sync import sync_places
 from crowdclean.runner.start import start_study
 from crowdclean.web import create_app
 from tests.support.prolific import on_prolific
-from tests.support.recruiting import launch
+from tests.support.recruiting import launch, sync_and_read_notice, take_part
 from tests.support.studies import describe_study, train_all
 from tests.support.visitor import Visitor
 
@@ -94,6 +94,47 @@ def test_a_closed_study_is_stopped_only_when_nobody_is_under_way(sqlite_store, p
     platform.end_submission(key, "RETURNED")
     sync_places(study)
     assert platform.study["status"] == "COMPLETED"
+
+
+def test_places_that_are_open_already_do_not_outrun_the_budget(sqlite_store, platform):
+    study = launch(sqlite_store, {"branches": [10]}, budget=7)  # Enough for three.
+    take_part(study, platform, "TIMED-OUT")
+    assert "budget is used up" in sync_and_read_notice(study)
+    assert platform.n_open == 0
+
+
+def test_a_finished_study_is_not_stopped_until_its_work_is_reviewed(sqlite_store, any_platform):
+    study = launch(sqlite_store, {"branches": [2]})
+    take_part(study, any_platform, "TIMED-OUT")
+    take_part(study, any_platform)
+    train_all(study)
+    sync_places(study)
+    assert any_platform.study["status"] == "PAUSED"
+
+    payments.approve(study)
+    any_platform.settle()
+    sync_places(study)
+    assert any_platform.study["status"] == "COMPLETED"
+
+
+def test_a_study_that_is_resumed_after_our_stop_recruits_again_or_says_why_not(
+    sqlite_store, any_platform
+):
+    study = launch(sqlite_store)
+    runner.set_state(study, StudyState.CLOSED)
+    sync_places(study)
+    runner.set_state(study, StudyState.RUNNING)
+    notice = sync_and_read_notice(study)
+    if any_platform.reading.stop_is_final:
+        assert "Prolific refused" in notice
+    else:
+        assert any_platform.n_open
+
+
+def test_the_researcher_is_told_if_the_listing_leads_to_an_earlier_address(sqlite_store, platform):
+    study = launch(sqlite_store)
+    platform.study["external_study_url"] = "https://earlier.example.org/join/tiny?PROLIFIC_PID="
+    assert "another address than public_url" in sync_and_read_notice(study)
 
 
 def take_a_turn(worker, link, rng):

@@ -26,3 +26,9 @@ def test_reading_never_makes_a_database_and_errors_name_the_way_out(sqlite_store
     start(sqlite_store)
     with pytest.raises(NotFoundError, match="Did you mean 'tiny'"):
         open_results("tinny", db=sqlite_store.url)
+
+
+def test_sqlite_is_told_to_flush_the_drives_own_cache_at_each_commit(sqlite_store):
+    with sqlite_store.begin(write=True) as connection:
+        assert connection.scalar(text("PRAGMA synchronous")) == 2  # FULL
+        assert connection.scalar(text("PRAGMA fullfsync")) == 1

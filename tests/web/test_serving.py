@@ -1,5 +1,7 @@
 """The real server, in processes of its own."""
 
+import csv
+import os
 import random
 import re
 import shutil
@@ -9,13 +11,16 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 
 from benchmarks.servers import Server, find_free_port, is_listening, wait_until
-from crowdclean import load_study, open_results, runner
+from crowdclean import load_study, open_results, runner, serve
+from crowdclean.core.errors import CrowdcleanError
 from crowdclean.recruitment import listing
 from crowdclean.recruitment.prolific import Prolific
 from crowdclean.runner.start import start_study
@@ -107,6 +112,43 @@ def test_no_vote_is_lost_or_doubled_when_the_server_and_trainer_are_killed_twent
     assert sorted(list_stored_votes(results)) == sorted(acknowledged)
     assert results.tasks.query("used").groupby("model").size().tolist() == [10] * 20
     assert len(results.tasks) == 200
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def test_every_process_ends_when_serve_is_killed():
+    with Server(write_study(), "--web-processes", 2) as server:
+        wait_for_task(Visitor(server.url))
+        researcher = Visitor(server.url)
+        researcher.get(server.researcher_link)
+        assert researcher.get("/researcher/tiny/").status == 200  # This starts the analysis.
+        descendants = psutil.Process(server.process.pid).children(recursive=True)
+        assert len(descendants) >= 5  # A trainer, the web server, two workers and the analysis.
+        server.process.kill()
+        wait_until(lambda: not any(map(is_alive, descendants)), seconds=20)
+
+
+def test_a_web_server_that_dies_at_once_is_not_announced(sqlite_store, tmp_path, monkeypatch):
+    Path("granian.py").write_text("raise SystemExit(3)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    announced = []
+    with pytest.raises(CrowdcleanError, match=r"could not start \(code 3\)"):
+        serve(db=sqlite_store.url, port=find_free_port(), train=False, on_ready=announced.append)
+    assert announced == []
+
+
+def test_personal_links_lead_to_the_port_that_is_served():
+    Path("class.txt").write_text("Ada\n")
+    with Server(write_study(recruitment={"participants": "class.txt"})) as server:
+        command = [sys.executable, "-m", "crowdclean", "links", "tiny"]
+        printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        (row,) = csv.DictReader(printed.splitlines())
+        assert row["link"].startswith(f"{server.url}/")
+        wait_until(lambda: Visitor(server.url).start(row["link"]).words)
 
 
 def test_a_model_that_fails_is_shown_to_the_researcher_and_can_be_retried():
