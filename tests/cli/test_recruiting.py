@@ -1,7 +1,8 @@
+from crowdclean import simulate
 from crowdclean.storage import Store
 from tests.support.prolific import on_prolific
 from tests.support.recruiting import launch, take_part
-from tests.support.studies import arrive, send, start, write_study
+from tests.support.studies import arrive, describe_study, send, start
 
 
 def test_a_plain_link_comes_without_codes(run):
@@ -57,6 +58,6 @@ def test_owed_asks_prolific_and_says_when_it_cannot(run, platform, caplog):
 
 
 def test_no_link_is_printed_for_a_simulation_or_an_address_without_a_scheme(run):
-    run("simulate", write_study({"branches": [1]}), "--jobs", 1)
+    simulate(describe_study({"branches": [1]}), db="crowdclean.db", jobs=1)
     assert "takes no people" in run("links", "tiny")
     assert "must begin with http" in run("links", "tiny", "--url", "example.org")

@@ -5,7 +5,12 @@ import pytest
 
 from crowdclean import open_results, runner
 from crowdclean.core.errors import PlatformError
-from crowdclean.recruitment.prolific import NotOnPlatformError, Prolific, UnknownResultError
+from crowdclean.recruitment.prolific import (
+    NotOnPlatformError,
+    Prolific,
+    RefusedError,
+    UnknownResultError,
+)
 from crowdclean.recruitment.sync import sync_places
 from tests.support.prolific import TOKEN
 from tests.support.recruiting import launch
@@ -41,7 +46,7 @@ def test_a_call_that_is_not_repeatable_is_tried_again_only_after_a_429(platform)
 
 
 @pytest.mark.parametrize(
-    ("status", "error_type"), [(400, PlatformError), (404, NotOnPlatformError)]
+    ("status", "error_type"), [(401, PlatformError), (400, RefusedError), (404, NotOnPlatformError)]
 )
 def test_a_refusal_is_not_tried_again(platform, status, error_type):
     fail_first(platform, status)
