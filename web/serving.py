@@ -19,10 +19,11 @@ from crowdclean.recruitment.invitations import make_invitation, remember_server_
 from crowdclean.recruitment.prolific import Prolific
 from crowdclean.recruitment.sync import sync_places
 from crowdclean.runner.executors import Executor, open_executor
+from crowdclean.runner.serving_again import prepare_to_serve
 from crowdclean.runner.start import start_study
 from crowdclean.runner.trainer import Trainer
 from crowdclean.storage import Store, StoredStudy
-from crowdclean.study.loading import Study, StudySource, load_study
+from crowdclean.study.loading import Study, StudySource
 from crowdclean.study.prepared import PreparedStudy
 from crowdclean.web.addresses import make_shared_url, require_free_port
 from crowdclean.web.server_process import ServerOptions, ServerProcess, run_server
@@ -103,7 +104,7 @@ def serve(
         if train:
             executor = stack.enter_context(open_executor(jobs, scheduler, inline=False))
         # Studies are prepared first, so that a mistake in one leaves the database untouched.
-        loaded = _load_and_prepare(studies)
+        loaded = _load_and_prepare(studies, db)
         store = stack.enter_context(Store(db, create=bool(studies)))
         started = {start_study(store, study): prepared for study, prepared in loaded}
 
@@ -131,15 +132,17 @@ def serve(
         )
 
 
-def _load_and_prepare(sources: Iterable[Any]) -> list[tuple[Study, PreparedStudy]]:
+def _load_and_prepare(
+    sources: Iterable[Any], db: str | Path | None
+) -> list[tuple[Study, PreparedStudy]]:
     """Return each study with its prepared form. Of two with the same name, the later one counts."""
     by_name = {}
     for source in sources:
-        study = load_study(source)
+        study, prepared = prepare_to_serve(source, db)
         if study.settings.recruitment.budget:
             with Prolific():
                 pass  # This fails without a token, with which no arrival could be checked.
-        by_name[study.settings.name] = (study, PreparedStudy(study).warm_up())
+        by_name[study.settings.name] = (study, prepared)
     return list(by_name.values())
 
 
