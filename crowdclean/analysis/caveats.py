@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from crowdclean.analysis import older_focus
 from crowdclean.analysis.dependence import describe_dependence
+from crowdclean.analysis.flags import flag_tasks
 from crowdclean.analysis.simulated_crowd import describe_simulated_crowd
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
@@ -26,6 +27,7 @@ def list_caveats(snapshot: Snapshot) -> list[str]:
         *describe_dependence(snapshot),
         *_describe_bias(snapshot),
         *_describe_missing_models(snapshot),
+        *_describe_flagged_work(snapshot),
         *_describe_published_figures(snapshot.settings),
         *_describe_leaks(snapshot),
     ]
@@ -113,7 +115,24 @@ def _describe_missing_models(snapshot: Snapshot) -> Iterator[str]:
     states = [model.state for model in snapshot.models.values()]
     n_discarded = states.count(ModelState.DISCARDED)
     if n_discarded:
-        yield f"Models left out because they rest on excluded work: {n_discarded}."
+        yield f"Models left out because of an exclusion or its undoing: {n_discarded}."
+    n_affected = len(snapshot.affected & snapshot.scores.keys())
+    if n_affected:
+        yield (
+            f"Models on which an exclusion has left a trace: {n_affected}. models.csv marks them."
+        )
+
+
+def _describe_flagged_work(snapshot: Snapshot) -> Iterator[str]:
+    if snapshot.study.simulated:
+        return  # The simulated crowd's habits are described already.
+    flags = flag_tasks(snapshot)
+    n_flagged = sum(task.id in flags for task in snapshot.used_tasks)
+    if n_flagged:
+        yield (
+            f"Tasks in use that give nearly every {snapshot.modality.feature_noun} the same "
+            f"answer: {n_flagged} of {len(snapshot.used_tasks)}. workers.csv flags them."
+        )
 
 
 def _describe_published_figures(settings: Settings) -> Iterator[str]:

@@ -65,5 +65,8 @@ def _keep_what_is_shown(explanation: Explanation, document_id: str) -> Explanati
         weights=explanation.weights,
         conditions=explanation.conditions,
         flipped=explanation.flipped,
+        changes=explanation.changes,
+        label_after=explanation.label_after,
+        rule=explanation.rule,
         document_id=document_id,
     )

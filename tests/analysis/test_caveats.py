@@ -28,7 +28,7 @@ def test_unfinished_arms_discarded_models_and_published_figures(sqlite_store):
     runner.exclude_worker(built.study, "w0001", regrow=False)
     assert list_caveats(built.take_snapshot()) == [
         "Unfinished, so figures may change: “crowd”.",
-        "Models left out because they rest on excluded work: 3.",
+        "Models left out because of an exclusion or its undoing: 3.",
         "A published figure is taken as exact; it cannot be paired on documents, "
         "and may come from other ones.",
     ]
@@ -95,3 +95,12 @@ def test_held_out_documents_that_recur_in_training(sqlite_store):
     assert list_caveats(snapshot) == [
         "Documents out of domain left out because they recur in training: 2."
     ]
+
+
+def test_work_that_crosses_out_everything_is_pointed_out(sqlite_store):
+    built = HandBuilt(sqlite_store)
+    built.train("crowd/0", "ssssaassaa")
+    built.veto("crowd/1", ["alpha", "moon", "omega", "puck"])
+    built.veto("crowd/2", ["alpha"])
+    flagged = "Tasks in use that give nearly every word the same answer: 1 of 2."
+    assert f"{flagged} workers.csv flags them." in list_caveats(built.take_snapshot())
