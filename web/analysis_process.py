@@ -50,13 +50,15 @@ class AnalysisProcess:
         with self._lock:
             pool = self._pool
             if pool is None:
-                pool = loky.ProcessPoolExecutor(1, initializer=_prepare_process)
+                pool = loky.ProcessPoolExecutor(
+                    1, initializer=_prepare_process, initargs=(os.getpid(),)
+                )
                 self._pool = pool
             return pool
 
 
-def _prepare_process() -> None:
-    exit_with_parent()
+def _prepare_process(parent_id: int) -> None:
+    exit_with_parent(parent_id)
     if hasattr(os, "nice"):  # Windows has no such call.
         os.nice(10)
 

@@ -1,84 +1,79 @@
-"""The researcher's pages and controls. All of them need the token."""
+"""The researcher's pages of results and links. All of the dashboard needs the token."""
 
-import secrets
+from http import HTTPStatus
 from typing import Any
+from urllib.parse import urlsplit
 
-from flask import (
-    Blueprint,
-    Response,
-    current_app,
-    flash,
-    get_flashed_messages,
-    redirect,
-    request,
-    session,
-    url_for,
-)
+from flask import Blueprint, Response, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_wtf.csrf import generate_csrf
+from werkzeug.exceptions import HTTPException
 
 from crowdclean import runner
 from crowdclean.core.errors import CrowdcleanError, NotFoundError
-from crowdclean.core.states import StudyState
-from crowdclean.core.templates import load_templates
-from crowdclean.storage import Store
+from crowdclean.recruitment.invitations import make_invitation
+from crowdclean.recruitment.links import TICKET, list_tickets, make_join_link
+from crowdclean.storage import StoredStudy
+from crowdclean.web import controls, researcher
+from crowdclean.web.researcher import describe_frame, find_worker, get_store, locate_study, render
 
 blueprint = Blueprint("dashboard", __name__, url_prefix="/researcher")
+blueprint.register_blueprint(researcher.blueprint)
+blueprint.register_blueprint(controls.blueprint)
+# These hold for the views of the two blueprints above as well.
+blueprint.before_request(researcher.require_token)
+blueprint.register_error_handler(CrowdcleanError, researcher.explain_error)
+blueprint.register_error_handler(HTTPException, researcher.explain_error)
 
-
-@blueprint.before_request
-def require_token() -> ResponseReturnValue | None:
-    """Let only the researcher in. A link's token becomes a cookie, and leaves the address bar."""
-    in_header = request.headers.get("Authorization", "").removeprefix("Bearer ")
-    given = request.args.get("token") or in_header
-    if secrets.compare_digest(given.encode(), current_app.config["RESEARCHER_TOKEN"].encode()):
-        session["researcher"] = True
-        if "token" in request.args:
-            return redirect(request.path)
-    if session.get("researcher"):
-        return None
-    message = "This needs the researcher's link, which `crowdclean serve` prints."
-    return Response(message, 403, mimetype="text/plain")
-
-
-@blueprint.errorhandler(CrowdcleanError)
-def explain_error(error: CrowdcleanError) -> ResponseReturnValue:
-    """Show the researcher an error's own message."""
-    status = 404 if isinstance(error, NotFoundError) else 400
-    return Response(str(error), status, mimetype="text/plain")
+_LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1")
 
 
 @blueprint.get("/")
 def index() -> ResponseReturnValue:
     """List the studies with their progress."""
     progress = {}
-    for name in _store().list_names():
-        progress[name] = runner.measure_progress(_store().get_study(name))
-    template = load_templates().get_template("report/templates/studies.html")
-    return template.render(progress=progress, **_link_frame())
-
-
-@blueprint.get("/style.css")
-def style() -> ResponseReturnValue:
-    """Send the report's style sheet, which the dashboard shares."""
-    return Response(
-        load_templates().get_template("report/templates/report.css").render(), mimetype="text/css"
-    )
+    for name in get_store().list_names():
+        progress[name] = runner.measure_progress(get_store().get_study(name))
+    return render("studies.html", progress=progress)
 
 
 @blueprint.get("/<name>/", defaults={"page": "curves"})
-@blueprint.get("/<name>/<any(models, words, workers):page>")
+@blueprint.get("/<name>/<any(models, words, workers, history):page>")
 def show(name: str, page: str) -> ResponseReturnValue:
-    """Show one page of a study. The curves of an unfinished study reload by themselves."""
-    context = {
-        **_link_frame(),
-        "csrf_token": generate_csrf(),
-        "messages": get_flashed_messages(),
-    }
-    html: str = _analyse("render_page", name, page, request.args.to_dict(flat=False), context)
-    if page == "curves" and not runner.measure_progress(_store().get_study(name)).is_finished:
-        return html, {"Refresh": "30"}
-    return html
+    """Show one page of a study. On a page of many things, the query can name a single one."""
+    study = get_store().get_study(name)
+    single = {"models": "model", "words": "word", "workers": "worker"}.get(page)
+    typed = request.args.get(single, "").strip() if single else ""
+    if single == "worker" and typed:
+        url = url_for(".show_worker", name=name, worker=find_worker(study, typed).name)
+        return redirect(url, HTTPStatus.SEE_OTHER)
+    if single and typed:
+        page = single
+    return _render_results(study, page, request.args.to_dict(flat=False))
+
+
+@blueprint.get("/<name>/workers/<worker>")
+def show_worker(name: str, worker: str) -> ResponseReturnValue:
+    """Show a worker with their tasks and votes."""
+    study = get_store().get_study(name)
+    return _render_results(study, "worker", {"worker": [find_worker(study, worker).name]})
+
+
+@blueprint.get("/<name>/links")
+def personal_links(name: str) -> ResponseReturnValue:
+    """List each participant's personal link, and their pseudonym if they have joined."""
+    study = get_store().get_study(name)
+    if study.simulated or not study.settings.recruitment.participants:
+        raise NotFoundError(f"{name} has no personal links.")
+    with study.read() as transaction:
+        pseudonyms = {worker.participant: worker.name for worker in transaction.workers.find()}
+    link = make_join_link(study, request.host_url)
+    rows = []
+    for ticket, participant in list_tickets(study).items():
+        rows.append((participant, f"{link}?{TICKET}={ticket}", pseudonyms.get(participant)))
+    base = locate_study(name)
+    return render(
+        "personal_links.html", study=study, base=base, rows=rows, is_local=_is_local(study)
+    )
 
 
 @blueprint.get("/<name>/chart.<any(svg, pdf, png):form>")
@@ -92,55 +87,20 @@ def chart(name: str, form: str) -> ResponseReturnValue:
     )
 
 
-@blueprint.post("/<name>/state/<any(running, paused, closed):state>")
-def set_state(name: str, state: str) -> ResponseReturnValue:
-    """Pause, resume or close the study."""
-    runner.set_state(_store().get_study(name), StudyState(state))
-    return _report(name, "curves", f"The study is {state}.")
+def _render_results(study: StoredStudy, page: str, query: dict[str, list[str]]) -> str:
+    frame = describe_frame() | {"base": locate_study(study.name), "invitation": None}
+    if not study.simulated:
+        frame["invitation"] = make_invitation(study, request.host_url)
+        frame["is_local"] = _is_local(study)
+    html: str = _analyse("render_page", study.name, page, query, frame)
+    return html
 
 
-@blueprint.post("/<name>/retry")
-def retry(name: str) -> ResponseReturnValue:
-    """Queue the models that failed to train again."""
-    n_models = runner.retry_failed(_store().get_study(name))
-    return _report(name, "curves", f"Models queued again: {n_models}.")
-
-
-@blueprint.post("/<name>/workers/<worker>/free")
-def free(name: str, worker: str) -> ResponseReturnValue:
-    """End a worker's lease now."""
-    runner.free_slot(_store().get_study(name), worker)
-    return _report(name, "workers", f"The slot of {worker} is free.")
-
-
-@blueprint.post("/<name>/workers/<worker>/exclude")
-def exclude(name: str, worker: str) -> ResponseReturnValue:
-    """Stop using a worker's answers."""
-    n_models = runner.exclude_worker(
-        _store().get_study(name),
-        worker,
-        reason=request.form.get("reason", ""),
-        regrow="regrow" in request.form,
-    )
-    message = f"{worker} is excluded. Models taken out of the curves: {n_models}."
-    return _report(name, "workers", message)
-
-
-def _report(name: str, page: str, message: str) -> ResponseReturnValue:
-    flash(message)
-    return redirect(url_for(".show", name=name, page=page), 303)
-
-
-def _store() -> Store:
-    store: Store = current_app.config["STORE"]
-    return store
+def _is_local(study: StoredStudy) -> bool:
+    """Return whether the workers' link, on another computer, would lead to that computer."""
+    return urlsplit(make_join_link(study, request.host_url)).hostname in _LOCAL_HOSTS
 
 
 def _analyse(function: str, *arguments: Any) -> Any:
     """Call a function of `report.dashboard` in its own process, so that no worker waits for it."""
     return current_app.extensions["analysis"].call(function, *arguments)
-
-
-def _link_frame() -> dict[str, str]:
-    """Return the addresses that the frame of every page needs."""
-    return {"root": url_for(".index"), "icon": url_for("static", filename="icon.svg")}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from crowdclean.analysis.snapshot import Snapshot
     from crowdclean.report.results import Results
 
+logger = logging.getLogger(__name__)
+
 
 class _ScoreColumn(NamedTuple):
     heading: str
@@ -24,12 +27,29 @@ class _ScoreColumn(NamedTuple):
 
 def write_outcome(results: Results, folder: Path) -> None:
     """Print the main scores and the conclusion, and write the tables, the chart and the report."""
+    from crowdclean.report.drawing import prepare_to_draw
+
+    prepare_to_draw()
     _print_scores(results)
     say(results.answer)
     results.export(folder)
-    results.chart().save(folder / "curves.svg")
     report = results.report(folder / "report.html")
-    say(f"\nTables and chart: {folder}\nReport: {report}")
+    has_chart = _save_chart(results, folder / "curves.svg")
+    contents = "Tables and chart" if has_chart else "Tables"
+    say(f"\n{contents}: {folder}\nReport: {report}")
+
+
+def _save_chart(results: Results, file: Path) -> bool:
+    """Save the curves, and return whether they could be drawn."""
+    from crowdclean.report.drawing import ChartError
+
+    try:
+        results.chart().save(file)
+    except ChartError as error:
+        file.unlink(missing_ok=True)  # An earlier run's chart would pass for this one's.
+        logger.warning("%s is missing. %s", file, error)
+        return False
+    return True
 
 
 def _print_scores(results: Results) -> None:

@@ -1,21 +1,28 @@
 """The report: one HTML file that needs no network and no script."""
 
-from collections.abc import Mapping
+import logging
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
+from crowdclean.analysis.events import tabulate_events
 from crowdclean.analysis.prediction_groups import group_predictions
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.scoring import METRICS
 from crowdclean.report import model_sections, sections
-from crowdclean.report.chart import Chart
+from crowdclean.report.chart import PanelChart
 from crowdclean.report.curves_chart import draw_curves
+from crowdclean.report.drawing import ChartError, prepare_to_draw
 from crowdclean.report.effects_chart import draw_effects
+from crowdclean.report.links import ReportLinks
 from crowdclean.report.rendering import render_template
-from crowdclean.storage import ModelRecord
+from crowdclean.report.shares import describe_shares
+from crowdclean.report.shown_tasks import show_tasks_by_model
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -32,37 +39,47 @@ class GlobalExplanation:
 
     heading: str
     groups: list[sections.Row]
-    chart: Chart | None
+    chart: PanelChart | None
 
 
 def render_report(
     snapshot: Snapshot, models: Mapping[str, TrainedModel], consensus: pd.DataFrame
 ) -> str:
-    """Return the report's HTML.
+    """Return the report's HTML. If a chart cannot be drawn, it says so, and a warning is logged.
 
     Args:
         snapshot: The study.
         models: The models to explain as a whole, by their headings.
         consensus: The `consensus` table of `Results`.
     """
+    prepare_to_draw()
     metrics = [metric for metric in METRICS if metric in snapshot.list_metrics(TEST)]
     accuracy, *other_metrics = [sections.describe_curves(snapshot, metric) for metric in metrics]
     explanations = [_explain_model(snapshot, heading, model) for heading, model in models.items()]
-    return render_template(
+    chart_by_minutes = draw_curves([snapshot], x="minutes")
+    html = render_template(
         "report.html",
         snapshot,
         overview=sections.describe_overview(snapshot),
         accuracy=accuracy,
         other_metrics=other_metrics,
-        chart_by_minutes=draw_curves([snapshot], x="minutes"),
+        chart_by_minutes=chart_by_minutes,
+        shares=describe_shares(snapshot),
         consensus_scores=consensus.set_index(["arm", "split", "metric"])["value"].to_dict(),
         words=sections.describe_words(snapshot),
         global_explanations=explanations,
         workers=sections.describe_workers(snapshot),
         tree=model_sections.describe_tree(snapshot),
         model_sections=model_sections.describe_models(snapshot, snapshot.all_scored),
-        link_to=_link_to_section,
+        work_by_model=show_tasks_by_model(snapshot),
+        events=sections.list_rows(tabulate_events(snapshot)),
+        links=ReportLinks(),
     )
+    charts = [explanation.chart for explanation in explanations if explanation.chart]
+    if snapshot.task_kind.retrains:
+        charts += [accuracy.chart, *(curves.chart for curves in other_metrics), chart_by_minutes]
+    _warn_of_missing_charts(charts)
+    return html
 
 
 def _explain_model(snapshot: Snapshot, heading: str, model: TrainedModel) -> GlobalExplanation:
@@ -74,5 +91,9 @@ def _explain_model(snapshot: Snapshot, heading: str, model: TrainedModel) -> Glo
     return GlobalExplanation(heading, groups, chart)
 
 
-def _link_to_section(model: ModelRecord) -> str:
-    return f"#model-{model.id}"
+def _warn_of_missing_charts(charts: Sequence[PanelChart]) -> None:
+    drawings = [chart.drawn_panels for chart in charts]
+    errors = [drawing for drawing in drawings if isinstance(drawing, ChartError)]
+    if errors:
+        message = "The report has all its text and tables, but lacks %d of its %d charts. %s"
+        logger.warning(message, len(errors), len(charts), errors[0])

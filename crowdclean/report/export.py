@@ -63,6 +63,7 @@ def _is_formula(cell: object) -> bool:
 
 def _make_manifest(snapshot: Snapshot) -> dict[str, object]:
     settings = snapshot.settings.dump()
+    settings.pop("recorded", None)  # The source of a researcher's own modules may hold secrets.
     # These can hold a platform's credit token, and would let a reader claim pay.
     settings["recruitment"] |= {"codes": {}, "return_urls": {}}
     return {

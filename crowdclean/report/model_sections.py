@@ -42,12 +42,28 @@ class ShownExample:
 
 
 @dataclass(frozen=True)
+class Change:
+    """How a model differs from its parent.
+
+    Attributes:
+        scores: Its scores less its parent's, by split and then by metric.
+        n_fixed: The documents of the main split on which it is right and its parent was wrong.
+        n_broken: Those on which it is wrong and its parent was right.
+    """
+
+    scores: dict[str, dict[str, float]]
+    n_fixed: int
+    n_broken: int
+
+
+@dataclass(frozen=True)
 class ModelSection:
     """What is shown of one model that has scores.
 
     Attributes:
         model: Its record.
         lineage: The models from its tree's root down to itself. A gold standard's has only itself.
+        change: How it differs from its parent, if it has one with scores.
         decisions: All decisions that it was trained on.
         new_vetoes: The features vetoed in its own round, in alphabetical order.
         inherited_vetoes: The features that its parent had vetoed, and that still are.
@@ -62,6 +78,7 @@ class ModelSection:
 
     model: ModelRecord
     lineage: list[ModelRecord]
+    change: Change | None
     decisions: Decisions
     new_vetoes: list[str]
     inherited_vetoes: Sequence[str]
@@ -103,6 +120,7 @@ def describe_models(snapshot: Snapshot, models: Sequence[ModelRecord]) -> list[M
         section = ModelSection(
             model=model,
             lineage=lineage,
+            change=_compare_with_parent(snapshot, model),
             decisions=decisions,
             new_vetoes=sorted(vetoes - parent_vetoes, key=str.lower),
             inherited_vetoes=sorted(vetoes & parent_vetoes),
@@ -116,6 +134,23 @@ def describe_models(snapshot: Snapshot, models: Sequence[ModelRecord]) -> list[M
         )
         sections.append(section)
     return sections
+
+
+def _compare_with_parent(snapshot: Snapshot, model: ModelRecord) -> Change | None:
+    parent = _find_parent(snapshot, model)
+    if parent is None or parent.id not in snapshot.scores:
+        return None
+    differences = {}
+    for split, scores in snapshot.scores[model.id].items():
+        before = snapshot.scores[parent.id][split]
+        differences[split] = {metric: scores[metric] - before[metric] for metric in scores}
+
+    split = snapshot.settings.main_split
+    is_right = snapshot.score_documents(model.id, split, "accuracy")
+    was_right = snapshot.score_documents(parent.id, split, "accuracy")
+    n_fixed = int((is_right > was_right).sum())
+    n_broken = int((is_right < was_right).sum())
+    return Change(differences, n_fixed, n_broken)
 
 
 def _show_examples(
@@ -158,7 +193,7 @@ def _has_older_weights(snapshot: Snapshot, model: ModelRecord) -> bool:
 
 def _list_parent_vetoes(snapshot: Snapshot, model: ModelRecord) -> Sequence[str]:
     parent = _find_parent(snapshot, model)
-    if parent is None:
+    if parent is None or parent.id not in snapshot.decisions:
         return []
     return snapshot.decisions[parent.id].vetoed
 

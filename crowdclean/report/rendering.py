@@ -10,7 +10,8 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.names import name_split, write_p
 from crowdclean.core.templates import load_templates
 from crowdclean.models.scoring import name_metric
-from crowdclean.report.chart import Chart
+from crowdclean.report.chart import PanelChart
+from crowdclean.report.drawing import ChartError
 
 _MISSING = "–"
 
@@ -48,5 +49,10 @@ def _write_points(difference: float) -> str:
     return f"{100 * difference:+z.1f}".replace("-", "−")
 
 
-def _embed_chart(chart: Chart) -> Markup:
-    return Markup(chart.render("svg").decode())  # Vega has escaped every text in it.
+def _embed_chart(chart: PanelChart) -> Markup:
+    """Write what goes into a chart's `figure`: its title, its panels and its key."""
+    template = _load_environment().get_template("report/templates/chart.html")
+    if isinstance(chart.drawn_panels, ChartError):
+        return Markup(template.render(chart=chart, error=chart.drawn_panels))
+    panels = [Markup(panel) for panel in chart.drawn_panels]  # Vega has escaped every text.
+    return Markup(template.render(chart=chart, error=None, panels=panels))

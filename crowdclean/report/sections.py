@@ -14,9 +14,8 @@ from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.words import tabulate_agreement, tabulate_gold_match, tabulate_words
 from crowdclean.analysis.workers import count_funnel, tabulate_workers
-from crowdclean.report.chart import Chart
+from crowdclean.report.chart import PanelChart
 from crowdclean.report.curves_chart import draw_curves, order_splits
-from crowdclean.report.shares_chart import draw_shares
 
 # One row of a table of `Results`, by column.
 Row: TypeAlias = dict[str, Any]
@@ -32,12 +31,10 @@ class Overview:
     Attributes:
         conclusion: The result in sentences.
         tables: The task kind's own tables by name, for its `summary.html`.
-        shares: The chart of each class's share of the predictions.
     """
 
     conclusion: Conclusion
     tables: dict[str, list[Row]]
-    shares: Chart
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,7 @@ class CurvesSection:
     """
 
     metric: str
-    chart: Chart
+    chart: PanelChart
     splits: list[str]
     rounds: dict[tuple[str, int], dict[str, Row]]
     gold: dict[str, dict[str, float]]
@@ -131,7 +128,6 @@ def describe_overview(snapshot: Snapshot) -> Overview:
     return Overview(
         conclusion=write_conclusion(snapshot),
         tables={name: list_rows(table) for name, table in own_tables.items()},
-        shares=draw_shares(snapshot),
     )
 
 

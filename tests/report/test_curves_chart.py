@@ -1,3 +1,5 @@
+import re
+
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.report.curves_chart import draw_curves
 from tests.support.hand_built import HandBuilt
@@ -65,3 +67,38 @@ def test_a_baseline_is_drawn_once_if_it_is_the_same_in_every_study(sqlite_store)
 
     assert list_names("ab") == ["threshold reset"]
     assert list_names("ac") == ["a: threshold reset", "c: threshold reset"]
+
+
+def read_dashes(chart, name):
+    """Return the dashes and the colour of each line that is drawn for a gold standard."""
+    svg = chart.render("svg").decode()
+    lines = re.findall(rf'<line aria-label="[^"]*Gold standard: {name}"[^>]*>', svg)
+    return {re.search(r'stroke="(.*?)".*stroke-dasharray="(.*?)"', line).groups() for line in lines}
+
+
+def test_a_gold_line_looks_the_same_where_another_is_absent(results):
+    # The published figure, which comes first, is an accuracy and has no AUC.
+    accuracy = draw_curves([results.snapshot])
+    auc = draw_curves([results.snapshot], "auc", "minutes")
+    assert len(read_dashes(accuracy, "topic")) == 1
+    assert read_dashes(auc, "topic") == read_dashes(accuracy, "topic")
+    assert read_dashes(accuracy, "published") != read_dashes(accuracy, "topic")
+    assert set(auc.key) < set(accuracy.key)
+
+
+def test_lines_keep_their_looks_beside_another_study(results, sqlite_store):
+    other = HandBuilt(sqlite_store, name="other")
+    other.train("crowd/0", "aaaaasssss")
+    alone = draw_curves([results.snapshot]).key
+    together = draw_curves([results.snapshot, other.take_snapshot()]).key
+
+    looks = {entry.name: (entry.colour, entry.dashes, entry.width) for entry in together}
+    for entry in alone:
+        assert looks[f"tiny.simulated: {entry.name}"] == (entry.colour, entry.dashes, entry.width)
+    assert len(set(looks.values())) == len(looks)
+
+
+def test_the_panels_share_an_axis(results):
+    panels = draw_curves([results.snapshot]).spec["concat"]
+    scales = [panel["layer"][-1]["encoding"]["y"]["scale"] for panel in panels]
+    assert scales[0] == scales[1]

@@ -45,3 +45,9 @@ def test_every_link_has_its_target(html):
     targets = set(re.findall(r' id="([^"]+)"', html))
     assert "models" in links
     assert links <= targets
+
+
+def test_the_report_says_who_vetoed_what(results, text):
+    vetoes = results.votes.query("model == 'paper/1' and vote == 'veto'")
+    words = ", ".join(sorted(vetoes["feature"]))
+    assert f"{vetoes['worker'].iloc[0]} (in use) vetoed {words}." in text

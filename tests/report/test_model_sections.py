@@ -1,3 +1,5 @@
+import pytest
+
 from crowdclean.report.model_sections import describe_models, describe_tree
 from crowdclean.report.results import Results
 from tests.support.hand_built import build_marked_example
@@ -56,3 +58,18 @@ def test_no_judged_word_is_listed_as_inferred(results):
     section = describe(results, "ours/1")
     assert section.summary.inferred
     assert not section.summary.inferred.keys() & section.decisions.evidence.keys()
+
+
+def test_the_change_from_the_parent_counts_what_was_fixed_and_broken(sqlite_store):
+    replayed = Results(build_marked_example(sqlite_store).take_snapshot()).replay(jobs=1)
+    predictions = replayed.predictions.query("split == 'ood'")
+    is_right = predictions["label"] == predictions["predicted"]
+    before = is_right[predictions["model"] == "two/0"].to_numpy()
+    after = is_right[predictions["model"] == "two/1"].to_numpy()
+
+    change = describe(replayed, "two/1").change
+
+    assert change.n_fixed == (after & ~before).sum() > 0
+    assert change.n_broken == (before & ~after).sum()
+    assert change.scores["ood"]["accuracy"] == pytest.approx(after.mean() - before.mean())
+    assert describe(replayed, "two/0").change is None

@@ -8,3 +8,8 @@ def researcher(store):
     visitor = Visitor(create_app(store))
     visitor.get(f"/researcher/?token={store.get_secret('researcher')}")
     return visitor
+
+
+def read(visitor, path):
+    """Open a page of the dashboard, and return its text with single spaces."""
+    return " ".join(visitor.get(f"/researcher/{path}").text.split())

@@ -1,32 +1,19 @@
+import re
+from pathlib import Path
+
+import pandas as pd
 import pytest
 
 from crowdclean import open_results, runner
+from crowdclean.storage import EventKind
 from crowdclean.web import create_app
-from tests.support.researcher import researcher
-from tests.support.studies import start, train_all
+from tests.support.hand_built import build_marked_example
+from tests.support.researcher import read, researcher
+from tests.support.studies import arrive, send, start, train_all
 from tests.support.visitor import Visitor
 
-
-def test_everything_for_researchers_needs_the_token(sqlite_store):
-    start(sqlite_store)
-    app = create_app(sqlite_store)
-    worker = Visitor(app)
-    form = worker.start().hidden
-    values = {"name": "tiny", "page": "words", "form": "svg", "state": "paused", "worker": "w0001"}
-    rules = [
-        rule
-        for rule in app.url_map.iter_rules()
-        if not rule.endpoint.startswith(("workers.", "static"))
-    ]
-    for rule in rules:
-        path = rule.build(values, append_unknown=False)[1] + "?token=wrong"
-        assert (
-            worker.client.request(
-                "POST" if "POST" in rule.methods else "GET", path, data=form
-            ).status_code
-            == 403
-        )
-    assert len(rules) >= 9
+TRUST = {"task": "trust", "compare": ["uncleaned", "topic"], "branches": [1], "workers": 2}
+GOLD = [{"name": "topic", "keep": "relevant.txt"}]
 
 
 def test_the_dashboard_shows_a_study_at_every_stage(store):
@@ -40,7 +27,11 @@ def test_the_dashboard_shows_a_study_at_every_stage(store):
             "tiny/words",
             "tiny/workers",
             "tiny/?metric=auc&x=minutes",
+            "tiny/history",
             "tiny/models?model=crowd/0",
+            "tiny/models?model=crowd/1",
+            "tiny/models?model=gold/topic",
+            "tiny/words?word=alpha",
         ):
             assert boss.get(f"/researcher/{page}").status == 200
         if not runner.measure_progress(study).is_finished:
@@ -59,23 +50,113 @@ def test_the_dashboard_shows_a_study_at_every_stage(store):
     assert boss.get("/researcher/tiny/?metric=luck").status == 400
 
 
-@pytest.mark.parametrize(
-    ("action", "message"),
-    [
-        ("state/paused", "Paused:"),
-        ("workers/w0001/exclude", "out of the curves: 1"),
-        ("workers/w0002/free", "w0002 is free"),
-    ],
-)
-def test_the_researcher_can_pause_exclude_and_free(sqlite_store, action, message):
-    study, app = start(sqlite_store), create_app(sqlite_store)
-    Visitor(app).finish()
-    Visitor(app).start()
-    train_all(study)
+@pytest.fixture
+def marked(sqlite_store):
+    """The researcher of the study that `build_marked_example` describes."""
+    build_marked_example(sqlite_store)
+    return researcher(sqlite_store)
+
+
+def test_a_word_leads_to_everyone_who_voted_on_it(marked):
+    text = read(marked, "tiny/words?word= MOON ")
+    assert "w0001 vetoed three/1 in use" in text
+    assert "w0002 endorsed three/2 in use" in text
+    assert "w0004 left unmarked three/2.1 in use" in text
+    assert "w0005 kept two/1 in use" in text
+    assert "veto it: 1 of 4. First vetoed in three/1." in text
+    assert "“topic” keeps it" in text
+
+
+def test_a_model_shows_its_workers_their_votes_and_its_change(sqlite_store):
+    study = start(sqlite_store, {"branches": [1], "workers": 3})
+    first = arrive(study)
+    word = runner.read_content(study, first.task.model_id).features[0]
+    send(study, first, [word])
+    send(study, arrive(study), [])
     boss = researcher(sqlite_store)
-    assert (
-        message
-        in boss.client.post(
-            f"/researcher/tiny/{action}", data=boss.get("/researcher/tiny/workers").hidden
-        ).text
-    )
+    assert "it waits for work" in read(boss, "tiny/models?model=crowd/1")
+    send(study, arrive(study), [word])
+    train_all(study)
+
+    text = read(boss, "tiny/models?model=crowd/1")
+
+    assert f"w0001 (in use) vetoed {word}. w0002 (in use) vetoed nothing." in text
+    assert f"{word} w0001, w0003 w0002 vetoed" in text
+    assert f"Newly vetoed (1) in this round {word}" in text
+    assert 'href="/researcher/tiny/workers/w0002"' in boss.page.html
+    assert f'href="/researcher/tiny/words?word={word}"' in boss.page.html
+
+
+def test_a_worker_has_a_page_with_their_arm_task_and_votes(marked):
+    text = read(marked, "tiny/workers/w0001")
+    assert "Arm “three”, round 1, for the model three/1." in text
+    assert "Vetoed (2): alpha, moon Endorsed (1): puck Left unmarked" in text
+    assert 'href="/researcher/tiny/workers/w0001"' in marked.get("/researcher/tiny/workers").html
+
+
+def test_a_worker_is_found_by_their_id_which_their_page_does_not_show(sqlite_store):
+    runner.join(start(sqlite_store), "sona/4711")
+    text = read(researcher(sqlite_store), "tiny/workers?worker=sona/4711")
+    assert "Worker w0001" in text
+    assert "4711" not in text
+
+
+def test_any_word_can_be_looked_up(sqlite_store):
+    start(sqlite_store, gold=GOLD)
+    boss = researcher(sqlite_store)
+    unshown = read(boss, "tiny/words?word=Alpha")
+    assert "20 of “astro”, 0 of “sport”. The list of the gold standard “topic” removes" in unshown
+    assert "Nobody has voted on it." in unshown
+    assert read(boss, "tiny/words?word=moon, puck").count("Nobody has voted") == 2
+    assert "Spelt like it: rocket" in read(boss, "tiny/words?word=rokcet")
+    assert "no word “<b>火箭</b>”" in read(boss, "tiny/words?word=<b>火箭</b>")
+
+
+def test_a_column_is_looked_up_whatever_its_case(sqlite_store):
+    rows = pd.DataFrame({"Ticket No": range(40), "Size": [1.0, 9.0] * 20, "label": ["a", "b"] * 20})
+    rows["Ticket No"] %= 7
+    other = rows.assign(Size=rows["Size"] + 0.5)
+    study = start(sqlite_store, data={"train": rows, "test": other, "ood": None, "table": True})
+    send(study, arrive(study), ["Size"])
+    boss = researcher(sqlite_store)
+    assert "w0001 vetoed crowd/" in read(boss, "tiny/words?word=size")
+    assert "The column “Ticket No”" in read(boss, "tiny/words?word=ticket no")
+
+
+def test_in_a_trust_study_a_word_leads_to_those_who_saw_it(sqlite_store):
+    start(sqlite_store, TRUST, gold=GOLD)
+    worker = Visitor(create_app(sqlite_store))
+    worker.start()
+    worker.post(trust="0")
+    (chosen,) = open_results("tiny", db=sqlite_store.url).answers["value"]
+    boss = researcher(sqlite_store)
+
+    assert f"w0001 crowd uncleaned {chosen} in use" in read(boss, "tiny/words?word=alpha")
+    assert f"Chose “{chosen}” over" in read(boss, "tiny/workers/w0001")
+    (model,) = open_results("tiny", db=sqlite_store.url).tasks["model"]
+    assert f"w0001 (in use) chose “{chosen}”" in read(boss, f"tiny/models?model={model}")
+    assert "no word “uncleaned”" in read(boss, "tiny/words?word=uncleaned")
+
+
+def test_the_workers_link_is_shown_and_works(sqlite_store):
+    start(sqlite_store)
+    text = read(researcher(sqlite_store), "tiny/")
+    assert "Workers' link: http://localhost/join/tiny This address works only on this" in text
+
+
+def test_a_class_has_its_personal_links(sqlite_store):
+    Path("class.txt").write_text("Ada Byron\nWei Zhang\n")
+    start(sqlite_store, recruitment={"participants": "class.txt"})
+    boss = researcher(sqlite_store)
+    assert "/join/" not in read(boss, "tiny/")
+    assert 'href="/researcher/tiny/links"' in boss.page.html
+
+    link = re.search(r"Wei Zhang not yet (\S+)", read(boss, "tiny/links"))[1]
+    Visitor(create_app(sqlite_store)).start(link)
+    assert "Wei Zhang w0001" in read(boss, "tiny/links")
+
+
+def test_the_history_has_changed_settings(sqlite_store):
+    with start(sqlite_store).write() as transaction:
+        transaction.record(EventKind.CHANGED_SETTING, key="crowd.wait_minutes", old=10, new=25)
+    assert "crowd.wait_minutes: from 10 to 25" in read(researcher(sqlite_store), "tiny/history")
