@@ -21,9 +21,11 @@ def test_the_next_round_lacks_the_vetoed_words(store):
     first = arrive(study)
     vetoes = runner.read_content(study, first.task.model_id).features[:3]
     send(study, first, vetoes)
-    assert arrive(study).task is None  # No request trains.
+    second = arrive(study)
+    assert second.task is None  # No request trains.
     train_all(study)
-    assert not set(vetoes) & set(runner.read_content(study, arrive(study).task.model_id).features)
+    task = runner.assign_task(study, second.worker.id).task
+    assert not set(vetoes) & set(runner.read_content(study, task.model_id).features)
 
 
 def test_a_result_from_excluded_votes_is_not_saved(store):

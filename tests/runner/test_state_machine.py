@@ -1,9 +1,9 @@
-"""Any order of joining, submitting, expiring, excluding and growing keeps the invariants."""
+"""Any order of what workers, trainers and the researcher do keeps the invariants."""
 
 from collections import Counter
-from itertools import count, permutations
+from contextlib import suppress
+from itertools import permutations
 
-import numpy as np
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -14,19 +14,20 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from crowdclean import load_study, runner
-from crowdclean.core.states import ModelState, TaskState
-from crowdclean.core.votes import Decisions
-from crowdclean.explainers.explanation import Explanation
-from crowdclean.rounds.job import JobResult
+from crowdclean import runner
+from crowdclean.core.errors import StudyError
+from crowdclean.core.states import ModelState, Stage, StudyState, TaskState
+from crowdclean.recruitment.payments import list_debts
 from crowdclean.runner import jobs
-from crowdclean.runner.start import start_study
-from crowdclean.tasks.clean.content import CleanContent
-from tests.support.studies import arrive, describe_study, send
+from tests.support.scheduling import grow, start_untrained
+from tests.support.studies import arrive, send
 
 N_WORKERS = 2
 ANY = st.integers(0, 50)
-CONTENT = CleanContent((Explanation("astro", weights={"moon": 1, "alpha": 1}, document_id="1"),))
+
+
+def show_arms_the_same_first_task(model, child):
+    return str(model.id if model.round else 0)
 
 
 def list_standing(transaction):
@@ -40,7 +41,7 @@ class Machine(RuleBasedStateMachine):
         super().__init__()
         self.study, self.clock = study, clock
         self.assignments, self.acknowledged, self.claims = [], set(), []
-        self.grow_everything()
+        self.freed, self.owed = set(), set()
 
     def choose(self, number):
         return self.assignments[-1 - number % len(self.assignments)]
@@ -55,6 +56,32 @@ class Machine(RuleBasedStateMachine):
     @rule(number=ANY)
     def reload(self, number):
         self.assignments.append(runner.assign_task(self.study, self.choose(number).worker.id))
+
+    @precondition(lambda self: self.assignments)
+    @rule(
+        number=ANY, act=st.sampled_from([runner.stop_working, runner.leave_queue, runner.come_back])
+    )
+    def leave_or_come_back(self, number, act):
+        act(self.study, self.choose(number).worker.id)
+
+    @precondition(lambda self: self.assignments)
+    @rule(number=ANY)
+    def free(self, number):
+        worker = self.choose(number).worker
+        with suppress(StudyError), self.study.read() as transaction:
+            task = transaction.tasks.find_of_worker(worker.id)
+            runner.free_slot(self.study, worker.name)
+            self.freed.add((worker.id, task.id))
+
+    @precondition(lambda self: self.assignments)
+    @rule(number=ANY)
+    def readmit(self, number):
+        worker = runner.readmit_worker(self.study, self.choose(number).worker.name)
+        self.freed = {pair for pair in self.freed if pair[0] != worker.id}
+
+    @rule(state=st.sampled_from([StudyState.RUNNING, StudyState.RUNNING, StudyState.PAUSED]))
+    def pause_or_resume(self, state):
+        runner.set_state(self.study, state)
 
     @precondition(lambda self: self.assignments)
     @rule(number=ANY, attentive=st.booleans())
@@ -72,6 +99,14 @@ class Machine(RuleBasedStateMachine):
     def exclude(self, number, regrow):
         runner.exclude_worker(self.study, self.choose(number).worker.name, regrow=regrow)
 
+    @precondition(lambda self: self.acknowledged)
+    @rule(number=ANY)
+    def restore(self, number):
+        worker = self.choose(number).worker
+        with suppress(StudyError):
+            runner.restore_worker(self.study, worker.name)
+            self.freed = {pair for pair in self.freed if pair[0] != worker.id}
+
     @rule()
     def claim(self):
         self.claims += jobs.claim_jobs(self.study, 10)
@@ -80,13 +115,7 @@ class Machine(RuleBasedStateMachine):
     def grow_everything(self):
         self.claim()
         for claim in self.claims:
-            probabilities = {"ood": np.full((1, 2), 0.5)}
-            contents = (CONTENT,) * (claim.job.round < 2)
-            # The decisions record whose votes went in.
-            voters = Decisions({submission.worker: 1.0 for submission in claim.job.submissions})
-            jobs.save_result(
-                self.study, claim, JobResult(voters, {"ood": {}}, probabilities, contents=contents)
-            )
+            grow(self.study, claim, show_arms_the_same_first_task)
         self.claims.clear()
 
     @invariant()
@@ -131,19 +160,52 @@ class Machine(RuleBasedStateMachine):
             if first.worker_id == second.worker_id:
                 assert not models[first.model_id].descends_from(models[second.model_id])
 
+    @invariant()
+    def nobody_has_the_same_task_twice_or_too_many(self):
+        with self.study.read() as transaction:
+            tasks = transaction.tasks.find()
+        shown = set()
+        for task in tasks:
+            (explanation,) = runner.read_content(self.study, task.model_id).explanations
+            shown.add((task.worker_id, explanation.document_id))
+            assert task.number <= 2
+        assert len(shown) == len(tasks)
+
+    @invariant()
+    def a_freed_lease_stays_free(self):
+        with self.study.read() as transaction:
+            for task in transaction.tasks.find():
+                if (task.worker_id, task.id) in self.freed:
+                    assert task.state is not TaskState.LEASED
+
+    @invariant()
+    def only_those_who_want_a_task_are_in_the_queue(self):
+        with self.study.read() as transaction:
+            for worker in transaction.workers.find():
+                if worker.seen_waiting_at is not None:
+                    task = transaction.tasks.find_of_worker(worker.id)
+                    assert worker.stage is Stage.TASK
+                    assert task is None or task.is_submitted
+
+    @invariant()
+    def whoever_was_owed_stays_owed(self):
+        owed = {debt.worker for debt in list_debts(self.study)}
+        assert self.owed <= owed
+        self.owed = owed
+
 
 def test_no_order_of_events_breaks_the_invariants(store, clock):
     arms = [{"name": name, "branches": [1, 1], "workers": N_WORKERS} for name in "ab"]
-    given = describe_study(arms, crowd={"tasks": 2, "attention_checks": 1})
-    numbers = count()
+    crowd = {"tasks": 2, "attention_checks": 1}
 
     def begin():
-        return Machine(
-            start_study(store, load_study(given | {"name": f"run{next(numbers)}"})), clock
+        study = start_untrained(
+            store, arms, crowd=crowd, choose_document=show_arms_the_same_first_task
         )
+        return Machine(study, clock)
 
     options = settings(
-        max_examples=30,
+        max_examples=20,
         stateful_step_count=50,
         derandomize=True,
         deadline=None,

@@ -92,7 +92,7 @@ def test_tasks_and_people_are_counted_over_rounds_and_arms():
     assert arm.n_models == [1, 3, 6]
     assert [arm.count_slots(last_round) for last_round in range(3)] == [0, 15, 45]
     assert settings.n_slots == 49
-    assert settings.n_people == 25
+    assert settings.n_people == 29
 
 
 def test_changes_are_listed_by_their_full_keys():

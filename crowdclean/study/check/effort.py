@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from crowdclean.settings import Settings
+from crowdclean.settings.staffing import count_fewest_people, count_most_tasks
 from crowdclean.study.check.findings import Finding, make_warning
 from crowdclean.tasks import get_task_kind
 
@@ -19,6 +20,7 @@ def estimate_effort(settings: Settings) -> list[Finding]:
         *_check_money(settings, reward),
         *_check_paths(settings),
         _describe_totals(settings, reward),
+        *_describe_sharing(settings),
     ]
 
 
@@ -59,3 +61,23 @@ def _describe_totals(settings: Settings, reward: float) -> Finding:
         f"{settings.n_slots:,} tasks: {n_people:,} workers, {time}, "
         f"and a cost of {cost}, before the platform's fees."
     )
+
+
+def _describe_sharing(settings: Settings) -> Iterator[Finding]:
+    """Say what the number of workers rests on, if one person may do several tasks."""
+    if settings.crowd.tasks == 1:
+        return
+    n_tasks = count_most_tasks(settings.arm, settings.crowd)
+    if n_tasks < settings.crowd.tasks:
+        yield Finding(
+            f"tasks is {settings.crowd.tasks}, but the design leaves one person at most {n_tasks}."
+        )
+    if n_tasks == 1:
+        return
+    text = "That many workers are enough in any order, if each does all the tasks they are offered."
+    n_fewest = count_fewest_people(settings.arm, settings.crowd)
+    if n_fewest < settings.n_people:
+        text += f" Fewer may do, but never fewer than {n_fewest:,}."
+    if not settings.crowd.same_path:
+        text += " Tasks that come out identical need different people."
+    yield Finding(text)
