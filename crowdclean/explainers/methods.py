@@ -1,6 +1,6 @@
 """The table of explainers, and `explain`, which runs any of them on a user's own model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from crowdclean.core.errors import DataError, SettingsError, require_choice
@@ -8,8 +8,8 @@ from crowdclean.explainers import contributions, greedy, lime, random, rules, tr
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.options import Options
 from crowdclean.modalities import recognise_modality
-from crowdclean.modalities.perturber import Perturber
-from crowdclean.models.classifier import Classifier
+from crowdclean.modalities.perturber import Perturber, ResamplingPerturber
+from crowdclean.models.classifier import Classifier, count_documents
 from crowdclean.settings import Lime, parse_settings
 
 # Each explainer, under the name that study files and `explain` know it by.
@@ -55,13 +55,14 @@ def explain(
     Args:
         model: A trained scikit-learn classifier or pipeline, or a function that takes documents
             and returns probabilities, with a row for each document and a column for each class.
-        documents: A list of texts, or a table's rows as a DataFrame or a two-dimensional array.
-            The features of a text are its words, and those of a row are its columns.
+        documents: A list of texts, or a table's rows as a pandas or polars DataFrame, an array, or
+            a sparse matrix of up to 1,000 columns. The features of a text are its words, and those
+            of a row are its columns. An array's columns take their names from the model or `train`.
         method: The explainer. For any model: "lime" fits a linear model to the predictions for
-            altered copies of the document, "greedy" removes features until the prediction flips,
-            "rules" finds a short rule that the document meets, and "random" is a control. Two
-            are exact but suit only some models: "contributions" for linear models and naive
-            Bayes, and "tree-path" for decision trees and forests.
+            altered copies of the document, "greedy" removes words or changes values until the
+            prediction flips, "rules" finds a short rule that the document meets, and "random" is
+            a control. Two are exact but suit only some models: "contributions" for linear models
+            and naive Bayes, and "tree-path" for decision trees and forests.
         words: The most features in an explanation, or None for all of them.
         samples: For LIME, the number of altered copies of each document, from 10 to 200,000.
             More copies take longer and give steadier weights.
@@ -115,11 +116,11 @@ def explain(
     classifier = Classifier.wrap(model, classes)
 
     if not hasattr(documents, "__len__"):
-        documents = list(documents)
+        documents = _list_documents(documents)
     # A lone string is a mistake even when it is empty, and goes on to be reported as one.
-    if len(documents) == 0 and not isinstance(documents, str):
+    if count_documents(documents) == 0 and not isinstance(documents, str):
         return []
-    if train is not None and len(train) == 0:
+    if train is not None and count_documents(train) == 0:
         raise DataError("train is empty. Give the training documents, or leave it out.")
     modality = recognise_modality(documents)
     perturber = modality.make_perturber(classifier, documents, train)
@@ -127,10 +128,21 @@ def explain(
     def find_background() -> Perturber:
         if train is None:
             return perturber
+        if isinstance(perturber, ResamplingPerturber):
+            return perturber.make_background()
         return modality.make_perturber(classifier, train, None)
 
     options = Options(words, int(seed), lime_settings, min_recall, find_background)
     return EXPLAINERS[method](perturber, options)
+
+
+def _list_documents(documents: object) -> list[Any]:
+    if not isinstance(documents, Iterable):
+        raise DataError(
+            f"A {type(documents).__name__} holds no documents that can be read. "
+            "Give a list of texts, or rows as a DataFrame or an array."
+        )
+    return list(documents)
 
 
 def _require_valid_limits(words: int | None, min_recall: float) -> None:

@@ -86,7 +86,8 @@ def _write_constant(constant: Constant) -> str:
     if constant is None:
         return ""
     if isinstance(constant, float):
-        return f"{constant:.15g}"
+        # A long whole number may be a code, of which every digit counts.
+        return f"{constant:.16g}" if constant.is_integer() else f"{constant:.10g}"
     return str(constant)
 
 

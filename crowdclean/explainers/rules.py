@@ -4,7 +4,9 @@ The rules are learnt from the model's predictions for its training documents, an
 true labels. `covering.py` has the search.
 """
 
+from collections import defaultdict
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from crowdclean.core.values import Array
 from crowdclean.explainers.building import make_empty_explanation
 from crowdclean.explainers.covering import cover
 from crowdclean.explainers.explanation import Explanation, Rule
+from crowdclean.explainers.moving import find_ignored
 from crowdclean.explainers.options import Options
 from crowdclean.modalities.perturber import Perturber
 
@@ -39,15 +42,29 @@ def explain(perturber: Perturber, options: Options) -> list[Explanation]:
 def learn_rules(background: Perturber, options: Options) -> list[Rule]:
     """Return rules that mimic the model, class by class and in the order in which they were found.
 
-    Of at most 10,000 documents, 70% are used to find the rules and 30% to measure them.
+    Of at most 10,000 documents, 70% are used to find the rules and 30% to measure them. No rule
+    mentions a feature that the model ignores, however well that goes with its predictions.
     """
     rows = make_rng(options.seed, "rules").permutation(len(background))[:_MAX_DOCUMENTS]
-    n_held_out = int(len(rows) * _HELD_OUT_SHARE)
     predicates = background.propose_predicates()
-    search_meets, held_out_meets = _hold_out(
-        background.match_predicates(predicates)[rows], n_held_out
-    )
-    search_labels, held_out_labels = _hold_out(background.labels[rows], n_held_out)
+    rules = _search(background, rows, predicates, options)
+
+    # Trying every feature is slow, and seldom needed.
+    used = chain.from_iterable(rule.predicates for rule in rules)
+    if not find_ignored(background, {predicate.feature for predicate in used}, rows):
+        return rules
+    ignored = find_ignored(background, {predicate.feature for predicate in predicates}, rows)
+    heeded = [predicate for predicate in predicates if predicate.feature not in ignored]
+    return _search(background, rows, heeded, options)
+
+
+def _search(
+    background: Perturber, rows: Array, predicates: list[Predicate], options: Options
+) -> list[Rule]:
+    meets = background.match_predicates(predicates)[rows]
+    labels = background.labels[rows]
+    n_held_out = int(len(rows) * _HELD_OUT_SHARE)
+    searched = slice(n_held_out, None)
 
     # A rule made only of absent words would show a reader nothing in the text.
     can_start = np.array([predicate.op != "lacks" for predicate in predicates], dtype=bool)
@@ -56,23 +73,15 @@ def learn_rules(background: Perturber, options: Options) -> list[Rule]:
 
     rules = []
     for label, prediction in enumerate(background.classes):
-        is_target = search_labels == label
-        for members in cover(search_meets, is_target, can_start, options.min_recall, max_length):
-            meets_rule = np.asarray(held_out_meets[:, members].all(axis=1))
-            precision, coverage = _measure_rule(meets_rule, held_out_labels == label)
+        is_target = labels == label
+        limits = (can_start, options.min_recall, max_length)
+        for members in cover(meets[searched], is_target[searched], *limits):
+            meets_rule = np.asarray(meets[:, members].all(axis=1))
+            figures = _measure_rule(meets_rule[:n_held_out], is_target[:n_held_out])
+            counts = (int(meets_rule.sum()), int(is_target[meets_rule].sum()))
             chosen = tuple(predicates[member] for member in members)
-            n_meeting = int(meets_rule.sum() + search_meets[:, members].all(axis=1).sum())
-            n_agreeing = int((meets_rule & (held_out_labels == label)).sum())
-            n_agreeing += int(search_meets[is_target][:, members].all(axis=1).sum())
-            rules.append(
-                Rule(prediction, threshold, chosen, precision, coverage, n_meeting, n_agreeing)
-            )
+            rules.append(Rule(prediction, threshold, chosen, *figures, *counts))
     return rules
-
-
-def _hold_out(values: Array, n_held_out: int) -> tuple[Array, Array]:
-    """Return the rows in which to search for rules, and those on which to measure them."""
-    return values[n_held_out:], values[:n_held_out]
 
 
 def _measure_rule(meets_rule: Array, is_target: Array) -> tuple[float | None, float]:
@@ -94,10 +103,10 @@ def _find_covered_rows(perturber: Perturber, rule: Rule) -> list[int]:
 def _explain_row(perturber: Perturber, row: int, rule: Rule | None) -> Explanation:
     if rule is None:
         return make_empty_explanation(perturber, row, remark=UNCOVERED)
-    conditions: dict[str, tuple[Predicate, ...]] = {}
+    by_feature = defaultdict(list)
     for predicate in rule.predicates:
-        earlier = conditions.get(predicate.feature, ())
-        conditions[predicate.feature] = (*earlier, predicate)
+        by_feature[predicate.feature].append(predicate)
+    conditions = {name: perturber.restate(row, found) for name, found in by_feature.items()}
     weights = dict.fromkeys(conditions, 1 / len(conditions))
     explanation = make_empty_explanation(perturber, row, rule=rule, fidelity=rule.precision)
     return replace(explanation, weights=weights, conditions=conditions)

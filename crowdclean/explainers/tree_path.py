@@ -53,7 +53,7 @@ def explain(perturber: Perturber, options: Options) -> list[Explanation]:
 
     # A subclass may predict in its own way, and then its trees would be a false account of it.
     totals = biases + credits @ np.ones(credits.shape[1])
-    if not np.allclose(totals, perturber.probabilities.max(axis=1), rtol=0, atol=_SUM_TOLERANCE):
+    if not np.allclose(totals, perturber.answers.confidences, rtol=0, atol=_SUM_TOLERANCE):
         name = type(estimator).__name__
         raise make_refusal(_NAME, f"cannot read {name}, whose trees do not give its probabilities")
     return explain_credits(perturber, credits, owners, biases, options.words)

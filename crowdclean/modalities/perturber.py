@@ -1,24 +1,12 @@
 """The questions that an explainer can ask about documents and a model.
 
-Most explainers ask: what would the model say if these features were gone? They ask it of
-thousands of copies of a document at once, in two small arrays.
-
-Switches: each feature of the document is wired to a numbered switch. Usually each has its own,
-but the words of a long text may share some.
-
-Masks: a matrix of ones and zeros, switches by copies, says which switches are on in each copy. A
-copy keeps the features whose switches are on. So one matrix of masks serves many documents.
-
-With the features ["moon", "puck", "the"] and the switches [0, 1, 1], the masks
-
-    [[1, 0, 1],
-     [0, 1, 1]]
-
-stand for the three copies "moon", "puck the" and "moon puck the".
+Most explainers ask: what would the model say if these features were different? In a *copy* of a
+document, a changed feature has a *stand-in*, which is given by its number. A word's only stand-in
+is its absence. A column's stand-ins are its cells in the training rows.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -26,12 +14,27 @@ import numpy as np
 from numpy.random import Generator
 
 from crowdclean.core.errors import ModelError
-from crowdclean.core.predicates import Predicate
+from crowdclean.core.predicates import Constant, Predicate
 from crowdclean.core.values import Array
-from crowdclean.models.classifier import Classifier
+from crowdclean.models.classifier import Answers, Classifier
 
-_BATCH_ENTRIES = 4_000_000
+BATCH_ENTRIES = 4_000_000
+KEPT = -1  # In the place of a stand-in, for a feature that stays as it is.
 _MOST_RULE_FEATURES = 1500
+
+
+class Changes(NamedTuple):
+    """Copies of documents, each with a few features changed.
+
+    Attributes:
+        rows: The document of each copy.
+        features: Copies by changes: the features that may be changed.
+        stand_ins: In the same shape, the stand-in for each of them, or `KEPT`.
+    """
+
+    rows: Array
+    features: Array
+    stand_ins: Array
 
 
 class Inputs(NamedTuple):
@@ -59,7 +62,8 @@ class Perturber(ABC):
         model: The model, or the part of it that copies are given to.
         names: The names of the features.
         present: Sparse, documents by features, with an entry wherever a document has a feature.
-        probabilities: The model's answer for the unaltered documents: documents by classes.
+        answers: What the model says of the unaltered documents.
+        n_stand_ins: How many stand-ins each feature has.
     """
 
     modality: str
@@ -67,12 +71,31 @@ class Perturber(ABC):
     model: Classifier
     names: Sequence[str]
     present: Any
-    probabilities: Array
+    answers: Answers
+    n_stand_ins: int
 
-    @cached_property
+    @property
+    def probabilities(self) -> Array:
+        """The model's probabilities for the unaltered documents: documents by classes."""
+        return self.answers.probabilities
+
+    @property
     def labels(self) -> Array:
-        """Each document's predicted class, as a column of `probabilities`. In a tie, the first."""
-        return np.asarray(self.probabilities.argmax(axis=1))
+        """Each document's predicted class, as a column of `probabilities`."""
+        return self.answers.labels
+
+    @property
+    def heeds_every_feature(self) -> bool:
+        """Whether the model's form shows, without asking it, that every feature moves it."""
+        return False
+
+    @property
+    def copies_are_literal(self) -> bool:
+        """Whether the model sees a copy as it would see the document with those changes made.
+
+        It does not if it counts n-grams, because a copy has none that span a dropped word.
+        """
+        return True
 
     @cached_property
     def classes(self) -> tuple[Any, ...]:
@@ -96,33 +119,26 @@ class Perturber(ABC):
         """Return a document as its modality shows it: a text, or a row as a dictionary."""
 
     @abstractmethod
-    def predict_copies(self, row: int, switches: Array, masks: Array) -> Array:
-        """Return the probabilities for copies of one document: copies by classes.
+    def answer_changes(self, changes: Changes) -> Answers:
+        """Return what the model says of these copies. Keep each document's copies together."""
 
-        Args:
-            row: The document.
-            switches: The switch of each feature in `list_features(row)`.
-            masks: Switches by copies. Copy i keeps the j-th feature if `masks[switches[j], i]`.
+    def answer_literally(self, changes: Changes) -> Answers:
+        """Return what the model says of these copies as a person would write them down.
+
+        That differs from `answer_changes` only where `copies_are_literal` is false.
+        """
+        return self.answer_changes(changes)
+
+    @abstractmethod
+    def list_stand_ins(self, row: int, feature: int, *, thorough: bool) -> Array:
+        """Return ordinary stand-ins for a feature or, if `thorough`, also unusual ones.
+
+        The mildest change comes first.
         """
 
-    def predict_own_class(
-        self, rows: Sequence[int], switches: Sequence[Array], masks: Array
-    ) -> Array:
-        """Return the predicted class's probability in copies of documents: documents by copies.
-
-        This is the general path, which probes one document after another. A perturber that knows
-        a quicker way to the same answers overrides it.
-
-        Args:
-            rows: The documents.
-            switches: For each document, the switch of each of its features.
-            masks: Switches by copies, the same for all documents.
-        """
-        answers = []
-        for row, own_switches in zip(rows, switches, strict=True):
-            probabilities = self.predict_copies(row, own_switches, masks)
-            answers.append(probabilities[:, self.labels[row]])
-        return np.array(answers)
+    @abstractmethod
+    def choose_contrasts(self, rows: Array, features: Array) -> Array:
+        """Return, for each pair of a document and its feature, a stand-in that is far from it."""
 
     def read_inputs(self) -> Inputs:
         """Return the model's final estimator, with what it sees of these documents.
@@ -140,6 +156,10 @@ class Perturber(ABC):
         if feature in self.list_features(row):
             return ()
         return (Predicate(self.names[feature], "lacks"),)
+
+    def restate(self, row: int, predicates: Sequence[Predicate]) -> tuple[Predicate, ...]:
+        """Return the plainest form of some predicates on one feature, which a document meets."""
+        return tuple(predicates)
 
     def propose_predicates(self) -> list[Predicate]:
         """Return simple statements about these documents, from which rules can be made."""
@@ -175,17 +195,41 @@ class ResamplingPerturber(Perturber):
     if it falls into the same bin as in the explained document.
     """
 
+    features_have_values = True
+
     @abstractmethod
-    def resample(self, n_copies: int, rng: Generator) -> tuple[Array, Array]:
-        """Return random copies' probabilities (copies by classes) and bins (features by copies)."""
+    def resample(
+        self, n_copies: int, rng: Generator, *, near: int | None = None
+    ) -> tuple[Array, Array]:
+        """Return random copies' probabilities (copies by classes) and bins (features by copies).
+
+        With `near`, each feature of a copy has an even chance of being that document's own.
+        """
 
     @abstractmethod
     def find_own_bins(self) -> Array:
         """Return the bins of the explained documents: features by documents."""
 
+    @abstractmethod
+    def find_rare(self) -> Array:
+        """Return where few training documents or none share the bin: features by documents."""
 
-def split_masks(masks: Array, *, entries_per_copy: int) -> Iterator[Array]:
-    """Yield the masks of a few copies at a time, so that a long text needs bounded memory."""
-    n_copies = max(1, _BATCH_ENTRIES // max(1, entries_per_copy))
-    for first in range(0, masks.shape[1], n_copies):
-        yield masks[:, first : first + n_copies]
+    @abstractmethod
+    def find_outlying(self) -> Array:
+        """Return where a value lies beyond all those in training: features by documents."""
+
+    @abstractmethod
+    def sample_stand_ins(self, feature: int, n_stand_ins: int) -> Array:
+        """Return stand-ins that represent the feature's values in the training documents."""
+
+    @abstractmethod
+    def get_stand_in(self, feature: int, stand_in: int) -> Constant:
+        """Return the value that a stand-in gives a feature."""
+
+    @abstractmethod
+    def describe_exactly(self, row: int, feature: int) -> tuple[Predicate, ...]:
+        """Return the statement of a feature's own value in a document, rather than of its bin."""
+
+    @abstractmethod
+    def make_background(self) -> Perturber:
+        """Return the same model's perturber for the training documents."""

@@ -115,7 +115,7 @@ class Classifier:
         """
         with _report_failure():
             inputs = transform(self.steps[:-1], documents)
-            return self._predict_probabilities(inputs, _count_documents(documents))
+            return self._predict_probabilities(inputs, count_documents(documents))
 
     def answer(self, documents: Any) -> Answers:
         """Return the probabilities, and the classes that the model's own `predict` gives.
@@ -127,7 +127,7 @@ class Classifier:
         """
         with _report_failure():
             inputs = transform(self.steps[:-1], documents)
-            probabilities = self._predict_probabilities(inputs, _count_documents(documents))
+            probabilities = self._predict_probabilities(inputs, count_documents(documents))
             estimator = self._find_estimator()
             if not _must_be_asked_for_labels(estimator):
                 return Answers(probabilities, probabilities.argmax(axis=1))
@@ -226,7 +226,8 @@ def _report_failure() -> Iterator[None]:
         ) from error
 
 
-def _count_documents(documents: Any) -> int:
+def count_documents(documents: Any) -> int:
+    """Return how many texts or rows there are."""
     if hasattr(documents, "shape"):  # A sparse matrix has no length.
         return int(documents.shape[0])
     return len(documents)

@@ -96,7 +96,9 @@ def test_a_subclass_that_only_trains_in_its_own_way_is_explained():
 def test_a_model_that_lacks_a_field_is_refused(make_estimator, field):
     estimator = make_estimator().fit(COUNTS, LABELS)
     # It predicts as before, like a version of scikit-learn that has renamed the field.
-    estimator.predict_proba = make_estimator().fit(COUNTS, LABELS).predict_proba
+    twin = make_estimator().fit(COUNTS, LABELS)
+    estimator.predict_proba = twin.predict_proba
+    estimator.predict = twin.predict
     delattr(estimator, field)
     with pytest.raises(ModelError, match='Use "lime"'):
         explain(estimator, COUNTS, "contributions")

@@ -69,7 +69,9 @@ def test_a_subclass_that_predicts_in_its_own_way_is_refused():
 def test_a_model_that_lacks_a_field_is_refused(estimator, field):
     pipeline = train_on_passengers(estimator)
     # It predicts as before, like a version of scikit-learn that has renamed the field.
-    pipeline[-1].predict_proba = train_on_passengers(estimator)[-1].predict_proba
+    twin = train_on_passengers(estimator)[-1]
+    pipeline[-1].predict_proba = twin.predict_proba
+    pipeline[-1].predict = twin.predict
     delattr(pipeline[-1], field)
     with pytest.raises(ModelError, match=r'cannot read this .* Use "lime"'):
         explain(pipeline, PASSENGERS, "tree-path")

@@ -12,9 +12,9 @@ from crowdclean import load_study
 from crowdclean.core.documents import TEST, TRAIN
 from crowdclean.core.templates import load_templates
 from crowdclean.core.votes import Decisions
-from crowdclean.data.table import from_frame
+from crowdclean.data.records import from_frame
 from crowdclean.modalities import MODALITIES, get_modality, recognise_modality
-from crowdclean.modalities.perturber import Perturber
+from crowdclean.modalities.perturber import KEPT, Changes
 from crowdclean.models.classifier import Classifier
 from crowdclean.study.prepared import PreparedStudy
 from tests.support.studies import describe_study, make_posts
@@ -103,22 +103,18 @@ def test_with_every_feature_vetoed_a_model_still_predicts(prepared):
     assert model.predict(TEST) == pytest.approx(np.full((10, 2), 0.5))
 
 
-def test_a_copy_with_every_switch_on_is_the_document(modality, prepared, perturber):
+def test_a_copy_without_changes_is_the_document(modality, prepared, perturber):
     expected = prepared.train_uncleaned().predict(TRAIN)[ROWS]
     assert perturber.modality == modality.name
     assert perturber.probabilities == pytest.approx(expected)
     for row in ROWS:
-        one_switch = np.zeros(len(perturber.list_features(row)), dtype=int)
-        whole, emptied = perturber.predict_copies(row, one_switch, np.array([[1.0, 0.0]]))
+        features = perturber.list_features(row)
+        rows = np.full(len(features), row)
+        stand_ins = np.array([np.full(len(rows), KEPT), perturber.choose_contrasts(rows, features)])
+        changes = Changes(np.array([row, row]), np.array([features, features]), stand_ins)
+        whole, changed = perturber.answer_changes(changes).probabilities
         assert whole == pytest.approx(expected[row])
-        assert emptied != pytest.approx(expected[row])
-
-
-def test_asking_agrees_with_probing(perturber):
-    switches = [np.arange(len(perturber.list_features(row))) % 3 for row in ROWS]
-    masks = np.random.default_rng(0).integers(2, size=(3, 20)).astype(np.float32)
-    expected = Perturber.predict_own_class(perturber, ROWS, switches, masks)
-    assert perturber.predict_own_class(ROWS, switches, masks) == pytest.approx(expected, abs=1e-5)
+        assert changed != pytest.approx(expected[row])
 
 
 def test_a_document_meets_its_own_description(perturber):

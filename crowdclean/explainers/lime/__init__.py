@@ -13,33 +13,38 @@ Three words are used throughout:
 - An *answer* is the probability that the model gives, for one copy, to the explained class.
 
 Features that can be dropped, such as words, are altered by `masking.py`. Features that always
-have a value, such as columns, are altered by `resampling.py`. Both fit with `surrogate.py`.
+have a value, such as columns, are altered by `resampling.py`. Both fit with `surrogate.py`, and
+`checking.py` then leaves out the features that got a weight only by chance.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from crowdclean.core.values import Array
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.lime import masking, resampling, shortlisting
-from crowdclean.explainers.lime.masks import MAX_SWITCHES
 from crowdclean.explainers.options import Options
+from crowdclean.modalities.masking_perturber import MaskingPerturber
 from crowdclean.modalities.perturber import Perturber, ResamplingPerturber
 
 
 def explain(perturber: Perturber, options: Options) -> list[Explanation]:
     """Return a LIME explanation of each document's predicted class."""
-    if isinstance(perturber, ResamplingPerturber):
-        return resampling.explain(perturber, options)
-    return masking.explain(perturber, options)
+    if isinstance(perturber, MaskingPerturber):
+        return masking.explain(perturber, options)
+    assert isinstance(perturber, ResamplingPerturber)
+    return resampling.explain(perturber, options)
 
 
-def shortlist_features(perturber: Perturber, options: Options) -> dict[int, Array]:
-    """Return the features of each document that are worth a close look.
+def shortlist_features(
+    perturber: Perturber, rows: Sequence[int], n_words: int, options: Options
+) -> dict[int, Array]:
+    """Return, for each of these documents, the features that are worth a close look.
 
-    These are all of its features, unless it is a long text. They are given as positions in
-    `perturber.list_features(row)`.
+    These are all of its features, unless it is a text of more than `n_words` words.
     """
-    rows = range(len(perturber))
-    if isinstance(perturber, ResamplingPerturber):
+    if not isinstance(perturber, MaskingPerturber):
         return dict.fromkeys(rows, np.arange(len(perturber.names)))
-    return shortlisting.shortlist(perturber, rows, MAX_SWITCHES, options)
+    positions = shortlisting.shortlist(perturber, rows, n_words, options)
+    return {row: perturber.list_features(row)[positions[row]] for row in rows}

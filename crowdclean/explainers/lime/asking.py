@@ -7,7 +7,7 @@ from typing import NamedTuple
 from crowdclean.core.values import Array
 from crowdclean.explainers.lime.masks import Masks
 from crowdclean.explainers.lime.surrogate import Surrogate
-from crowdclean.modalities.perturber import Perturber
+from crowdclean.modalities.masking_perturber import MaskingPerturber
 
 _BATCH_ANSWERS = 250_000
 
@@ -29,7 +29,7 @@ class Summary(NamedTuple):
 
 
 def ask_about_copies(
-    perturber: Perturber, switches: dict[int, Array], masks: Masks
+    perturber: MaskingPerturber, switches: dict[int, Array], masks: Masks
 ) -> Iterator[Summary]:
     """Yield a summary of the model's answers for each document, shortest document first.
 

@@ -6,6 +6,7 @@ from crowdclean.core.values import Array
 from crowdclean.explainers.building import make_empty_explanation, make_explanation
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.lime.asking import Summary, ask_about_copies
+from crowdclean.explainers.lime.checking import Draft, keep_moving_features
 from crowdclean.explainers.lime.masks import choose_masks
 from crowdclean.explainers.lime.selection import select_switches
 from crowdclean.explainers.lime.shortlisting import (
@@ -14,10 +15,10 @@ from crowdclean.explainers.lime.shortlisting import (
     shortlist,
 )
 from crowdclean.explainers.options import Options
-from crowdclean.modalities.perturber import Perturber
+from crowdclean.modalities.masking_perturber import MaskingPerturber
 
 
-def explain(perturber: Perturber, options: Options) -> list[Explanation]:
+def explain(perturber: MaskingPerturber, options: Options) -> list[Explanation]:
     """Return a LIME explanation of each document, from copies with some of its words dropped.
 
     A document without any word that the model knows gets an explanation without features.
@@ -37,14 +38,19 @@ def explain(perturber: Perturber, options: Options) -> list[Explanation]:
                 n_words, candidates[row], own_switches, masks.n_switches
             )
 
+    drafts = []
     for summary in ask_about_copies(perturber, switches, masks):
-        row = summary.row
-        explanations[row] = _explain_row(perturber, summary, candidates[row], options)
+        drafts.append(_make_draft(perturber, summary, candidates[summary.row], options))
+    for row, features, fit in keep_moving_features(perturber, drafts):
+        weights, fidelity = fit.solve()
+        explanations[row] = make_explanation(
+            perturber, row, features, weights, options.words, fidelity=fidelity
+        )
     return [explanations[row] for row in range(len(perturber))]
 
 
 def _find_candidates(
-    perturber: Perturber, lengths: list[int], n_switches: int, options: Options
+    perturber: MaskingPerturber, lengths: list[int], n_switches: int, options: Options
 ) -> dict[int, Array]:
     """Return the words of each row that get a switch of their own: all, or else a shortlist."""
     candidates: dict[int, Array] = {}
@@ -58,11 +64,10 @@ def _find_candidates(
     return candidates | shortlist(perturber, long_rows, n_wanted, options)
 
 
-def _explain_row(
-    perturber: Perturber, summary: Summary, candidates: Array, options: Options
-) -> Explanation:
+def _make_draft(
+    perturber: MaskingPerturber, summary: Summary, candidates: Array, options: Options
+) -> Draft:
     row, surrogate, moments, sum_of_squares = summary
     chosen = select_switches(surrogate, moments, len(candidates), options)
-    weights, fidelity = surrogate.fit(chosen, moments, sum_of_squares)
     features = perturber.list_features(row)[candidates[chosen]]
-    return make_explanation(perturber, row, features, weights, options.words, fidelity=fidelity)
+    return Draft(row, features, surrogate.fit(chosen, moments, sum_of_squares))

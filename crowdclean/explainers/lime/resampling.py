@@ -5,9 +5,14 @@ copy falls into the same bin (a quartile or a category) as the explained row.
 
 The copies do not depend on that row, so the model is asked about them once for all rows. Only
 the masks differ from row to row.
+
+Those copies say nothing of a value that they seldom or never hold, so `unusual.py` measures such
+a cell on the row itself. And if none of them comes near the model's answer for a row, that row
+gets copies of its own, which keep half of its cells.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +20,10 @@ from crowdclean.core.seeds import make_rng
 from crowdclean.core.values import Array
 from crowdclean.explainers.building import make_explanation
 from crowdclean.explainers.explanation import Explanation
+from crowdclean.explainers.lime.checking import Draft, keep_moving_features
 from crowdclean.explainers.lime.selection import select_switches
-from crowdclean.explainers.lime.surrogate import Surrogate, weigh_by_distance
+from crowdclean.explainers.lime.surrogate import Fit, Surrogate, weigh_by_distance
+from crowdclean.explainers.lime.unusual import measure_unusual_cells
 from crowdclean.explainers.options import Options
 from crowdclean.modalities.perturber import ResamplingPerturber
 from crowdclean.settings import Lime
@@ -26,6 +33,10 @@ _RIDGE = 1.0  # It shrinks the weight of a category that few copies share.
 _DEFAULT_DISTANCE = "euclidean"
 _KERNEL_WIDTH_FACTOR = 0.75
 
+# How far the probability of a row's class may lie above that in every shared copy.
+_MOST_SHORTFALL = 0.25
+_MOST_NEAR_COPIES = 1000
+
 # A copy's distance from the explained row, given how many of the columns differ.
 _DISTANCES: dict[str, Callable[[Array, int], Array]] = {
     "euclidean": lambda n_differing, n_columns: np.sqrt(n_differing),
@@ -34,32 +45,71 @@ _DISTANCES: dict[str, Callable[[Array, int], Array]] = {
 }
 
 
+class _Copies(NamedTuple):
+    """Random rows: their probabilities (copies by classes) and bins (columns by copies)."""
+
+    probabilities: Array
+    bins: Array
+
+
 def explain(perturber: ResamplingPerturber, options: Options) -> list[Explanation]:
     """Return a LIME explanation of each row, from copies drawn from the training rows."""
-    rng = make_rng(options.seed, "rows")
-    probabilities, copy_bins = perturber.resample(options.lime.samples, rng)
-    answers_by_class = probabilities.T
-    n_columns = len(perturber.names)
-    kernel = _tabulate_kernel(n_columns, options.lime)
+    shared = _Copies(*perturber.resample(options.lime.samples, make_rng(options.seed, "rows")))
+    highest_in_copies = shared.probabilities.max(axis=0)[perturber.labels]
+    is_out_of_reach = perturber.answers.confidences > highest_in_copies + _MOST_SHORTFALL
+    is_rare = perturber.find_rare() & ~is_out_of_reach
+    is_outlying = perturber.find_outlying() & ~is_out_of_reach
+    kernel = _tabulate_kernel(len(perturber.names), options.lime)
 
-    explanations = []
+    drafts = []
     for row, own_bins in enumerate(perturber.find_own_bins().T):
-        masks = (copy_bins == own_bins[:, None]).astype(np.float32)
-        n_differing = n_columns - masks.sum(axis=0).astype(int)
-        surrogate = Surrogate(masks, kernel[n_differing], _RIDGE)
-        answers = answers_by_class[[perturber.labels[row]]]
-        [moments], [sum_of_squares] = surrogate.summarise(answers, n_columns)
-        columns = select_switches(surrogate, moments, n_columns, options)
-        weights, fidelity = surrogate.fit(columns, moments, sum_of_squares)
-        explanations.append(
-            make_explanation(perturber, row, columns, weights, options.words, fidelity=fidelity)
-        )
+        copies = _draw_near(perturber, row, options) if is_out_of_reach[row] else shared
+        columns = np.flatnonzero(~is_rare[:, row])
+        is_kept = (copies.bins == own_bins[:, None])[columns]
+        answers = copies.probabilities[:, perturber.labels[row]]
+        chosen, fit = _fit(is_kept, answers, kernel, options)
+        drafts.append(Draft(row, columns[chosen], fit))
+
+    effects = measure_unusual_cells(perturber, is_rare | is_outlying)
+    explanations = []
+    for draft in keep_moving_features(perturber, drafts):
+        explanations.append(_explain_row(perturber, draft, effects[draft.row], options))
     return explanations
 
 
+def _draw_near(perturber: ResamplingPerturber, row: int, options: Options) -> _Copies:
+    n_copies = min(options.lime.samples, _MOST_NEAR_COPIES)
+    return _Copies(*perturber.resample(n_copies, make_rng(options.seed, "near rows"), near=row))
+
+
+def _fit(is_kept: Array, answers: Array, kernel: Array, options: Options) -> tuple[Array, Fit]:
+    """Return the switches that an explanation shows, and the fit on them."""
+    n_switches = len(is_kept)
+    masks = is_kept.astype(np.float32)
+    n_kept = np.ones(n_switches, dtype=np.float32) @ masks
+    surrogate = Surrogate(masks, kernel.take(n_kept.astype(int)), _RIDGE)
+    [moments], [sum_of_squares] = surrogate.summarise(answers[None], n_switches)
+    chosen = select_switches(surrogate, moments, n_switches, options)
+    return chosen, surrogate.fit(chosen, moments, sum_of_squares)
+
+
+def _explain_row(
+    perturber: ResamplingPerturber, draft: Draft, effects: dict[int, float], options: Options
+) -> Explanation:
+    coefficients, fidelity = draft.fit.solve()
+    by_column = dict(zip(draft.features.tolist(), coefficients.tolist(), strict=True))
+    for column, effect in effects.items():
+        by_column[column] = max(effect, by_column.get(column, 0.0), key=abs)
+    columns = np.array(list(by_column), dtype=int)
+    weights = np.array(list(by_column.values()))
+    return make_explanation(
+        perturber, draft.row, columns, weights, options.words, fidelity=fidelity
+    )
+
+
 def _tabulate_kernel(n_columns: int, settings: Lime) -> Array:
-    """Return the weight of a copy that differs in 0, 1, 2 and so on up to all of the columns."""
+    """Return the weight of a copy that keeps 0, 1, 2 and so on up to all of the columns."""
     measure_distance = _DISTANCES[settings.distance or _DEFAULT_DISTANCE]
-    distances = measure_distance(np.arange(n_columns + 1), n_columns)
+    distances = measure_distance(np.arange(n_columns, -1, -1), n_columns)
     kernel_width = settings.kernel_width or _KERNEL_WIDTH_FACTOR * np.sqrt(n_columns)
     return weigh_by_distance(distances, kernel_width)

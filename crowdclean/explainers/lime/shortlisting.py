@@ -16,14 +16,14 @@ from crowdclean.core.values import Array
 from crowdclean.explainers.lime.asking import ask_about_copies
 from crowdclean.explainers.lime.masks import choose_masks
 from crowdclean.explainers.options import Options
-from crowdclean.modalities.perturber import Perturber
+from crowdclean.modalities.masking_perturber import MaskingPerturber
 
 _COPIES_DIVISOR = 4  # A pass takes a quarter as many copies as the explanation itself.
 _CANDIDATES_DIVISOR = 4  # A pass keeps at least a quarter of the candidates.
 
 
 def shortlist(
-    perturber: Perturber, rows: Sequence[int], n_wanted: int, options: Options
+    perturber: MaskingPerturber, rows: Sequence[int], n_wanted: int, options: Options
 ) -> dict[int, Array]:
     """Return, for each of these rows, at most `n_wanted` words that should include its strongest.
 
@@ -56,7 +56,7 @@ def assign_switches(
 
 
 def _narrow_down(
-    perturber: Perturber, candidates: dict[int, Array], n_wanted: int, options: Options
+    perturber: MaskingPerturber, candidates: dict[int, Array], n_wanted: int, options: Options
 ) -> dict[int, Array]:
     """Return the candidates of each row that survive one pass. In a tie, the earlier word does."""
     masks = choose_masks(options, options.lime.samples // _COPIES_DIVISOR)

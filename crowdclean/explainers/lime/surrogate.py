@@ -11,6 +11,7 @@ Both are weighted sums of products about the means, which takes care of the inte
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import cholesky, lapack
@@ -27,6 +28,43 @@ def weigh_by_distance(distances: Array, kernel_width: float) -> Array:
     This is the kernel of the `lime` package, which is the square root of the paper's exp(-D²/σ²).
     """
     return np.asarray(np.exp(-0.5 * (distances / kernel_width) ** 2))
+
+
+class Fit(NamedTuple):
+    """The normal equations of one document for a few chosen switches.
+
+    Attributes:
+        gram: The Gram matrix of those switches, with the ridge.
+        moments: Their moments.
+        sum_of_squares: The answers' weighted sum of squares about their mean.
+        ridge: The penalty on the squared coefficients.
+        total_weight: How much all the copies count together.
+    """
+
+    gram: Array
+    moments: Array
+    sum_of_squares: float
+    ridge: float
+    total_weight: float
+
+    def solve(self) -> tuple[Array, float]:
+        """Return the coefficients and the R², which is 1 if the answers never change."""
+        coefficients = np.linalg.solve(self.gram, self.moments)
+        if self.sum_of_squares == 0:
+            return coefficients, 1.0
+        explained = coefficients @ (self.moments + self.ridge * coefficients)
+        r_squared = round(float(explained / self.sum_of_squares), _FIDELITY_DECIMALS)
+        return coefficients, min(1.0, r_squared)
+
+    def measure_noise(self) -> Array:
+        """Return each coefficient's standard error, or more, as no copy counts for over 1."""
+        _, r_squared = self.solve()
+        residual_variance = (1 - r_squared) * self.sum_of_squares / self.total_weight
+        return np.asarray(np.sqrt(residual_variance / self.gram.diagonal()))
+
+    def restrict(self, is_kept: Array) -> "Fit":
+        """Return the equations for only some of the switches."""
+        return self._replace(gram=self.gram[is_kept][:, is_kept], moments=self.moments[is_kept])
 
 
 class Surrogate:
@@ -83,22 +121,12 @@ class Surrogate:
         inverse_factor = self._inverse_factor[:n_switches, :n_switches]
         return np.asarray((inverse_factor @ moments) @ inverse_factor)
 
-    def fit(self, switches: Array, moments: Array, sum_of_squares: float) -> tuple[Array, float]:
-        """Return the coefficients of a fit on these switches alone, and that fit's R².
-
-        The moments and the sum of squares are one document's, from `summarise`. If its answers
-        never change, there is nothing to explain and R² is 1.
-        """
-        own_moments = moments[switches]
+    def fit(self, switches: Array, moments: Array, sum_of_squares: float) -> Fit:
+        """Return a fit on these switches alone, given one document's sums from `summarise`."""
         gram = self.gram[switches[:, None], switches]
         diagonal = slice(None, None, len(switches) + 1)
         gram.flat[diagonal] += self.ridge
-        coefficients = np.linalg.solve(gram, own_moments)
-        if sum_of_squares == 0:
-            return coefficients, 1.0
-        explained = coefficients @ (own_moments + self.ridge * coefficients)
-        r_squared = round(float(explained / sum_of_squares), _FIDELITY_DECIMALS)
-        return coefficients, min(1.0, r_squared)
+        return Fit(gram, moments[switches], sum_of_squares, self.ridge, self._total_weight)
 
     def _centre(self, answers: Array) -> Array:
         """Return each document's answers less their weighted mean, in single precision."""

@@ -4,17 +4,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.inspection import partial_dependence, permutation_importance
-from sklearn.pipeline import Pipeline
+from sklearn.inspection import permutation_importance
 
 from crowdclean.core.documents import TEST
-from crowdclean.core.values import Array
 from crowdclean.modalities.learner import TrainedModel
+from crowdclean.modalities.table.values import as_constant
+from crowdclean.models.classifier import Classifier
 
 _MOST_IMPORTANCE_ROWS = 2000
 _MOST_DEPENDENCE_ROWS = 500
 _MOST_CATEGORIES = 8
 _QUANTILES = np.linspace(0.05, 0.95, 12)
+_DATE_QUANTILES = np.linspace(0.05, 0.95, 6)  # Each is a label on the chart's axis.
 
 
 def measure_importances(model: TrainedModel) -> pd.DataFrame:
@@ -39,34 +40,43 @@ def measure_dependence(model: TrainedModel, features: list[str]) -> pd.DataFrame
         the second has rows.
     """
     frame = model.read(TEST, model.learner.sample_rows(TEST, _MOST_DEPENDENCE_ROWS))
+    classifier = Classifier.wrap(model.pipeline[1:])
     points = []
     for feature in features:
-        points += _trace_curves(model.pipeline[1:], frame, feature)
+        points += _trace_curves(classifier, frame, feature)
     return pd.DataFrame(points, columns=["feature", "numeric", "class", "value", "probability"])
 
 
-def _trace_curves(pipeline: Pipeline, frame: pd.DataFrame, feature: str) -> list[dict[str, Any]]:
+def _trace_curves(model: Classifier, frame: pd.DataFrame, feature: str) -> list[dict[str, Any]]:
     is_numeric = pd.api.types.is_numeric_dtype(frame[feature])
-    values = _choose_values(frame[feature].dropna(), is_numeric)
-    dependence = partial_dependence(
-        pipeline, frame, [feature], custom_values={feature: values}, method="brute"
-    )
-    curves = dependence["average"]
-    labels = pipeline.classes_[-len(curves) :]  # Two classes have one curve, for the second.
+    values = _choose_values(frame[feature].dropna())
+    copies = frame.iloc[np.tile(np.arange(len(frame)), len(values))].copy()
+    copies[feature] = values.repeat(len(frame)).array
+    means = model(copies).reshape(len(values), len(frame), -1).mean(axis=1)
 
+    assert model.classes is not None
+    curves = list(zip(model.classes, means.T, strict=True))
+    if len(curves) == 2:
+        del curves[0]  # It mirrors the second.
     points = []
-    for label, curve in zip(labels, curves, strict=True):
+    for label, curve in curves:
         about = {"feature": feature, "numeric": is_numeric, "class": str(label)}
-        for value, probability in zip(values.tolist(), curve, strict=True):
-            points.append({**about, "value": value, "probability": probability})
+        for value, probability in zip(values, curve, strict=True):
+            points.append({**about, "value": _write_value(value), "probability": probability})
     return points
 
 
-def _choose_values(cells: pd.Series, is_numeric: bool) -> Array:
-    """Return the values to try: quantiles of numbers, or the commonest categories."""
-    if not is_numeric:
-        commonest = cells.value_counts().index[:_MOST_CATEGORIES]
-        return np.array(sorted(commonest), dtype=object)
+def _choose_values(cells: pd.Series) -> pd.Series:
+    """Return the values to try: quantiles of numbers or dates, or the commonest categories."""
     if cells.empty:
-        return np.zeros(1)
-    return np.asarray(np.unique(cells.quantile(_QUANTILES)))
+        return pd.Series([0], dtype=cells.dtype)
+    if pd.api.types.is_datetime64_any_dtype(cells):
+        return cells.quantile(_DATE_QUANTILES, interpolation="nearest").drop_duplicates()
+    if pd.api.types.is_numeric_dtype(cells):
+        return cells.quantile(_QUANTILES).drop_duplicates()
+    commonest = cells.value_counts().index[:_MOST_CATEGORIES]
+    return pd.Series(sorted(commonest), dtype=object)
+
+
+def _write_value(value: Any) -> Any:
+    return as_constant(value) if isinstance(value, pd.Timestamp) else value

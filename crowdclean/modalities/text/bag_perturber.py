@@ -3,7 +3,7 @@
 A term is a column of the model's vocabulary: a word or an n-gram. Explanations are about words.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -15,15 +15,18 @@ from typing_extensions import override
 
 from crowdclean.core.errors import ModelError
 from crowdclean.core.values import Array
-from crowdclean.modalities.perturber import Inputs, Perturber, split_masks
+from crowdclean.modalities.masking_perturber import MaskingPerturber, split_masks
+from crowdclean.modalities.perturber import BATCH_ENTRIES, KEPT, Changes, Inputs
 from crowdclean.modalities.text.closed_forms import ClosedForm, Terms, find_closed_form
+from crowdclean.modalities.text.counting import count_terms
+from crowdclean.modalities.text.string_perturber import write_copies
 from crowdclean.modalities.text.terms import (
     index_words,
     list_words,
     make_weigher,
     share_terms_among_words,
 )
-from crowdclean.models.classifier import Classifier
+from crowdclean.models.classifier import Answers, Classifier
 from crowdclean.models.estimators import transform
 from crowdclean.models.internals import read_idf
 
@@ -54,7 +57,7 @@ def split_off_counter(model: Classifier) -> tuple[CountVectorizer, Classifier] |
     return counter, replace(model, steps=[weigher, *later_steps])
 
 
-class BagPerturber(Perturber):
+class BagPerturber(MaskingPerturber):
     """Texts as counts of the vectoriser's own terms. An n-gram stays only while all its words do.
 
     Args:
@@ -76,6 +79,7 @@ class BagPerturber(Perturber):
         self, counter: CountVectorizer, model: Classifier, texts: list[str], counts: Any
     ) -> None:
         counts.sort_indices()
+        self.counter = counter
         self.model = model
         self.texts = texts
         self.counts = counts
@@ -89,7 +93,7 @@ class BagPerturber(Perturber):
             self.present = counts
         self.matrix = transform(model.steps[:-1], counts)
         last_step = replace(model, steps=model.steps[-1:])
-        self.probabilities = last_step(self.matrix)
+        self.answers = last_step.answer(self.matrix)
 
     @cached_property
     def term_words(self) -> Array:
@@ -108,19 +112,39 @@ class BagPerturber(Perturber):
         """The quick way to answer for copies, or None if the model has none to be trusted."""
         return find_closed_form(self.model.steps, self.matrix, self.probabilities)
 
+    @property
+    @override
+    def heeds_every_feature(self) -> bool:
+        return self.closed_form is not None and self.closed_form.heeds_every_term
+
+    @property
+    @override
+    def copies_are_literal(self) -> bool:
+        return not self.has_ngrams
+
     @override
     def get_document(self, row: int) -> str:
         return self.texts[row]
 
     @override
-    def predict_copies(self, row: int, switches: Array, masks: Array) -> Array:
+    def make_copies(self, row: int, switches: Array, masks: Array) -> Iterator[Any]:
         term_switches = self._find_term_switches(row, switches)
-        answers = []
         for some_masks in split_masks(masks, entries_per_copy=len(term_switches)):
             is_on = some_masks.T.astype(bool, order="C")
             is_kept: Any = is_on[:, term_switches].all(axis=2)
-            answers.append(self.model(self._build_copies(row, is_kept)))
-        return np.vstack(answers)
+            yield self._build_copies(row, is_kept)
+
+    @override
+    def answer_literally(self, changes: Changes) -> Answers:
+        if self.copies_are_literal:
+            return self.answer_changes(changes)
+        counts = count_terms(self.counter, write_copies(self.texts, self.names, changes))
+        # Our tokeniser may not find a word as the counter does, so its terms are taken out too.
+        copies, entries = np.nonzero(changes.stand_ins != KEPT)
+        cells = (np.ones(len(copies)), (copies, changes.features[copies, entries]))
+        dropped = sparse.csr_matrix(cells, shape=(counts.shape[0], len(self.names)))
+        has_dropped_word = dropped @ self.term_owners.T > 0
+        return self.model.answer(counts - counts.multiply(has_dropped_word))
 
     @override
     def predict_own_class(
@@ -153,6 +177,19 @@ class BagPerturber(Perturber):
             )
         terms = [position[column] for column in columns]
         return Inputs(self.model.steps[-1], self.matrix, self.term_owners[terms])
+
+    @override
+    def _merge_batches(self, batches: Iterable[Any]) -> Iterator[Any]:
+        waiting: list[Any] = []
+        n_entries = 0
+        for batch in batches:
+            n_entries += batch.nnz
+            if waiting and n_entries > BATCH_ENTRIES:
+                yield sparse.vstack(waiting, format="csr")
+                waiting = []
+                n_entries = batch.nnz
+            waiting.append(batch)
+        yield sparse.vstack(waiting, format="csr")
 
     def _ask_with_ngrams(self, form: ClosedForm, row: int, switches: Array, masks: Array) -> Array:
         """Ask about one document whose terms may each depend on several switches.

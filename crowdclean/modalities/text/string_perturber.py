@@ -1,6 +1,6 @@
 """Perturbing texts for any model, by cutting words out of the strings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
@@ -8,16 +8,17 @@ from scipy import sparse
 from typing_extensions import override
 
 from crowdclean.core.values import Array
-from crowdclean.core.words import find_words, split_words
-from crowdclean.modalities.perturber import Perturber
-from crowdclean.models.classifier import Classifier
+from crowdclean.core.words import cut_words, find_words, split_words
+from crowdclean.modalities.masking_perturber import MaskingPerturber
+from crowdclean.modalities.perturber import KEPT, Changes
+from crowdclean.models.classifier import Answers, Classifier
 
 # The most that the model is given in one call, unless a single text is longer.
 BATCH_CHARACTERS = 4_000_000
 BATCH_TEXTS = 1000
 
 
-class StringPerturber(Perturber):
+class StringPerturber(MaskingPerturber):
     """Texts for a model that we cannot look into. Each copy is built as a string.
 
     This works for every model and is the slowest way. The words are those of our own tokeniser.
@@ -35,29 +36,27 @@ class StringPerturber(Perturber):
         batch_size = _choose_batch_size(texts)
         answers = []
         for first in range(0, len(texts), batch_size):
-            answers.append(model(texts[first : first + batch_size]))
-        self.probabilities = np.vstack(answers)
+            answers.append(model.answer(texts[first : first + batch_size]))
+        self.answers = Answers.join(answers)
 
     @override
     def get_document(self, row: int) -> str:
         return self.texts[row]
 
     @override
-    def predict_copies(self, row: int, switches: Array, masks: Array) -> Array:
+    def make_copies(self, row: int, switches: Array, masks: Array) -> Iterator[list[str]]:
         # What stands between the words is wired to one more switch, which is always on.
         n_switches, n_copies = masks.shape
         is_on = np.vstack([masks, np.ones(n_copies)]).T.astype(bool)
         pieces, piece_switches = self._cut_into_pieces(row, switches, always_on=n_switches)
 
         batch_size = _choose_batch_size([self.texts[row]])
-        answers = []
         for first in range(0, n_copies, batch_size):
             copies = []
             for is_on_in_copy in is_on[first : first + batch_size]:
                 kept_pieces = pieces[is_on_in_copy[piece_switches]]
                 copies.append("".join(kept_pieces.tolist()))
-            answers.append(self.model(copies))
-        return np.vstack(answers)
+            yield copies
 
     def _cut_into_pieces(self, row: int, switches: Array, *, always_on: int) -> tuple[Array, Array]:
         """Return the text's words and the stretches between them, and the switch of each."""
@@ -79,6 +78,15 @@ class StringPerturber(Perturber):
 
         strings, piece_switches = zip(*pieces, strict=True)
         return np.array(strings, dtype=object), np.array(piece_switches)
+
+
+def write_copies(texts: Sequence[str], names: Sequence[str], changes: Changes) -> list[str]:
+    """Return each copy as its text with the changed words cut out."""
+    copies = []
+    for row, features, stand_ins in zip(*changes, strict=True):
+        words = {names[feature] for feature in features[stand_ins != KEPT]}
+        copies += cut_words([texts[row]], words)
+    return copies
 
 
 def _mark_words(words_by_text: list[list[str]], names: Sequence[str]) -> sparse.csr_matrix:

@@ -16,7 +16,7 @@ def test_a_fit_on_the_first_switches_is_scikit_learns_ridge_regression(n_switche
 
     surrogate = Surrogate(masks, copy_weights, ridge=2)
     [moments], [sum_of_squares] = surrogate.summarise(answers[None], n_switches)
-    coefficients, r_squared = surrogate.fit(np.arange(n_switches), moments, sum_of_squares)
+    coefficients, r_squared = surrogate.fit(np.arange(n_switches), moments, sum_of_squares).solve()
     assert surrogate.solve(moments) == pytest.approx(ridge.coef_, abs=1e-5)
     assert coefficients == pytest.approx(ridge.coef_, abs=1e-5)
     assert r_squared == pytest.approx(ridge.score(inputs, answers, copy_weights), abs=1e-5)

@@ -7,7 +7,7 @@ from sklearn.naive_bayes import ComplementNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, LinearSVC
 
-from crowdclean.modalities.perturber import Perturber
+from crowdclean.modalities.masking_perturber import MaskingPerturber
 from crowdclean.modalities.text.perturbers import make_text_perturber
 from crowdclean.models.classifier import Classifier
 from crowdclean.models.svm import RbfSVM
@@ -47,5 +47,5 @@ def test_closed_forms_answer_as_the_model_does(make_steps, n_classes):
     switches = [np.arange(len(perturber.list_features(row))) for row in rows]
     shares_on = np.linspace(0, 1, 60)  # From an empty copy to a whole one.
     masks = (np.random.default_rng(0).random((9, 60)) < shares_on).astype(np.float32)
-    expected = Perturber.predict_own_class(perturber, rows, switches, masks)
+    expected = MaskingPerturber.predict_own_class(perturber, rows, switches, masks)
     assert perturber.predict_own_class(rows, switches, masks) == pytest.approx(expected, abs=1e-4)

@@ -6,7 +6,7 @@ over its terms, such as "coefficient times value". If we first add up each switc
 that sum for every copy at once is a product with the masks. We call this the model's closed form.
 
 Nothing is approximated: the answers are the model's own, to single precision. Switches and masks
-are explained in `crowdclean.modalities.perturber`.
+are explained in `crowdclean.modalities.masking_perturber`.
 """
 
 from typing import Any

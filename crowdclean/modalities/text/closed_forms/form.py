@@ -56,6 +56,11 @@ class ClosedForm(ABC):
         self.intercepts = calibrated.astype(np.float32)
         self.norm = norm
 
+    @property
+    def heeds_every_term(self) -> bool:
+        """Whether dropping any one term from a document changes its scores."""
+        return True
+
     def ask(self, batch: Sequence[Terms], masks: Array) -> Array:
         """Return the probability of each document's predicted class: documents by copies.
 

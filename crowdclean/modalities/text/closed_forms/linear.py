@@ -28,6 +28,12 @@ class LinearForm(ClosedForm):
         super().__init__(intercepts, calibration, norm)
         self.coefficients = calibration.slope * coefficients
 
+    @property
+    @override
+    def heeds_every_term(self) -> bool:
+        # Under a norm, even a term without a coefficient changes how much the others count.
+        return bool(self.norm or self.coefficients.any(axis=0).all())
+
     @override
     def _score(self, batch: Sequence[Terms], masks: Array) -> Array:
         by_switch = []

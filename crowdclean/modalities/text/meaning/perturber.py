@@ -4,7 +4,7 @@ Each block of a copy is a sum over the words that it keeps, divided by that sum'
 logistic regression, the scores of all copies are a few products with the masks.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -19,7 +19,8 @@ from typing_extensions import override
 
 from crowdclean.core.errors import ModelError
 from crowdclean.core.values import Array
-from crowdclean.modalities.perturber import Inputs, Perturber, split_masks
+from crowdclean.modalities.masking_perturber import MaskingPerturber, split_masks
+from crowdclean.modalities.perturber import Changes, Inputs
 from crowdclean.modalities.text.closed_forms.form import compute_own_probability, sum_over_copies
 from crowdclean.modalities.text.meaning.reader import UNSEEN, CountedTexts
 from crowdclean.modalities.text.meaning.vectoriser import (
@@ -27,8 +28,9 @@ from crowdclean.modalities.text.meaning.vectoriser import (
     join_blocks,
     measure_lengths_of_sums,
 )
+from crowdclean.modalities.text.string_perturber import write_copies
 from crowdclean.modalities.text.terms import share_terms_among_words
-from crowdclean.models.classifier import Classifier
+from crowdclean.models.classifier import Answers, Classifier
 from crowdclean.models.linear import read_linear
 
 
@@ -48,7 +50,7 @@ class _Document(NamedTuple):
     vectors: Array
 
 
-class MeaningPerturber(Perturber):
+class MeaningPerturber(MaskingPerturber):
     """Texts as a `MeaningVectoriser` reads them. Words that training never saw are features too.
 
     Args:
@@ -66,7 +68,7 @@ class MeaningPerturber(Perturber):
         self.weighed = self.vectoriser.weigh(counted)
         self.names = counted.words
         self.present = self.weighed.word_values
-        self.probabilities = self.model(self.vectoriser.encode(self.weighed))
+        self.answers = self.model.answer(self.vectoriser.encode(self.weighed))
 
         self._centre = np.asarray(self.vectoriser.centre, dtype=np.float32)
         reader = self.vectoriser.reader
@@ -80,24 +82,39 @@ class MeaningPerturber(Perturber):
         if list(map(type, self.model.steps)) == [LogisticRegression]:
             self._logistic = self.model.steps[0]
 
+    @property
+    @override
+    def heeds_every_feature(self) -> bool:
+        return self._logistic is not None
+
+    @property
+    @override
+    def copies_are_literal(self) -> bool:
+        return bool(self._term_features.shape[1] == 1)
+
     @override
     def get_document(self, row: int) -> str:
         return self.texts[row]
 
     @override
-    def predict_copies(self, row: int, switches: Array, masks: Array) -> Array:
+    def make_copies(self, row: int, switches: Array, masks: Array) -> Iterator[Any]:
         document = self._wire(row, switches)
         n_entries = len(document.terms) + document.vectors.shape[1]
         n_terms = self.weighed.term_values.shape[1]
-        answers = []
         for some_masks in split_masks(masks, entries_per_copy=n_entries):
             keeps_term = some_masks[document.term_switches].min(axis=1).T
             own = sparse.csr_matrix(keeps_term * document.term_values)
             entries = (own.data, document.terms[own.indices], own.indptr)
             term_values = sparse.csr_matrix(entries, shape=(own.shape[0], n_terms))
             vector_sums = some_masks[: len(document.vectors)].T @ document.vectors
-            answers.append(self.model(join_blocks(term_values, vector_sums)))
-        return np.vstack(answers)
+            yield join_blocks(term_values, vector_sums)
+
+    @override
+    def answer_literally(self, changes: Changes) -> Answers:
+        if self.copies_are_literal:
+            return self.answer_changes(changes)
+        copies = write_copies(self.texts, self.names, changes)
+        return self.model.answer(self.vectoriser.transform(copies))
 
     @override
     def predict_own_class(
