@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from crowdclean import explain
-from tests.support.explained_models import as_two_classes
+from tests.support.explained_models import PASSENGERS, as_two_classes
 
 
 def test_a_table_is_explained_by_bins_of_the_training_rows():
@@ -25,3 +25,43 @@ def test_a_table_is_explained_by_bins_of_the_training_rows():
     assert "age is under" in child._repr_html_()
     assert "age is not known" in unknown._repr_html_()
     assert explain(model, rows[1:], train=train, words=2) == [unknown]
+
+
+def list_reasons(model, rows):
+    [found] = explain(model, pd.DataFrame(rows), train=PASSENGERS)
+    return found.weights
+
+
+def test_an_unseen_category_that_decides_is_the_reason():
+    def model(rows):
+        return as_two_classes(0.1 + 0.8 * (rows["deck"] == "Z"))
+
+    reasons = list_reasons(model, {"age": [30], "fare": [0.5], "deck": ["Z"]})
+    assert reasons == pytest.approx({"deck": 0.8}, abs=0.02)
+
+
+def test_an_unseen_category_that_decides_with_another_column_brings_that_along():
+    def model(rows):
+        return as_two_classes(0.1 + 0.8 * ((rows["deck"] == "Z") & (rows["age"] > 60)))
+
+    assert set(list_reasons(model, {"age": [70], "fare": [0.5], "deck": ["Z"]})) == {"age", "deck"}
+
+
+def test_a_value_beyond_the_training_rows_that_decides_is_the_reason():
+    def model(rows):
+        return as_two_classes(np.where(rows["fare"] > 5, 0.9, rows["age"] / 80))
+
+    reasons = list_reasons(model, {"age": [30], "fare": [9.0], "deck": ["A"]})
+    assert reasons == pytest.approx({"fare": 0.4}, abs=0.05)
+
+
+def test_a_code_is_a_reason_only_where_the_model_knows_it():
+    rows = PASSENGERS.assign(ticket=[f"T{number}" for number in range(len(PASSENGERS))])
+
+    def model(rows):
+        return as_two_classes(0.6 + rows["fare"] / 10 + 0.2 * (rows["ticket"] == "T0"))
+
+    known, *others = explain(model, rows[:30], train=rows)
+    assert list(known.weights) == ["ticket", "fare"]
+    assert known.weights["ticket"] == pytest.approx(0.2)
+    assert all(list(found.weights) == ["fare"] for found in others)
