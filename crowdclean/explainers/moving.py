@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from crowdclean.core.values import Array
-from crowdclean.modalities.perturber import Changes, Perturber
+from crowdclean.modalities.perturber import KEPT, Changes, Perturber
 
 # A smaller relative change may be rounding, which differs from one batch to the next.
 _LEAST_MOVE = 1e-6
@@ -35,6 +35,29 @@ def find_moving(perturber: Perturber, rows: Array, features: Array) -> Array:
     has_moved = _try_stand_ins(perturber, rows[pairs], features[pairs], np.concatenate(stand_ins))
     moves[pairs[has_moved]] = True
     return moves
+
+
+def find_backups(perturber: Perturber, row: int, supporting: Array) -> Array:
+    """Return whether each feature helps a document's class once other features have been changed.
+
+    The others are the first of these features, then the first two and so on, and at last all that
+    the document has.
+    """
+    features = np.concatenate([supporting, np.setdiff1d(perturber.list_features(row), supporting)])
+    contrasts = perturber.choose_contrasts(np.full(len(features), row), features)
+    n_changed = np.array([*range(1, len(supporting) + 1), len(features)])
+    settings = np.where(np.arange(len(features)) < n_changed[:, None], contrasts, KEPT)
+
+    # Each setting is tried with each feature kept, and with it changed.
+    stand_ins = np.tile(settings, (2, len(supporting), 1, 1))
+    each = np.arange(len(supporting))
+    stand_ins[0, each, :, each] = KEPT
+    stand_ins[1, each, :, each] = contrasts[each, None]
+    copies = stand_ins.reshape(-1, len(features))
+    changes = Changes(np.full(len(copies), row), np.broadcast_to(features, copies.shape), copies)
+    probabilities = perturber.answer_changes(changes).probabilities[:, perturber.labels[row]]
+    kept, changed = probabilities.reshape(stand_ins.shape[:-1])
+    return np.asarray(((kept > changed) & differ(changed, kept)).any(axis=1))
 
 
 def find_ignored(perturber: Perturber, names: Collection[str], order: Array) -> set[str]:

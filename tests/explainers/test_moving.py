@@ -9,7 +9,9 @@ from tests.support.explained_models import TEXTS, as_two_classes
 @pytest.mark.parametrize("method", ["lime", "greedy", "rules"])
 def test_a_word_that_a_black_box_ignores_is_no_reason(method):
     def model(texts):
-        return as_two_classes([0.9 if {"rocket", "moon"} & set(text.split()) else 0.2 for text in texts])
+        return as_two_classes(
+            [0.9 if {"rocket", "moon"} & set(text.split()) else 0.2 for text in texts]
+        )
 
     # "aaa" goes with the prediction better than any word that the model reads.
     texts = [text + " aaa" * bool(model([text]).argmax()) for text in TEXTS]

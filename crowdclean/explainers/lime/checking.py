@@ -5,20 +5,19 @@ far from the document. So each chosen feature is changed in the document itself,
 the model's probabilities then change.
 
 The exception is reasons that back each other up, as when either of two words is enough. Changing
-one alone then does nothing. If that holds even for the strongest supporting feature, the supporting
-features also stay whose weights are clearly more than chance.
+one alone then does nothing. If that holds even for the strongest supporting feature, a supporting
+feature also stays if the predicted class loses by it once others have been changed.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from crowdclean.core.values import Array
 from crowdclean.explainers.lime.surrogate import Fit
-from crowdclean.explainers.moving import find_moving
+from crowdclean.explainers.moving import find_backups, find_moving
 from crowdclean.modalities.perturber import Perturber
-
-_CLEAR_OF_NOISE = 4  # Standard errors.
 
 
 class Draft(NamedTuple):
@@ -37,14 +36,15 @@ def keep_moving_features(perturber: Perturber, drafts: list[Draft]) -> list[Draf
     rows = np.repeat([draft.row for draft in drafts], lengths)
     features = np.concatenate([draft.features for draft in drafts])
     moves = np.split(find_moving(perturber, rows, features), np.cumsum(lengths)[:-1])
-    return list(map(_restrict, drafts, moves))
+    return list(map(partial(_restrict, perturber), drafts, moves))
 
 
-def _restrict(draft: Draft, moves: Array) -> Draft:
+def _restrict(perturber: Perturber, draft: Draft, moves: Array) -> Draft:
     if moves.all():
         return draft
     weights, _ = draft.fit.solve()
-    is_kept = moves
-    if not moves[weights.argmax()]:
-        is_kept = moves | (weights > _CLEAR_OF_NOISE * draft.fit.measure_noise())
+    supporting = np.argsort(-weights)[: np.count_nonzero(weights > 0)]
+    is_kept = moves.copy()
+    if len(supporting) and not moves[supporting[0]]:
+        is_kept[supporting] |= find_backups(perturber, draft.row, draft.features[supporting])
     return Draft(draft.row, draft.features[is_kept], draft.fit.restrict(is_kept))

@@ -38,14 +38,12 @@ class Fit(NamedTuple):
         moments: Their moments.
         sum_of_squares: The answers' weighted sum of squares about their mean.
         ridge: The penalty on the squared coefficients.
-        total_weight: How much all the copies count together.
     """
 
     gram: Array
     moments: Array
     sum_of_squares: float
     ridge: float
-    total_weight: float
 
     def solve(self) -> tuple[Array, float]:
         """Return the coefficients and the R², which is 1 if the answers never change."""
@@ -55,12 +53,6 @@ class Fit(NamedTuple):
         explained = coefficients @ (self.moments + self.ridge * coefficients)
         r_squared = round(float(explained / self.sum_of_squares), _FIDELITY_DECIMALS)
         return coefficients, min(1.0, r_squared)
-
-    def measure_noise(self) -> Array:
-        """Return each coefficient's standard error, or more, as no copy counts for over 1."""
-        _, r_squared = self.solve()
-        residual_variance = (1 - r_squared) * self.sum_of_squares / self.total_weight
-        return np.asarray(np.sqrt(residual_variance / self.gram.diagonal()))
 
     def restrict(self, is_kept: Array) -> "Fit":
         """Return the equations for only some of the switches."""
@@ -126,7 +118,7 @@ class Surrogate:
         gram = self.gram[switches[:, None], switches]
         diagonal = slice(None, None, len(switches) + 1)
         gram.flat[diagonal] += self.ridge
-        return Fit(gram, moments[switches], sum_of_squares, self.ridge, self._total_weight)
+        return Fit(gram, moments[switches], sum_of_squares, self.ridge)
 
     def _centre(self, answers: Array) -> Array:
         """Return each document's answers less their weighted mean, in single precision."""

@@ -52,7 +52,7 @@ def test_a_value_beyond_the_training_rows_that_decides_is_the_reason():
         return as_two_classes(np.where(rows["fare"] > 5, 0.9, rows["age"] / 80))
 
     reasons = list_reasons(model, {"age": [30], "fare": [9.0], "deck": ["A"]})
-    assert reasons == pytest.approx({"fare": 0.4}, abs=0.05)
+    assert reasons == pytest.approx({"fare": 0.9 - 30 / 80})
 
 
 def test_a_code_is_a_reason_only_where_the_model_knows_it():

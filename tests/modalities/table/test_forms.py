@@ -86,7 +86,9 @@ def test_a_categorical_column_keeps_its_categories_in_order():
 def test_rules_ignore_the_other_columns_of_the_training_rows():
     model = train_on_passengers(LogisticRegression())
     with_answers = ROWS.assign(answer=model.predict(ROWS))
-    assert read_first_reason(model, ROWS, "rules", with_answers)[0] == "age"
+    expected = explain(model, ROWS, "rules")
+    assert explain(model, ROWS, "rules", train=with_answers) == expected
+    assert any(found.rule for found in expected)
 
 
 @pytest.mark.parametrize(
