@@ -9,7 +9,7 @@ from typing import Any
 
 from crowdclean.core.errors import DataError
 from crowdclean.core.files import read_text_file
-from crowdclean.data.limits import require_few_json_lines
+from crowdclean.data.limits import require_few_records
 from crowdclean.data.records import from_records, number_items
 from crowdclean.data.table import Table
 
@@ -20,7 +20,7 @@ _DECODER = json.JSONDecoder(strict=False)  # It allows raw tabs and line breaks 
 
 def read_json(path: Path, wanted: Sequence[str], encoding: str | None) -> Table:
     """Return the table in JSON Lines, a list of records, or one object that holds such a list."""
-    require_few_json_lines(path)
+    require_few_records(path)
     file = read_text_file(path, encoding)
     records = _read_records(path, file.open().read())
     return from_records(str(path), records, wanted).add_note(file.describe())

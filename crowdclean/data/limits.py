@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from crowdclean.core.errors import DataError
@@ -21,20 +22,22 @@ _LEAST_FILLED_SHARE = 0.02
 def require_few_rows(path: Path) -> None:
     """Raise a `DataError` if a delimited file has far too many lines outside quotes."""
     n_rows = 0
-    n_quotes = 0
-    for chunk in read_chunks(path):
-        pieces = chunk.split(b'"')
-        unquoted = b'"'.join(pieces[n_quotes % 2 :: 2])
-        n_quotes += len(pieces) - 1
-        n_rows += len(unquoted.translate(None, _BLANK).split())
+    for chunk in _cut_out_quoted(read_chunks(path)):
+        n_rows += len(chunk.translate(None, _BLANK).split())
         require_rows(str(path), n_rows - _MOST_MISCOUNTED)
 
 
-def require_few_json_lines(path: Path) -> None:
-    """Raise a `DataError` if too many lines of a JSON file open a record."""
+def require_few_records(path: Path) -> None:
+    """Raise a `DataError` if a JSON file has too many objects that follow one another."""
     n_records = 0
-    for chunk in read_chunks(path):
-        n_records += chunk.count(b"\n{")
+    n_lists = 0
+    unescaped = (chunk.replace(b"\\\\", b"").replace(b'\\"', b"") for chunk in read_chunks(path))
+    for chunk in _cut_out_quoted(unescaped):
+        marks = chunk.translate(None, b" \t\r\n")
+        n_records += marks.count(b"}{")
+        n_lists += marks.count(b"[{")
+        if n_lists == 1:  # With more, the objects may be parts of a record.
+            n_records += marks.count(b"},{")
         require_rows(str(path), n_records)
 
 
@@ -51,6 +54,15 @@ def require_compact_sheets(path: Path, workbook: zipfile.ZipFile) -> None:
         # A declared size also counts cells that are only formatted, so it cannot condemn a sheet.
         if not declared or _number_column(declared[1]) * int(declared[2]) > _LARGE_AREA:
             _require_compact(path, workbook.read(name))
+
+
+def _cut_out_quoted(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Yield each chunk with a single quote mark in place of each quoted text."""
+    n_quotes = 0
+    for chunk in chunks:
+        pieces = chunk.split(b'"')
+        yield b'"'.join(pieces[n_quotes % 2 :: 2])
+        n_quotes += len(pieces) - 1
 
 
 def _require_compact(path: Path, sheet: bytes) -> None:
