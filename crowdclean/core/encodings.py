@@ -29,6 +29,7 @@ _LEGACY_ENCODINGS = (
     *("gb18030", "big5", "cp932", "euc-jp", "cp949"),
 )
 _MOST_EVIDENCE_LINES = 2000
+_FEWEST_TELLING_BYTES = 3
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _LETTER_BEYOND_ASCII = re.compile(r"[^\W\d\x00-\x7f]")
 _SAMPLE_LENGTH = 70
@@ -79,13 +80,15 @@ class TextFile:
         return Note(text, self.is_guess)
 
     def _find_sample(self) -> tuple[int, str]:
-        """Return a line's number and a piece of it, with what ASCII lacks if the file has any."""
-        for pattern in (_LETTER_BEYOND_ASCII, _BEYOND_ASCII):
-            for number, line in enumerate(self.open(), 1):
-                if not line.isascii() and (found := pattern.search(line)):
-                    start = max(0, found.start() - _SAMPLE_LENGTH // 2)
-                    return number, line[start : start + _SAMPLE_LENGTH].strip()
-        return 1, self.open().readline(_SAMPLE_LENGTH).strip()
+        """Return a line's number and a piece of it, with many of the letters that ASCII lacks."""
+        samples = [(1, self.open().readline(_SAMPLE_LENGTH).strip())]
+        if not self.content.isascii():
+            lines = (each for each in enumerate(self.open(), 1) if not each[1].isascii())
+            for number, line in islice(lines, _MOST_EVIDENCE_LINES):
+                found = _LETTER_BEYOND_ASCII.search(line) or _BEYOND_ASCII.search(line)
+                start = max(0, found.start() - _SAMPLE_LENGTH // 2) if found else 0
+                samples.append((number, line[start : start + _SAMPLE_LENGTH].strip()))
+        return max(samples, key=lambda sample: _rate_sample(sample[1]))
 
 
 def decode_files(contents: dict[str, bytes], encoding: str | None = None) -> list[TextFile]:
@@ -113,6 +116,10 @@ def decode_files(contents: dict[str, bytes], encoding: str | None = None) -> lis
     return files
 
 
+def _rate_sample(text: str) -> tuple[int, bool]:
+    return len(set(_LETTER_BEYOND_ASCII.findall(text))), not text.isascii()
+
+
 def _recognise_unicode(content: bytes) -> str | None:
     """Return the encoding that a byte order mark names, or UTF-8 if the bytes have its form.
 
@@ -134,6 +141,9 @@ def _guess_encoding(contents: dict[str, bytes]) -> str | None:
     evidence = _collect_evidence(contents.values())
     if not evidence:
         return None
+    # A lone "£" or "ï" fits a dozen encodings, and only a Western text has so few such letters.
+    if sum(byte > 0x7F for byte in set(evidence)) < _FEWEST_TELLING_BYTES:
+        return "Windows-1252"
     guess = chardet.detect(evidence, max_bytes=len(evidence), include_encodings=_LEGACY_ENCODINGS)
     if guess["encoding"] is None:
         source = next(source for source, content in contents.items() if not content.isascii())

@@ -116,7 +116,9 @@ def _divide(settings: Settings, documents: Mapping[str, Split]) -> Dataset:
     n_leaked = {}
     for name in settings.splits:
         split = splits[name]
-        leaked = set() if data.keep_leaked else modality.find_leaked(split, splits[TRAIN])
+        # A file of its own must not repeat the test documents that were split off, either.
+        train = documents[TRAIN] if name in documents else splits[TRAIN]
+        leaked = set() if data.keep_leaked else modality.find_leaked(split, train)
         held_out[name] = split.take(list_other_rows(len(split), leaked))
         n_leaked[name] = len(leaked)
         if not held_out[name]:

@@ -10,6 +10,7 @@ from crowdclean.core.files import read_text_file
 from crowdclean.core.notes import Note
 from crowdclean.data.lists import read_lines
 from crowdclean.data.named import load_named
+from crowdclean.data.participants import read_participants
 from crowdclean.data.table import Table
 from crowdclean.modalities import get_modality
 from crowdclean.settings import Settings
@@ -36,7 +37,12 @@ class StudyFiles:
 
     def read_lists(self) -> dict[str, tuple[str, ...]]:
         """Return the entries of each list of words or people, by its name in the study file."""
-        return {name: read_lines(self._locate(name)) for name in self._list_names()}
+        lists = {}
+        for name in self._list_names():
+            is_people = name == self.settings.recruitment.participants
+            read = read_participants if is_people else read_lines
+            lists[name] = read(self._locate(name), self.settings.data.encoding)
+        return lists
 
     def describe_lists(self) -> Iterator[Note]:
         """Yield the encoding of each list for which it had to be guessed."""

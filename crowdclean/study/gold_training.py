@@ -4,7 +4,6 @@ Researchers clean a copy of their whole file, so it holds the test and out-of-do
 and no longer word for word. Each of its documents is therefore traced to the one it was made from.
 """
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from operator import eq
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from crowdclean.core.documents import TRAIN, Split
 from crowdclean.data.ids import is_id_name, read_distinct
 from crowdclean.data.table import Table, as_category
 from crowdclean.modalities import Modality
-from crowdclean.study.origins import Original, Originals, Parts
+from crowdclean.study.origins import Fingerprint, Original, Originals
 
 _LEAST_SAME_LABELS = 0.8  # Cleaning may correct some labels.
 
@@ -57,22 +56,18 @@ class HeldOutFinder:
     def find(self, table: Table, gold: Split) -> set[int]:
         """Return the positions of a gold standard's documents that were made from held-out ones."""
         pairs = _pair_by_position(gold, self._files) | _pair_by_id(table, gold, self._files)
-        n_seen: Counter[tuple[Parts, str]] = Counter()
-        held_out = set()
-        for row, label in enumerate(gold.labels):
-            parts = self._modality.list_parts(gold.contents[row])
-            origin = self._originals.trace(parts, label, pairs.get(row), n_seen[parts, label])
-            n_seen[parts, label] += 1
-            if origin and origin.is_held_out:
-                held_out.add(row)
-        return held_out
+        origins = self._originals.trace(self._take_fingerprints(gold), pairs)
+        return {row for row, origin in origins.items() if origin.is_held_out}
 
     def _list_originals(self, split: Split, trained_on: set[str]) -> list[Original]:
         originals = []
-        for name, content, label in zip(split.ids, split.contents, split.labels, strict=True):
-            parts = self._modality.list_parts(content)
-            originals.append(Original(parts, label, is_held_out=name not in trained_on))
+        for name, fingerprint in zip(split.ids, self._take_fingerprints(split), strict=True):
+            originals.append(Original(fingerprint, is_held_out=name not in trained_on))
         return originals
+
+    def _take_fingerprints(self, split: Split) -> list[Fingerprint]:
+        parts = map(self._modality.list_parts, split.contents)
+        return list(map(Fingerprint, parts, split.labels))
 
 
 def _join(whole: Table, pieces: Sequence[_SourceFile]) -> _SourceFile:
@@ -122,5 +117,5 @@ def _look_up_ids(table: Table, file: _SourceFile) -> dict[int, Original]:
 
 def _labels_agree(labels: Sequence[str], originals: Sequence[Original]) -> bool:
     """Return whether the labels begin with those of all these documents, but for a few."""
-    n_same = sum(map(eq, labels, (original.label for original in originals)))
+    n_same = sum(map(eq, labels, (original.fingerprint.label for original in originals)))
     return len(labels) >= len(originals) and n_same >= _LEAST_SAME_LABELS * len(originals)

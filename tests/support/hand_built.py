@@ -138,7 +138,9 @@ class HandBuilt:
         shown = SHOWN_LATER if job.round else self.shown_first
         explanation = Explanation("astro", weights=dict.fromkeys(shown, 1.0), document_id="1")
         if arm.compare:
-            return (TrustContent((explanation, explanation), arm.compare),) * arm.n_children[job.round]
+            return (TrustContent((explanation, explanation), arm.compare),) * arm.n_children[
+                job.round
+            ]
         return (CleanContent((explanation,), arm.can_endorse),) * arm.branches[job.round]
 
 

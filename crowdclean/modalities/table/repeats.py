@@ -1,5 +1,6 @@
 """Telling held-out rows that repeat training rows from those that equal them by chance."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import TypeAlias
@@ -13,7 +14,7 @@ Row: TypeAlias = tuple[str, ...]
 _FEWEST_ROWS = 20  # Fewer distinct rows say too little about how often rows agree.
 _MOST_COPIES = 3  # The mean number of copies of a row, above which the table lists a few kinds.
 _MOST_NEAR_TWINS = 0.01
-_IMPLAUSIBLE = 1e-6
+_IMPLAUSIBLE = 1e-3
 
 
 def read_values(document: Document) -> Row:
@@ -34,9 +35,17 @@ def find_repeats(split: Split, train: Split) -> set[int]:
     equal = {position for position, row in enumerate(rows) if row in counts}
     if not equal:
         return equal
-    if _is_reordered(rows, counts) or _are_distinctive(counts) or _has_too_many(rows, counts):
+    if _are_distinctive(counts) or _has_too_many(rows, counts):
         return equal
-    return _find_same_ids(split.ids, rows, dict(zip(train.ids, train_rows, strict=True)))
+    labelled = _add_labels(rows, split)
+    train_labelled = _add_labels(train_rows, train)
+    if _is_reordered(labelled, train_labelled):
+        return equal
+    return _find_same_ids(split.ids, labelled, dict(zip(train.ids, train_labelled, strict=True)))
+
+
+def _add_labels(rows: Sequence[Row], split: Split) -> list[Row]:
+    return [(*row, label) for row, label in zip(rows, split.labels, strict=True)]
 
 
 def _normalise(cell: str) -> str:
@@ -44,9 +53,14 @@ def _normalise(cell: str) -> str:
     return as_category(cell) if number is None else repr(number)
 
 
-def _is_reordered(rows: Sequence[Row], counts: Counter[Row]) -> bool:
-    """Return whether these are exactly the training rows, and of too many kinds for chance."""
-    return len(counts) >= 8 and Counter(rows) == counts
+def _is_reordered(rows: Sequence[Row], train_rows: Sequence[Row]) -> bool:
+    """Return whether each kind of row is exactly as frequent as in training, against the odds."""
+    counts = Counter(train_rows)
+    if Counter(rows) != counts:
+        return False
+    # Two counts with the mean n agree about once in √(4πn) draws. The last follows from the rest.
+    chances = [(4 * math.pi * count) ** -0.5 for count in sorted(counts.values())[:-1]]
+    return math.prod(chances) < _IMPLAUSIBLE
 
 
 def _are_distinctive(counts: Counter[Row]) -> bool:
@@ -81,7 +95,7 @@ def _has_too_many(rows: Sequence[Row], counts: Counter[Row]) -> bool:
     n_pairs = sum(count == 2 for count in counts.values())
     chance = 2 * (n_pairs + 1) / counts.total()
     n_recurring = sum(counts[row] == 1 for row in set(rows))
-    return bool(binom.sf(n_recurring - 1, len(rows), min(1.0, 2 * chance)) < _IMPLAUSIBLE**0.5)
+    return bool(binom.sf(n_recurring - 1, len(rows), min(1.0, 2 * chance)) < _IMPLAUSIBLE)
 
 
 def _find_same_ids(ids: Sequence[str], rows: Sequence[Row], train: dict[str, Row]) -> set[int]:
