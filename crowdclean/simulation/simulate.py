@@ -12,6 +12,7 @@ from crowdclean.simulation.run import run_simulation
 from crowdclean.storage.engine import IN_MEMORY
 from crowdclean.study.loading import StudySource, load_study
 from crowdclean.study.prepared import PreparedStudy
+from crowdclean.study.rehearsal import rehearse
 
 
 def simulate(
@@ -58,6 +59,7 @@ def simulate(
     with open_executor(jobs, scheduler) as executor:
         study = load_study(study)
         prepared = PreparedStudy(study).warm_up()
+        rehearse(prepared)
         n_models = _count_models(study.settings)
         n_trained = count(1)
 

@@ -19,6 +19,7 @@ from crowdclean.simulation.variations import Variation, list_variations
 from crowdclean.storage.engine import IN_MEMORY
 from crowdclean.study.loading import Study, StudySource, load_study
 from crowdclean.study.prepared import PreparedStudy
+from crowdclean.study.rehearsal import rehearse
 from crowdclean.tasks.evidence import Findings
 
 
@@ -104,6 +105,7 @@ def sweep(
         # The seed does not matter to warming up, so one run of each combination is enough.
         for variation in variations[::seeds]:
             prepared.with_settings(variation.settings).warm_up()
+        rehearse(prepared)
 
         finished = []
         for tables in _run_all(executor, prepared, variations):

@@ -6,6 +6,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from crowdclean.migrations.settings_of_v1 import write_out_defaults
+
 revision = "v2"
 down_revision = "v1"
 
@@ -38,6 +40,7 @@ def upgrade() -> None:
     answers = _create_answers()
     for study_id, settings in op.get_bind().execute(sa.select(_studies)).all():
         arms = {arm["name"]: arm for arm in settings["arm"]}
+        write_out_defaults(settings)
         _fix_marks(study_id, settings)
         _convert_models(study_id, arms)
         _convert_drafts(study_id)
