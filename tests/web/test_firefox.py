@@ -100,7 +100,9 @@ def test_a_worker_marks_words_reloads_reviews_sends_and_gets_a_code(sqlite_store
 
 
 def test_a_worker_chooses_a_model_reloads_and_sends(sqlite_store, url, firefox):
-    study = start(sqlite_store, {"task": "trust", "branches": [1]}, survey=[])
+    arm = {"task": "trust", "compare": ["uncleaned", "topic"], "branches": [1]}
+    gold = [{"name": "topic", "keep": "relevant.txt"}]
+    study = start(sqlite_store, arm, gold=gold, survey=[])
     person = Person(firefox)
     person.begin(f"{url}/join/tiny")
 
