@@ -9,7 +9,7 @@ from crowdclean.core.states import Stage
 from crowdclean.runner.drafts import save_changes
 from crowdclean.storage import StoredStudy, TaskRecord, WorkerRecord
 from crowdclean.web.task_forms import read_changes, read_fields, read_origin
-from crowdclean.web.visits import go_on, read_answers, render, require_worker
+from crowdclean.web.visits import Notice, go_on, read_answers, render, require_worker
 
 blueprint = Blueprint("tasks", __name__)
 blueprint.add_app_template_filter(find_direction, "direction")
@@ -23,6 +23,9 @@ def task(name: str, number: int) -> ResponseReturnValue:
         return _take_changes(study, worker, number)
     if "save" in request.form:
         return _take_draft(study, worker, number)
+    stored = _find_task(study, worker, number)
+    if stored and stored.is_submitted:
+        return go_on(study, notice=Notice.SENT_BEFORE)
     checks = read_answers("check", study.settings.crowd.attention_checks)
     runner.submit(study, worker.id, number, read_fields(study), checks, origin=read_origin(study))
     return go_on(study)
@@ -71,11 +74,17 @@ def _find_unsent_task(study: StoredStudy, worker: WorkerRecord) -> TaskRecord | 
     """Return the task that stopping would drop. During a first task, nobody can stop."""
     if worker.stage is not Stage.TASK:
         return None
-    with study.read() as transaction:
-        latest = transaction.tasks.find_of_worker(worker.id)
+    latest = _find_task(study, worker)
     if latest is None or latest.is_submitted or latest.number == 1:
         return None
     return latest
+
+
+def _find_task(
+    study: StoredStudy, worker: WorkerRecord, number: int | None = None
+) -> TaskRecord | None:
+    with study.read() as transaction:
+        return transaction.tasks.find_of_worker(worker.id, number)
 
 
 def _go_to_warning(study: StoredStudy, worker: WorkerRecord) -> ResponseReturnValue:

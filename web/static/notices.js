@@ -19,8 +19,8 @@ export function showCaughtUp(isShown) {
   caughtUp.hidden = !isShown;
 }
 
-/** Say that the task has been sent or left. */
-export function showOver() {
-  caughtUp.hidden = true;
-  over.hidden = false;
+/** Show or hide the notice that the task has been sent or left. */
+export function showOver(isShown) {
+  over.hidden = !isShown;
+  if (isShown) showCaughtUp(false);
 }

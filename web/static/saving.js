@@ -103,10 +103,10 @@ async function talkToServer() {
 async function exchangeChanges() {
   const changes = listUnsavedChanges();
   const draft = await postChanges(changes);
-  if (draft.isOver) {
-    isOver = true;
+  isOver = draft.isOver === true;
+  showOver(isOver && !departure);
+  if (isOver) {
     changes.forEach(dropBackup);
-    if (!departure) showOver();
     return;
   }
   const hasCaughtUp = adoptDraft(draft, changes);
