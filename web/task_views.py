@@ -4,15 +4,16 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from crowdclean import runner
-from crowdclean.core.direction import find_direction
 from crowdclean.core.states import Stage
+from crowdclean.core.templates import FILTERS
 from crowdclean.runner.drafts import save_changes
 from crowdclean.storage import StoredStudy, TaskRecord, WorkerRecord
 from crowdclean.web.task_forms import read_changes, read_fields, read_origin
 from crowdclean.web.visits import Notice, go_on, read_answers, render, require_worker
 
 blueprint = Blueprint("tasks", __name__)
-blueprint.add_app_template_filter(find_direction, "direction")
+for filter_name, function in FILTERS.items():
+    blueprint.add_app_template_filter(function, filter_name)
 
 
 @blueprint.post("/study/<name>/task/<int(max=1000000):number>")

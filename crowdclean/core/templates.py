@@ -3,8 +3,24 @@
 from functools import cache
 
 import jinja2
+import regex
+from markupsafe import Markup
 
 from crowdclean.core.direction import find_direction
+
+# After the punctuation inside an address or a name such as "comp.sys.mac", but not in "3.14".
+_JOINT = regex.compile(r"(?<=[.@/_!])(?=\p{L}|$)")
+
+
+def allow_breaks(text: str) -> Markup:
+    """Return a text as HTML whose lines can also end at the joints of a long address or name.
+
+    A browser would otherwise cut it at whichever letter reaches the edge of a phone.
+    """
+    return Markup("<wbr>").join(_JOINT.split(text))
+
+
+FILTERS = {"direction": find_direction, "allow_breaks": allow_breaks}
 
 
 def make_template_loader() -> jinja2.BaseLoader:
@@ -25,5 +41,5 @@ def load_templates() -> jinja2.Environment:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters["direction"] = find_direction
+    environment.filters.update(FILTERS)
     return environment

@@ -48,3 +48,25 @@ def set_font(page, font):
 def list_broken_words(page):
     """Return the visible words that start on one line and end on the next."""
     return page.evaluate(_LIST_BROKEN_WORDS)
+
+
+def list_ticked(page):
+    """Return the words that are crossed out."""
+    return set(list_words(page, ":checked"))
+
+
+def wait_until_saved(page):
+    """Wait until the server has every change, which is when the browser drops its backup."""
+    page.wait_for_function("() => localStorage.length === 0")
+
+
+def go_to_review(page):
+    """Press Next until the review shows."""
+    while page.locator("#next").is_visible():
+        page.click("#next")
+
+
+def choose_asked_option(page):
+    """Answer the visible attention check rightly."""
+    asked = page.locator(".check:visible legend").inner_text().split("“")[1].split("”")[0]
+    page.check(f".check:visible input[value={asked}]")

@@ -1,8 +1,5 @@
 """The worker pages with two answers, and the report, in a real browser."""
 
-from pathlib import Path
-
-import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -10,12 +7,10 @@ import crowdclean
 from crowdclean.runner.start import start_study
 from tests.support.browsing import (
     PHONE,
-    WIDE_FONT,
     assert_accessible,
     go_on,
-    list_broken_words,
     list_words,
-    set_font,
+    wait_until_saved,
 )
 from tests.support.studies import describe_study, make_posts, start, train_all
 
@@ -47,7 +42,7 @@ def test_keys_undo_and_a_reload_that_keeps_the_ticks_and_the_step(sqlite_store, 
     for key in ("1", "3", "2", "u", "ArrowRight"):
         page.keyboard.press(key)
     page.locator(".step:visible input").first.press("Enter")  # It moves on, and must not send.
-    page.wait_for_function("() => localStorage.length === 0")  # The server has it all.
+    wait_until_saved(page)
     page.reload()
     assert set(list_words(page, ":checked")) == {words[0], words[2]}
     expect(page.locator("h2:visible")).to_have_text("Text 3 of 3")
@@ -106,7 +101,8 @@ def test_axe_finds_nothing_on_any_worker_page(sqlite_store, visit, url, options)
     expect(waiter.locator("h1")).to_have_text("Your task is being prepared")
     assert_accessible(waiter)
     page.keyboard.press("1")
-    page.click("summary:visible")
+    for summary in page.locator("summary:visible").all():
+        summary.click()
     for _ in range(3):
         assert_accessible(page)
         if page.locator(".check").is_visible():
@@ -118,61 +114,6 @@ def test_axe_finds_nothing_on_any_worker_page(sqlite_store, visit, url, options)
     assert_accessible(page)
     page.goto(f"{url}/join/missing")
     assert_accessible(page)
-
-
-@pytest.mark.parametrize("font", [WIDE_FONT, "monospace"])
-def test_the_buttons_fit_a_phone_in_a_wide_font_and_with_long_wording(sqlite_store, visit, font):
-    wording = {"back": "Précédent", "undo": "Annuler", "send": "Envoyer toutes mes réponses"}
-    start(sqlite_store, wording=wording)
-    page = visit(viewport=PHONE)
-    set_font(page, font)
-    for _ in range(3):
-        page.click("#next")
-    expect(page.locator("#send")).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def start_on_long_words(store, arm):
-    """Start a study whose lists have long but ordinary words, and long names of classes."""
-    texts = ["recommendations rosebush", "compactness westend"]
-    posts = pd.DataFrame({"text": texts * 3, "label": ["astro", "sport"] * 3})
-    Path("long.txt").write_text("recommendations\ncompactness")
-    start(
-        store,
-        arm | {"branches": [1]},
-        data={"train": posts, "test": posts, "ood": posts, "keep_leaked": True},
-        gold=[{"name": "long", "keep": "long.txt"}],
-        wording={"labels": {"astro": "astronomy", "sport": "gardening"}},
-    )
-
-
-def assert_no_word_breaks(page, expected_word):
-    """Check every step of a task in a wide font, and that one of its lists has this word."""
-    set_font(page, WIDE_FONT)
-    assert page.locator(".word", has_text=expected_word).count() > 0
-    assert list_broken_words(page) == []
-    while page.locator("#next").is_visible():
-        page.click("#next")
-        assert list_broken_words(page) == []
-
-
-@pytest.mark.parametrize(
-    "arm",
-    [{}, {"marks": "both"}, {"task": "trust", "compare": ["uncleaned", "long"]}],
-    ids=["two answers", "three answers", "trust"],
-)
-def test_no_word_of_a_text_breaks_on_a_phone(sqlite_store, visit, arm):
-    start_on_long_words(sqlite_store, arm)
-    assert_no_word_breaks(visit(viewport=PHONE), "recommendations")
-
-
-@pytest.mark.parametrize("arm", [{}, {"marks": "both"}], ids=["two answers", "three answers"])
-def test_no_word_of_a_table_breaks_on_a_phone(sqlite_store, visit, arm):
-    every_column = {"name": "crowd", "branches": [1], "pool": 4, "documents": 2, "words": 12}
-    data = {"dataset": "leaky-tumours", "table": True}
-    study = crowdclean.load_study({"name": "tiny", "data": data, "arm": [every_column | arm]})
-    train_all(start_study(sqlite_store, study))
-    assert_no_word_breaks(visit(viewport=PHONE), "compactness")
 
 
 def test_tables_and_trust_tasks_are_accessible_too(sqlite_store, visit):
@@ -188,13 +129,6 @@ def test_tables_and_trust_tasks_are_accessible_too(sqlite_store, visit):
     expect(trust.locator("input[name=trust]")).to_have_count(2)
     assert_accessible(table)
     assert_accessible(trust)
-
-
-def test_right_to_left_text_runs_from_the_right(sqlite_store, visit):
-    texts = ["صاروخ إلى القمر", "كرة على الجليد"]
-    posts = pd.DataFrame({"text": texts, "label": ["astro", "sport"]})
-    start(sqlite_store, data={"train": posts})
-    expect(visit().locator(".text").first).to_have_css("direction", "rtl")
 
 
 def test_the_report_works_offline_and_the_dashboard_under_its_policy(

@@ -5,7 +5,16 @@ import pytest
 from playwright.sync_api import expect
 
 import crowdclean
-from tests.support.browsing import PHONE, WIDE_FONT, assert_accessible, go_on, list_words, set_font
+from tests.support.browsing import (
+    PHONE,
+    WIDE_FONT,
+    assert_accessible,
+    go_on,
+    go_to_review,
+    list_words,
+    set_font,
+    wait_until_saved,
+)
 from tests.support.studies import make_posts, start
 
 BOTH = {"marks": "both", "documents": 2}
@@ -29,18 +38,6 @@ def find_unlisted(page):
     return [word for word in offered if word not in listed]
 
 
-def review(page):
-    """Press Next until the review shows."""
-    while page.locator("#next").is_visible():
-        page.click("#next")
-
-
-def reload_when_saved(page):
-    """Reload once the server has the draft, which is when the browser drops its backup."""
-    page.wait_for_function("() => localStorage.length === 0")
-    page.reload()
-
-
 def test_by_touch_a_worker_crosses_out_endorses_and_adds(sqlite_store, visit):
     start(sqlite_store, BOTH)
     page = visit(viewport=PHONE, has_touch=True)
@@ -58,9 +55,10 @@ def test_by_touch_a_worker_crosses_out_endorses_and_adds(sqlite_store, visit):
     assert read_ticks(page) == ({first}, {second, added})
     assert set(page.locator(".text:visible .endorsed").all_inner_texts()) == {second, added}
 
-    reload_when_saved(page)
+    wait_until_saved(page)
+    page.reload()
     assert page.locator(".added:visible .word").all_inner_texts() == [added]
-    review(page)
+    go_to_review(page)
     assert page.locator("#vetoed button").all_inner_texts() == [first]
     assert set(page.locator("#endorsed button").all_inner_texts()) == {second, added}
     page.locator(f"#kept [data-word={third}]").tap()
@@ -101,7 +99,7 @@ def test_the_menu_neither_adds_nor_loses_a_word_by_itself(sqlite_store, visit):
     page.keyboard.press("Space")  # And now on the new row.
     assert read_ticks(page) == (set(), set())
     page.keyboard.press("u")
-    review(page)
+    go_to_review(page)
     go_on(page, "#send")
     assert read_marks(sqlite_store) == {chosen: "endorse"}
 
@@ -147,13 +145,13 @@ def test_axe_finds_nothing_and_nothing_overflows_in_a_wide_font(sqlite_store, vi
     go_on(page)
     set_font(page, WIDE_FONT)
     page.keyboard.type("122")
-    page.click("summary:visible")
+    page.click(".whole summary:visible")
     page.select_option("select:visible", "z" * 100)
     page.click("#next")
     assert_accessible(page)
     page.click(".adding button:visible")
     assert_accessible(page)
-    review(page)
+    go_to_review(page)
     assert_accessible(page)
 
 

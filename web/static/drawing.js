@@ -2,7 +2,7 @@
 
 import { ENDORSE, UNMARKED, VETO, getMark, listAddedWords } from "./marks.js";
 import { createElement, findAll } from "./page.js";
-import { isSeen } from "./seeing.js";
+import { isSeen, listUnseenBoxes } from "./seeing.js";
 import { getStep, isReviewing, steps } from "./steps.js";
 
 const REVIEW_LIST_IDS = { [VETO]: "vetoed", [ENDORSE]: "endorsed", [UNMARKED]: "kept" };
@@ -30,16 +30,7 @@ export function drawMarks() {
   if (!isReviewing()) removeWithdrawnRows();
   drawBoxes();
   drawDocuments();
-  drawUnseen();
   if (isReviewing()) drawReview();
-}
-
-/** Tell the style sheet and the review which rows the worker has yet to see. */
-export function drawUnseen() {
-  for (const box of findAll("input[name=veto]")) {
-    box.closest(".feature").classList.toggle("unseen", !isSeen(box.value));
-  }
-  document.getElementById("unseen").hidden = findAll(".unseen").length === 0;
 }
 
 /** Return a word's first tick box in a step, or undefined if the word has no row there. */
@@ -102,7 +93,9 @@ function drawReview() {
     list.replaceChildren();
   }
   const words = new Set(findAll(".feature input").map((box) => box.value));
-  for (const word of [...words].filter(isSeen)) {
+  const seenWords = [...words].filter(isSeen);
+  document.getElementById("unseen").hidden = listUnseenBoxes().length === 0;
+  for (const word of seenWords) {
     const button = addToReview(word);
     if (word === focusedWord) button.focus();
   }

@@ -2,7 +2,7 @@
 
 import { hasValue, listValues, setValue } from "./draft.js";
 import { UNMARKED, getMark } from "./marks.js";
-import { findAll } from "./page.js";
+import { findAll, form } from "./page.js";
 import { save } from "./saving.js";
 import { getStep } from "./steps.js";
 
@@ -16,9 +16,9 @@ const SAVE_DELAY_MS = 1000;
 const nLooksByWord = new Map();
 let saveTimer;
 
-/** Watch the words of the current step from now on. `draw` is called when some become seen. */
-export function startSeeing(draw) {
-  setInterval(() => look(draw), LOOK_MS);
+/** Watch the words of the current step from now on. */
+export function startSeeing() {
+  setInterval(look, LOOK_MS);
 }
 
 /** Return whether the worker has seen a word. */
@@ -27,7 +27,7 @@ export function isSeen(word) {
 }
 
 /** Return the first tick box of each row whose word the worker has not seen. */
-export function listUnseenBoxes(root) {
+export function listUnseenBoxes(root = form) {
   return findAll("input[name=veto]", root).filter((box) => !isSeen(box.value));
 }
 
@@ -51,7 +51,7 @@ export function scrollToUnseen() {
 }
 
 /** Count one look at each unseen word that is in view. */
-function look(draw) {
+function look() {
   if (document.hidden) return;
   const words = listBoxesInView().map((box) => box.value);
   for (const word of words) {
@@ -61,7 +61,6 @@ function look(draw) {
   if (seenWords.length === 0) return;
 
   for (const word of seenWords) setValue("seen", word, true);
-  draw();
   clearTimeout(saveTimer);
   saveTimer = setTimeout(save, SAVE_DELAY_MS);
 }

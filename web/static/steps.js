@@ -12,6 +12,7 @@ export const backButton = document.getElementById("back");
 export const nextButton = document.getElementById("next");
 
 const sendButton = document.getElementById("send");
+const bar = form.querySelector(".bar");
 const nextLabel = nextButton.textContent;
 const reviewNumber = steps.length - 1;
 let currentNumber = readSavedNumber();
@@ -79,6 +80,15 @@ function drawButtons() {
   sendButton.hidden = !isReviewing();
   const leadsToReview = currentNumber === reviewNumber - 1;
   nextButton.textContent = leadsToReview ? nextButton.dataset.last : nextLabel;
+}
+
+/** Keep the bar in view while a long document scrolls, unless it would cover part of the list. */
+export function pinBar() {
+  const step = getStep();
+  const list = step.querySelector(".features") ?? step;
+  const isListBeside = list.offsetWidth < step.offsetWidth;
+  const height = step.offsetTop + list.offsetHeight + bar.offsetHeight;
+  bar.classList.toggle("pinned", isListBeside && height <= window.innerHeight);
 }
 
 /** Bring a keyboard, a screen reader and the window to the start of the current step. */

@@ -14,7 +14,7 @@
 //   page.js     finds and creates elements
 
 import { drawChoices, startChoices } from "./choices.js";
-import { addRow, drawMarks, drawUnseen, findBox, highlightWordAt } from "./drawing.js";
+import { addRow, drawMarks, findBox, highlightWordAt } from "./drawing.js";
 import { startKeys } from "./keys.js";
 import {
   ENDORSE,
@@ -45,6 +45,7 @@ import {
   getStepNumber,
   isReviewing,
   nextButton,
+  pinBar,
   setStepNumber,
 } from "./steps.js";
 
@@ -59,6 +60,7 @@ function draw() {
   undoButton.disabled = !canUndo();
   drawMarks();
   drawChoices();
+  pinBar();
 }
 
 /** Give a word a mark, show it and save it. */
@@ -129,7 +131,7 @@ function move(direction) {
 
 /** Go back to the first word that the worker has not seen. */
 function showUnseen() {
-  const [box] = listUnseenBoxes(form);
+  const [box] = listUnseenBoxes();
   goToStep(findStepNumber(box));
   scrollToUnseen();
 }
@@ -202,6 +204,8 @@ function listen() {
   nextButton.addEventListener("click", () => move(1));
   undoButton.addEventListener("click", undo);
   document.querySelector("#unseen button").addEventListener("click", showUnseen);
+  document.getElementById("instructions").addEventListener("toggle", pinBar);
+  window.addEventListener("resize", pinBar);
 }
 
 /** Show the task where the worker left it, with any box that they ticked as the script loaded. */
@@ -224,5 +228,5 @@ startKeys({ mark: cycleRow, move, undo });
 startMenus(addChosenWord);
 startChoices();
 resume();
-startSeeing(drawUnseen);
+startSeeing();
 startSaving(draw);
