@@ -5,11 +5,11 @@ import json
 import typing
 from typing import Any
 
-from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from builders.docstrings import join_lines, split_sections
 from crowdclean import settings
+from crowdclean.settings.section import Section
 
 INTRODUCTION = """\
 # The study file
@@ -26,7 +26,7 @@ complete the keys; `crowdclean schema` prints the same schema.
 An arm with `task = "trust"` has defaults of its own: one model with 20 workers, six documents and
 six words."""
 
-SECTIONS: dict[str, type[BaseModel]] = {
+SECTIONS: dict[str, type[Section]] = {
     "Top level": settings.Settings,
     "[data]": settings.Data,
     "[model]": settings.Model,
@@ -64,9 +64,9 @@ def _render_wording() -> str:
     return "\n".join([*lines, "```"])
 
 
-def _render_table(section: type[BaseModel]) -> str:
+def _render_table(section: type[Section]) -> str:
     # An arm inherits LIME's keys, which would otherwise come before its name.
-    keys = sorted(section.model_fields, key=lambda key: key in settings.Lime.model_fields)
+    keys = sorted(section.list_keys(), key=lambda key: key in settings.Lime.model_fields)
     rows = ["| Key | Default | Meaning |", "|---|---|---|"]
     for key in keys:
         field = section.model_fields[key]
