@@ -2,9 +2,12 @@
 
 from typing import Any
 
-# What its workers agreed to and were asked to do. Messages about waiting, saving and errors are
-# left out: they have to be true of the release that shows them.
-_DEFAULT_WORDING = {
+# What its workers agreed to, were shown and were asked to do. Messages about waiting, leaving and
+# errors are left out: they have to be true of the release that shows them.
+_DEFAULT_WORDING: dict[str, Any] = {
+    "language": "en",
+    "direction": "ltr",
+    "proceed": "Continue",
     "title": "Help a computer read for the right reasons",
     "consent_title": "Before you start",
     "consent": (
@@ -34,6 +37,41 @@ _DEFAULT_WORDING = {
     "default_question": "Which of these fits best: {classes}?",
     "default_question_of_many": "Which of {number} groups does this belong to?",
     "task_prompt": "Cross out the words that should not matter",
+    "quiz_title": "A quick check",
+    "quiz_retry": (
+        "That was not quite right. Please read the instructions again; you have one more try."
+    ),
+    "labels": {},
+    "progress": "Text {number} of {total}",
+    "prediction": "The computer’s answer:",
+    "supports": "points to {label}",
+    "opposes": "points away from {label}",
+    "strengths": ["weak", "medium", "strong"],
+    "rule": "It follows a rule: when all of these hold, it answers {label}.",
+    "flip": "Without all of these, its answer would change.",
+    "whole_text": "Show the whole text",
+    "back": "Back",
+    "next": "Next",
+    "undo": "Undo",
+    "keys": "Keys: 1 to 9 and 0 cross out, ← and → move, U undoes.",
+    "review": "Review",
+    "review_title": "Check your choices",
+    "review_vetoed": "Crossed out",
+    "review_kept": "Left standing",
+    "review_hint": "Select any of them to change your mind.",
+    "save": "Save and review",
+    "send": "Send my answers",
+    "check": "To show that you are reading, please choose “{option}”.",
+    "check_options": ["circle", "square", "triangle", "star"],
+    "contains": "{feature}",
+    "lacks": "“{feature}” is absent",
+    "equals": "{feature} is {constant}",
+    "differs": "{feature} is not {constant}",
+    "under": "{feature} is under {constant}",
+    "at_least": "{feature} is {constant} or more",
+    "between": "{feature} is from {low} to under {high}",
+    "missing": "{feature} is not known",
+    "table_progress": "Record {number} of {total}",
     "table_instructions": (
         "A computer has learnt to answer the question below from records, but it sometimes "
         "leans on details that have nothing to do with it, such as a file number.\n\n"
@@ -54,6 +92,13 @@ _DEFAULT_WORDING = {
     ),
     "trust_names": ["Computer A", "Computer B"],
     "trust_prompt": "Which computer will do better in the real world?",
+    "survey_title": "A few last questions",
+    "survey": "Your work is saved. These questions are optional.",
+    # It had none of these, and they would change what workers are told.
+    "mark_scope": "",
+    "table_mark_scope": "",
+    "columns": {},
+    "values": {},
 }
 
 

@@ -1,12 +1,12 @@
 """Commands that apply a study's model to new documents."""
 
 import json
-import pickle
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+import cloudpickle
 from typer import Argument, Option
 
 import crowdclean
@@ -69,7 +69,8 @@ def model(
     title = results.snapshot.title
     pipeline_file = out / "pipeline.pkl"
     out.mkdir(parents=True, exist_ok=True)
-    pipeline_file.write_bytes(pickle.dumps(results.pipeline(model)))
+    # Unlike pickle, this can write a lambda or a local class in a researcher's own pipeline.
+    pipeline_file.write_bytes(cloudpickle.dumps(results.pipeline(model)))
     write_csv(add_origin(results.snapshot, weights), out / "weights.csv")
     _write_word_list(kept["feature"], title, out / "kept.txt")
     _write_word_list(vetoed["feature"], title, out / "vetoed.txt")

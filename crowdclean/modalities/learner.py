@@ -179,7 +179,7 @@ class Learner(ABC):
         try:
             with seed_global_generators(self.settings.seed):
                 pipeline.fit(inputs, np.array(labels), **options)
-        except Exception as error:  # The user's own code may raise anything.
+        except (Exception, SystemExit) as error:  # The user's own code may raise anything.
             raise ModelError(
                 f"The model cannot be trained ({describe_error(error)}). "
                 "Check [model] in the study file."

@@ -97,11 +97,12 @@ def _call_user_function(settings: Settings, folder: Path) -> Any:
             module = import_frozen(name, settings.recorded.own_modules, folder)
         with seed_global_generators(settings.seed):
             return clone(getattr(module, function)(**settings.model.params))
-    except Exception as error:  # The user's own code may raise anything.
+    except (Exception, SystemExit) as error:  # The user's own code may raise anything.
         raise ModelError(
             f"model.kind: {kind!r} gave no classifier ({describe_error(error)}). "
-            f"Put {name}.py beside the study file or install it, "
-            f"and have {function}() return a scikit-learn classifier or pipeline."
+            f"Put {name}.py beside the study file or install it, load any other module of your "
+            f"own with an import statement, and have {function}() return a scikit-learn "
+            "classifier or pipeline."
         ) from error
 
 

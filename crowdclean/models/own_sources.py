@@ -36,6 +36,23 @@ def record_code(settings: Settings, folder: Path) -> Settings:
     return settings.record(own_modules=modules, package_hash=package_hash)
 
 
+def require_all_code_recorded(settings: Settings, folder: Path) -> None:
+    """Refuse a model that, now that its code has run, turns out to have further modules.
+
+    Raises:
+        ModelError: It imports from a folder that it adds to `sys.path` itself.
+    """
+    recorded = settings.recorded.own_modules
+    if not recorded:
+        return
+    for name, module in _read_modules(settings.model.kind.partition(":")[0], folder).items():
+        if name not in recorded:
+            raise ModelError(
+                f"{module.file} cannot be frozen with the study, because the model finds it only "
+                "by changing sys.path. Put it beside the study file, or its folder in PYTHONPATH."
+            )
+
+
 def hash_package(kind: str) -> str | None:
     """Return the SHA-256 of the code in the installed package that holds this kind of model."""
     top_name = kind.partition(":")[0].partition(".")[0]

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from crowdclean.settings.study import Settings
+from crowdclean.settings.wording.notices import NoticeWording
 
 # These keys say how a study is run, and not what its workers are asked or what becomes of their
 # answers. Every other key is frozen, so a new key is frozen unless it is listed here.
@@ -25,6 +26,7 @@ MAY_CHANGE = (
     "recruitment.public_url",
     "recruitment.project",
     "simulate",
+    *(f"wording.{key}" for key in NoticeWording.model_fields),
 )
 
 
@@ -51,16 +53,18 @@ class Changes(NamedTuple):
 def compare_settings(started: Settings, new: Settings) -> Changes:
     """Return what a study file would change in a study that has started.
 
-    A frozen key that the file leaves out, and always has, keeps the default that the study began
-    with. So a release with other defaults changes nothing.
+    A key that the file leaves out, and always has, keeps the default that the study began with.
+    So a release with other defaults changes nothing.
     """
     given = {*started.recorded.given_keys, *new.list_given_keys()}
     changes = Changes([], [])
     for key, values in started.list_changes(new.fix_marks(started)).items():
+        if key not in given:
+            continue
         change = Change(key, *values)
         if _may_change(change, started):
             changes.allowed.append(change)
-        elif key in given:
+        else:
             changes.refused.append(change)
     if started.splits != new.splits:  # Their order says which one the headline is about.
         changes.refused.append(Change("the list of splits", started.splits, new.splits))
@@ -77,15 +81,15 @@ def apply_changes(started: Settings, new: Settings, allowed: list[Change]) -> Se
             values[section][key] = new_values[section][key]
         else:
             values[change.key] = change.new
-    return Settings.model_validate(values)
+    given_keys = dict.fromkeys([*started.recorded.given_keys, *(change.key for change in allowed)])
+    return Settings.model_validate(values).record(given_keys=tuple(given_keys))
 
 
 def _may_change(change: Change, started: Settings) -> bool:
     section, _, rest = change.key.partition(".")
     key = rest.partition(".")[0]
-    if section == "wording":
-        # A text that a later release added is not stored, and may still need translating.
-        return key not in started.wording.model_fields_set
+    if section == "wording" and key not in started.wording.model_fields_set:
+        return True  # A later release added this text, and it may still need translating.
     if change.key == "recruitment.participants" and None in (change.old, change.new):
         return False  # Personal links and an open link tell people apart in different ways.
     return section in MAY_CHANGE or f"{section}.{key}" in MAY_CHANGE

@@ -11,6 +11,7 @@ from crowdclean.core.threads import one_thread
 from crowdclean.core.time_limit import TimeLimit, TimeLimitError
 from crowdclean.core.values import Scores
 from crowdclean.modalities.learner import TrainedModel
+from crowdclean.models.own_sources import require_all_code_recorded
 from crowdclean.settings import Gold
 from crowdclean.settings.design import MODEL_KINDS
 from crowdclean.study.gold import require_sound_definition
@@ -67,6 +68,7 @@ class Rehearsal:
         first = self._uncleaned
         if model.kind in MODEL_KINDS:
             return []
+        require_all_code_recorded(self._prepared.settings, self._prepared.folder)
         second = self._evaluate(self._prepared.train_uncleaned, "the uncleaned model")
         return [] if _predict_alike(first, second) else [_RANDOMNESS_WARNING]
 

@@ -1,6 +1,8 @@
 import io
 import json
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +11,7 @@ import pytest
 import crowdclean
 from crowdclean.storage import Store
 from tests.support.hand_built import build_marked_example
+from tests.support.own_models import write_model
 from tests.support.studies import Clock, write_study
 
 pytestmark = pytest.mark.usefixtures("plain_install")
@@ -52,6 +55,17 @@ def test_a_studys_model_is_written_as_a_pipeline_and_word_lists(run, text_study)
     assert "orbit" in Path("model/kept.txt").read_text().split()
     pipeline = pickle.loads(Path("model/pipeline.pkl").read_bytes())
     assert pipeline.predict(["alpha puck"]) == ["sport"]
+
+
+def test_an_own_pipeline_with_a_lambda_is_written_and_loads_without_its_module(run):
+    more = "from sklearn.preprocessing import FunctionTransformer\ndef lower(t): return t.lower()"
+    tidy = "FunctionTransformer(lambda texts: [lower(text) for text in texts])"
+    model = write_model(f"make_pipeline({tidy}, CountVectorizer(), Own())", more=more)
+    crowdclean.simulate(write_study({"branches": [1]}, model=model), db="crowdclean.db", jobs=1)
+    Path("model.py").unlink()
+    run("model", "tiny", "--out", "out")
+    code = "import pickle; print(*pickle.load(open('out/pipeline.pkl', 'rb')).predict(['PUCK']))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "sport\n"
 
 
 def test_only_endorsed_words_are_written_as_kept(run):

@@ -118,6 +118,7 @@ def test_a_module_finds_the_files_beside_it():
     [
         ("def build(:", r"model.py cannot be read as Python: .*line 1"),
         ("def make(): pass", "module 'model' has no attribute 'build'"),
+        ("raise SystemExit(2)", "SystemExit: 2"),
         ("import missing_helper", "No module named 'missing_helper'"),
     ],
 )

@@ -45,12 +45,13 @@ def change_default():
 def test_a_study_keeps_the_defaults_that_it_began_with(store, change_default):
     began = serve(store).settings
     change_default(Wording, "consent", "We keep your {address}.")
+    change_default(Wording, "done", "Goodbye.")
     change_default(Arm, "pool", 7)
     later = load_study(describe_study()).settings
     assert (later.wording.consent, later.arm[0].pool) == ("We keep your {address}.", 7)
 
     for study in (store.get_study("tiny", cached=False), serve(store)):
-        assert study.settings.wording.consent == began.wording.consent
+        assert study.settings.wording == began.wording
         assert study.settings.arm[0].pool == began.arm[0].pool
     assert list_changes(study) == []
 
@@ -98,6 +99,17 @@ def test_how_a_study_is_run_can_change_and_is_recorded_once(store, clock):
     ]
 
 
+def test_a_notice_can_be_reworded_and_go_back_to_its_default(sqlite_store):
+    default = serve(sqlite_store).settings.wording.full
+    assert serve(sqlite_store, wording={"full": "Complet."}).settings.wording.full == "Complet."
+    study = serve(sqlite_store)
+    assert study.settings.wording.full == default
+    assert list_changes(study) == [
+        ("wording.full", default, "Complet."),
+        ("wording.full", "Complet.", default),
+    ]
+
+
 def test_students_can_be_added_and_every_link_goes_on_working(store, caplog):
     Path("class.txt").write_text("Ann\nBo\n")
     tickets = list_tickets(serve(store, recruitment={"participants": "class.txt"}))
@@ -123,12 +135,14 @@ def test_a_study_of_v1_keeps_its_instructions_and_can_translate_later_texts(data
         wording = serve(store, ARM, **SECTIONS).settings.wording
         assert "Leave the words that a sensible person" in wording.instructions
         assert wording.instructions != Wording().instructions
+        assert (wording.contains, wording.mark_scope) == ("{feature}", "")
         assert wording.add == Wording().add
 
         study = serve(store, ARM, **SECTIONS, wording={"add": "Ajouter"})
         assert study.settings.wording.add == "Ajouter"
-        with pytest.raises(StudyError, match=r"wording.consent was"):
-            serve(store, ARM, **SECTIONS, wording={"add": "Ajouter", "consent": "Oui?"})
+        for key, text in {"consent": "Oui?", "labels": {"astro": "espace"}}.items():
+            with pytest.raises(StudyError, match=rf"wording.{key}\S* was"):
+                serve(store, ARM, **SECTIONS, wording={"add": "Ajouter", key: text})
 
 
 def test_a_study_that_began_before_a_check_was_added_opens_and_goes_on(sqlite_store):

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -70,9 +71,19 @@ def test_a_fit_that_hangs_from_the_start_meets_the_limit():
     ("line", "problem"),
     [
         ("raise KeyError('oops')", r"cannot be trained \(KeyError: 'oops'\)"),
+        ("raise SystemExit(3)", r"cannot be trained \(SystemExit: 3\)"),
         ("self.classes_ = self.classes_[::-1]", r"classes_ must be \['astro', 'sport'\]"),
     ],
 )
 def test_a_faulty_own_model_is_refused_with_the_reason(line, problem):
     with pytest.raises(ModelError, match=problem):
         crowdclean.check(describe_study(model=write_model(after_fit=line)))
+
+
+def test_code_that_could_not_be_frozen_is_refused(monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    Path("lib").mkdir()
+    Path("lib/hidden_helper.py").write_text("C = 2")
+    model = write_model(more="import sys; sys.path.append('lib'); import hidden_helper")
+    with pytest.raises(ModelError, match=r"hidden_helper.py cannot be frozen.*beside the study"):
+        crowdclean.check(describe_study(model=model))

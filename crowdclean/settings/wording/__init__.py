@@ -4,6 +4,7 @@ from typing import Literal
 
 from crowdclean.core.errors import suggest
 from crowdclean.settings.wording.explanations import ExplanationWording
+from crowdclean.settings.wording.notices import NoticeWording
 from crowdclean.settings.wording.placeholders import PLACEHOLDER, fill
 from crowdclean.settings.wording.stages import StageWording
 from crowdclean.settings.wording.tasks import TaskWording
@@ -11,10 +12,11 @@ from crowdclean.settings.wording.tasks import TaskWording
 __all__ = ["Wording", "fill"]
 
 
-class Wording(ExplanationWording, TaskWording, StageWording):
+class Wording(NoticeWording, ExplanationWording, TaskWording, StageWording):
     """Plain text. A blank line starts a paragraph, and `{names}` are filled in.
 
-    `labels` renames classes.
+    `labels` renames classes. A study stores all of its wording when it starts. After that, only
+    the texts from `wait_title` to `busy` can change.
     """
 
     language: str = "en"
