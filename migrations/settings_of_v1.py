@@ -107,7 +107,7 @@ def write_out_defaults(settings: dict[str, Any]) -> None:
 
     Only for the wording does v1 show that. Every other key counts as set.
     """
-    settings["recorded"] = {"given_keys": _list_keys(settings)}
+    settings["recorded"] = {"given_keys": _list_keys(settings), "is_of_first_release": True}
     settings["wording"] = _DEFAULT_WORDING | settings["wording"]
 
 

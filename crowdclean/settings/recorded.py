@@ -29,6 +29,8 @@ class Recorded(Section):
     """The SHA-256 of the package's code, if `model.kind` is in an installed one."""
     reads_text: bool = False
     """Whether the researcher's classifier takes raw text, though nothing in its build shows it."""
+    is_of_first_release: bool = False
+    """Whether the study began under release 0.1. The migration from its format sets this."""
 
     @property
     def code_hashes(self) -> dict[str, str]:

@@ -98,7 +98,7 @@ class StoredStudy:
     @property
     def is_of_first_release(self) -> bool:
         """Whether release 0.1 started it, which read some files differently."""
-        return self.versions["crowdclean"].startswith("0.1.")
+        return self.settings.recorded.is_of_first_release
 
     def read(self) -> AbstractContextManager[Transaction]:
         """Open a transaction that only reads."""

@@ -132,7 +132,9 @@ def test_a_gold_standards_list_is_frozen_though_simulations_share_it(sqlite_stor
 def test_a_study_of_v1_keeps_its_instructions_and_can_translate_later_texts(database):
     restore("v1", database)
     with Store(database) as store:
-        wording = serve(store, ARM, **SECTIONS).settings.wording
+        began = serve(store, ARM, **SECTIONS)
+        assert began.is_of_first_release
+        wording = began.settings.wording
         assert "Leave the words that a sensible person" in wording.instructions
         assert wording.instructions != Wording().instructions
         assert (wording.contains, wording.mark_scope) == ("{feature}", "")
