@@ -47,7 +47,8 @@ class TimeLimit:
         if not future.done():
             raise TimeLimitError(
                 f"Training {self.subject} did not end within training_minutes = {self.minutes:g}. "
-                "If it rightly takes longer, raise that at the top of the study file."
+                "If it rightly takes longer, raise that at the top of the study file, and restart "
+                "any server."
             )
         return future.result()
 
