@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from crowdclean.core.predicates import Constant, Predicate
 from crowdclean.modalities.table.naming import find_plain_value
 from crowdclean.settings import Wording
@@ -86,9 +88,17 @@ def _write_constant(constant: Constant) -> str:
     if constant is None:
         return ""
     if isinstance(constant, float):
-        # A long whole number may be a code, of which every digit counts.
-        return f"{constant:.16g}" if constant.is_integer() else f"{constant:.10g}"
+        return _write_number(constant)
     return str(constant)
+
+
+def _write_number(number: float) -> str:
+    if number.is_integer():
+        return f"{number:.16g}"  # A long whole number may be a code, of which every digit counts.
+    written = f"{number:.10g}"
+    if float(written) != number and float(np.float32(number)) == number:
+        return str(np.float32(number))  # In single precision, 0.72 is held as 0.7200000286.
+    return written
 
 
 def _is_date(constant: Constant) -> bool:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.pipeline import Pipeline
 
 from crowdclean.core.errors import CrowdcleanError, ModelError
 from crowdclean.core.values import Array
@@ -21,6 +23,9 @@ _PREDICT_THE_LIKELIEST = frozenset(
     {"LogisticRegression", "MultinomialNB", "ComplementNB", "RandomForestClassifier", "RbfSVM"}
 )
 _LEAST_LEAD = 1e-5
+
+# Where scikit-learn's wrappers keep the estimator whose scores they pass on.
+_INNER_ESTIMATORS = frozenset({"best_estimator_", "final_estimator_", "estimator_", "estimator"})
 
 
 class Answers(NamedTuple):
@@ -174,12 +179,27 @@ def _ask_for_probabilities(estimator: Any, inputs: Any) -> Array:
         raise ModelError(
             f"{type(estimator).__name__} gives neither probabilities nor scores. Use one that does."
         )
-    scorer = list_steps(getattr(estimator, "best_estimator_", estimator))
-    if getattr(scorer[-1], "decision_function_shape", None) == "ovo":
-        # Its scores are for pairs of classes. It can give one for each class without refitting.
-        inputs = transform(scorer[:-1], inputs)
-        estimator = copy(scorer[-1]).set_params(decision_function_shape="ovr")
-    return convert_scores_to_probabilities(np.asarray(estimator.decision_function(inputs)))
+    scores = _make_score_by_class(estimator).decision_function(inputs)
+    return convert_scores_to_probabilities(np.asarray(scores))
+
+
+def _make_score_by_class(estimator: Any) -> Any:
+    """Return a copy in which an SVM that scores pairs of classes scores each class instead.
+
+    That needs no refitting. The SVM may be the estimator, or lie inside it.
+    """
+    if not isinstance(estimator, BaseEstimator):
+        return estimator
+    estimator = copy(estimator)
+    fields = vars(estimator)
+    if fields.get("decision_function_shape") == "ovo":
+        fields["decision_function_shape"] = "ovr"
+    if isinstance(estimator, Pipeline):
+        name, last_step = estimator.steps[-1]
+        estimator.steps = [*estimator.steps[:-1], (name, _make_score_by_class(last_step))]
+    for name in _INNER_ESTIMATORS.intersection(fields):
+        fields[name] = _make_score_by_class(fields[name])
+    return estimator
 
 
 def _must_be_asked_for_labels(estimator: Any) -> bool:

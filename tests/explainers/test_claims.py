@@ -176,7 +176,7 @@ def test_a_flip_flips_and_needs_each_of_its_changes(case):
     for row, card in enumerate(cards):
         [after] = case.model.predict(case.change(row, card, card.weights))
         assert card.flipped == (after != card.label)
-        assert card.flipped == bool(re.search("would change|would be (low|mid|high)", hint(card)))
+        assert card.flipped == bool(re.search("would change|would be “(low|mid|high)", hint(card)))
         if not card.flipped:
             continue
         assert card.label_after == after

@@ -48,7 +48,7 @@ def test_a_cell_takes_the_nearest_usual_value_that_flips_and_the_card_shows_it()
     card = found._repr_html_()
     assert "age is 3<" in card
     assert f"if it were {found.changes['age']}" in card
-    assert "its answer would be False" in card
+    assert "its answer would be “False”" in card
 
 
 def test_every_class_can_flip_on_a_linear_boundary():

@@ -9,6 +9,7 @@ from crowdclean import explain
 from tests.support.explained_models import (
     PASSENGERS,
     TEXTS,
+    as_two_classes,
     train_on_passengers,
     train_on_texts,
 )
@@ -37,3 +38,14 @@ def test_a_prediction_that_no_rule_covers_says_so():
     assert uncovered.rule is None
     assert uncovered.weights == {}
     assert uncovered.remark == "No rule covers this prediction."
+
+
+def test_a_rule_does_not_explain_its_exceptions_away_by_their_tickets():
+    def model(rows):
+        is_saved = (rows["age"] < 30) & (rows["ticket"] != "shared")
+        return as_two_classes(0.1 + 0.8 * is_saved)
+
+    rows = pd.DataFrame({"age": range(300), "ticket": [f"no. {number}" for number in range(300)]})
+    rows.loc[[3, 8, 12, 17, 21], "ticket"] = "shared"
+    [child] = explain(model, rows[:1], "rules", train=rows)
+    assert list(child.weights) == ["age"]

@@ -4,7 +4,10 @@ from imblearn.over_sampling import RandomOverSampler
 from imblearn.pipeline import make_pipeline as make_imbalanced_pipeline
 from sklearn.base import BaseEstimator, clone
 from sklearn.datasets import make_classification
+from sklearn.ensemble import StackingClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_selection import RFE
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV
@@ -62,6 +65,24 @@ def test_the_label_is_the_models_own_prediction_also_in_scores(estimator, labels
     assert model.classes_[answers.labels].tolist() == predicted
     assert model.classes_[answers.for_scoring().argmax(axis=1)].tolist() == predicted
     assert answers.for_scoring().sum(axis=1) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda svm: svm,
+        lambda svm: RFE(svm, step=5),
+        lambda svm: FrozenEstimator(svm.fit(ROWS, THREE_CLASSES)),
+        lambda svm: GridSearchCV(make_pipeline(StandardScaler(), svm), {}, cv=2),
+        lambda svm: StackingClassifier([("only", LogisticRegression())], svm, cv=2),
+    ],
+)
+def test_scores_of_pairs_of_classes_are_never_taken_for_scores_of_classes(wrap):
+    by_pair = wrap(SVC(kernel="linear", decision_function_shape="ovo")).fit(ROWS, THREE_CLASSES)
+    by_class = wrap(SVC(kernel="linear")).fit(ROWS, THREE_CLASSES)
+    own_scores = by_pair.decision_function(ROWS)
+    assert Classifier.wrap(by_pair)(ROWS) == pytest.approx(Classifier.wrap(by_class)(ROWS))
+    assert (by_pair.decision_function(ROWS) == own_scores).all()
 
 
 @pytest.mark.parametrize("threshold", [0.1, 0.9])

@@ -6,7 +6,7 @@ import numpy as np
 
 from crowdclean.core.predicates import Predicate
 from crowdclean.core.values import Array
-from crowdclean.modalities.table.bins import MISSING_BIN, ColumnBins
+from crowdclean.modalities.table.bins import MISSING_BIN, RARE_SHARE, ColumnBins
 from crowdclean.modalities.table.values import measure_constant
 
 _PERCENTILES = range(5, 100, 5)
@@ -53,9 +53,12 @@ def _compare_with_categories(bins: ColumnBins) -> list[Predicate]:
     sizes = {category: bins.sizes[code] for category, code in bins.category_codes.items()}
     commonest = sorted(filter(sizes.get, sizes), key=lambda category: -sizes[category])
     predicates = []
-    for op in ("==", "!="):
-        for category in commonest[:_MOST_CATEGORIES]:
-            predicates.append(Predicate(bins.name, op, category))
+    for category in commonest[:_MOST_CATEGORIES]:
+        predicates.append(Predicate(bins.name, "==", category))
+    for category in commonest[:_MOST_CATEGORIES]:
+        # "The ticket is not 347077" holds of nearly every row. It only hides a rule's exceptions.
+        if sizes[category] >= RARE_SHARE * bins.n_train:
+            predicates.append(Predicate(bins.name, "!=", category))
     return predicates
 
 

@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 
 from crowdclean.core.words import find_words
 
-# What is left where a word was cut. To a vectoriser of characters it is one space like any other.
+# What is left where a word was cut. Its space keeps words apart if a step deletes line breaks.
 _GAP = " \n"
 
 
@@ -44,14 +44,14 @@ def cut_leaving_gaps(texts: Iterable[str], words: Collection[str], *, invert: bo
 
 
 def stop_ngrams_at_gaps(estimator: Any) -> bool:
-    """Make each word vectoriser inside the estimator end its n-grams where a word was cut.
+    """Make each vectoriser inside the estimator end its n-grams where a word was cut.
 
     Returns:
         Whether the estimator has such a vectoriser, and so needs the gaps.
     """
     vectorisers = set()
     for part in estimator.get_params().values():
-        if isinstance(part, CountVectorizer | HashingVectorizer) and part.analyzer == "word":
+        if isinstance(part, CountVectorizer | HashingVectorizer):
             vectorisers.add(part)
     # Each keeps its place and its parameters, which a search around it may still set.
     for vectoriser in vectorisers:
@@ -67,12 +67,14 @@ def make_blank_vectoriser(base: type) -> Any:
 class _StopsAtGaps:
     """Added to a vectoriser's class: it then reads the text between two gaps by itself."""
 
-    def build_analyzer(self) -> Callable[[str], list[str]]:
+    def build_analyzer(self) -> Callable[[Any], list[str]]:
         analyse = super().build_analyzer()  # type: ignore[misc]
 
-        def analyse_pieces(text: str) -> list[str]:
+        def analyse_pieces(text: Any) -> list[str]:
+            # An earlier step may have split the text into words already.
+            pieces = text.split("\n") if isinstance(text, str) else [text]
             terms = []
-            for piece in text.split("\n"):
+            for piece in pieces:
                 terms += analyse(piece)
             return terms
 

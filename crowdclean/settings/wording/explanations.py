@@ -21,10 +21,10 @@ class ExplanationWording(Section):
     supports: str = "points to {label}"
     opposes: str = "points away from {label}"
     strengths: tuple[str, str, str] = ("weak", "medium", "strong")
-    rule: str = "Together, these make a rule of thumb for when it answers {label}."
+    rule: str = "Together, these make a rule of thumb for when it answers “{label}”."
     rule_count: str = "It did so in {count} of the {total} cases we checked where all of them hold."
     flip: str = "Without all of these, its answer would change."
-    what_if: str = "With all of the changes below, its answer would be {label}."
+    what_if: str = "With all of the changes below, its answer would be “{label}”."
     what_if_same: str = "With all of the changes below, it would be less sure of the same answer."
     instead: str = "if it were {constant}"
     instead_missing: str = "if it were not known"

@@ -51,6 +51,7 @@ def test_a_vetoed_word_takes_its_bigrams_and_makes_no_new_ones():
         "of_text(HashingVectorizer(ngram_range=(1, 2), n_features=9999))",
         f"of_text(make_union({BIGRAMS}, CountVectorizer()))",
         "of_text(FunctionTransformer(), Shouting(ngram_range=(1, 2)))",
+        f"of_text(CountVectorizer(analyzer={BIGRAMS}.build_analyzer()))",
         "GridSearchCV(of_text(CountVectorizer()), GRID, cv=2)",
         f"VotingClassifier([('only', of_text({BIGRAMS}))], voting='soft')",
     ],
@@ -66,6 +67,12 @@ def test_the_neighbours_of_a_vetoed_word_are_never_read_as_a_bigram(built):
     (explanation,) = crowdclean.explain(pipeline, read(texts[:1]), samples=50)
     assert set(explanation.weights) <= {"not", "good"}
     assert explanation.probability == pytest.approx(max(around_veto, 1 - around_veto))
+
+
+def test_no_run_of_characters_spans_a_vetoed_word():
+    own = write_model("of_text(CountVectorizer(analyzer='char', ngram_range=(3, 3)))", more=IMPORTS)
+    model = train(["very"], model=own, data={"train": label_texts(["not very good"], ["fine"])})
+    assert set(model.pipeline[-1][0].vocabulary_) == {"not", "ot ", "goo", "ood", "fin", "ine"}
 
 
 @pytest.mark.parametrize(
