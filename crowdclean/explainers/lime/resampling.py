@@ -7,11 +7,13 @@ The copies do not depend on that row, so the model is asked about them once for 
 the masks differ from row to row.
 
 Those copies say nothing of a value that they seldom or never hold, so `unusual.py` measures such
-a cell on the row itself. And if none of them comes near the model's answer for a row, that row
-gets copies of its own, which keep half of its cells.
+a cell on the row itself. It measures all of a row's cells if the bins tell almost nothing about the
+model, as when the day of the week decides. And if no copy comes near the model's answer for a row,
+that row gets copies of its own, which keep half of its cells.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +25,7 @@ from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.lime.checking import Draft, keep_moving_features
 from crowdclean.explainers.lime.selection import select_switches
 from crowdclean.explainers.lime.surrogate import Fit, Surrogate, weigh_by_distance
-from crowdclean.explainers.lime.unusual import measure_unusual_cells
+from crowdclean.explainers.lime.unusual import find_elusive_classes, measure_unusual_cells
 from crowdclean.explainers.options import Options
 from crowdclean.modalities.perturber import ResamplingPerturber
 from crowdclean.settings import Lime
@@ -59,6 +61,7 @@ def explain(perturber: ResamplingPerturber, options: Options) -> list[Explanatio
     is_out_of_reach = perturber.answers.confidences > highest_in_copies + _MOST_SHORTFALL
     is_rare = perturber.find_rare() & ~is_out_of_reach
     is_outlying = perturber.find_outlying() & ~is_out_of_reach
+    eludes_bins = find_elusive_classes(shared.probabilities, shared.bins)[perturber.labels]
     kernel = _tabulate_kernel(len(perturber.names), options.lime)
 
     drafts = []
@@ -70,7 +73,7 @@ def explain(perturber: ResamplingPerturber, options: Options) -> list[Explanatio
         chosen, fit = _fit(is_kept, answers, kernel, options)
         drafts.append(Draft(row, columns[chosen], fit))
 
-    effects = measure_unusual_cells(perturber, is_rare | is_outlying)
+    effects = measure_unusual_cells(perturber, is_rare | is_outlying | eludes_bins)
     explanations = []
     for draft in keep_moving_features(perturber, drafts):
         explanations.append(_explain_row(perturber, draft, effects[draft.row], options))
@@ -98,13 +101,20 @@ def _explain_row(
 ) -> Explanation:
     coefficients, fidelity = draft.fit.solve()
     by_column = dict(zip(draft.features.tolist(), coefficients.tolist(), strict=True))
+    # A weight that was measured on the row itself belongs to the cell's value, and not to its bin.
+    exact = {}
     for column, effect in effects.items():
-        by_column[column] = max(effect, by_column.get(column, 0.0), key=abs)
+        if abs(effect) > abs(by_column.get(column, 0.0)):
+            by_column[column] = effect
+            exact[perturber.names[column]] = perturber.describe_exactly(draft.row, column)
+
     columns = np.array(list(by_column), dtype=int)
     weights = np.array(list(by_column.values()))
-    return make_explanation(
+    explanation = make_explanation(
         perturber, draft.row, columns, weights, options.words, fidelity=fidelity
     )
+    conditions = {name: exact.get(name, found) for name, found in explanation.conditions.items()}
+    return replace(explanation, conditions=conditions)
 
 
 def _tabulate_kernel(n_columns: int, settings: Lime) -> Array:

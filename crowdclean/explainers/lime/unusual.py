@@ -1,7 +1,8 @@
-"""Weighing a cell whose value LIME's copies seldom or never hold, such as an unseen category.
+"""Weighing a cell of which LIME's copies say little, such as an unseen category.
 
-A coefficient would rest on a handful of copies, or on none. So the cell is given a few values that
-represent the training rows, and its weight is the probability that the row's class then loses.
+A coefficient would rest on a handful of copies, or on a bin that misses what the model reads. So
+the cell is given a few values that represent the training rows, and its weight is the probability
+that the row's class then loses.
 """
 
 from collections import defaultdict
@@ -14,6 +15,26 @@ from crowdclean.modalities.perturber import Changes, ResamplingPerturber
 
 _N_STAND_INS = 12
 _CLEAR_OF_NOISE = 2  # Standard errors.
+_LEAST_EXPLAINED_SHARE = 0.2
+
+
+def find_elusive_classes(probabilities: Array, bins: Array) -> Array:
+    """Return, for each class, whether the bins explain only a little of its probability's variance.
+
+    Args:
+        probabilities: The model's answers for random copies: copies by classes.
+        bins: The bins of those copies: columns by copies.
+    """
+    deviations = probabilities - probabilities.mean(axis=0)
+    variances = deviations.var(axis=0)
+    explained = np.zeros(len(variances))
+    for codes in bins:
+        sizes = np.bincount(codes)
+        sums = np.array([np.bincount(codes, of_class) for of_class in deviations.T])
+        between_bins = (sums**2 / np.maximum(sizes, 1)).sum(axis=1)
+        by_chance = (np.count_nonzero(sizes) - 1) * variances
+        explained += (between_bins - by_chance) / len(codes)
+    return np.asarray(explained < _LEAST_EXPLAINED_SHARE * variances)
 
 
 def measure_unusual_cells(

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from crowdclean import explain
+from crowdclean.core.predicates import Predicate
 from tests.support.explained_models import PASSENGERS, as_two_classes
 
 
@@ -65,3 +66,23 @@ def test_a_code_is_a_reason_only_where_the_model_knows_it():
     assert list(known.weights) == ["ticket", "fare"]
     assert known.weights["ticket"] == pytest.approx(0.2)
     assert all(list(found.weights) == ["fare"] for found in others)
+
+
+def test_a_day_of_the_week_that_decides_is_the_reason_though_no_quartile_shows_it():
+    def model(rows):
+        is_weekend = rows["day"].dt.day_of_week > 4
+        return as_two_classes(0.1 + 0.7 * is_weekend + 0.1 * (rows["age"] < 40))
+
+    train = PASSENGERS.assign(day=pd.date_range("2024-01-01", periods=len(PASSENGERS)))
+    [sunday] = explain(model, train[6:7], train=train)
+    assert next(iter(sunday.weights)) == "day"
+    assert sunday.weights["day"] == pytest.approx(0.5, abs=0.2)
+    assert sunday.conditions["day"] == (Predicate("day", "==", "2024-01-07"),)
+
+
+def test_one_number_among_many_that_decides_is_the_reason():
+    def model(rows):
+        return as_two_classes(0.1 + 0.8 * (rows["age"] == 17))
+
+    reasons = list_reasons(model, {"age": [17], "fare": [0.5], "deck": ["A"]})
+    assert reasons == pytest.approx({"age": 0.8}, abs=0.1)
