@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from flask import get_template_attribute
 from markupsafe import Markup
@@ -68,6 +68,18 @@ class SectionContext:
     number: int
 
 
+class TaskCount(NamedTuple):
+    """Which task this is, among those that the worker is shown.
+
+    Attributes:
+        number: Its position, from 1.
+        total: The most that they can be shown.
+    """
+
+    number: int
+    total: int
+
+
 @lru_cache(maxsize=64)
 def choose_texts(study: StoredStudy) -> StudyTexts:
     """Return the question, the instructions and the worked example of a study."""
@@ -92,12 +104,21 @@ def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
         "content": content,
         "sections": sections,
         "checks": runner.list_checks(study, task),
-        "n_most_tasks": count_most_tasks(study.settings.arm, study.settings.crowd),
+        "count": _count_tasks(study, task),
         "draft": draft,
         "page_name": secrets.token_hex(8),
         # Names and numbers recur when a study is started afresh. Its secret does not.
         "backup_key": f"{study.name}/{derive_seed(study.secret, 'backup', task.id)}",
     }
+
+
+def _count_tasks(study: StoredStudy, task: TaskRecord) -> TaskCount:
+    n_repeated = 0
+    if task.number > 1:
+        with study.read() as transaction:
+            n_repeated = transaction.tasks.count_repeated(task.worker_id)
+    total = max(task.number, count_most_tasks(study.settings.arm, study.settings.crowd))
+    return TaskCount(task.number - n_repeated, total - n_repeated)
 
 
 def _write_question(study: StoredStudy) -> tuple[str, list[str]]:

@@ -51,8 +51,8 @@ def show(name: str) -> ResponseReturnValue:
         template = get_task_kind(study.settings).locate_template("task.html")
         return render(template, **context, **describe_task(study, assignment.task))
     if assignment.wait:
-        minutes = math.ceil(assignment.wait.left_seconds / 60)
-        page = render("wait.html", **context, wait=assignment.wait, minutes=minutes)
+        context["minutes"] = math.ceil(assignment.wait.left_seconds / 60)
+        page = render("wait.html", **context, wait=assignment.wait, retry_seconds=RETRY_SECONDS)
         return page, {"Refresh": RETRY_SECONDS}
     if worker.outcome:
         context["ending"] = runner.describe_ending(study, worker)

@@ -8,6 +8,7 @@ from crowdclean.runner.scheduling import PRESENT_SECONDS, Prospects, locate_in_q
 from crowdclean.runner.turns import end_turn, reopen_turn
 from crowdclean.settings.staffing import choose_wait_minutes
 from crowdclean.storage import PastTask, StoredStudy, TaskRecord, Transaction, WorkerRecord
+from crowdclean.storage.tasks import REPEATED
 
 # Noting every request of a waiting page would make each of them wait for the disk.
 _NOTE_PRESENCE_SECONDS = PRESENT_SECONDS / 3
@@ -87,9 +88,8 @@ def _repeat_answers(transaction: Transaction, earlier: PastTask, task: TaskRecor
     for submission in transaction.tasks.read_model_submissions(earlier.model_id):
         if submission.task_id == earlier.id:
             transaction.tasks.add_answers(task.id, submission.answers)
-    remark = "the same as an earlier task, whose answers stand for it"
     transaction.tasks.update(
-        task, state=TaskState.ACCEPTED, submitted_at=transaction.now, remark=remark
+        task, state=TaskState.ACCEPTED, submitted_at=transaction.now, remark=REPEATED
     )
     if transaction.slots.is_complete(task.model_id):
         transaction.models.update(task.model_id, state=ModelState.READY)

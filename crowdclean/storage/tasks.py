@@ -16,6 +16,9 @@ from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import answers, models, tasks, workers
 from crowdclean.storage.workers import name_worker
 
+# The remark on a task that its worker was never shown.
+REPEATED = "the same as an earlier task, whose answers stand for it"
+
 
 @dataclass(frozen=True)
 class TaskRecord:
@@ -63,6 +66,7 @@ _OF_STUDY = _SELECT.where(tasks.c.study_id == STUDY)
 _OF_WORKER = _SELECT.where(tasks.c.worker_id == bindparam("worker"))
 _LATEST = _OF_WORKER.order_by(tasks.c.number.desc()).limit(1)
 _NUMBERED = _OF_WORKER.where(tasks.c.number == bindparam("number"))
+_REPEATED = _OF_WORKER.where(tasks.c.remark == REPEATED)
 _OVERDUE = _OF_STUDY.where(
     tasks.c.state == TaskState.LEASED, tasks.c.expires_at <= bindparam("now")
 )
@@ -99,6 +103,10 @@ class Tasks(Queries):
         if row is None:
             return None
         return _make_record(row)
+
+    def count_repeated(self, worker_id: int) -> int:
+        """Return the number of the worker's tasks for which their earlier answers stand."""
+        return len(self.run(_REPEATED, worker=worker_id).all())
 
     def list_overdue(self, now: float) -> list[TaskRecord]:
         """Return the leased tasks whose time has run out."""

@@ -61,6 +61,24 @@ def test_naming_a_worker_opens_nothing_without_their_pass(sqlite_store, app):
     assert other.post(task, csrf_token="1" + task.hidden["csrf_token"][1:]).status == 403
 
 
+def test_an_address_that_was_passed_on_leads_to_the_study(sqlite_store, app):
+    start(sqlite_store, ARM)
+    Visitor(app).start()
+    assert 'href="/join/tiny"' in Visitor(app).get("/study/tiny?worker=1").html
+
+
+def test_a_second_student_with_the_same_link_starts_as_someone_else(sqlite_store, app):
+    study = start(sqlite_store, ARM)
+    computer = Visitor(app)
+    first_code = computer.finish().code
+    assert "Not you? Start as someone else" in computer.get("/join/tiny").text
+    computer.get("/study/tiny/people")
+    computer.post()
+    second_code = computer.finish().code
+    assert [debt.code for debt in list_debts(study)] == [first_code, second_code]
+    assert computer.get("/study/tiny?worker=1").code == first_code != second_code
+
+
 def test_a_form_that_names_no_worker_is_the_browsers_first_workers(sqlite_store, app):
     study, links = start_class(sqlite_store)
     computer = Visitor(app)

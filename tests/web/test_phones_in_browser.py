@@ -8,7 +8,14 @@ from playwright.sync_api import expect
 
 import crowdclean
 from crowdclean.runner.start import start_study
-from tests.support.browsing import PHONE, WIDE_FONT, go_on, list_broken_words, set_font
+from tests.support.browsing import (
+    PHONE,
+    WIDE_FONT,
+    go_on,
+    go_to_review,
+    list_broken_words,
+    set_font,
+)
 from tests.support.studies import start, train_all
 
 FRENCH = {
@@ -80,7 +87,10 @@ def test_nothing_overflows_and_no_word_breaks_in_a_task(sqlite_store, visit, arm
         assert_fits(page)
 
 
-def test_nothing_overflows_and_no_word_breaks_on_the_other_pages(sqlite_store, visit, url):
+def test_nothing_overflows_and_no_word_breaks_on_the_other_pages(
+    sqlite_store, visit, url, monkeypatch
+):
+    monkeypatch.setattr("crowdclean.web.workers.RETRY_SECONDS", "600")
     options = ["Incontestablement", "Vraisemblablement"]
     question = {"question": "Compréhensibilité ?", "options": options}
     start_on_long_words(
@@ -99,8 +109,8 @@ def test_nothing_overflows_and_no_word_breaks_on_the_other_pages(sqlite_store, v
     page.check(f"[value={options[0]}]")
     assert_fits(page)
     go_on(page)
-    while page.locator("#next").is_visible():
-        page.click("#next")
+    page.keyboard.press("1")  # Without a veto, the second task would be the same.
+    go_to_review(page)
     go_on(page, "#send")
     assert_fits(page)  # The waiting page.
     train_all(sqlite_store.get_study("tiny"))

@@ -243,3 +243,17 @@ def test_reading_a_trust_task_renews_the_lease_and_the_choice_is_kept(sqlite_sto
     page.reload()
     go_on(page, "#send")
     assert set(read_votes(sqlite_store)["used"]) == {True}
+
+
+def test_the_waiting_page_outlasts_an_outage(sqlite_store, visit, monkeypatch):
+    monkeypatch.setattr("crowdclean.web.workers.RETRY_SECONDS", "1")
+    study = start(sqlite_store, ONE_TEXT | {"branches": [1]})
+    arrive(study)
+    page = visit()
+    page.route("**/study/tiny?*", lambda route: route.fulfill(status=502, body="Bad gateway"))
+    for _ in range(2):
+        page.wait_for_event("request", lambda request: request.method == "HEAD")
+    expect(page.locator("#offline")).to_be_visible()
+    runner.free_slot(study, "w0001")
+    page.unroute("**/study/tiny?*")
+    expect(page.locator("#next")).to_be_visible()

@@ -9,6 +9,7 @@ from crowdclean.runner import measure_progress
 from crowdclean.settings import Wording
 from crowdclean.web import create_app
 from tests.support.researcher import researcher
+from tests.support.scheduling import grow_all
 from tests.support.studies import start, train_all
 from tests.support.visitor import Visitor
 
@@ -105,3 +106,15 @@ def test_stopping_from_an_old_page_asks_first_if_a_later_task_has_work(sqlite_st
     worker.post(third, veto=third.words[:1], save="yes")
     assert Wording().stop_warning in worker.post(warning, drop=2).text
     assert worker.post(drop=3).code
+
+
+def test_the_count_leaves_out_a_task_that_earlier_answers_stood_for(sqlite_store):
+    arm = {"branches": [1, 1, 1], "explainer": "contributions"}
+    study = start(sqlite_store, arm, crowd={"tasks": 3, "same_path": True})
+    expert = Visitor(create_app(sqlite_store))
+    expert.post(expert.start())
+    train_all(study)
+    assert not expert.get("/study/tiny").words  # Nothing was marked, so round 2 was the same.
+    grow_all(study, lambda model, child: "5")
+    page = expert.get("/study/tiny")
+    assert "Task 2 of 2. Your answers to task 1 are saved." in " ".join(page.text.split())

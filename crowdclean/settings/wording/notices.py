@@ -21,6 +21,7 @@ class NoticeWording(Section):
         "Please keep this page open. It checks again by itself, for {minutes} min more at most."
     )
     wait_place: str = "You are number {place} in the queue."
+    wait_offline: str = "We cannot reach the study just now. We will keep trying."
     saved_so_far: str = "Your answers so far are saved."
     cannot_wait: str = "I cannot wait"
     leave_queue_title: str = "Leave the queue?"
@@ -87,9 +88,10 @@ class NoticeWording(Section):
     bad_return_code: str = "That key is not right, or is no longer valid."
     ask_researcher: str = "If you cannot go on, ask the researcher to let you in again."
     no_cookie: str = (
-        "This page needs its cookie. Please allow cookies, then open the link that you were given "
-        "again."
+        "This page belongs to another browser, or its cookie is missing. Please allow cookies, "
+        "then open the link that you were given."
     )
+    open_study: str = "Open the study"
     bad_answers: str = (
         "Those answers do not fit the page, so nothing was stored. Please go back and try again."
     )
