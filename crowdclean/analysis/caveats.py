@@ -9,7 +9,7 @@ from crowdclean.analysis.simulated_crowd import describe_simulated_crowd
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
 from crowdclean.core.names import join_with_and, name_split
-from crowdclean.core.states import ModelState
+from crowdclean.core.states import ModelState, StudyState
 from crowdclean.models.scoring import SHARE
 from crowdclean.settings import Settings
 
@@ -26,7 +26,8 @@ def list_caveats(snapshot: Snapshot) -> list[str]:
         *_describe_design(snapshot.settings),
         *describe_dependence(snapshot),
         *_describe_bias(snapshot),
-        *_describe_missing_models(snapshot),
+        *_describe_unfinished(snapshot),
+        *_describe_exclusions(snapshot),
         *_describe_flagged_work(snapshot),
         *_describe_published_figures(snapshot.settings),
         *_describe_leaks(snapshot),
@@ -103,15 +104,26 @@ def _describe_bias(snapshot: Snapshot) -> Iterator[str]:
             )
 
 
-def _describe_missing_models(snapshot: Snapshot) -> Iterator[str]:
+def _describe_unfinished(snapshot: Snapshot) -> Iterator[str]:
     unfinished = []
     for arm in snapshot.settings.arm:
         last_round = len(arm.branches)
         if not snapshot.is_finished(arm.name, last_round):
             unfinished.append(f"“{arm.name}”")
-    if unfinished:
+    if not unfinished:
+        return
+    if snapshot.state is StudyState.CLOSED:
+        yield f"The study was closed before the end of {join_with_and(unfinished)}."
+    else:
         yield f"Unfinished, so figures may change: {join_with_and(unfinished)}."
 
+
+def _describe_exclusions(snapshot: Snapshot) -> Iterator[str]:
+    n_excluded = sum(bool(worker.exclusion) for worker in snapshot.workers.values())
+    if n_excluded:
+        yield f"Workers whom the researcher excluded: {n_excluded}. workers.csv gives the reasons."
+    if not snapshot.task_kind.retrains:
+        return
     states = [model.state for model in snapshot.models.values()]
     n_discarded = states.count(ModelState.DISCARDED)
     if n_discarded:

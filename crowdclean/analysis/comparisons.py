@@ -70,18 +70,17 @@ def tabulate_comparisons(snapshot: Snapshot, split: str, metric: str) -> pd.Data
         rows.append(_compare(snapshot, arm, round, split, metric, reference))
     table = pd.DataFrame(rows, columns=_ComparisonRow._fields)
 
-    main_split = snapshot.settings.main_split
     planned = []
-    if split == main_split and metric == "accuracy":
+    if split == snapshot.settings.main_split and metric == "accuracy":
         planned = plan_primary(snapshot.settings)
     is_primary = [Comparison(row.arm, row.round, row.kind, row.against) in planned for row in rows]
     table["primary"] = np.array(is_primary, dtype=bool)
     table["p_corrected"] = _correct(table, planned)
 
-    # A class's share is not better for rising. Nor is a lower score in domain worse, unless a
-    # score out of domain stands beside it: it is what losing a shortcut looks like.
+    # A class's share is not better for rising. Nor is a lower score in domain worse: that is
+    # what losing a shortcut looks like.
     directions = (HIGHER, LOWER)
-    if metric in METRICS and main_split != TEST:
+    if metric in METRICS and split != TEST:
         directions = (BETTER, WORSE)
     verdicts = []
     for row in table.itertuples():

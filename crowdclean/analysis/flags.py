@@ -16,8 +16,6 @@ def flag_tasks(work: Work) -> dict[int, str]:
     These are "marked nothing", and "crossed out" or "endorsed" with "everything" or "nearly
     everything". A trust task has no features, and so no flag.
     """
-    if not work.task_kind.retrains:
-        return {}
     flags = {}
     for task in work.tasks:
         if task.is_submitted and (flag := _flag_votes(work.list_votes(task))):
@@ -26,6 +24,8 @@ def flag_tasks(work: Work) -> dict[int, str]:
 
 
 def _flag_votes(votes: Sequence[Vote]) -> str | None:
+    if not votes:
+        return None
     counts = Counter(vote.mark for vote in votes)
     if counts[Mark.KEEP] == len(votes):
         return "marked nothing"

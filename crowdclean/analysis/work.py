@@ -79,14 +79,12 @@ class Work:
         return [self.submissions[task.id] for task in self.list_used_tasks(arm)]
 
     def list_votes(self, task: TaskRecord) -> list[Vote]:
-        """Return the answers of a submitted task as votes. In a trust task they are on models."""
+        """Return the answers of a submitted task as votes on features. A trust task has none."""
         arm = self.settings.get_arm(self.models[task.model_id].arm)
         return self.task_kind.list_votes(arm, self.submissions[task.id])
 
     def list_used_votes(self, arm: str) -> list[Vote]:
-        """Return the votes on features that are in use in an arm. A trust arm has none."""
-        if not self.task_kind.retrains:
-            return []
+        """Return the votes on features that are in use in an arm."""
         votes = []
         for task in self.list_used_tasks(arm):
             votes += self.list_votes(task)

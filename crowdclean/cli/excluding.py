@@ -36,7 +36,7 @@ def exclude(
     study = find_study(name, db)
     cost = preview_exclusion(study, worker, regrow=regrow)
     if cost.is_repeat:
-        say(f"{worker} is excluded already. Models taken out of the curves: 0.")
+        say(f"{worker} is excluded already, so nothing changes.")
         return
     preview = _list_cost(f"If you exclude {cost.worker}:", cost)
     other_cost = preview_exclusion(study, worker, regrow=not regrow)
@@ -50,7 +50,8 @@ def exclude(
     agreed = _seek_agreement(cost, preview, f"Exclude {cost.worker}?", yes=yes)
     cost = exclude_worker(study, worker, reason=reason, regrow=regrow, agreed=agreed)
     _finish(study, f"{worker} is excluded.", cost)
-    say(f"To undo this, run: crowdclean restore {study.name} {cost.worker}")
+    where = " with the same --db" if db else ""
+    say(f"To undo this, run{where}: crowdclean restore {study.name} {cost.worker}")
 
 
 def restore(

@@ -64,13 +64,15 @@ class ResultTables:
     def comparisons(self) -> pd.DataFrame:
         """Each `arm` and `round` against round 0, the gold standards, other arms and baselines.
 
-        `kind` is start, gold, arm or baseline, and `against` names the other side. A positive
-        `difference` favours the arm, and `low` and `high` bound its 95% interval. `primary` marks
-        the few comparisons that the design fixes in advance, and on which the headline rests. All
-        others are exploratory. `p_corrected` is `p` after Holm's correction: among the primary
-        rows of one `kind`, or among the exploratory rows of one `split` and `metric`. `verdict`
-        rests on it. `paired` says whether both sides were scored on the same documents, and
-        `finished` whether both have all their models.
+        `kind` is start, gold, arm or baseline, and `against` names the other side. With a positive
+        `difference` the arm is above, and `low` and `high` bound its 95% interval.
+
+        `primary` marks the few comparisons that the design fixes in advance, and on which the
+        headline rests. All others are exploratory. `p_corrected` is `p` after Holm's correction:
+        among the primary rows of one `kind`, or among the exploratory rows of one `split` and
+        `metric`. `verdict` rests on it: better, worse, unclear or one path, and in domain higher or
+        lower. `paired` says whether both sides were scored on the same documents, and `finished`
+        whether both have all their models.
         """
         families = []
         for split in self.snapshot.settings.splits:
@@ -128,8 +130,8 @@ class ResultTables:
         says nothing for it. A word that a worker endorsed in the text, although it was not
         listed, has a vote from that worker alone.
 
-        Excluded work is here too, so filter on `used` for the votes behind the results. In a
-        trust task the features are the two models, and the chosen one is kept.
+        Excluded work is here too, so filter on `used` for the votes behind the results. A trust
+        study has no votes; its choices are in `answers`.
         """
         return tables.tabulate_votes(self.snapshot)
 

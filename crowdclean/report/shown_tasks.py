@@ -9,11 +9,12 @@ from crowdclean.analysis.tables import explain_disuse
 from crowdclean.core.states import TaskState
 from crowdclean.core.votes import Mark
 from crowdclean.storage import ArmModel, TaskRecord
+from crowdclean.tasks.trust.content import CHOICE
 
 
 @dataclass(frozen=True)
 class ShownTask:
-    """One task with its votes. In a trust task, the chosen model is the one that is kept.
+    """One task with its votes or, in a trust study, its choice.
 
     Attributes:
         task: Its record.
@@ -23,6 +24,7 @@ class ShownTask:
         standing: That in words, with the reason if it does not.
         can_endorse: Whether its worker had three answers.
         marks: The mark on each feature, in alphabetical order. Empty until it is sent.
+        chosen: The model that the worker chose, once a trust task is sent.
     """
 
     task: TaskRecord
@@ -32,6 +34,7 @@ class ShownTask:
     standing: str
     can_endorse: bool
     marks: dict[str, str]
+    chosen: str | None
 
     def list_marked(self, mark: str) -> list[str]:
         """Return the features that got this mark."""
@@ -60,6 +63,7 @@ def show_tasks(snapshot: Snapshot, tasks: Iterable[TaskRecord]) -> list[ShownTas
             standing=_write_standing(snapshot, task),
             can_endorse=snapshot.settings.get_arm(model.arm).can_endorse,
             marks={vote.feature: vote.mark for vote in votes},
+            chosen=_find_choice(snapshot, task),
         )
         described.append(work)
     return described
@@ -85,6 +89,13 @@ def list_voters(all_work: Iterable[ShownTask]) -> dict[str, dict[str, list[str]]
                 voters[feature][mark].append(work.worker)
     features = sorted(voters, key=lambda feature: (-len(voters[feature][Mark.VETO]), feature))
     return {feature: voters[feature] for feature in features}
+
+
+def _find_choice(snapshot: Snapshot, task: TaskRecord) -> str | None:
+    if not task.is_submitted:
+        return None
+    answers = snapshot.submissions[task.id].answers
+    return next((str(answer.value) for answer in answers if answer.question == CHOICE), None)
 
 
 def _write_standing(snapshot: Snapshot, task: TaskRecord) -> str:

@@ -8,6 +8,7 @@ from crowdclean.core.names import join_with_and
 from crowdclean.core.states import ModelState, StudyState, TaskState
 from crowdclean.runner.ledger import Ledger
 from crowdclean.storage.trainings import find_first_training
+from crowdclean.tasks import get_task_kind
 
 _N_NAMED = 6  # The most models that a sentence names.
 
@@ -69,7 +70,8 @@ class Cost:
             yield "All work that is sent stays stored, and its workers are owed as before."
 
     def _describe_models(self) -> Iterator[str]:
-        yield _count_and_name("Models taken out of the curves", self.lost_models)
+        if self.lost_models:
+            yield _count_and_name("Models taken out of the curves", self.lost_models)
         if self.regained_models:
             yield _count_and_name("Models brought back as they were", self.regained_models)
         if self.retrained_models:
@@ -85,8 +87,6 @@ class Cost:
 
 
 def _count_and_name(what: str, names: Sequence[str]) -> str:
-    if not names:
-        return f"{what}: 0."
     named = list(names[:_N_NAMED])
     if len(names) > _N_NAMED:
         named.append(f"{len(names) - _N_NAMED} more")
@@ -96,6 +96,8 @@ def _count_and_name(what: str, names: Sequence[str]) -> str:
 def measure_cost(worker: str, before: Ledger, after: Ledger) -> Cost:
     """Return the cost of going from one ledger to the other for this worker's sake."""
     lost, regained, retrained = _compare_models(before, after)
+    if not get_task_kind(before.settings).retrains:  # Such a study has no curves.
+        lost, regained = [], []
     return Cost(
         worker=worker,
         is_repeat=after is before,

@@ -1,6 +1,6 @@
 """All that an exclusion depends on or changes, as plain values."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -72,7 +72,15 @@ class Ledger:
         """Return the number of accepted tasks that the model needs."""
         if model.round == 0 or model.id in self.without_questions:
             return 0
-        return self.settings.get_arm(model.arm).workers_per_model
+        arm = self.settings.get_arm(model.arm)
+        if arm.pools_answers:
+            return arm.workers
+        # That is one, except in a trust arm that release 0.1.0 began: its workers share models.
+        return arm.n_slots // self._n_models[model.arm, model.round]
+
+    @cached_property
+    def _n_models(self) -> Counter[tuple[str, int]]:
+        return Counter((model.arm, model.round) for model in self.models.values())
 
 
 def read_ledger(study: StoredStudy, transaction: Transaction) -> Ledger:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from crowdclean.core.intervals import compute_wilson_interval
-from crowdclean.core.values import BETTER, HIGHER, LOWER, ONE_PATH, WORSE
+from crowdclean.core.values import BETTER, UNCLEAR, WORSE
 
 
 def summarise_runs(runs: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
@@ -25,18 +25,18 @@ def summarise_runs(runs: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
 def estimate_power(tests: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
     """Return, for each comparison, how often it found a clear gain, and how often clear harm.
 
-    `low` and `high` are the 95% Wilson interval of `power`, the share of seeds with a gain. An arm
-    with a single path allows no test, so its shares and interval are NaN.
+    `low` and `high` are the 95% Wilson interval of `power`, the share of seeds with a gain. If a
+    comparison has no verdict, its shares and interval are NaN.
 
     Args:
         tests: One row for each combination, seed and comparison.
         keys: The columns that hold the varied values.
     """
     verdicts = tests["verdict"]
-    is_tested = verdicts != ONE_PATH
+    is_tested = verdicts.isin([BETTER, WORSE, UNCLEAR])
     counted = tests.assign(
-        is_gain=verdicts.isin([BETTER, HIGHER]).astype(float).where(is_tested),
-        is_harm=verdicts.isin([WORSE, LOWER]).astype(float).where(is_tested),
+        is_gain=(verdicts == BETTER).astype(float).where(is_tested),
+        is_harm=(verdicts == WORSE).astype(float).where(is_tested),
     )
 
     groups = counted.groupby([*keys, "arm", "round", "against", "kind"], sort=False)

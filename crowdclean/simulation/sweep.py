@@ -1,5 +1,6 @@
 """Many simulations of one study, to choose a design before any money is spent."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ import pandas as pd
 
 from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.core.documents import Dataset, Split
+from crowdclean.core.documents import TEST, Dataset, Split
 from crowdclean.core.errors import SettingsError
 from crowdclean.runner.executors import Executor, InlineExecutor, open_executor
 from crowdclean.settings import Settings
@@ -22,15 +23,17 @@ from crowdclean.study.prepared import PreparedStudy
 from crowdclean.study.rehearsal import rehearse
 from crowdclean.tasks.evidence import Findings
 
+logger = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Sweep:
     """What `sweep` found, as three tables.
 
-    All are about accuracy on the first out-of-domain split. Without one they are about "test",
-    where a fall need not be harm. In a trust study they have `share_right` in place of `accuracy`,
-    and set it against "chance". Each table starts with a column for each varied key, and ends
-    with `origin`, which says "simulated".
+    All are about accuracy on the first out-of-domain split. Without one they are about "test".
+    In a trust study they have `share_right` in place of `accuracy`, and set it against "chance".
+    Each table starts with a column for each varied key, and ends with `origin`, which says
+    "simulated".
 
     Attributes:
         runs: One row for each combination of values, `seed`, `arm` and `round`. It has the mean
@@ -41,8 +44,8 @@ class Sweep:
             as start, gold, arm or baseline. `difference` is the mean difference in accuracy.
             `power` is the share of the `n_seeds` runs in which the arm was clearly above, and
             `low` and `high` are its 95% interval. `harm` is the share in which it was clearly
-            below. These four are NaN for an arm with a single first-round path, which allows no
-            test.
+            below. These four are NaN where there is no verdict: for an arm with a single
+            first-round path, and in a study with no out-of-domain split.
     """
 
     runs: pd.DataFrame
@@ -101,6 +104,8 @@ def sweep(
     with open_executor(jobs, scheduler) as executor:
         study = load_study(study)
         variations = list_variations(study, vary, seeds)
+        if study.settings.main_split == TEST:
+            logger.warning("Without an out-of-domain set there is no verdict, and so no power.")
         prepared = PreparedStudy(study)
         # The seed does not matter to warming up, so one run of each combination is enough.
         for variation in variations[::seeds]:
@@ -137,6 +142,8 @@ def _run_one(prepared: PreparedStudy, settings: Settings) -> Findings:
     with stored.store:
         snapshot = Snapshot(stored)
         measures, tests = snapshot.task_kind.list_findings(SnapshotEvidence(snapshot))
+    if settings.main_split == TEST:
+        tests = tests.assign(verdict=None)
     return Findings(_add_tasks(measures, settings), tests)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from crowdclean import runner
 from crowdclean.analysis.caveats import list_caveats
+from crowdclean.core.states import StudyState
 from tests.support.hand_built import OOD_LABELS, HandBuilt, build_example, make_documents
 from tests.support.studies import RELEVANT, make_posts
 
@@ -28,9 +29,28 @@ def test_unfinished_arms_discarded_models_and_published_figures(sqlite_store):
     runner.exclude_worker(built.study, "w0001", regrow=False)
     assert list_caveats(built.take_snapshot()) == [
         "Unfinished, so figures may change: “crowd”.",
+        "Workers whom the researcher excluded: 1. workers.csv gives the reasons.",
         "Models left out because of an exclusion or its undoing: 3.",
         "A published figure is taken as exact; it cannot be paired on documents, "
         "and may come from other ones.",
+    ]
+
+
+def test_an_exclusion_is_told_also_after_others_have_done_the_work_again(sqlite_store):
+    built = HandBuilt(sqlite_store, ONE_MODEL)
+    finish(built)
+    runner.exclude_worker(built.study, "w0001")
+    built.veto("crowd/1", ["omega"])
+    built.train("crowd/1", OOD_LABELS)
+    (caveat,) = list_caveats(built.take_snapshot())
+    assert caveat.startswith("Workers whom the researcher excluded: 1.")
+
+
+def test_a_closed_study_does_not_promise_more(sqlite_store):
+    built = HandBuilt(sqlite_store)
+    runner.set_state(built.study, StudyState.CLOSED)
+    assert list_caveats(built.take_snapshot()) == [
+        "The study was closed before the end of “crowd”."
     ]
 
 

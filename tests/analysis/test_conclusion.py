@@ -79,3 +79,10 @@ def test_a_drop_in_domain_gets_no_verdict():
     verdicts = set(results.comparisons["verdict"])
     assert "lower" in verdicts
     assert verdicts.isdisjoint({"better", "worse"})
+
+
+def test_a_drop_in_domain_is_not_worse_beside_an_out_of_domain_set_either():
+    study = describe_study({"branches": [4, 1, 1]}, data={"test": ONLY_SHORTCUTS})
+    comparisons = crowdclean.simulate(study, jobs=1).comparisons
+    changes = comparisons.query("kind == 'start' and metric == 'accuracy' and round == 3")
+    assert changes.set_index("split")["verdict"].to_dict() == {"test": "lower", "ood": "better"}

@@ -161,6 +161,15 @@ def test_open_tasks_of_v1_keep_their_ticks_and_choices_keep_their_meaning(databa
         assert open_results("trust", db=database).trust["n"].item() == 4
 
 
+def test_an_exclusion_from_a_trust_study_of_the_first_release_costs_one_choice(database):
+    restore("v1-trust-and-table", database)
+    with Store(database) as store:
+        study = store.get_study("trust")
+        cost = runner.exclude_worker(study, "w0001")
+        assert (cost.n_tasks_before, cost.n_tasks_after, cost.n_tasks_needed) == (3, 2, 1)
+        assert runner.restore_worker(study, "w0001").n_tasks_after == 3
+
+
 def test_a_migration_that_fails_leaves_the_database_as_it_was(database):
     restore("v1", database)
     engine = sa.create_engine(database)

@@ -159,5 +159,5 @@ def test_doing_either_twice_changes_nothing(built):
 def test_an_exclusion_that_is_not_on_record_cannot_be_undone(built):
     with built.study.write() as transaction:
         transaction.workers.update(transaction.workers.get_named("w0008"), exclusion="a bot")
-    with pytest.raises(StudyError, match="w0008 was excluded under crowdclean 0.1"):
+    with pytest.raises(StudyError, match=r"w0008 was excluded under crowdclean 0\.1"):
         runner.restore_worker(built.study, "w0008")

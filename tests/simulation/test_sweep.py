@@ -6,6 +6,8 @@ from crowdclean.core.errors import SettingsError
 from tests.support.encoder import write_encoder
 from tests.support.studies import describe_study
 
+SHORTCUTS_ONLY = pd.DataFrame({"text": ["alpha", "omega"] * 20, "label": ["astro", "sport"] * 20})
+
 
 def test_a_sweep_shows_what_noise_costs_and_what_can_be_detected():
     arms = [{"name": "real", "branches": [5, 1]}, {"name": "single", "branches": [1, 1]}]
@@ -82,11 +84,16 @@ def test_a_sweep_compares_with_the_gold_standards_and_the_baselines():
     ]
 
 
+def test_a_drop_in_domain_is_neither_gain_nor_harm(caplog):
+    study = describe_study({"branches": [4, 1, 1]}, data={"test": SHORTCUTS_ONLY, "ood": None})
+    power = crowdclean.sweep(study, seeds=1, jobs=1).power.query("kind == 'start'")
+    assert power["difference"].tolist() == [-0.5]
+    assert power[["power", "harm"]].isna().all(axis=None)
+    assert "no verdict" in caplog.text
+
+
 def test_a_design_that_does_harm_has_no_power():
-    shortcuts_only = pd.DataFrame(
-        {"text": ["alpha", "omega"] * 20, "label": ["astro", "sport"] * 20}
-    )
-    study = describe_study({"branches": [4, 1, 1]}, data={"ood": shortcuts_only})
+    study = describe_study({"branches": [4, 1, 1]}, data={"ood": SHORTCUTS_ONLY})
     power = crowdclean.sweep(study, seeds=2, jobs=1).power.query("kind == 'start'")
     assert power[["difference", "power", "harm"]].to_numpy().tolist() == [[-0.5, 0, 1]]
 

@@ -1,14 +1,17 @@
 """Which arm won?"""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import pandas as pd
 
 from crowdclean.core.names import join_with_and, write_points
-from crowdclean.core.values import BETTER, WORSE
-from crowdclean.tasks.clean.standing import Standing
+from crowdclean.core.values import BETTER, UNCLEAR, WORSE
+from crowdclean.tasks.clean.standing import VERBS, Standing
 from crowdclean.tasks.evidence import Evidence
+
+_REVERSED = {BETTER: WORSE, WORSE: BETTER, UNCLEAR: UNCLEAR}
 
 
 class _Duel(NamedTuple):
@@ -17,7 +20,7 @@ class _Duel(NamedTuple):
     other: Standing
     round: int
     gap: float
-    is_won: bool
+    verdict: str
 
 
 def write_winner_sentence(standings: list[Standing], evidence: Evidence) -> str | None:
@@ -30,28 +33,32 @@ def write_winner_sentence(standings: list[Standing], evidence: Evidence) -> str 
         return None
     best = max(tested, key=lambda standing: standing.score["mean"])
 
-    beaten = []
-    unbeaten = []
+    others_by_verdict = defaultdict(list)
     for duel in _list_duels(best, tested, evidence.comparisons):
-        when = ""
-        if duel.other.n_rounds != best.n_rounds:
-            when = f" in round {duel.round}"
-        if duel.is_won:
-            beaten.append(f"{duel.other.name} by {write_points(duel.gap)}{when}")
-        else:
-            unbeaten.append(f"{duel.other.name}{when}")
-
+        others_by_verdict[duel.verdict].append(_write_other(duel, best))
     claims = []
-    if beaten:
-        claims.append(f"beat {join_with_and(beaten)}")
-    if unbeaten:
-        claims.append(f"did not clearly beat {join_with_and(unbeaten)}")
-    outcome = ", but ".join(claims)
+    for verdict, verb in VERBS.items():
+        if verdict in others_by_verdict:
+            claims.append(f"{verb} {join_with_and(others_by_verdict[verdict])}")
+    outcome = claims[0]
+    if len(claims) > 1:
+        outcome += f", but {join_with_and(claims[1:])}"
+
     if len(tested) < len(evidence.settings.arm):
         return f"{best.name} {outcome}."
-    if unbeaten:
+    if list(others_by_verdict) != [BETTER]:
         return f"No arm clearly won: {best.name} {outcome}."
     return f"{best.name} won: it {outcome}."
+
+
+def _write_other(duel: _Duel, best: Standing) -> str:
+    """Return what follows a verb, such as "“greedy” by 4.0 points in round 2"."""
+    words = duel.other.name
+    if duel.verdict != UNCLEAR:
+        words += f" by {write_points(duel.gap)}"
+    if duel.other.n_rounds != best.n_rounds:
+        words += f" in round {duel.round}"
+    return words
 
 
 def _list_duels(best: Standing, tested: list[Standing], table: pd.DataFrame) -> Iterator[_Duel]:
@@ -59,6 +66,6 @@ def _list_duels(best: Standing, tested: list[Standing], table: pd.DataFrame) -> 
     between_arms = table[table["primary"] & (table["kind"] == "arm")]
     for row in between_arms.itertuples():
         if row.arm == best.arm and row.against in by_name:
-            yield _Duel(by_name[row.against], row.round, row.difference, row.verdict == BETTER)
+            yield _Duel(by_name[row.against], row.round, row.difference, row.verdict)
         elif row.against == best.arm and row.arm in by_name:
-            yield _Duel(by_name[row.arm], row.round, row.difference, row.verdict == WORSE)
+            yield _Duel(by_name[row.arm], row.round, row.difference, _REVERSED[row.verdict])

@@ -5,11 +5,10 @@ from collections import defaultdict
 import pandas as pd
 
 from crowdclean.core.names import join_with_and
-from crowdclean.core.values import BETTER, UNCLEAR, WORSE
-from crowdclean.tasks.clean.standing import Standing
+from crowdclean.core.values import UNCLEAR
+from crowdclean.tasks.clean.standing import VERBS, Standing
 
 _OPENINGS = {"gold": "The gold standard", "baseline": "Without a crowd,"}
-_VERBS = {BETTER: "beat", WORSE: "stayed below", UNCLEAR: "did not clearly beat"}
 
 
 def write_reference_sentence(
@@ -55,4 +54,4 @@ def _write_claim(comparisons: pd.DataFrame) -> str:
 def _choose_verb(verdict: str, difference: float) -> str:
     if verdict == UNCLEAR and difference <= 0:
         return "did not beat"
-    return _VERBS[verdict]
+    return VERBS[verdict]

@@ -4,7 +4,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from crowdclean.core.values import BETTER, UNCLEAR, WORSE
 from crowdclean.tasks.evidence import Evidence
+
+# What an arm did against something else, by the verdict.
+VERBS = {BETTER: "beat", WORSE: "stayed below", UNCLEAR: "did not clearly beat"}
 
 
 @dataclass(frozen=True)

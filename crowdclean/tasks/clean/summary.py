@@ -65,8 +65,7 @@ def _write_changes(standings: list[Standing]) -> str:
     arms_by_change = defaultdict(list)
     for standing in standings:
         if standing.is_tested:
-            verdict = standing.select_primary("start")["verdict"].iloc[0]
-            arms_by_change[_CHANGES[verdict]].append(standing.name)
+            arms_by_change[_CHANGES[_read_change(standing)]].append(standing.name)
         elif standing.is_final:
             arms_by_change[_ONE_PATH].append(standing.name)
 
@@ -90,20 +89,24 @@ def _write_auc_sentence(standings: list[Standing]) -> str | None:
         auc = standing.auc_change
         if auc is None:
             continue
-        accuracy = _get_change(standing)
-        if auc["high"] < 0 and not accuracy["high"] < 0:
+        shown = _read_change(standing)
+        if auc["high"] < 0 and shown != WORSE:
             clauses.append(f"fell by {-auc['difference']:.3f} with {standing.name}")
-        elif auc["low"] > 0 and not accuracy["low"] > 0:
+        elif auc["low"] > 0 and shown != BETTER:
             clauses.append(f"rose by {auc['difference']:.3f} with {standing.name}")
     if not clauses:
         return None
     return f"But AUC {join_with_and(clauses)}."
 
 
-def _get_change(standing: Standing) -> pd.Series:
-    """Return the comparison of the arm's accuracy with round 0."""
-    comparisons = standing.comparisons
-    return comparisons[comparisons["kind"] == "start"].iloc[0]
+def _read_change(standing: Standing) -> str:
+    """Return what the first sentence shows of the arm's accuracy: its verdict, or else its sign."""
+    change = standing.comparisons.query("kind == 'start'").iloc[0]
+    if standing.is_tested:
+        return str(change["verdict"])
+    if change["difference"] == 0:
+        return UNCLEAR
+    return BETTER if change["difference"] > 0 else WORSE
 
 
 def _write_detail(standing: Standing) -> str:
@@ -115,7 +118,7 @@ def _write_detail(standing: Standing) -> str:
     interval = f"95% interval {score['low']:.1%} to {score['high']:.1%}"
     reached += f" ({interval}, {score['n_paths']} paths)"
     if not standing.is_tested:
-        return f"{reached}. Only the last round is tested."
+        return f"{reached}. Only the end of the last round is tested."
     primary = standing.select_primary("start", "gold", "baseline")
     gaps = [_write_gap(comparison) for _, comparison in primary.iterrows()]
     return f"{reached}, which is {join_with_and(gaps)}."

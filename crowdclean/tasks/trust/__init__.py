@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 
 from typing_extensions import override
 
-from crowdclean.core.answers import Answer, Submission
+from crowdclean.core.answers import Answer
 from crowdclean.core.errors import SettingsError, SubmissionError, suggest
 from crowdclean.core.seeds import derive_seed, make_rng
 from crowdclean.core.values import UNCLEANED
-from crowdclean.core.votes import Mark, Vote
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.modalities.modality import ModalityWording
 from crowdclean.settings import Arm, Settings
@@ -80,15 +79,6 @@ class TrustTask(TaskKind[TrustContent]):
         chosen = _simulate_choice(content, worker)
         side = _order_sides(content, task_seed).index(chosen)
         return {"trust": [str(side)]}
-
-    @override
-    def list_votes(self, arm: Arm, submission: Submission) -> list[Vote]:
-        chosen = submission.answers[0].value
-        votes = []
-        for model in sorted(arm.compare or ()):
-            mark = Mark.KEEP if model == chosen else Mark.VETO
-            votes.append(Vote(submission.worker, model, mark.value))
-        return votes
 
     @override
     def tabulate(self, evidence: Evidence) -> dict[str, pd.DataFrame]:

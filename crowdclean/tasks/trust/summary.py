@@ -48,8 +48,10 @@ def conclude(evidence: Evidence) -> Claims:
         details.append(_write_detail(evidence, row))
         if not math.isnan(row.share_right):
             shares.append(_write_share(evidence, row))
+    if not details:
+        return Claims("there is no result yet.", details)
     if not shares:
-        return Claims("no choice can be marked.", details)
+        return Claims("the two models are equally accurate, so neither choice is right.", details)
     if evidence.settings.main_split == TEST:
         opening = "the share who chose the model that is more accurate in domain"
         return Claims(f"{opening} was {join_with_and(shares)}.", details, (_NO_VERDICT,))
@@ -78,9 +80,12 @@ def _reach_verdict(low: float, high: float) -> str:
 
 def _write_share(evidence: Evidence, row: _Row) -> str:
     share = f"{row.share_right:.0%} in “{row.arm}”"
-    if evidence.is_closed or evidence.is_finished(row.arm):
+    if evidence.is_finished(row.arm):
         return share
-    return f"{share} so far ({row.n} of {evidence.settings.get_arm(row.arm).n_slots} choices)"
+    stage = f"{row.n} of {evidence.settings.get_arm(row.arm).n_slots} choices"
+    if evidence.is_closed:
+        return f"{share} (stopped at {stage})"
+    return f"{share} so far ({stage})"
 
 
 def _write_detail(evidence: Evidence, row: _Row) -> str:
@@ -93,7 +98,9 @@ def _write_detail(evidence: Evidence, row: _Row) -> str:
         return f"{scores}, so neither choice is right."
     if not evidence.differ_clearly(row.better, row.worse):
         scores += ", a gap that may be chance"
-    return f"{scores}; 95% interval {row.low:.0%} to {row.high:.0%}, of {row.n} choices."
+    interval = f"95% interval {row.low:.0%} to {row.high:.0%}"
+    n_right = round(row.share_right * row.n)
+    return f"{scores}; {n_right} of {row.n} chose “{row.better}” ({interval})."
 
 
 def _list_rows(evidence: Evidence) -> list[_Row]:

@@ -95,6 +95,13 @@ def test_arms_of_different_lengths_are_compared_in_the_last_round_of_both(sqlite
     assert "“long” won: it beat “short” by 15.0 points in round 1." in headline
 
 
+@pytest.mark.parametrize("order", [("long", "short"), ("short", "long")])
+def test_an_arm_that_ends_highest_may_have_lost_the_shared_round(sqlite_store, order):
+    rounds = {"long": [[55, 55], [95, 95]], "short": [[80, 80]]}
+    headline = conclude(build(sqlite_store, {name: rounds[name] for name in order})).headline
+    assert "No arm clearly won: “long” stayed below “short” by 25.0 points in round 1." in headline
+
+
 def test_only_the_first_gold_standard_is_in_the_headline(sqlite_store):
     gold = [{"name": "expert", "accuracy": 0.75}, {"name": "second", "accuracy": 0.99}]
     arms = {"a": [[95, 95]], "b": [[55, 55]], "c": [[96, 96]]}

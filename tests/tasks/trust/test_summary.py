@@ -3,7 +3,9 @@ from scipy import stats
 
 from crowdclean import runner
 from crowdclean.analysis.evidence import SnapshotEvidence
+from crowdclean.analysis.tables import tabulate_answers, tabulate_votes
 from crowdclean.analysis.words import tabulate_words
+from crowdclean.core.states import StudyState
 from crowdclean.rounds.job import JobResult
 from crowdclean.runner import jobs
 from crowdclean.tasks.trust.summary import conclude, tabulate_choices
@@ -64,13 +66,14 @@ def test_the_conclusion_gives_the_share_and_its_interval(sqlite_store):
     assert headline == "the share who chose the better model was 75% in “crowd”."
     assert details == [
         "“crowd”: “topic” scores 90.0% out of domain and “uncleaned” 40.0%; "
-        "95% interval 30% to 95%, of 4 choices."
+        "3 of 4 chose “topic” (95% interval 30% to 95%)."
     ]
 
 
 def test_an_excluded_workers_choice_is_not_counted(sqlite_store):
     built = build(sqlite_store)
-    runner.exclude_worker(built.study, "w0003")
+    cost = runner.exclude_worker(built.study, "w0003")
+    assert "curves" not in " ".join(cost.describe())
     assert list_rows(tabulate_choices(gather(built)), "n", "share_right") == [(3, 1)]
 
 
@@ -79,7 +82,7 @@ def test_between_equal_models_no_choice_is_right(sqlite_store):
     rows = list_rows(tabulate_choices(evidence), "n", "share_right", "low", "high")
     assert rows == [(4, None, None, None)]
     headline, (detail,), _ = conclude(evidence)
-    assert headline == "no choice can be marked."
+    assert headline == "the two models are equally accurate, so neither choice is right."
     assert detail.endswith("40.0%, so neither choice is right.")
 
 
@@ -87,16 +90,22 @@ def test_between_equal_models_no_choice_is_right(sqlite_store):
 def test_an_arm_needs_choices_and_both_models(sqlite_store, missing):
     evidence = gather(build(sqlite_store, **missing))
     assert tabulate_choices(evidence).empty
-    assert conclude(evidence) == ("no choice can be marked.", [], ())
+    assert conclude(evidence) == ("there is no result yet.", [], ())
 
 
 def test_choices_are_not_counted_as_votes_on_words(sqlite_store):
-    assert tabulate_words(build(sqlite_store).take_snapshot()).empty
+    snapshot = build(sqlite_store).take_snapshot()
+    assert tabulate_words(snapshot).empty
+    assert tabulate_votes(snapshot).empty
+    assert tabulate_answers(snapshot)["value"].tolist() == CHOICES
 
 
 def test_an_unfinished_arm_says_how_far_it_has_come(sqlite_store):
-    headline = conclude(gather(build(sqlite_store, choices=CHOICES[:2]))).headline
-    assert headline.endswith("100% in “crowd” so far (2 of 4 choices).")
+    built = build(sqlite_store, choices=CHOICES[:2])
+    assert conclude(gather(built)).headline.endswith("100% in “crowd” so far (2 of 4 choices).")
+
+    runner.set_state(built.study, StudyState.CLOSED)
+    assert conclude(gather(built)).headline.endswith("“crowd” (stopped at 2 of 4 choices).")
 
 
 def test_a_slight_gap_between_the_models_is_not_passed_off_as_certain(sqlite_store):
