@@ -67,6 +67,9 @@ def test_every_vote_score_and_shown_explanation_of_v1_is_kept(name, database):
             [study_id],
         )
         new_votes = results.votes[["worker", "feature", "vote"]].to_numpy()
+        if not results.trust.empty:  # v1 stored a choice as a keep, beside a veto of the other.
+            old_votes = [(worker, model) for worker, model, vote in old_votes if vote == "keep"]
+            new_votes = results.answers[["worker", "value"]].to_numpy()
         assert sorted(map(tuple, new_votes)) == sorted(map(tuple, old_votes)) != []
 
         for model in dump.execute("SELECT * FROM models WHERE study_id = ?", [study_id]):
