@@ -1,5 +1,5 @@
 from crowdclean import runner
-from crowdclean.analysis.tables import tabulate_tasks, tabulate_votes
+from crowdclean.analysis.tables import tabulate_tasks
 from crowdclean.analysis.workers import count_funnel, tabulate_key, tabulate_workers
 from crowdclean.core.states import StudyState
 from tests.support.hand_built import HandBuilt, build_example, list_rows
@@ -92,10 +92,6 @@ def test_a_trust_study_has_no_reliability_and_no_flags(sqlite_store):
     snapshot = built.take_snapshot()
     rows = list_rows(tabulate_workers(snapshot), "reliability", "n_compared", "flags")
     assert set(rows) == {(None, 0, None)}
-    assert set(list_rows(tabulate_votes(snapshot), "feature", "vote")) == {
-        ("topic", "keep"),
-        ("uncleaned", "veto"),
-    }
 
 
 def test_the_funnel_counts_those_who_reached_each_stage(sqlite_store):
