@@ -3,17 +3,23 @@
 With "very" vetoed, "not very good" must not gain the n-gram "not good".
 """
 
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 
 from crowdclean.core.words import find_words
+from crowdclean.models.estimators import list_steps
 
 # What is left where a word was cut. Its space keeps words apart if a step deletes line breaks.
 _GAP = " \n"
+# What stands for a gap in steps that tidy a text, since those often drop line breaks.
+_GAP_WORD = "qxzq"
+_ANY_GAP = re.compile(rf"\n|\b{_GAP_WORD}\b", re.IGNORECASE)
 
 
 def list_terms_without(
@@ -59,6 +65,28 @@ def stop_ngrams_at_gaps(estimator: Any) -> bool:
     return bool(vectorisers)
 
 
+def can_spell_out_gaps(estimator: Any) -> bool:
+    """Return whether the pipeline tidies texts, keeps a gap's word, and then only reads n-grams.
+
+    Any other reader would learn from that word where a vetoed one had been.
+    """
+    probe = [f"rocket {_GAP_WORD} moon"]
+    for n_steps_before, step in enumerate(list_steps(estimator)):
+        if isinstance(step, CountVectorizer | HashingVectorizer):
+            pieces = _split_at_gaps(probe[0])
+            return n_steps_before > 0 and step.ngram_range[1] > 1 and len(pieces) == 2
+        try:
+            probe = list(clone(step).fit_transform(probe))
+        except Exception:  # The user's own code may raise anything.
+            return False
+    return False
+
+
+def spell_out_gaps(texts: Iterable[str]) -> list[str]:
+    """Return the texts with a word for each gap. Exported pipelines name this function."""
+    return [text.replace("\n", f" {_GAP_WORD} ") for text in texts]
+
+
 def make_blank_vectoriser(base: type) -> Any:
     """Return an empty vectoriser that stops at gaps. Exported pipelines name this function."""
     return object.__new__(_derive_class(base))
@@ -71,10 +99,8 @@ class _StopsAtGaps:
         analyse = super().build_analyzer()  # type: ignore[misc]
 
         def analyse_pieces(text: Any) -> list[str]:
-            # An earlier step may have split the text into words already.
-            pieces = text.split("\n") if isinstance(text, str) else [text]
             terms = []
-            for piece in pieces:
+            for piece in _split_at_gaps(text):
                 terms += analyse(piece)
             return terms
 
@@ -83,6 +109,16 @@ class _StopsAtGaps:
     def __reduce__(self) -> tuple[Any, ...]:
         _, base = type(self).__bases__
         return make_blank_vectoriser, (base,), vars(self)
+
+
+def _split_at_gaps(text: Any) -> list[Any]:
+    """An earlier step may have split the text into a list of words, or made anything else of it."""
+    if isinstance(text, str):
+        return _ANY_GAP.split(text)
+    if isinstance(text, list):
+        runs = groupby(text, key=lambda word: str(word).lower() == _GAP_WORD)
+        return [list(run) for is_gap, run in runs if not is_gap]
+    return [text]
 
 
 @cache

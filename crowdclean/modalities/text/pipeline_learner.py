@@ -16,8 +16,10 @@ from crowdclean.core.words import cut_words, split_words
 from crowdclean.modalities.learner import Learner, RowReader, TrainedModel
 from crowdclean.modalities.perturber import Perturber
 from crowdclean.modalities.text.ngrams import (
+    can_spell_out_gaps,
     cut_leaving_gaps,
     list_terms_without,
+    spell_out_gaps,
     stop_ngrams_at_gaps,
 )
 from crowdclean.modalities.text.perturbers import make_text_perturber
@@ -63,9 +65,12 @@ class PipelineLearner(Learner):
         vetoed = frozenset(compress(self.features, weighting.weights == 0))
         vectoriser = find_word_vectoriser(estimator)
         cutter = FunctionTransformer()  # It passes the texts on unchanged.
+        steps = [("classify", estimator)]
         if vetoed or closed:
             if vectoriser is None:
                 cutter = self._make_cutter(estimator, vetoed, closed)
+                if can_spell_out_gaps(estimator):
+                    steps.insert(0, ("gaps", FunctionTransformer(spell_out_gaps)))
             elif not self._veto_terms(vectoriser, vetoed):
                 return None
 
@@ -73,7 +78,7 @@ class PipelineLearner(Learner):
             texts = [self.splits[split].contents[row] for row in rows]
             return cutter.transform(texts)
 
-        return Pipeline([("read", cutter), ("classify", estimator)]), read
+        return Pipeline([("read", cutter), *steps]), read
 
     def _make_cutter(
         self, estimator: Any, vetoed: frozenset[str], closed: bool

@@ -24,6 +24,14 @@ class Shouting(CountVectorizer):
 def as_strings(documents):
     return [str(document) for document in documents]
 
+def tidy(texts):
+    return [" ".join(text.upper().split()) for text in texts]
+
+def split(texts):
+    return [text.split() for text in texts]
+
+OF_LISTS = {"preprocessor": list, "tokenizer": list, "token_pattern": None}
+
 def of_text(*steps):
     return make_pipeline(*steps, LogisticRegression())
 """
@@ -52,6 +60,8 @@ def test_a_vetoed_word_takes_its_bigrams_and_makes_no_new_ones():
         f"of_text(make_union({BIGRAMS}, CountVectorizer()))",
         "of_text(FunctionTransformer(), Shouting(ngram_range=(1, 2)))",
         f"of_text(CountVectorizer(analyzer={BIGRAMS}.build_analyzer()))",
+        f"of_text(FunctionTransformer(tidy), {BIGRAMS})",
+        "of_text(FunctionTransformer(split), CountVectorizer(ngram_range=(1, 2), **OF_LISTS))",
         "GridSearchCV(of_text(CountVectorizer()), GRID, cv=2)",
         f"VotingClassifier([('only', of_text({BIGRAMS}))], voting='soft')",
     ],
@@ -67,6 +77,14 @@ def test_the_neighbours_of_a_vetoed_word_are_never_read_as_a_bigram(built):
     (explanation,) = crowdclean.explain(pipeline, read(texts[:1]), samples=50)
     assert set(explanation.weights) <= {"not", "good"}
     assert explanation.probability == pytest.approx(max(around_veto, 1 - around_veto))
+
+
+def test_a_step_that_would_alter_the_word_for_a_gap_never_gets_it():
+    stem = "FunctionTransformer(lambda ts: [' '.join(w[:3] for w in t.split()) for t in ts])"
+    own = write_model(f"of_text({stem}, {BIGRAMS})", more=IMPORTS)
+    model = train(["very"], model=own, data={"train": REVIEWS})
+    words = {term for term in model.pipeline[-1][1].vocabulary_ if " " not in term}
+    assert words == {"not", "goo", "fil", "plo", "at", "ok"}
 
 
 def test_no_run_of_characters_spans_a_vetoed_word():
