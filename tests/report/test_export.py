@@ -46,7 +46,8 @@ def test_the_export_has_the_promised_tables_and_says_simulated(results):
 
     dictionary = (out / "README.md").read_text(encoding="utf-8")
     for path in out.glob("*.csv"):
-        assert set(pd.read_csv(path)["origin"]) == {"simulated"}
+        origins = set() if path.name == "events.csv" else {"simulated"}  # Nobody stepped in.
+        assert set(pd.read_csv(path)["origin"]) == origins
         assert f"`{path.name}`" in dictionary
 
     manifest = json.loads((out / "manifest.json").read_text(encoding="utf-8"))
