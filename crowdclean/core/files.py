@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from crowdclean.core.encodings import TextFile, decode_files
+from crowdclean.core.encodings import TextFile, decode
 from crowdclean.core.errors import DataError
 
 _MEGABYTE = 2**20
@@ -59,7 +59,7 @@ def read_text_file(path: Path, encoding: str | None = None) -> TextFile:
     Raises:
         DataError: The file cannot be read, or is not text.
     """
-    return decode_files({str(path): read_bytes(path)}, encoding)[0]
+    return decode(str(path), read_bytes(path), encoding)
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

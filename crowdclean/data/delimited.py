@@ -10,16 +10,17 @@ from pathlib import Path
 
 from crowdclean.core.encodings import TextFile
 from crowdclean.core.errors import DataError
-from crowdclean.core.files import MAX_BYTES, read_text_file
+from crowdclean.core.files import read_text_file
 from crowdclean.core.notes import Note
 from crowdclean.data.grid import N_TOP_ROWS, find_header, from_grid, has_names
 from crowdclean.data.limits import require_few_rows
+from crowdclean.data.lists import is_fence
 from crowdclean.data.stray_quotes import require_no_swallowed_rows
 from crowdclean.data.table import Table
 
 _DELIMITERS = (",", "\t", ";", "|")  # A tie goes to the earlier one.
 _N_SAMPLED_CHARACTERS = 1_000_000
-_FENCE = re.compile(r"\s*(```|~~~)+\s*\w*\s*")
+_LONGEST_CELL = 2**24  # Far longer than a document may be, so only an unclosed quote reaches it.
 _RULE_CELL = re.compile(r"\s*:?-{3,}:?\s*")
 
 
@@ -31,9 +32,9 @@ def read_delimited(path: Path, wanted: Sequence[str], encoding: str | None) -> T
         wanted: Column names that help to find the delimiter and the header.
         encoding: Its encoding if it is not Unicode, or None to detect that.
     """
+    csv.field_size_limit(_LONGEST_CELL)
     require_few_rows(path)
     file = read_text_file(path, encoding)
-    csv.field_size_limit(MAX_BYTES)
     sample = file.open().read(_N_SAMPLED_CHARACTERS)
     delimiter = max(_DELIMITERS, key=lambda candidate: _rate_delimiter(sample, candidate, wanted))
     if delimiter == "\t" and b'"' in file.content:
@@ -91,9 +92,17 @@ def _split_rows(file: TextFile, delimiter: str, *, quoted: bool) -> Iterator[tup
         strict=True,
     )
     line = 1
+    n_fences = 0
     try:
         for row in reader:
-            if not _is_markdown(row, delimiter):
+            if len(row) == 1 and is_fence(row[0]):
+                n_fences += 1
+            elif n_fences and n_fences % 2 == 0 and any(row):
+                raise DataError(
+                    f"{file.source}, line {line}: {row[0][:40]!r} stands after the fence that "
+                    "closes the table. Remove it, or the fences."
+                )
+            elif not _is_rule(row, delimiter):
                 yield f"line {line}", row
             line = reader.line_num + 1
     except csv.Error as error:
@@ -103,8 +112,6 @@ def _split_rows(file: TextFile, delimiter: str, *, quoted: bool) -> Iterator[tup
         ) from None
 
 
-def _is_markdown(row: Sequence[str], delimiter: str) -> bool:
-    """Return whether this is a fence round a pasted table, or the rule under its header."""
-    if len(row) == 1:
-        return bool(_FENCE.fullmatch(row[0]))
+def _is_rule(row: Sequence[str], delimiter: str) -> bool:
+    """Return whether this is the line under the header of a Markdown table."""
     return delimiter == "|" and all(map(_RULE_CELL.fullmatch, filter(None, row)))

@@ -1,12 +1,13 @@
 """Reading a folder that holds a folder of text files for each class."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from crowdclean.core.encodings import TextFile, decode_files
+from crowdclean.core.encodings import TextFile, detect_encoding
 from crowdclean.core.errors import DataError
-from crowdclean.core.files import read_bytes, require_size
+from crowdclean.core.files import read_text_file, require_size
 from crowdclean.core.notes import Note
 from crowdclean.data.table import Table
 
@@ -34,16 +35,20 @@ def read_folder(folder: Path, wanted: Sequence[str], encoding: str | None) -> Ta
 
 
 def _read_files(folder: Path, paths: Sequence[Path], encoding: str | None) -> Iterator[TextFile]:
-    """Yield the files. Each class is decoded apart, because each may come from another source."""
     n_bytes = 0
     for _, class_paths in groupby(paths, key=lambda path: path.parts[0]):
-        contents = {}
+        files = []
         for path in class_paths:
-            content = read_bytes(folder / path)
-            n_bytes += len(content)
+            files.append(read_text_file(folder / path, encoding))
+            n_bytes += len(files[-1].content)
             require_size(folder, n_bytes)
-            contents[str(folder / path)] = content
-        yield from decode_files(contents, encoding)
+        yield from _guess_together(files)
+
+
+def _guess_together(files: Sequence[TextFile]) -> list[TextFile]:
+    """Return a class's files with one guess for them all, because a short file says too little."""
+    shared = detect_encoding(b"\n".join(file.content for file in files if file.is_guess))
+    return [replace(file, encoding=shared) if file.is_guess and shared else file for file in files]
 
 
 def _describe_encodings(files: Sequence[TextFile]) -> tuple[Note, ...]:

@@ -72,7 +72,7 @@ def _read_parquet(path: Path) -> Iterator[dict[str, Any]]:
     n_bytes = 0
     try:
         file = pyarrow.parquet.ParquetFile(io.BytesIO(read_bytes(path)))
-        require_rows(str(path), file.metadata.num_rows)
+        require_rows(path, file.metadata.num_rows)
         for batch in file.iter_batches(batch_size=256):
             n_bytes += batch.nbytes
             require_size(path, n_bytes)

@@ -63,7 +63,8 @@ def from_grid(source: str, grid: Iterable[tuple[str, list[str]]], wanted: Sequen
 
 def _require_fit(place: str, row: Sequence[str], n_columns: int) -> None:
     """Refuse a row that lacks cells, or has a filled one past the last column."""
-    problem = f"{place}: it has {write_count(len(row), 'cell')} under {n_columns} column names"
+    names = write_count(n_columns, "column name")
+    problem = f"{place}: it has {write_count(len(row), 'cell')} under {names}"
     if len(row) < n_columns:
         raise DataError(
             f"{problem}, and begins {row[0][:40]!r}. Add a separator for each empty cell, put "

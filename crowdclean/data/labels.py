@@ -14,8 +14,9 @@ from crowdclean.data.table import Table, as_category, choose_spellings
 
 MAX_CLASSES = 200
 
-# A list of names as pandas or JSON writes it into a cell. "[0, 10]" may well be a class's name.
-_TYPED_LIST = re.compile(r"""\[\s*(['"].*['"])?\s*\]""")
+# A list of names, or of one number, as pandas or JSON writes it into a cell.
+_TYPED_LIST = re.compile(r"""\[\s*(['"].*['"]|\d+)?\s*\]""")
+_TYPED_NUMBERS = re.compile(r"\[[\d\s,]+\]")
 
 
 def list_classes(table: Table, column: str) -> list[str]:
@@ -84,9 +85,11 @@ def _match_classes(cells: Sequence[str], classes: Sequence[str]) -> dict[str, st
 
 
 def _read_cells(table: Table, column: str) -> list[str]:
-    cells = [_unwrap(cell) for cell in table.cells(column)]
+    typed = table.cells(column)
+    cells = list(map(_unwrap, typed))
+    has_lists = cells != typed  # Without others beside it, "[0, 10]" may be a class's name.
     for row, cell in enumerate(cells):
-        if isinstance(cell, SeveralValues):
+        if isinstance(cell, SeveralValues) or (has_lists and _TYPED_NUMBERS.fullmatch(cell)):
             raise DataError(
                 f"{table.locate(row)}: {column} is {cell[:80]}, but a document has exactly one "
                 "class. Give its name alone, or remove the row."

@@ -1,15 +1,17 @@
 """Refusing a file that would take gigabytes to read, before it is read."""
 
+import csv
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from crowdclean.core.errors import DataError
 from crowdclean.core.files import read_chunks
 from crowdclean.data.table import require_rows
 
-_BLANK = b" \t\r\0,;|"
+_AS_COMMAS = bytes.maketrans(b"\t;|", b",,,")
 # The header, titles, and lines cut between chunks are counted too. The reader counts exactly.
 _MOST_MISCOUNTED = 1000
 
@@ -20,11 +22,15 @@ _LEAST_FILLED_SHARE = 0.02
 
 
 def require_few_rows(path: Path) -> None:
-    """Raise a `DataError` if a delimited file has far too many lines outside quotes."""
+    """Raise a `DataError` if a delimited file has far too many rows, without keeping any."""
     n_rows = 0
-    for chunk in _cut_out_quoted(read_chunks(path)):
-        n_rows += len(chunk.translate(None, _BLANK).split())
-        require_rows(str(path), n_rows - _MOST_MISCOUNTED)
+    rows = csv.reader(_read_plain_lines(path))
+    while True:
+        with suppress(csv.Error):  # A quote is never closed, and the count goes on after it.
+            for _ in filter(any, rows):
+                n_rows += 1
+                require_rows(path, n_rows - _MOST_MISCOUNTED)
+            return
 
 
 def require_few_records(path: Path) -> None:
@@ -38,7 +44,7 @@ def require_few_records(path: Path) -> None:
         n_lists += marks.count(b"[{")
         if n_lists == 1:  # With more, the objects may be parts of a record.
             n_records += marks.count(b"},{")
-        require_rows(str(path), n_records)
+        require_rows(path, n_records)
 
 
 def require_compact_sheets(path: Path, workbook: zipfile.ZipFile) -> None:
@@ -54,6 +60,13 @@ def require_compact_sheets(path: Path, workbook: zipfile.ZipFile) -> None:
         # A declared size also counts cells that are only formatted, so it cannot condemn a sheet.
         if not declared or _number_column(declared[1]) * int(declared[2]) > _LARGE_AREA:
             _require_compact(path, workbook.read(name))
+
+
+def _read_plain_lines(path: Path) -> Iterator[str]:
+    """Yield lines in which rows can be counted, whatever the file's delimiter and encoding."""
+    for chunk in read_chunks(path):
+        for line in chunk.translate(_AS_COMMAS, delete=b" \0").splitlines():
+            yield line.decode("latin-1")
 
 
 def _cut_out_quoted(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from crowdclean.core.errors import DataError
 from crowdclean.core.files import read_text
 from crowdclean.core.words import fold
+from crowdclean.data.lists import is_fence
 
 logger = logging.getLogger(__name__)
 
@@ -69,7 +70,7 @@ def _read_lines(path: Path, encoding: str | None) -> list[_Line]:
                 f"{path}, line {number}: a quote is not closed in {line.text!r}. "
                 "Keep each person on one line."
             )
-        if line.n_filled:
+        if line.n_filled and not is_fence(line.text):
             lines.append(line)
     if len(lines) == 1 and lines[0].n_filled > 2 and not _is_header(lines[0]):
         raise DataError(

@@ -122,7 +122,7 @@ def choose_spellings(cells: Iterable[str]) -> dict[str, str]:
     return {as_category(spelling): spelling for spelling in reversed(best_first)}
 
 
-def require_rows(source: str, n_rows: int) -> None:
+def require_rows(source: object, n_rows: int) -> None:
     """Raise a `DataError` that names the source if it has more than `MAX_ROWS` rows."""
     if n_rows > MAX_ROWS:
         raise DataError(

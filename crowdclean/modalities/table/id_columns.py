@@ -1,6 +1,7 @@
 """Recognising the columns that name rows rather than describe them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from crowdclean.data.ids import is_id_name, split_name
 from crowdclean.modalities.table.cells import is_missing, looks_like_number, parse_number
@@ -56,7 +57,9 @@ def _read_whole_numbers(values: Sequence[str]) -> list[float]:
 
 
 def _is_counter(numbers: Sequence[float]) -> bool:
-    """Return whether distinct numbers lie so close that a measurement would have repeated some."""
+    """Return whether distinct numbers only rise, or lie so close that measurements would repeat."""
+    if all(earlier < later for earlier, later in pairwise(numbers)):
+        return True
     n_possible = max(numbers) - min(numbers) + 1
     return len(numbers) ** 2 / (2 * n_possible) >= _LEAST_EXPECTED_REPEATS
 

@@ -14,6 +14,7 @@ Row: TypeAlias = tuple[str, ...]
 _FEWEST_ROWS = 20  # Fewer distinct rows say too little about how often rows agree.
 _MOST_COPIES = 3  # The mean number of copies of a row, above which the table lists a few kinds.
 _MOST_NEAR_TWINS = 0.01
+_MOST_NEAR_TWINS_FOR_EACH_EQUAL = 0.1
 _IMPLAUSIBLE = 1e-3
 
 
@@ -35,7 +36,8 @@ def find_repeats(split: Split, train: Split) -> set[int]:
     equal = {position for position, row in enumerate(rows) if row in counts}
     if not equal:
         return equal
-    if _are_distinctive(counts) or _has_too_many(rows, counts):
+    equal_share = len(counts.keys() & set(rows)) / len(set(rows))
+    if _are_distinctive(counts, equal_share) or _has_too_many(rows, counts):
         return equal
     labelled = _add_labels(rows, split)
     train_labelled = _add_labels(train_rows, train)
@@ -63,14 +65,16 @@ def _is_reordered(rows: Sequence[Row], train_rows: Sequence[Row]) -> bool:
     return math.prod(chances) < _IMPLAUSIBLE
 
 
-def _are_distinctive(counts: Counter[Row]) -> bool:
+def _are_distinctive(counts: Counter[Row], equal_share: float) -> bool:
     """Return whether different training rows hardly ever come within one cell of each other.
 
-    Where rows agree by chance, many more agree in all but one column.
+    Where rows agree by chance, many more agree in all but one column. So these must be rare, or
+    far rarer than the held-out rows that have an equal, whose share is `equal_share`.
     """
     if len(counts) < _FEWEST_ROWS or counts.total() > _MOST_COPIES * len(counts):
         return False
-    return _count_near_twins(counts) <= _MOST_NEAR_TWINS * len(counts)
+    most_share = max(_MOST_NEAR_TWINS, _MOST_NEAR_TWINS_FOR_EACH_EQUAL * equal_share)
+    return _count_near_twins(counts) <= most_share * len(counts)
 
 
 def _count_near_twins(rows: Collection[Row]) -> int:

@@ -53,9 +53,10 @@ def check(study: StudySource) -> CheckResult:
     suitability = assess_suitability(prepared)
     suitability += describe_gold(rehearsal.gold_scores, study.settings.main_split)
     suitability += map(make_warning, rehearsal.warnings)
+    keep_leaked = study.settings.data.keep_leaked
     steps = {
         "Can the data be read?": describe_data(prepared),
-        "Is it sound?": find_flaws(study.dataset, prepared.modality),
+        "Is it sound?": find_flaws(study.dataset, prepared.modality, keep_leaked=keep_leaked),
         "Does it suit the question?": suitability,
         "What will it take?": estimate_effort(study.settings),
     }

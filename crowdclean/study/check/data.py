@@ -33,7 +33,7 @@ def describe_data(prepared: PreparedStudy) -> list[Finding]:
     return findings
 
 
-def find_flaws(dataset: Dataset, modality: Modality) -> list[Finding]:
+def find_flaws(dataset: Dataset, modality: Modality, *, keep_leaked: bool) -> list[Finding]:
     """Return a warning for each flaw of each split, or one finding that says there are none."""
     splits = {TRAIN: dataset.train, **dataset.held_out}
     warnings = []
@@ -41,8 +41,9 @@ def find_flaws(dataset: Dataset, modality: Modality) -> list[Finding]:
         flaws = [
             *_describe_flawed_documents(split, modality),
             *_describe_imbalance(split, dataset.classes),
-            *_describe_leaks(dataset.n_leaked.get(name, 0)),
         ]
+        if name != TRAIN:
+            flaws += _describe_leaks(name, dataset, modality, kept=keep_leaked)
         for flaw in flaws:
             warnings.append(make_warning(f"{name}: {flaw}"))
     if not warnings:
@@ -97,8 +98,14 @@ def _describe_imbalance(split: Split, classes: Sequence[str]) -> Iterator[str]:
         )
 
 
-def _describe_leaks(n_leaked: int) -> Iterator[str]:
+def _describe_leaks(
+    split: str, dataset: Dataset, modality: Modality, *, kept: bool
+) -> Iterator[str]:
+    if kept:
+        n_leaked = len(modality.find_leaked(dataset.held_out[split], dataset.train))
+        fate = "flatter the scores, because of keep_leaked"
+    else:
+        n_leaked = dataset.n_leaked.get(split, 0)
+        fate = "are left out of the scores"
     if n_leaked:
-        yield (
-            f"leaked documents, which recur in train and are left out of the scores: {n_leaked:,}."
-        )
+        yield f"leaked documents, which recur in train and {fate}: {n_leaked:,}."

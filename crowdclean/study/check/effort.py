@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from crowdclean.core.notes import write_count
 from crowdclean.settings import Settings
 from crowdclean.settings.staffing import count_fewest_people, count_most_tasks
 from crowdclean.study.check.findings import Finding, make_warning
@@ -53,12 +54,12 @@ def _check_paths(settings: Settings) -> Iterator[Finding]:
 def _describe_totals(settings: Settings, reward: float) -> Finding:
     n_people = settings.n_people
     minutes = settings.recruitment.minutes
-    time = f"{n_people * minutes:,.0f} minutes at {minutes:g} each"
+    time = f"{write_count(round(n_people * minutes), 'minute')} at {minutes:g} each"
     cost = f"{n_people * reward:,.2f} at {reward:.2f} each"
     if not settings.recruitment.reward:
         cost += f" ({_RECOMMENDED_HOURLY_PAY:.2f} an hour; set reward under [recruitment])"
     return Finding(
-        f"{settings.n_slots:,} tasks: {n_people:,} workers, {time}, "
+        f"{write_count(settings.n_slots, 'task')}: {write_count(n_people, 'worker')}, {time}, "
         f"and a cost of {cost}, before the platform's fees."
     )
 

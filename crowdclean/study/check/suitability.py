@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from crowdclean.core.documents import TEST
 from crowdclean.core.names import name_split
+from crowdclean.core.notes import write_count
 from crowdclean.core.values import Scores
 from crowdclean.explainers.study_documents import rank_features
 from crowdclean.modalities.learner import TrainedModel
@@ -82,6 +83,5 @@ def _find_personal_data(prepared: PreparedStudy) -> Iterator[Finding]:
     for kind, pattern in _PERSONAL_DATA.items():
         n_documents = sum(1 for text in texts if pattern.search(text))
         if n_documents:
-            yield make_warning(
-                f"Workers could see {kind}: they are in {n_documents:,} training documents."
-            )
+            where = write_count(n_documents, "training document")
+            yield make_warning(f"Workers could see {kind}: they are in {where}.")
