@@ -14,3 +14,8 @@ def test_word_lists_are_read_as_people_type_them():
 
     columns = ["mean radius", "ward", "mean"]
     assert find_listed_columns(["Mean Radius, ward"], columns) == {"mean radius", "ward"}
+
+
+def test_a_markdown_fence_names_no_word():
+    Path("words.txt").write_text("```text\nmoon\n```\n")
+    assert read_lines(Path("words.txt")) == ("moon",)

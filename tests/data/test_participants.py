@@ -56,3 +56,7 @@ def test_a_list_that_is_not_one_person_a_line_is_refused(text, name, message):
 def test_adding_people_anywhere_keeps_every_entry():
     before = read("Name\nWei Zhang\nAnn\nWei Zhang")
     assert set(before) < set(read("Name\nBob\nWei Zhang\nAnn\nWei Zhang\nAnn\nWei Zhang"))
+
+
+def test_a_markdown_fence_is_nobody():
+    assert read("```text\nName\nAnn\nBob\n```") == ["Ann", "Bob"]

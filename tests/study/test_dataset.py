@@ -38,3 +38,11 @@ def test_a_table_never_turns_numbers_into_categories_in_silence():
     with pytest.raises(DataError, match=r"line 2: '0,5' in 'size' is not a plain number"):
         load_dataset("t.csv", table=True)
     assert len(load_dataset("t.csv", table=True, decimal=",").train) == 16
+
+
+def test_ids_lead_back_to_the_rows_of_the_file_in_every_split():
+    posts = make_posts(40, 1).assign(site=["forum"] * 30 + ["blog"] * 10)
+    dataset = load_dataset(posts, domain="site", ood_domains=["blog"])
+    assert dataset.held_out["ood"].ids[0] == "31"
+    for split in (dataset.train, *dataset.held_out.values()):
+        assert split.contents == tuple(posts["text"][int(number) - 1] for number in split.ids)

@@ -13,8 +13,7 @@ Row: TypeAlias = tuple[str, ...]
 
 _FEWEST_ROWS = 20  # Fewer distinct rows say too little about how often rows agree.
 _MOST_COPIES = 3  # The mean number of copies of a row, above which the table lists a few kinds.
-_MOST_NEAR_TWINS = 0.01
-_MOST_NEAR_TWINS_FOR_EACH_EQUAL = 0.1
+_MOST_CHANCE = 0.01
 _IMPLAUSIBLE = 1e-3
 
 
@@ -36,8 +35,7 @@ def find_repeats(split: Split, train: Split) -> set[int]:
     equal = {position for position, row in enumerate(rows) if row in counts}
     if not equal:
         return equal
-    equal_share = len(counts.keys() & set(rows)) / len(set(rows))
-    if _are_distinctive(counts, equal_share) or _has_too_many(rows, counts):
+    if _are_distinctive(counts) or _has_too_many(rows, counts):
         return equal
     labelled = _add_labels(rows, split)
     train_labelled = _add_labels(train_rows, train)
@@ -65,27 +63,31 @@ def _is_reordered(rows: Sequence[Row], train_rows: Sequence[Row]) -> bool:
     return math.prod(chances) < _IMPLAUSIBLE
 
 
-def _are_distinctive(counts: Counter[Row], equal_share: float) -> bool:
-    """Return whether different training rows hardly ever come within one cell of each other.
-
-    Where rows agree by chance, many more agree in all but one column. So these must be rare, or
-    far rarer than the held-out rows that have an equal, whose share is `equal_share`.
-    """
+def _are_distinctive(counts: Counter[Row]) -> bool:
+    """Return whether a new row would hardly ever equal a training row by chance."""
     if len(counts) < _FEWEST_ROWS or counts.total() > _MOST_COPIES * len(counts):
         return False
-    most_share = max(_MOST_NEAR_TWINS, _MOST_NEAR_TWINS_FOR_EACH_EQUAL * equal_share)
-    return _count_near_twins(counts) <= most_share * len(counts)
+    return _estimate_chance_of_an_equal(counts) <= _MOST_CHANCE
 
 
-def _count_near_twins(rows: Collection[Row]) -> int:
-    """Return the most distinct rows that become duplicates when one column is left out."""
+def _estimate_chance_of_an_equal(rows: Collection[Row]) -> float:
+    """Return that chance, from distinct rows, so that copies among them do not raise it.
+
+    Where rows agree by chance, others agree in all but one column. How often that column's own
+    cells agree tells how many equal rows there are for each such pair.
+    """
     # Taking a cell's hash from its row's sum leaves it out without copying the row.
     sums = [sum(map(hash, enumerate(row))) for row in rows]
-    n_twins = 0
+    chances = [0.0]
     for column, cells in enumerate(zip(*rows, strict=True)):
-        rests = {total - hash((column, cell)) for total, cell in zip(sums, cells, strict=True)}
-        n_twins = max(n_twins, len(rows) - len(rests))
-    return n_twins
+        rests = Counter(
+            total - hash((column, cell)) for total, cell in zip(sums, cells, strict=True)
+        )
+        n_near_twins = sum(count * (count - 1) for count in rests.values())
+        agreement = sum((count / len(rows)) ** 2 for count in Counter(cells).values())
+        if n_near_twins:
+            chances.append(n_near_twins / len(rows) * agreement / (1 - agreement))
+    return max(chances)
 
 
 def _has_too_many(rows: Sequence[Row], counts: Counter[Row]) -> bool:
