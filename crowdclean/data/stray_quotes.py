@@ -27,7 +27,7 @@ def require_no_swallowed_rows(table: Table, delimiter: str) -> None:
                 raise DataError(
                     f"{table.locate(row)}: a quote opens here and closes only {len(lines)} rows "
                     "on, which joins them into one. Put quotes round each text that has a quote, "
-                    'and write that quote as "". If it is one text, save the file as .xlsx or .jsonl.'
+                    'and write that quote as "". If it is one text, save the file as .xlsx.'
                 )
 
 

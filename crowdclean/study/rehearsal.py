@@ -30,10 +30,13 @@ _RANDOMNESS_WARNING = (
 def rehearse(prepared: PreparedStudy) -> None:
     """Refuse a new study whose model or gold standards are at fault, and log any warning.
 
+    What the reader of its files had to guess is logged too, for those who skip `check`.
+
     Raises:
         CrowdcleanError: As for `Rehearsal`.
     """
-    for warning in Rehearsal(prepared).warnings:
+    guesses = [note.text for note in prepared.dataset.notes if note.is_guess]
+    for warning in [*guesses, *Rehearsal(prepared).warnings]:
         logger.warning("%s: %s", prepared.settings.name, warning)
 
 

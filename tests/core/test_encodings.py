@@ -6,6 +6,7 @@ import crowdclean
 from crowdclean.core.encodings import decode
 from crowdclean.core.errors import DataError, SettingsError
 from crowdclean.data.formats import read_table
+from crowdclean.runner.serving_again import prepare_to_serve
 from tests.support.datasets import load_dataset
 from tests.support.studies import describe_study, make_posts
 
@@ -53,8 +54,12 @@ def test_the_short_files_of_a_class_share_one_guess():
     assert read_table(Path("posts")).cells("text") == [*texts, "ракета"]
 
 
-def test_check_names_a_guessed_encoding_with_a_line_that_shows_it():
+def test_check_names_a_guessed_encoding_with_a_line_that_shows_it(caplog):
     text = make_posts(20, 1).to_csv(index=False) + "Ракета вышла на орбиту,astro\n"
     Path("t.csv").write_bytes(text.encode("cp1251"))
-    warnings = crowdclean.check(describe_study(data={"train": "t.csv"})).warnings
+    study = describe_study(data={"train": "t.csv"})
+    warnings = crowdclean.check(study).warnings
     assert "t.csv is read as Windows-1251. Line 22 has 'Ракета вышла на орбиту" in warnings[0]
+
+    prepare_to_serve(study, "new.db")
+    assert warnings[0] in caplog.text

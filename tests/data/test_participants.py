@@ -14,8 +14,10 @@ def read(text, name="class.csv"):
 @pytest.mark.parametrize(
     ("text", "people"),
     [
-        ("Wei Zhang\nAnn\nWei Zhang \nWei Zhang", ["Wei Zhang", "Ann", "Wei Zhang (2)", "Wei Zhang (3)"]),
-        ("Student #7\nStudent #8\nStudent # 9\n#10", ["Student #7", "Student #8", "Student # 9", "#10"]),
+        ("Wei Zhang\nAnn\nWei Zhang ", ["Wei Zhang", "Ann", "Wei Zhang (2)"]),
+        ("Ann\nAnn\nAnn", ["Ann", "Ann (2)", "Ann (3)"]),
+        ("Student #7\nStudent #8", ["Student #7", "Student #8"]),
+        ("Student # 9\n#10", ["Student # 9", "#10"]),
         ("# 2027 class\nAnn  # absent on Monday\n\n#\nBob", ["Ann", "Bob"]),
         ("Name\nAnn\nBob", ["Ann", "Bob"]),
         ("\ufeffStudent_ID\r\n1\r\n2\r\nStudent_ID\r\n3", ["1", "2", "3"]),
@@ -27,7 +29,7 @@ def read(text, name="class.csv"):
         ("Ann,\nBob,b@x\nCy,c@x", ["Ann,", "Bob,b@x", "Cy,c@x"]),
         ("student 1\nstudent 2", ["student 1", "student 2"]),
     ],
-)  # fmt: skip
+)
 def test_everybody_on_a_list_is_one_person(text, people):
     assert read(text) == people
 

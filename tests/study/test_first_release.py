@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
 from crowdclean import load_study
 from crowdclean.study.first_release import keep_column_types, list_changed_data
+from tests.support.datasets import load_dataset
+from tests.support.studies import make_posts
 
 
 def make_rows():
@@ -45,3 +49,11 @@ def test_an_edited_cell_is_noticed(began, column, value):
 def test_columns_that_were_categories_stay_so(began):
     settings = keep_column_types(began.settings, began.dataset)
     assert set(settings.data.categorical) == {"age", "day"}
+
+
+def test_other_ids_after_a_split_by_domain_are_no_edit():
+    posts = make_posts(40, 1).assign(site=["forum"] * 30 + ["blog"] * 10)
+    read = load_dataset(posts, domain="site", ood_domains=["blog"])
+    renumbered = replace(read.held_out["ood"], ids=tuple(map(str, range(1, 11))))
+    stored = replace(read, held_out=read.held_out | {"ood": renumbered})
+    assert list_changed_data(stored, read) == []

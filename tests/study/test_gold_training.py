@@ -12,7 +12,7 @@ DOMAINS = {"domain": "site", "ood_domains": ["web"]}
 def make_file():
     rng = random.Random(0)
     rows = []
-    for number in range(60):
+    for _ in range(60):
         words = " ".join(f"word{n}" for n in rng.sample(range(300), 12))
         site = rng.choice(["web", "news", "news"])
         rows.append({"text": f"header {words}", "label": rng.choice("ab"), "site": site})

@@ -126,7 +126,7 @@ def test_documents_with_personal_data_are_counted():
         ("meet @noon on 1993-04-12, for 3.14159265 hours", "sport"),
     )
     assert check_study(data={"train": train}).warnings == [
-        "Workers could see e-mail addresses: they are in 1 training documents.",
+        "Workers could see e-mail addresses: they are in 1 training document.",
         "Workers could see phone numbers: they are in 3 training documents.",
     ]
 
@@ -134,9 +134,24 @@ def test_documents_with_personal_data_are_counted():
 def test_the_cost_is_the_reward_for_each_person():
     arm = {"branches": [3, 2], "workers": 3}  # Nine models, so 27 tasks.
     result = check_study(arm, crowd={"tasks": 2}, recruitment={"reward": 1.5, "minutes": 10})
-    assert list_texts(result, EFFORT) == [
-        "27 tasks: 14 workers, 140 minutes at 10 each, "
-        "and a cost of 21.00 at 1.50 each, before the platform's fees."
+    totals, sharing = list_texts(result, EFFORT)
+    assert totals == (
+        "27 tasks: 16 workers, 160 minutes at 10 each, "
+        "and a cost of 24.00 at 1.50 each, before the platform's fees."
+    )
+    assert "Fewer may do, but never fewer than 14." in sharing
+
+
+def test_a_single_task_is_counted_in_the_singular():
+    result = check_study({"branches": [1]}, recruitment={"minutes": 1})
+    assert list_texts(result, EFFORT)[-1].startswith("1 task: 1 worker, 1 minute at")
+
+
+def test_leaked_documents_that_are_kept_are_still_pointed_out():
+    result = check_study(data={"ood": TRAIN, "keep_leaked": True})
+    assert list_texts(result, SOUND) == [
+        "ood: leaked documents, which recur in train and flatter the scores, "
+        "because of keep_leaked: 40."
     ]
 
 
