@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import httpx
@@ -49,19 +49,6 @@ def wait_for_task(worker):
     return worker.page
 
 
-def insist(request, deadline):
-    """Return the page that the request gets, trying again for as long as the server is down."""
-    while time.monotonic() < deadline:
-        try:
-            page = request()
-        except httpx.TransportError:
-            time.sleep(0.3)
-            continue
-        assert page.status == 200
-        return page
-    raise TimeoutError
-
-
 def list_stored_votes(results):
     """Return, for each task, the words that it showed and those that were vetoed."""
     stored = []
@@ -71,45 +58,80 @@ def list_stored_votes(results):
     return stored
 
 
-def test_no_vote_is_lost_or_doubled_when_the_server_and_trainer_are_killed_twenty_times(database):
-    """200 workers take part. In each life of the server, it is killed while a few of them send."""
-    server = Server(write_study({"branches": [10, 1], "workers": 10}), "--db", database)
-    turns = threading.Semaphore(0)
-    acknowledged = []
-    deadline = time.monotonic() + 420
+class Crowd:
+    """Workers who try again for as long as the server is down, and send only when it is their turn.
 
-    def work(number):
-        worker = Visitor(server.url)
-        task = insist(worker.start, deadline)
+    Attributes:
+        turns: Releasing this lets one more worker send.
+        acknowledged: The words and vetoes of each task for which a worker has seen their code.
+    """
+
+    def __init__(self, url):
+        self.turns = threading.Semaphore(0)
+        self.acknowledged = []
+        self._url = url
+        self._is_dismissed = threading.Event()
+
+    def work(self, number):
+        worker = Visitor(self._url)
+        task = self._insist(worker.start)
         while not task.words:
             assert not task.code
             time.sleep(2)
-            task = insist(worker.start, deadline)
+            task = self._insist(worker.start)
         words = sorted(set(task.words))
         vetoes = random.Random(number).sample(words, 2)
-        assert turns.acquire(timeout=deadline - time.monotonic())
-        assert insist(lambda: worker.post(task, veto=vetoes), deadline).code
-        acknowledged.append((words, sorted(vetoes)))
+        self.turns.acquire()
+        assert self._insist(lambda: worker.post(task, veto=vetoes)).code
+        self.acknowledged.append((words, sorted(vetoes)))
 
-    with ThreadPoolExecutor(200) as pool:
-        workers = [pool.submit(work, number) for number in range(200)]
+    def let_send(self, n_workers):
+        """Let some more workers send, and return as soon as one of them has their code."""
+        n_before = len(self.acknowledged)
+        self.turns.release(n_workers)
+        wait_until(lambda: len(self.acknowledged) > n_before, seconds=300)
+
+    def dismiss(self, n_workers):
+        """Have everybody give up, so that a test that has failed can end."""
+        self._is_dismissed.set()
+        self.turns.release(n_workers)
+
+    def _insist(self, request):
+        while not self._is_dismissed.is_set():
+            try:
+                page = request()
+            except httpx.TransportError:
+                time.sleep(1)
+                continue
+            assert page.status == 200
+            return page
+        raise TimeoutError
+
+
+def test_no_vote_is_lost_or_doubled_when_the_server_and_trainer_are_killed_twenty_times(database):
+    """200 workers take part. In each life of the server, it is killed while a few of them send."""
+    study = write_study({"branches": [10, 1], "workers": 10}, crowd={"lease_minutes": 600})
+    server = Server(study, "--db", database)
+    crowd = Crowd(server.url)
+
+    with ThreadPoolExecutor(200) as pool, ExitStack() as stack:
+        stack.callback(crowd.dismiss, 200)
+        workers = [pool.submit(crowd.work, number) for number in range(200)]
         for life in range(20):
             with server:
-                n_before = len(acknowledged)
-                turns.release(9)
-                wait_until(lambda n_before=n_before: len(acknowledged) > n_before)
+                crowd.let_send(9)
                 time.sleep(random.Random(life).random() / 20)
                 if life % 2:  # Kill only the trainer. Its web server must then leave the port.
                     server.process.kill()
                     wait_until(lambda: not is_listening(server.port))
         with server, Store(database) as store:
-            turns.release(20)
+            crowd.let_send(20)
             for worker in workers:
-                worker.result()
+                worker.result(timeout=300)
             wait_until(lambda: runner.measure_progress(store.get_study("tiny")).is_finished)
 
     results = open_results("tiny", db=database)
-    assert sorted(list_stored_votes(results)) == sorted(acknowledged)
+    assert sorted(list_stored_votes(results)) == sorted(crowd.acknowledged)
     assert results.tasks.query("used").groupby("model").size().tolist() == [10] * 20
     assert len(results.tasks) == 200
 
