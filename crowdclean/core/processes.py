@@ -10,7 +10,7 @@ import psutil
 _POLL_SECONDS = 0.2
 
 
-def exit_with_parent(parent_id: int | None = None) -> None:
+def exit_with_parent(parent_id: int) -> None:
     """Start a thread that ends this process soon after its parent has gone.
 
     Args:
@@ -18,7 +18,6 @@ def exit_with_parent(parent_id: int | None = None) -> None:
             asking the system: the parent may be dead already, and on Windows a virtual
             environment puts a launcher between the two.
     """
-    parent_id = parent_id or os.getppid()
     threading.Thread(target=_exit_after, args=(parent_id,), daemon=True).start()
 
 
