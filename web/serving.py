@@ -15,7 +15,11 @@ from pathlib import Path
 from typing import Any
 
 from crowdclean.core.errors import CrowdcleanError, StorageError
-from crowdclean.recruitment.invitations import make_invitation, remember_server_url
+from crowdclean.recruitment.invitations import (
+    make_invitation,
+    remember_server_url,
+    require_server_url,
+)
 from crowdclean.recruitment.prolific import Prolific
 from crowdclean.recruitment.sync import sync_places
 from crowdclean.runner.executors import Executor, open_executor
@@ -139,7 +143,10 @@ def _load_and_prepare(
     by_name = {}
     for source in sources:
         study, prepared = prepare_to_serve(source, db)
-        if study.settings.recruitment.budget:
+        recruitment = study.settings.recruitment
+        if recruitment.public_url:
+            require_server_url(recruitment.public_url, source="recruitment.public_url")
+        if recruitment.budget:
             with Prolific():
                 pass  # This fails without a token, with which no arrival could be checked.
         by_name[study.settings.name] = (study, prepared)
@@ -179,8 +186,7 @@ def _keep_recruiting(store: Store, server: ServerProcess) -> None:
     while server.is_running():
         try:
             for study in _list_live(store):
-                if study.settings.recruitment.budget:
-                    sync_places(study)
+                sync_places(study)
         except Exception:  # Whatever goes wrong in one pass, the next must still come.
             logger.exception("Recruiting failed, and will be tried again.")
         time.sleep(_RECRUIT_SECONDS)

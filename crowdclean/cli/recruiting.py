@@ -8,7 +8,7 @@ import typer
 
 from crowdclean.cli.options import Database, Name, Yes, find_study
 from crowdclean.cli.printing import print_csv, say
-from crowdclean.core.errors import PlatformError, SettingsError
+from crowdclean.core.errors import PlatformError
 from crowdclean.core.states import Outcome
 
 if TYPE_CHECKING:
@@ -30,14 +30,19 @@ def links(
     db: Database = None,
 ) -> None:
     """Print the link and codes to give a platform or, as CSV, each listed person's link."""
-    from crowdclean.recruitment.invitations import make_invitation, recall_server_url
+    from crowdclean.recruitment import invitations
 
-    if url and not url.startswith(("http://", "https://")):
-        raise SettingsError(f"--url {url}: it must begin with http:// or https://. Add that.")
+    if url:
+        invitations.require_server_url(url, source="--url")
     study = find_study(name, db)
-    last_served_at = recall_server_url(study)
+    last_served_at = invitations.recall_server_url(study)
     server_url = url or last_served_at
-    invitation = make_invitation(study, server_url)
+    if invitations.opens_only_here(study, server_url):
+        logger.warning(
+            "Only this machine can open links to this address. "
+            "For other people, set public_url in the study file and serve it again."
+        )
+    invitation = invitations.make_invitation(study, server_url)
     if invitation.link is None:
         _print_personal_links(study, server_url)
         return
@@ -88,11 +93,10 @@ def approve(name: Name, yes: Yes = False, db: Database = None) -> None:
     study = find_study(name, db)
     payments.refresh_debts(study)
     before = payments.list_debts(study)
-    if not yes:
-        n_open = sum(debt.is_open for debt in before)
-        typer.confirm(f"Approve the {n_open} who are owed?", abort=True)
-    still_owed = payments.approve(study)
     n_approved_before = sum(debt.approved for debt in before)
+    if not yes:
+        typer.confirm(f"Approve the {len(before) - n_approved_before} who are owed?", abort=True)
+    still_owed = payments.approve(study)
     n_approved_now = sum(debt.approved for debt in payments.list_debts(study))
     say(f"Approved: {n_approved_now - n_approved_before}.")
     if still_owed:

@@ -154,6 +154,8 @@ def _explain_closure(before: Look, now: Look) -> Halt:
 
 def _has_been_full(before: Look, now: Look) -> bool:
     """Return whether every place was used at once, now or at some time since the last look."""
+    if now.n_finished >= now.n_places:
+        return True  # Others may still be under way, if somebody finished after timing out.
     if now.n_under_way:
         return False
     if before.halt is Halt.FILLED and now.n_places == before.n_places:

@@ -1,13 +1,16 @@
 """What to tell a researcher about the workers' link, so that they hand out one that works."""
 
+import re
 from typing import NamedTuple
 
-from crowdclean.core.errors import StudyError
+from crowdclean.core.errors import SettingsError, StudyError
 from crowdclean.recruitment.links import make_join_link
 from crowdclean.recruitment.listing import read_listing, update_listing
 from crowdclean.storage import StoredStudy
 
 _DEFAULT_SERVER_URL = "http://127.0.0.1:8000"
+_SERVER_URL = re.compile(r"https?://[^/?#\s]+/?")
+_LOOPBACK_LINK = re.compile(r"https?://(localhost|127(\.\d+){3}|\[::1\])[:/]")
 _PLATFORM_NAMES = {"prolific": "Prolific", "sona": "SONA", "connect": "Connect"}
 
 
@@ -34,6 +37,24 @@ def make_invitation(study: StoredStudy, server_url: str) -> Invitation:
         advice = f"Each person has a link of their own. `crowdclean links {study.name}` lists them."
         return Invitation(None, advice)
     return Invitation(make_join_link(study, server_url), _advise(study))
+
+
+def require_server_url(url: str, *, source: str) -> None:
+    """Refuse an address from which no working link can be made. `source` says where it was given.
+
+    Raises:
+        SettingsError: It lacks a scheme, or has a path, which the server's own links would drop.
+    """
+    if not _SERVER_URL.fullmatch(url):
+        raise SettingsError(
+            f"{source} is {url}, which is not a server's address. "
+            "Write it like https://study.example.org, with no path."
+        )
+
+
+def opens_only_here(study: StoredStudy, server_url: str) -> bool:
+    """Return whether the study's links are of no use on any other machine."""
+    return bool(_LOOPBACK_LINK.match(make_join_link(study, server_url)))
 
 
 def remember_server_url(study: StoredStudy, server_url: str) -> None:

@@ -101,8 +101,9 @@ def find_exit(study: StoredStudy, worker: WorkerRecord) -> Exit:
     template = recruitment.return_urls.get(worker.outcome)
     if template is None and recruitment.platform == "prolific":
         template = _PROLIFIC_RETURN_URL
-    if template is None and recruitment.platform == "sona" and worker.outcome is Outcome.FULL:
-        template = recruitment.return_urls[Outcome.DONE]  # They came, so they are owed credit.
+    found_no_slot = worker.outcome is Outcome.FULL
+    if template is None and found_no_slot and recruitment.platform in ("sona", "connect"):
+        template = recruitment.return_urls.get(Outcome.DONE)  # They came, so they are owed.
     if template is None:
         return Exit(code, url=None)
     url = fill(template, id=quote(worker.participant or "", safe=""), code=quote(code, safe=""))

@@ -14,6 +14,7 @@ import html
 import math
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import parse_qsl
 
 from crowdclean.core.errors import PlatformError, StudyError
 from crowdclean.core.states import Outcome
@@ -134,10 +135,11 @@ def publish(study: StoredStudy, prolific: Prolific) -> bool:
 
 
 def leads_to_study(listed: Any, study: StoredStudy) -> bool:
-    """Return whether the link in Prolific's record of a listing leads to the study's address."""
-    listed_address, _, _ = listed["external_study_url"].partition("?")
-    own_address, _, _ = make_join_link(study, "").partition("?")
-    return bool(listed_address == own_address)
+    """Return whether a listing's link has the study's address, and the parameters that it needs."""
+    listed_address, _, listed_query = listed["external_study_url"].partition("?")
+    own_address, _, own_query = make_join_link(study, "").partition("?")
+    missing = set(parse_qsl(own_query)) - set(parse_qsl(listed_query))
+    return listed_address == own_address and not missing
 
 
 def _check_draft(study: StoredStudy, prolific: Prolific, draft: Any) -> None:

@@ -48,11 +48,6 @@ class Debt(NamedTuple):
     platform_status: str | None
     approved: bool
 
-    @property
-    def is_open(self) -> bool:
-        """Whether the researcher has yet to act. Prolific may be processing their review."""
-        return not self.approved and self.platform_status != PROCESSING
-
 
 def find_owed(workers: Sequence[WorkerRecord], tasks: Sequence[TaskRecord]) -> list[WorkerRecord]:
     """Return everyone who sent work, whatever became of it, or who came and found no slot."""
@@ -118,7 +113,7 @@ def approve(study: StoredStudy) -> list[Debt]:
             _approve_on_prolific(study, prolific)
     else:
         _record_approvals(study, _list_unapproved(study))
-    return [debt for debt in list_debts(study) if debt.is_open]
+    return [debt for debt in list_debts(study) if not debt.approved]
 
 
 def _describe_debt(study: StoredStudy, worker: WorkerRecord, sent: set[TaskState]) -> Debt:
@@ -139,7 +134,7 @@ def _describe_debt(study: StoredStudy, worker: WorkerRecord, sent: set[TaskState
         why=why,
         usable=TaskState.ACCEPTED in sent,
         platform_status=worker.platform_status,
-        approved=worker.approved_at is not None,
+        approved=worker.approved_at is not None or worker.platform_status == PROCESSING,
     )
 
 

@@ -43,11 +43,15 @@ _PAUSED_THERE = (
 )
 _STOPPED_THERE = (
     "The study has stopped on Prolific, and crowdclean does not undo a stop that may be yours. "
-    "To go on recruiting, add a place there, if Prolific still allows it."
+    "To go on recruiting, start it or add a place there, if Prolific still allows that."
 )
 _BUDGET_USED_UP = (
     "The budget is used up, or would be by the places that are open, and slots are still free. "
     "Raise budget in the study file and serve it again."
+)
+_NO_BUDGET = (
+    "The study has no budget, so crowdclean no longer opens, pauses or stops its places on "
+    "Prolific. Do that there, or set a budget again."
 )
 _OTHER_ADDRESS = (
     "Prolific sends people to another address than public_url, and cannot change that once a "
@@ -64,14 +68,20 @@ def sync_places(study: StoredStudy) -> None:
     record = read_listing(study)
     if "id" not in record:
         return
-    try:
-        with Prolific() as prolific:
-            notice = _Pass(study, prolific, record["id"]).run()
-    except PlatformError as error:
-        notice = f"Recruiting is held up; workers who are under way can still finish. {error}"
+    notice = _try_pass(study, record["id"])
     if notice != record.get("notice"):
         logger.warning("%s: %s", study.name, notice or "Recruiting needs nothing from you now.")
         update_listing(study, notice=notice)
+
+
+def _try_pass(study: StoredStudy, listing_id: str) -> str | None:
+    if not study.settings.recruitment.budget:
+        return _NO_BUDGET
+    try:
+        with Prolific() as prolific:
+            return _Pass(study, prolific, listing_id).run()
+    except PlatformError as error:
+        return f"Recruiting is held up; workers who are under way can still finish. {error}"
 
 
 class _Pass:
@@ -165,8 +175,10 @@ class _Pass:
         try:
             if grows:
                 status = self._prolific.set_places(self._id, n_places)["status"]
-            # New places reopen a listing that was full, but they do not lift a pause.
+            # New places do not lift a pause, and may not reopen a listing that awaits review.
             if look.status != ACTIVE and status in (PAUSED, AWAITING_REVIEW):
+                # If the start fails, the new places must not make this halt look like a stop.
+                store_look(self._study, replace(look, n_places=n_places))
                 self._prolific.move_study(self._id, "START")
         except UnknownResultError:
             self._look_again()

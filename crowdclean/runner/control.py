@@ -46,4 +46,8 @@ def describe_closing(study: StoredStudy) -> list[str]:
     if not progress.is_finished:
         sentences.append("The study is unfinished, and no new task will be given out.")
     sentences.append("Whoever arrives will be turned away, until you resume the study.")
+    if study.settings.recruitment.budget:
+        sentences.append(
+            "The study will be stopped on Prolific, which may be final. For a break, pause it."
+        )
     return sentences

@@ -45,8 +45,8 @@ class Recruitment(Section):
     """The code shown for `done`, `declined`, `quiz_failed` and `full`. Missing ones are
     generated."""
     return_urls: dict[Outcome, Address] = {}
-    """Where each outcome's button leads. `{id}` and `{code}` are filled in. With SONA, `full`
-    leads where `done` does unless it is set."""
+    """Where each outcome's button leads. `{id}` and `{code}` are filled in. With SONA and
+    Connect, `full` leads where `done` does unless it is set."""
     minutes: Positive = 6
     """How long taking part is expected to last."""
     reward: Positive | None = None

@@ -1,8 +1,11 @@
+import pytest
+
+from benchmarks.servers import find_free_port
 from crowdclean import simulate
 from crowdclean.storage import Store
 from tests.support.prolific import on_prolific
 from tests.support.recruiting import launch, take_part
-from tests.support.studies import arrive, describe_study, send, start
+from tests.support.studies import arrive, describe_study, send, start, write_study
 
 
 def test_a_plain_link_comes_without_codes(run):
@@ -57,7 +60,29 @@ def test_owed_asks_prolific_and_says_when_it_cannot(run, platform, caplog):
     assert run("owed", "tiny").endswith(",APPROVED,True\n")
 
 
-def test_no_link_is_printed_for_a_simulation_or_an_address_without_a_scheme(run):
+def test_no_link_is_printed_for_a_simulation(run):
     simulate(describe_study({"branches": [1]}), db="crowdclean.db", jobs=1)
     assert "takes no people" in run("links", "tiny")
-    assert "must begin with http" in run("links", "tiny", "--url", "example.org")
+
+
+@pytest.mark.parametrize(
+    "url", ["example.org", "https://", "https://example.org/join/tiny", "https://example.org?a=1"]
+)
+def test_no_link_is_made_from_what_is_not_a_servers_address(run, url):
+    with Store("crowdclean.db") as store:
+        start(store)
+    assert "with no path" in run("links", "tiny", "--url", url)
+
+
+def test_a_public_url_with_a_path_is_not_served(run):
+    study = write_study(recruitment={"public_url": "https://example.org/lab"})
+    assert "with no path" in run("serve", study, "--no-train", "--port", find_free_port())
+
+
+def test_links_says_when_they_open_on_this_machine_alone(run, caplog):
+    with Store("crowdclean.db") as store:
+        start(store)
+    assert run("links", "tiny", "--url", "https://example.org/").startswith("https://example.org/j")
+    assert caplog.text == ""
+    run("links", "tiny")
+    assert "Only this machine" in caplog.text

@@ -190,3 +190,27 @@ def test_a_pause_by_the_first_release_is_lifted(sqlite_store, platform):
     with study.write() as transaction:
         transaction.update_study(listing=record)
     assert_recruiting(study, platform)
+
+
+@pytest.mark.parametrize("status", [400, 429, 500])
+def test_a_full_study_goes_on_though_the_start_after_new_places_failed(
+    sqlite_store, any_platform, status
+):
+    study = launch(sqlite_store)
+    take_part(study, any_platform)
+    take_part(study, any_platform)
+    train_all(study)
+    any_platform.fault = lambda request: (
+        ("before", status) if "transition" in request.path else None
+    )
+    sync_places(study)
+    any_platform.fault = lambda request: None
+    assert_recruiting(study, any_platform)
+
+
+def test_a_study_that_a_late_finisher_fills_goes_on(sqlite_store, any_platform):
+    study = launch(sqlite_store, {"branches": [1, 2]})
+    late = take_part(study, any_platform, "TIMED-OUT")
+    any_platform.admit()
+    any_platform.end_submission(late)
+    assert_recruiting(study, any_platform)

@@ -89,6 +89,10 @@ def test_a_budget_below_one_place_publishes_nothing(sqlite_store, platform):
     [
         ({"reward": 900}, "900 cents, not 150"),
         ({"external_study_url": "https://example.org"}, "Set it to https://study.example.org/join"),
+        (
+            {"external_study_url": "https://study.example.org/join/tiny?PROLIFIC_PID=x"},
+            "Set it to .*SESSION_ID",
+        ),
         ({"submissions_config": {"max_submissions_per_participant": -1}}, "more than once"),
     ],
 )

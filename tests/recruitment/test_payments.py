@@ -75,6 +75,7 @@ def test_someone_who_was_reviewed_on_prolifics_pages_is_not_owed(sqlite_store, p
     study = launch(sqlite_store)
     take_part(study, platform, status)
     assert payments.approve(study) == []
+    assert [debt.approved for debt in payments.list_debts(study)] == [True]
     assert platform.paid == []
 
 

@@ -192,3 +192,17 @@ def test_the_papers_tree_runs_to_the_end_through_bursts_returns_and_faults(
     assert platform.count("APPROVED") == 310
     actions = {body["action"] for _, path, body in platform.calls if "submissions" in path and body}
     assert actions == {"APPROVE"}
+
+
+def test_a_listing_is_left_alone_once_the_budget_is_removed(sqlite_store, platform):
+    launch(sqlite_store, {"branches": [10]}, budget=7)
+    by_link = on_prolific()
+    del by_link["budget"]
+    changed = load_study(describe_study({"branches": [10]}, recruitment=by_link))
+    platform.calls.clear()
+    assert "no longer opens, pauses" in sync_and_read_notice(start_study(sqlite_store, changed))
+    assert platform.calls == []
+
+
+def test_closing_says_first_that_it_stops_the_listing(sqlite_store, platform):
+    assert "may be final" in runner.describe_closing(launch(sqlite_store))[-1]

@@ -38,6 +38,7 @@ class Reading:
         stop_awaits_review: A stopped study reads "AWAITING REVIEW" while work is unreviewed.
         stop_is_final: Neither a start nor new places reopen a stopped study.
         pauses_by_itself: A full study is paused when a submission is returned or rejected.
+        growth_ends_review: New places reopen a study that awaits review, with no need to start it.
         parent_lists_children: A study's list of submissions includes those to its children.
         after_approval: The status of a submission from its approval until `settle`.
         unknown_submission: The HTTP status for a submission that does not exist.
@@ -46,6 +47,7 @@ class Reading:
     stop_awaits_review: bool = False
     stop_is_final: bool = False
     pauses_by_itself: bool = False
+    growth_ends_review: bool = True
     parent_lists_children: bool = True
     after_approval: str = "APPROVED"
     unknown_submission: int = 400
@@ -64,6 +66,7 @@ READINGS = {
     "mixed": Reading(
         stop_awaits_review=True,
         pauses_by_itself=True,
+        growth_ends_review=False,
         parent_lists_children=False,
         after_approval="AWAITING REVIEW",
     ),
@@ -149,11 +152,12 @@ class StandIn:
         self._follow_submissions()
 
     def set_places(self, n_places):
-        """Raise the number of places, which reopens a closed study but not a paused one."""
+        """Raise the number of places, which reopens a completed study but not a paused one."""
         n_added = n_places - self.study["total_available_places"]
         if n_added < 0:
             abort(400)
-        if n_added > 0 and self.study["status"] in _CLOSED:
+        reopened = _CLOSED if self.reading.growth_ends_review else ("COMPLETED",)
+        if n_added > 0 and self.study["status"] in reopened:
             self._undo_stop()
             self.study["status"] = "ACTIVE"
         self.study["total_available_places"] = n_places
