@@ -24,6 +24,8 @@ blueprint = Blueprint("controls", __name__, url_prefix="/<name>")
 def ask_to_close(name: str) -> ResponseReturnValue:
     """Say what closing the study would do."""
     study = get_store().get_study(name)
+    if runner.measure_progress(study).state is StudyState.CLOSED:
+        return _report(name, None, "The study is closed already.")
     sentences = runner.describe_closing(study)
     return _ask(study, None, f"Close {name}?", yes="Yes, close it", sentences=sentences)
 
@@ -50,7 +52,7 @@ def free(name: str, worker: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/workers/<worker>/exclude")
-def ask_to_exclude(name: str, worker: str, objection: str | None = None) -> ResponseReturnValue:
+def ask_to_exclude(name: str, worker: str, *, has_moved_on: bool = False) -> ResponseReturnValue:
     """Show what excluding a worker would cost, with new workers and without."""
     study = get_store().get_study(name)
     cost = runner.preview_exclusion(study, worker, regrow=False)
@@ -63,7 +65,7 @@ def ask_to_exclude(name: str, worker: str, objection: str | None = None) -> Resp
         f"Exclude {cost.worker}?",
         "question_exclude.html",
         yes=f"Yes, exclude {cost.worker}",
-        objection=objection,
+        has_moved_on=has_moved_on,
         cost=cost,
         regrowing_cost=None if regrowing_cost == cost else regrowing_cost,
         reason=request.form.get("reason", ""),
@@ -79,13 +81,13 @@ def exclude(name: str, worker: str) -> ResponseReturnValue:
     reason = request.form.get("reason", "")
     try:
         cost = runner.exclude_worker(study, worker, reason=reason, regrow=regrow, agreed=agreed)
-    except StudyError as error:
-        return ask_to_exclude(name, worker, objection=str(error))
+    except StudyError:
+        return ask_to_exclude(name, worker, has_moved_on=True)
     return _report_cost(name, cost, "is excluded")
 
 
 @blueprint.get("/workers/<worker>/restore")
-def ask_to_restore(name: str, worker: str, objection: str | None = None) -> ResponseReturnValue:
+def ask_to_restore(name: str, worker: str, *, has_moved_on: bool = False) -> ResponseReturnValue:
     """Show what undoing a worker's exclusion would do."""
     study = get_store().get_study(name)
     cost = runner.preview_restoration(study, worker)
@@ -96,7 +98,7 @@ def ask_to_restore(name: str, worker: str, objection: str | None = None) -> Resp
         worker,
         f"Undo the exclusion of {cost.worker}?",
         yes="Yes, undo it",
-        objection=objection,
+        has_moved_on=has_moved_on,
         sentences=cost.describe(),
         digest=cost.digest,
     )
@@ -108,9 +110,9 @@ def restore(name: str, worker: str) -> ResponseReturnValue:
     study = get_store().get_study(name)
     try:
         cost = runner.restore_worker(study, worker, agreed=request.form.get("agreed"))
-    except StudyError as error:
-        return ask_to_restore(name, worker, objection=str(error))
-    return _report_cost(name, cost, "is not excluded")
+    except StudyError:
+        return ask_to_restore(name, worker, has_moved_on=True)
+    return _report_cost(name, cost, "is no longer excluded")
 
 
 @blueprint.get("/workers/<worker>/readmit")
@@ -123,8 +125,11 @@ def ask_to_readmit(name: str, worker: str) -> ResponseReturnValue:
         sentences.append(
             f"For {READMISSION_DAYS} days, their usual link lets them go on in one other browser."
         )
+    state = runner.measure_progress(study).state
     if record.exclusion:
         sentences.append("They are excluded, so they get no task.")
+    elif state is not StudyState.RUNNING:
+        sentences.append(f"The study is {state}, so they get no new task until you resume it.")
     else:
         sentences.append("If their turn has ended and work is left for them, they get another.")
     sentences.append("The work that they have sent stays as it is.")
@@ -146,10 +151,12 @@ def _ask(
     worker: str | None,
     question: str,
     template: str = "question.html",
+    *,
+    has_moved_on: bool = False,
+    digest: str | None = None,
     **values: object,
 ) -> ResponseReturnValue:
     """Show a question about a worker or, without one, about the study."""
-    values = {"objection": None, "digest": None, **values}
     page = render(
         template,
         study=study,
@@ -157,9 +164,11 @@ def _ask(
         tab="workers" if worker else "curves",
         back=_locate(study.name, worker),
         question=question,
+        has_moved_on=has_moved_on,
+        digest=digest,
         **values,
     )
-    return page, HTTPStatus.CONFLICT if values["objection"] else HTTPStatus.OK
+    return page, HTTPStatus.CONFLICT if has_moved_on else HTTPStatus.OK
 
 
 def _report_cost(name: str, cost: runner.Cost, state: str) -> ResponseReturnValue:

@@ -36,7 +36,7 @@ _STYLE = {
         "symbolLimit": 0,
         "rowPadding": 5,
     },
-    "title": {"fontSize": 13, "anchor": "start", "subtitleColor": "#555"},
+    "title": {"fontSize": 13, "anchor": "start", "subtitleColor": "#555", "subtitlePadding": 7},
 }
 # On a page, a panel with its axes fits a phone without being scaled down.
 _PAGE_STYLE = _STYLE | {

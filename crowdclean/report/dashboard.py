@@ -24,6 +24,7 @@ from crowdclean.report.shares import describe_shares
 from crowdclean.report.shown_tasks import list_voters, show_tasks
 from crowdclean.runner import measure_progress
 from crowdclean.storage import ModelRecord, Store
+from crowdclean.tasks import get_task_kind
 
 # The values of each parameter in a URL's query.
 Query: TypeAlias = Mapping[str, Sequence[str]]
@@ -76,17 +77,23 @@ def _describe_curves(snapshot: Snapshot, query: Query) -> _Values:
     if snapshot.task_kind.retrains:
         prepare_to_draw()
     choices = _read_choices(snapshot, query)
-    names = snapshot.study.store.list_names()
     return {
         "overview": sections.describe_overview(snapshot),
         "curves": sections.describe_curves(snapshot, choices.metric, choices.x, choices.beside),
         "shares": describe_shares(snapshot),
         "x_axes": X_AXES,
         "chosen_x": choices.x,
-        "other_studies": [name for name in names if name != snapshot.study.name],
+        "other_studies": _list_other_curves(snapshot),
         "chosen_studies": query.get("beside", ()),
         "query_string": urlencode(query, doseq=True),
     }
+
+
+def _list_other_curves(snapshot: Snapshot) -> list[str]:
+    """Return the names of the database's other studies that have curves to lay beside these."""
+    store = snapshot.study.store
+    others = [store.get_study(name) for name in store.list_names() if name != snapshot.study.name]
+    return [study.name for study in others if get_task_kind(study.settings).retrains]
 
 
 def _read_choices(snapshot: Snapshot, query: Query) -> _ChartChoices:
@@ -102,7 +109,7 @@ def _describe_models(snapshot: Snapshot, query: Query) -> _Values:
 
 
 def _describe_model(snapshot: Snapshot, query: Query) -> _Values:
-    model = _find_any_model(snapshot, query["model"][0])
+    model = _find_any_model(snapshot, query["model"][0].strip())
     section = None
     if model.id in snapshot.scores:
         (section,) = describe_models(snapshot, [model])

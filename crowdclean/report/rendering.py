@@ -1,10 +1,11 @@
 """Filling in the report's templates, and the filters that they use."""
 
+import re
 from functools import cache
 
 import jinja2
 import pandas as pd
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.names import name_split, write_p
@@ -14,6 +15,7 @@ from crowdclean.report.chart import PanelChart
 from crowdclean.report.drawing import ChartError
 
 _MISSING = "–"
+_QUOTED = re.compile("“(.*?)”")
 
 
 def render_template(file_name: str, snapshot: Snapshot, **values: object) -> str:
@@ -31,6 +33,7 @@ def _load_environment() -> jinja2.Environment:
         "split": name_split,
         "metric": name_metric,
         "p": write_p,
+        "isolate_names": _isolate_names,
         "svg": _embed_chart,
     }
     return environment
@@ -47,6 +50,11 @@ def _write_points(difference: float) -> str:
     if pd.isna(difference):
         return _MISSING
     return f"{100 * difference:+z.1f}".replace("-", "−")
+
+
+def _isolate_names(sentence: str) -> Markup:
+    """Set quoted names apart, or one in Arabic or Hebrew would pull the next figure before it."""
+    return Markup(_QUOTED.sub(r"“<bdi>\1</bdi>”", str(escape(sentence))))
 
 
 def _embed_chart(chart: PanelChart) -> Markup:

@@ -111,14 +111,16 @@ class WorkersSection:
 
     Attributes:
         funnel: How many workers got as far as each step, from joining on.
-        median_minutes: The median time on tasks of those who sent one, or NaN if nobody has.
+        median_minutes: The median time on tasks of those who sent one, or None if nobody has.
         rows: The rows of the `workers` table.
+        arms: The arms in which each worker has had a task, by pseudonym.
         can_endorse: Whether the workers of any arm have three answers.
     """
 
     funnel: dict[str, int]
-    median_minutes: float
+    median_minutes: float | None
     rows: list[Row]
+    arms: dict[str, list[str]]
     can_endorse: bool
 
 
@@ -199,10 +201,18 @@ def describe_workers(snapshot: Snapshot) -> WorkersSection:
     with_work = workers[workers["n_tasks"] > 0]
     return WorkersSection(
         funnel=count_funnel(snapshot),
-        median_minutes=with_work["minutes"].median(),
+        median_minutes=None if with_work.empty else with_work["minutes"].median(),
         rows=list_rows(workers),
+        arms=_list_arms_by_worker(snapshot),
         can_endorse=any(arm.can_endorse for arm in snapshot.settings.arm),
     )
+
+
+def _list_arms_by_worker(snapshot: Snapshot) -> dict[str, list[str]]:
+    arms: dict[str, set[str]] = {worker.name: set() for worker in snapshot.workers.values()}
+    for task in snapshot.tasks:
+        arms[snapshot.workers[task.worker_id].name].add(snapshot.models[task.model_id].arm)
+    return {worker: sorted(names) for worker, names in arms.items()}
 
 
 def list_rows(table: pd.DataFrame) -> list[Row]:

@@ -8,9 +8,10 @@ from tests.support.browsing import PHONE, WIDE_FONT, list_broken_words, set_font
 from tests.support.simulations import GOLD, simulate
 
 NAMES = [
-    *(f"arm {number} " + "of a long name " * 5 for number in range(9)),
+    *(f"arm {number} " + "of a long name " * 5 for number in range(8)),
     "火箭飞向月球" * 13,
     "ذراع التجربة الطويلة جدا مع كلمات كثيرة",
+    "without_any_spaces_" * 4,
     'Группа с "очень" длинным названием <b>',
 ]
 NAMES = [name[:80].strip() for name in NAMES]
@@ -66,6 +67,8 @@ def test_on_a_phone_the_charts_are_readable_and_no_word_is_broken(report, page):
     assert list_broken_words(page) == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert page.locator("figure").first.evaluate(_LIST_MISPLACED, "text, bdi") == []
+    accuracy = page.locator("td.n:has-text('%')").first.bounding_box()
+    assert accuracy["x"] + accuracy["width"] <= PHONE["width"]
 
 
 def test_the_printed_report_has_its_comparisons_and_models(results, report, page):
@@ -91,6 +94,8 @@ def test_many_long_names_are_whole_and_apart_in_the_report(many_arms, page):
         assert figure.evaluate(_LIST_MISPLACED, "text, bdi") == []
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert figure.locator("bdi").all_text_contents()[:12] == NAMES
+    assert set(NAMES) <= set(page.locator(".details bdi").all_text_contents())
+    assert page.locator(".scroll").first.evaluate("box => box.scrollWidth <= box.clientWidth")
     assert len({entry.colour for entry in many_arms.chart().key[:12]}) == 12
 
 

@@ -71,6 +71,7 @@ def test_a_cost_that_has_grown_is_shown_again_with_the_reason_kept(study, boss):
     page = confirm(boss, "workers/w0001/exclude", reason="rushed", regrow="on")
 
     assert boss.page.status == 409
+    assert "Nothing was changed" in page
     assert "3 before, 0 after" in page
     assert 'value="rushed"' in boss.page.html
     assert count_used(study) == 3
@@ -89,6 +90,8 @@ def test_closing_asks_first_and_pausing_does_not(study, boss):
     assert "Close tiny?" in read(boss, "tiny/state/closed")
     assert runner.measure_progress(study).state == "paused"
     assert "Closed:" in confirm(boss, "state/closed")
+    assert "closed already" in read(boss, "tiny/state/closed")
+    assert "no new task until you resume" in read(boss, "tiny/workers/w0001/readmit")
 
 
 def test_a_slot_is_freed_from_its_workers_page(study, boss):
@@ -103,12 +106,12 @@ def test_someone_who_declined_is_readmitted(sqlite_store, boss):
     worker = Visitor(create_app(sqlite_store))
     worker.get("/join/tiny")
     worker.post(decline="on")
-    assert "Where declined" in read(boss, "tiny/workers/w0001")
+    assert "Stage declined" in read(boss, "tiny/workers/w0001")
 
     assert "Readmit w0001?" in read(boss, "tiny/workers/w0001/readmit")
     page = confirm(boss, "workers/w0001/readmit")
 
-    assert "Where consent" in page
+    assert "Stage consent" in page
     assert "readmitted w0001" in page
     link = page.split("Send them this link: ")[1].split()[0]
     assert Visitor(create_app(sqlite_store)).start(link).words

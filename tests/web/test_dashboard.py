@@ -91,7 +91,8 @@ def test_a_worker_has_a_page_with_their_arm_task_and_votes(marked):
     text = read(marked, "tiny/workers/w0001")
     assert "Arm “three”, round 1, for the model three/1." in text
     assert "Vetoed (2): alpha, moon Endorsed (1): puck Left unmarked" in text
-    assert 'href="/researcher/tiny/workers/w0001"' in marked.get("/researcher/tiny/workers").html
+    assert re.search(r"w0001 \w+ three 1 ", read(marked, "tiny/workers"))
+    assert 'href="/researcher/tiny/workers/w0001"' in marked.page.html
 
 
 def test_a_worker_is_found_by_their_id_which_their_page_does_not_show(sqlite_store):
@@ -121,6 +122,8 @@ def test_a_column_is_looked_up_whatever_its_case(sqlite_store):
     boss = researcher(sqlite_store)
     assert "w0001 vetoed crowd/" in read(boss, "tiny/words?word=size")
     assert "The column “Ticket No”" in read(boss, "tiny/words?word=ticket no")
+    train_all(study)
+    assert "word" not in read(boss, "tiny/words").lower()
 
 
 def test_in_a_trust_study_a_word_leads_to_those_who_saw_it(sqlite_store):
@@ -136,6 +139,33 @@ def test_in_a_trust_study_a_word_leads_to_those_who_saw_it(sqlite_store):
     (model,) = open_results("tiny", db=sqlite_store.url).tasks["model"]
     assert f"w0001 (in use) chose “{chosen}”" in read(boss, f"tiny/models?model={model}")
     assert "no word “uncleaned”" in read(boss, "tiny/words?word=uncleaned")
+    assert "Reliability" not in read(boss, "tiny/workers") + read(boss, "tiny/workers/w0001")
+    assert "consensus" not in read(boss, "tiny/models")
+
+
+def test_only_studies_with_curves_are_offered_beside_the_chart(sqlite_store):
+    start(sqlite_store)
+    start(sqlite_store, name="twin")
+    start(sqlite_store, TRUST, name="choices", gold=GOLD)
+    page = researcher(sqlite_store).get("/researcher/tiny/")
+    assert re.findall(r'name="beside" value="(.*?)"', page.html) == ["twin"]
+
+
+def test_a_missing_figure_leaves_no_broken_sentence(sqlite_store):
+    study = start(sqlite_store, {"branches": [1]})
+    boss = researcher(sqlite_store)
+    assert "Median" not in read(boss, "tiny/workers")
+    send(study, arrive(study))
+    train_all(study)
+    assert " – no test one path" in read(boss, "tiny/")
+    assert "– to –" not in boss.page.text
+
+
+def test_the_status_counts_those_who_wait(sqlite_store):
+    study = start(sqlite_store, {"branches": [1, 1]})
+    arrive(study)
+    arrive(study)
+    assert "2 joined, 1 waiting for a slot" in read(researcher(sqlite_store), "tiny/history")
 
 
 def test_the_workers_link_is_shown_and_works(sqlite_store):
