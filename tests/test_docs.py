@@ -23,6 +23,7 @@ from typer.testing import CliRunner
 
 from crowdclean.cli import app
 from crowdclean.settings import Settings
+from crowdclean.settings.changes import MAY_CHANGE
 
 pytestmark = pytest.mark.usefixtures("plain_install")
 
@@ -108,6 +109,13 @@ def test_links_lead_to_files_and_headings_that_exist(page):
 
 
 @pytest.mark.usefixtures("builders_on_path")
+def test_the_manual_names_every_key_that_may_change():
+    page = (DOCS / "running.md").read_text(encoding="utf-8")
+    for key in MAY_CHANGE:
+        name = key.split(".")[-1]
+        assert key.startswith("wording.") or f"`{name}`" in page or f"`[{name}]`" in page
+
+
 def test_reference_pages_are_those_of_the_code(monkeypatch):
     monkeypatch.setattr(sys, "argv", ["build_reference.py", "--check"])
     try:
