@@ -32,11 +32,12 @@ class Example(NamedTuple):
 
 
 POSTS = make_posts(40, 1)
+AGES = np.random.default_rng(0).uniform(1, 80, 40).round(1)
 EXAMPLES = {
     "text": Example(POSTS.assign(text=POSTS["text"] + f" {MARKUP}"), {}, "omega"),
     "table": Example(
         pd.DataFrame(
-            {"deck": ["A", "B"] * 20, "age": range(40), "note": MARKUP, "label": ["no", "yes"] * 20}
+            {"deck": ["A", "B"] * 20, "age": AGES, "note": MARKUP, "label": ["no", "yes"] * 20}
         ),
         {"table": True},
         "deck",
