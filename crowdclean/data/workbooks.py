@@ -2,8 +2,9 @@
 
 import io
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError
 
@@ -63,7 +64,8 @@ def _read_sheet(book: CalamineWorkbook, name: str) -> _Grid:
     if sheet.start is None:
         return []
     grid = []
-    for location, row in number_items("row", sheet.iter_rows(preserve_errors=True)):
+    rows: Iterable[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    for location, row in number_items("row", rows):
         if row.count("") < len(row):
             grid.append((location, list(map(_write_workbook_cell, row))))
     return grid
