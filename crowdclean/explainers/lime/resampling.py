@@ -62,22 +62,40 @@ def explain(perturber: ResamplingPerturber, options: Options) -> list[Explanatio
     is_rare = perturber.find_rare() & ~is_out_of_reach
     is_outlying = perturber.find_outlying() & ~is_out_of_reach
     eludes_bins = find_elusive_classes(shared.probabilities, shared.bins)[perturber.labels]
-    kernel = _tabulate_kernel(len(perturber.names), options.lime)
-
-    drafts = []
-    for row, own_bins in enumerate(perturber.find_own_bins().T):
-        copies = _draw_near(perturber, row, options) if is_out_of_reach[row] else shared
-        columns = np.flatnonzero(~is_rare[:, row])
-        is_kept = (copies.bins == own_bins[:, None])[columns]
-        answers = copies.probabilities[:, perturber.labels[row]]
-        chosen, fit = _fit(is_kept, answers, kernel, options)
-        drafts.append(Draft(row, columns[chosen], fit))
-
+    drafts = _make_drafts(perturber, shared, is_rare, is_out_of_reach, options)
     effects = measure_unusual_cells(perturber, is_rare | is_outlying | eludes_bins)
     explanations = []
     for draft in keep_moving_features(perturber, drafts):
         explanations.append(_explain_row(perturber, draft, effects[draft.row], options))
     return explanations
+
+
+def _make_drafts(
+    perturber: ResamplingPerturber,
+    shared: _Copies,
+    is_rare: Array,
+    is_out_of_reach: Array,
+    options: Options,
+) -> list[Draft]:
+    """Return each row's fit on its cells that are not rare. Rows in the same bins share one."""
+    kernel = _tabulate_kernel(len(perturber.names), options.lime)
+    drafts = []
+    shared_drafts: dict[tuple[int, bytes, bytes], Draft] = {}
+    for row, own_bins in enumerate(perturber.find_own_bins().T):
+        label = perturber.labels[row]
+        columns = np.flatnonzero(~is_rare[:, row])
+        kind = (label, columns.tobytes(), own_bins[columns].tobytes())
+        if kind in shared_drafts and not is_out_of_reach[row]:
+            drafts.append(shared_drafts[kind]._replace(row=row))
+            continue
+
+        copies = _draw_near(perturber, row, options) if is_out_of_reach[row] else shared
+        is_kept = (copies.bins == own_bins[:, None])[columns]
+        chosen, fit = _fit(is_kept, copies.probabilities[:, label], kernel, options)
+        drafts.append(Draft(row, columns[chosen], fit))
+        if copies is shared:
+            shared_drafts[kind] = drafts[-1]
+    return drafts
 
 
 def _draw_near(perturber: ResamplingPerturber, row: int, options: Options) -> _Copies:
