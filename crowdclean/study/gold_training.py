@@ -72,7 +72,7 @@ class HeldOutFinder:
 
 def _join(whole: Table, pieces: Sequence[_SourceFile]) -> _SourceFile:
     """Return the pieces of a file as one, in the file's order."""
-    by_number = {}
+    by_number: dict[int, Original] = {}
     for piece in pieces:
         by_number.update(zip(piece.table.numbers, piece.originals, strict=True))
     return _SourceFile(whole, [by_number[number] for number in sorted(by_number)])
