@@ -61,7 +61,8 @@ def stop_ngrams_at_gaps(estimator: Any) -> bool:
             vectorisers.add(part)
     # Each keeps its place and its parameters, which a search around it may still set.
     for vectoriser in vectorisers:
-        vectoriser.__class__ = _derive_class(type(vectoriser))
+        base: type = type(vectoriser)
+        vectoriser.__class__ = _derive_class(base)
     return bool(vectorisers)
 
 

@@ -55,7 +55,9 @@ class Process:
         try:
             return self._wait_for(self._submit(function, shared.key, None, argument), limit)
         except _NotHeldError:
-            return self._wait_for(self._submit(function, *shared, argument), limit)
+            return self._wait_for(
+                self._submit(function, shared.key, shared.pickled, argument), limit
+            )
 
     def close(self) -> None:
         """Kill the process for good."""
@@ -76,10 +78,13 @@ class Process:
             self._pool.shutdown(kill_workers=True)
             self._start()
 
-    def _submit(self, *call: Any) -> Future[Any]:
+    def _submit(
+        self, function: Callable[[Any, Any], T], key: int, pickled: bytes | None, argument: Any
+    ) -> Future[T]:
+        call = (function, key, pickled, argument)
         try:
             self._ready.result()
-            future: Future[Any] = self._pool.submit(_call, *call)
+            future: Future[T] = self._pool.submit(_call, *call)
         except BrokenExecutor:
             self._restart()
             self._ready.result()
