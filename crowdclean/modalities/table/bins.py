@@ -162,7 +162,7 @@ def _sort_known(numbers: Array | None, n_train: int) -> Array:
 
 
 def _count_values(ascending_numbers: Array) -> int:
-    return 1 + np.count_nonzero(ascending_numbers[1:] != ascending_numbers[:-1])
+    return 1 + int(np.count_nonzero(ascending_numbers[1:] != ascending_numbers[:-1]))
 
 
 def _number_categories(name: str, cells: pd.Series) -> Array:

@@ -168,8 +168,9 @@ class TablePerturber(ResamplingPerturber):
     @cached_property
     def _cells(self) -> list[list[Any]]:
         """The explained rows as lists, with None for a missing cell."""
-        cells = self.pool.own.astype(object).to_numpy()
-        return list(np.where(self.pool.own.isna(), None, cells).tolist())
+        cells = self.pool.own.astype(object).to_numpy(copy=True)
+        cells[self.pool.own.isna().to_numpy()] = None
+        return list(cells.tolist())
 
     @cached_property
     def _bins(self) -> list[ColumnBins]:

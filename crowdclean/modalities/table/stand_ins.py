@@ -39,11 +39,11 @@ class StandIns:
         bins = self.bins
         if bins.numbers is None:
             first, second = np.resize(self._categories, 2)
-            return np.where(bins.codes[places] == bins.codes[first], second, first)
+            return np.asarray(np.where(bins.codes[places] == bins.codes[first], second, first))
         lowest, highest = bins.ascending[[0, -1]]
         middle = bins.numbers[self._median]
         is_high = (bins.numbers[places] > middle) | (bins.numbers[places] == bins.numbers[highest])
-        return np.where(is_high, lowest, highest)
+        return np.asarray(np.where(is_high, lowest, highest))
 
     def sample_evenly(self, n_cells: int) -> Array:
         """Return this many stand-ins, among which each value has about its share in training."""
