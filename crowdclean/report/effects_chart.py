@@ -29,7 +29,8 @@ def _draw_importances(importances: pd.DataFrame) -> Spec:
     mark = {"type": "bar", "color": "#777"}
     axis = {"format": ".1~%", "tickCount": 3}
     x = encode_number("importance", "Accuracy lost when shuffled", axis=axis)
-    y = {"field": "feature", "sort": None, "title": None}
+    # The blank title leaves room for a wider font than the one that the labels were measured in.
+    y = {"field": "feature", "sort": None, "title": " "}
     return make_layer(importances.head(_N_BARS), mark, x=x, y=y) | _PANEL_SIZE
 
 

@@ -4,12 +4,13 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from crowdclean import open_results, runner
+from crowdclean import load_study, open_results, runner
+from crowdclean.runner.start import start_simulation
 from crowdclean.storage import EventKind
 from crowdclean.web import create_app
 from tests.support.hand_built import build_marked_example
 from tests.support.researcher import read, researcher
-from tests.support.studies import arrive, send, start, train_all
+from tests.support.studies import arrive, describe_study, send, start, train_all
 from tests.support.visitor import Visitor
 
 TRUST = {"task": "trust", "compare": ["uncleaned", "topic"], "branches": [1], "workers": 2}
@@ -159,6 +160,12 @@ def test_a_missing_figure_leaves_no_broken_sentence(sqlite_store):
     train_all(study)
     assert " – no test one path" in read(boss, "tiny/")
     assert "– to –" not in boss.page.text
+
+
+def test_a_simulated_study_says_how_to_train_its_waiting_models(sqlite_store):
+    start_simulation(sqlite_store, load_study(describe_study()))
+    page = read(researcher(sqlite_store), "tiny.simulated/history")
+    assert "run crowdclean retry tiny.simulated." in page
 
 
 def test_the_status_counts_those_who_wait(sqlite_store):
