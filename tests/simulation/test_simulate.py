@@ -141,7 +141,7 @@ def test_a_crowd_removes_the_planted_leak_from_a_table():
 
 
 def test_simulated_workers_trust_the_model_with_sensible_explanations():
-    posts = make_posts(20, 5)
+    posts = make_posts(30, 5)  # With the size and labels of a held-out file, it is a copy of that.
     shortcuts = "alpha|omega|monday|friday|north|south"
     posts["text"] = posts["text"].str.replace(shortcuts, "", regex=True)
     arm = {"task": "trust", "compare": ["uncleaned", "other posts"], "branches": [2], "workers": 3}
@@ -149,5 +149,5 @@ def test_simulated_workers_trust_the_model_with_sensible_explanations():
 
     choices = results.trust[["better", "n", "share_right"]]
     assert choices.to_numpy().tolist() == [["other posts", 6, 1]]
-    assert "100% in “crowd”" in read_report(results)
+    assert "chose the better model was 100%" in read_report(results)
     assert (results.export("out") / "trust.csv").exists()
