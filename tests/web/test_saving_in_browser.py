@@ -242,7 +242,7 @@ def test_reading_a_trust_task_renews_the_lease_and_the_choice_is_kept(sqlite_sto
     wait_until_saved(page)
     page.reload()
     go_on(page, "#send")
-    assert set(read_votes(sqlite_store)["used"]) == {True}
+    assert crowdclean.open_results("tiny", db=sqlite_store.url).tasks["used"].tolist() == [True]
 
 
 def test_the_waiting_page_outlasts_an_outage(sqlite_store, visit, monkeypatch):
