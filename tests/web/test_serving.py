@@ -183,8 +183,8 @@ def test_a_model_that_fails_is_shown_to_the_researcher_and_can_be_retried():
 
         researcher = Visitor(server.url)
         researcher.get(server.researcher_link)
-        failure = "crowd/1 failed to train. RuntimeError: the disk is full"
-        wait_until(lambda: failure in researcher.get("/researcher/tiny/").text)
+        wait_until(lambda: "crowd/1 failed to train." in researcher.get("/researcher/tiny/").text)
+        assert "RuntimeError: the disk is full" in researcher.page.text
 
         Path("broken").unlink()
         reply = researcher.client.post("/researcher/tiny/retry", data=researcher.page.hidden)
