@@ -18,6 +18,7 @@ def work_alone(study, train, vetoes=None):
         train()
         assignment = runner.assign_task(study, assignment.worker.id)
     assert assignment.worker.outcome is Outcome.DONE
+    train()  # Earlier answers may have just completed the last model.
     return shown
 
 

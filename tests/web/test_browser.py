@@ -73,7 +73,8 @@ def test_without_javascript_every_word_is_shown_and_the_task_can_be_sent(sqlite_
 
 
 @pytest.mark.parametrize("options", [{}, {"viewport": PHONE}], ids=["desk", "phone"])
-def test_axe_finds_nothing_on_any_worker_page(sqlite_store, visit, url, options):
+def test_axe_finds_nothing_on_any_worker_page(sqlite_store, visit, url, options, monkeypatch):
+    monkeypatch.setattr("crowdclean.web.workers.RETRY_SECONDS", "600")  # Hold the wait still.
     long_posts = make_posts(40, 1)
     long_posts["text"] += " padding" * 200
     extras = {
@@ -97,8 +98,7 @@ def test_axe_finds_nothing_on_any_worker_page(sqlite_store, visit, url, options)
         go_on(page)
     waiter.check("input[value=Yes]")
     go_on(waiter)
-    waiter.route("**/study/tiny", lambda route: route.fulfill(status=204))  # Hold the page still.
-    expect(waiter.locator("h1")).to_have_text("Your task is being prepared")
+    expect(waiter.locator("h1")).to_have_text("Please wait for a task")
     assert_accessible(waiter)
     page.keyboard.press("1")
     for summary in page.locator("summary:visible").all():

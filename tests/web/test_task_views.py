@@ -89,7 +89,7 @@ def test_a_study_in_which_little_was_seen_trains_and_is_reported(sqlite_store, a
     results.report("report.html")
     results.export("export")
     for part in ("", "words", "workers", "models"):
-        assert researcher(sqlite_store).get(f"/researcher/tiny/{part}").status_code == 200
+        assert researcher(sqlite_store).get(f"/researcher/tiny/{part}").status == 200
 
 
 def test_stopping_from_an_old_page_asks_first_if_a_later_task_has_work(sqlite_store):
