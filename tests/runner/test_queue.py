@@ -1,4 +1,4 @@
-"""Waiting for a slot: the order, the reasons given, coming back, and what the researcher is told."""
+"""Waiting for a slot: the order, the reasons, coming back, and what the researcher is told."""
 
 import random
 
