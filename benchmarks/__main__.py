@@ -10,14 +10,23 @@ import warnings
 SPEED = [
     "text_lime",
     "table_lime",
+    "picture_lime",
     "explainers",
     "votes",
     "refit",
     "serving",
     "interfaces",
     "scale",
+    "picture_scale",
 ]
-QUALITY = ["text_fidelity", "faithfulness", "cleaning", "coverage", "coverage_over_seeds"]
+QUALITY = [
+    "text_fidelity",
+    "faithfulness",
+    "cleaning",
+    "pictures",
+    "coverage",
+    "coverage_over_seeds",
+]
 
 
 def main():

@@ -168,7 +168,7 @@ def _show_explanations(
     study: StoredStudy, arm: Arm, content: TaskContent, documents: dict[str, Document]
 ) -> list[ShownExplanation]:
     wording = study.settings.wording
-    modality = get_modality(study.settings)
+    modality = get_modality(study.settings, study.definitions)
     can_add = get_task_kind(study.settings).can_add_features(content)
     is_rule = arm.explainer == "rules"
     shown = []

@@ -77,7 +77,7 @@ def _describe_visit(study: StoredStudy, worker: WorkerRecord) -> dict[str, Any]:
         "study": study,
         "worker": worker,
         "texts": choose_texts(study),
-        "modality": get_modality(study.settings),
+        "modality": get_modality(study.settings, study.definitions),
         "task_kind": get_task_kind(study.settings),
         "notice": notice,
         "return_code": return_code,

@@ -8,7 +8,7 @@ did cleaning help, which arm won, was the gold standard reached, and was a crowd
 from itertools import combinations
 from typing import NamedTuple
 
-from crowdclean.core.values import SENTENCE_EMBEDDINGS, THRESHOLD_RESET, UNCLEANED
+from crowdclean.core.values import THRESHOLD_RESET, UNCLEANED
 from crowdclean.settings import Arm, Settings
 
 
@@ -52,7 +52,7 @@ def _list_references(settings: Settings) -> list[tuple[str, str]]:
             break
     references.append(("baseline", THRESHOLD_RESET))
     if settings.encoder:
-        references.append(("baseline", SENTENCE_EMBEDDINGS))
+        references.append(("baseline", settings.encoder_baseline))
     return references
 
 

@@ -9,7 +9,7 @@ def describe_simulated_crowd(snapshot: Snapshot) -> str:
     """Return a few sentences on how the workers behaved, with every trait that is set."""
     crowd = snapshot.settings.simulate
     noun = snapshot.modality.feature_noun
-    sentences = [_describe_knowledge(snapshot.settings, noun)]
+    sentences = [_describe_knowledge(snapshot, noun)]
     if crowd.error and crowd.skill_spread:
         spread = _write_range(crowd.error, crowd.error * crowd.skill_spread)
         sentences.append(f"A worker's own share of flipped votes is {spread}.")
@@ -39,15 +39,19 @@ def _describe_spammers(snapshot: Snapshot) -> str:
     return f"{sentence}; they did {n_spammed} of the {len(snapshot.used_tasks)} tasks in use."
 
 
-def _describe_knowledge(settings: Settings, noun: str) -> str:
+def _describe_knowledge(snapshot: Snapshot, noun: str) -> str:
+    settings = snapshot.settings
     verb = _choose_verb(settings)
     flips = f"with {_write_share(settings.simulate.error)} of votes flipped"
     if settings.simulate.relevant:
         return f"The workers are simulated: they {verb} the {noun}s of a list, {flips}."
+    if settings.simulate.masks in snapshot.lists:
+        return f"The workers are simulated: they {verb} the {noun}s inside the masks, {flips}."
+    lacking = "masks" if settings.data.images else "list"
     return (
-        f"The workers are simulated, and with no list they {verb} the model's own favourite "
+        f"The workers are simulated, and with no {lacking} they {verb} the model's own favourite "
         f"{noun}s, {flips}. This rehearses the design and says nothing of what people would gain; "
-        "give a list under [simulate]."
+        f"give {'masks' if settings.data.images else 'a list'} under [simulate]."
     )
 
 

@@ -44,7 +44,7 @@ class Snapshot(Work):
     def __init__(self, study: StoredStudy, moment: Moment | None = None) -> None:
         super().__init__(moment or Moment.read(study))
         self.classes = study.classes
-        self.modality = get_modality(study.settings)
+        self.modality = get_modality(study.settings, study.definitions)
         self.reanalysis: str | None = None
         self._is_replay = False
         self._training_ids: dict[int, int] = {}

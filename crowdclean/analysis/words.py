@@ -151,7 +151,7 @@ def tabulate_gold_match(snapshot: Snapshot, words: pd.DataFrame) -> pd.DataFrame
     for arm_name, arm_words in words.groupby("arm", sort=False):
         arm = snapshot.settings.get_arm(arm_name)
         for gold in snapshot.settings.gold:
-            list_name = gold.keep or gold.remove
+            list_name = gold.word_list
             if not list_name:
                 continue
             features = arm_words["feature"]

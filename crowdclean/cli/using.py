@@ -38,7 +38,8 @@ Documents = Annotated[
     str,
     Argument(
         metavar="FILE_OR_TEXT",
-        help="A table with the study's columns, a .txt with one text a line, or a sentence.",
+        help="A table with the study's columns, a .txt with one text a line, or a sentence. "
+        "For pictures, one file or a folder.",
     ),
 ]
 Model = Annotated[
@@ -58,7 +59,7 @@ def model(
     Where workers could endorse, kept.txt holds the endorsed words, and unmarked.txt those that
     they left or whose marks cancel out. With two answers, unmarked.txt has no words.
     """
-    from crowdclean.report.export import add_origin, write_csv
+    from crowdclean.report.export import add_origin, write_csv, write_illustrations
 
     results = crowdclean.open_results(name, db=db)
     weights = results.weights(model)
@@ -75,6 +76,7 @@ def model(
     _write_word_list(kept["feature"], title, out / "kept.txt")
     _write_word_list(vetoed["feature"], title, out / "vetoed.txt")
     _write_word_list(unmarked["feature"], title, out / "unmarked.txt")
+    write_illustrations(results.snapshot, out)
     other_files = "kept.txt, vetoed.txt, unmarked.txt and weights.csv"
     say(f"The model of {title}, with {other_files}: {pipeline_file}")
 

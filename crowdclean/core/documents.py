@@ -4,12 +4,15 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from crowdclean.core.notes import Note
 
-# A document itself: a text, or a table's row with its cells as they were typed.
+# A document itself: a text, a table's row with its cells as they were typed, or a picture's fields.
 Document: TypeAlias = str | dict[str, str]
+
+# What a study's features are, as JSON, if the documents alone do not say. Only pictures have any.
+Definitions: TypeAlias = dict[str, Any]
 
 # The names of the two splits that every study has.
 TRAIN = "train"
@@ -53,6 +56,7 @@ class Dataset:
         lists: The entries of each list of words or people, by its file's name in the study file.
         n_leaked: For each held-out split, the number of documents that were left out of it
             because they are also in the training data.
+        definitions: What the modality's `define_features` found in the training documents.
         notes: What `check` says about how the files were read. They are not stored.
     """
 
@@ -61,6 +65,7 @@ class Dataset:
     gold_train: dict[str, Split] = field(default_factory=dict)
     lists: dict[str, tuple[str, ...]] = field(default_factory=dict)
     n_leaked: dict[str, int] = field(default_factory=dict)
+    definitions: Definitions = field(default_factory=dict, repr=False)
     notes: tuple[Note, ...] = field(default=(), compare=False)
 
     @property

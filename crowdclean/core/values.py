@@ -15,6 +15,7 @@ UNCLEANED = "uncleaned"
 # The baselines, which need no crowd.
 THRESHOLD_RESET = "threshold reset"
 SENTENCE_EMBEDDINGS = "sentence embeddings"
+POOLED_VECTOR = "pooled vector"
 
 # Each study records this. Raise it whenever `focus` weighs features differently, so that a
 # replay of an earlier study is marked as a re-analysis. Release 0.1.0 recorded none.

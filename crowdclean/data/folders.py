@@ -9,6 +9,7 @@ from crowdclean.core.encodings import TextFile, detect_encoding
 from crowdclean.core.errors import DataError
 from crowdclean.core.files import read_text_file, require_size
 from crowdclean.core.notes import Note
+from crowdclean.data.pictures import SUFFIXES
 from crowdclean.data.table import Table
 
 FOLDER_COLUMNS = ("text", "label")
@@ -19,7 +20,9 @@ _HIDDEN_PREFIXES = (".", "__MACOSX")
 
 def read_folder(folder: Path, wanted: Sequence[str], encoding: str | None) -> Table:
     """Return a row for each file: its text, its top folder as the label, and its path as the id."""
-    paths = _list_documents(folder)
+    if holds_pictures(folder):
+        raise DataError(f"{folder}: it holds pictures. Add images = true under [data].")
+    paths = list_class_files(folder)
     if not paths:
         raise DataError(
             f"{folder}: it holds no documents. "
@@ -59,12 +62,30 @@ def _describe_encodings(files: Sequence[TextFile]) -> tuple[Note, ...]:
     return tuple(file.describe() for file in examples.values())
 
 
-def _list_documents(folder: Path) -> list[Path]:
-    """Return the files in the folder's subfolders, sorted, and relative to the folder."""
+def list_files(folder: Path) -> list[Path]:
+    """Return the files in and below a folder, but for hidden ones: sorted, and relative to it."""
     files = []
-    for path in sorted(folder.glob("*/**/*")):
+    for path in sorted(folder.rglob("*")):
         relative = path.relative_to(folder)
         is_hidden = any(part.startswith(_HIDDEN_PREFIXES) for part in relative.parts)
         if path.is_file() and not is_hidden and path.name.lower() not in _SYSTEM_FILES:
             files.append(relative)
     return files
+
+
+def list_class_files(folder: Path) -> list[Path]:
+    """Return the files in the folder's subfolders, in the same way. A subfolder may be a link."""
+    files = []
+    for subfolder in sorted(folder.iterdir()):
+        if subfolder.is_dir() and not subfolder.name.startswith(_HIDDEN_PREFIXES):
+            files += [subfolder.name / path for path in list_files(subfolder)]
+    return files
+
+
+def holds_pictures(folder: Path) -> bool:
+    """Return whether most of the files in a folder's subfolders are named like pictures."""
+    if not folder.is_dir():
+        return False
+    paths = list_class_files(folder)
+    n_pictures = sum(path.suffix.lower() in SUFFIXES for path in paths)
+    return 0 < len(paths) <= 2 * n_pictures

@@ -1,7 +1,7 @@
 """An explanation in words and colours that a lay person can read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from crowdclean.core.templates import load_templates
@@ -25,6 +25,7 @@ class ShownFeature:
         side: "a" or "b", which chooses a colour and an underline. With two classes, each class
             always has the same side. A rule's condition is "neutral".
         strength: From 1 to 3, against the strongest feature. A rule's condition has none.
+        illustration: A picture of the feature, as a `data:` address, if it has one.
     """
 
     phrase: str
@@ -32,6 +33,7 @@ class ShownFeature:
     direction: str
     side: str
     strength: int | None
+    illustration: str = ""
 
 
 @dataclass(frozen=True)
@@ -81,11 +83,14 @@ def show_explanation(
     offered = []
     if can_add:
         offered = modality.offer_features(document, explanation.weights)
+    features = show_features(explanation, classes, wording, is_rule=is_rule)
+    for name in features.keys() & modality.illustrations.keys():
+        features[name] = replace(features[name], illustration=modality.illustrations[name])
     return ShownExplanation(
         label=_name_class(explanation.label, wording),
         side=_choose_sides(str(explanation.label), classes)[0],
         hint=write_hint(explanation, wording, is_rule=is_rule),
-        features=show_features(explanation, classes, wording, is_rule=is_rule),
+        features=features,
         document=modality.show(document, explanation.weights, can_add=can_add),
         plain_values=_name_values(document, wording),
         offered=offered,

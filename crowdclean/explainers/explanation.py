@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from crowdclean.core.predicates import Constant, Predicate
+from crowdclean.core.values import Array
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,9 @@ class Explanation:
             that a study stores for its workers, who are never shown it.
         weights: The weight of each feature, strongest first; in a tie, in the model's order.
             A positive weight supports `label`. A rule's features only share a weight of 1 evenly.
+            A picture's features are the numbers in `segments`.
         classes: All of the model's classes.
-        document: The explained text, or the row as a dictionary.
+        document: The explained text, the row as a dictionary, or the `picture` with its `segments`.
         conditions: What is true of a feature in this document, such as `age < 10`. Columns and
             absent words have conditions; a word that is simply there has none.
         fidelity: For LIME, the R² of the local model. For rules, the held-out precision.
@@ -66,7 +68,7 @@ class Explanation:
             these columns take the values in `changes`.
         rule: For rules, the rule that the document meets.
         remark: Why there are no weights, if that needs saying.
-        modality: The kind of document, such as "text" or "table".
+        modality: The kind of document, "text", "table" or "image".
         document_id: The document's id, if it is one of a study's own.
         changes: For greedy on a table, the value that each column takes instead of its own. A
             date is text such as "2020-03-01", and a missing value is None.
@@ -75,7 +77,7 @@ class Explanation:
 
     label: Any
     probability: float | None = None
-    weights: dict[str, float] = field(default_factory=dict)
+    weights: dict[Any, float] = field(default_factory=dict)
     classes: tuple[Any, ...] = ()
     document: Any = field(default=None, repr=False, compare=False)
     conditions: dict[str, tuple[Predicate, ...]] = field(default_factory=dict)
@@ -88,6 +90,11 @@ class Explanation:
     document_id: str = field(default="", repr=False)
     changes: dict[str, Constant] = field(default_factory=dict)
     label_after: Any = None
+
+    @property
+    def segments(self) -> Array | None:
+        """For a picture, the number of each pixel's region, as height by width."""
+        return getattr(self.document, "segments", None)
 
     def restrict(self, features: Collection[str]) -> "Explanation":
         """Return the explanation with only these of its features, in the same order.

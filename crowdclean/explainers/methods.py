@@ -58,6 +58,10 @@ def explain(
         documents: A list of texts, or a table's rows as a pandas or polars DataFrame, an array, or
             a sparse matrix of up to 1,000 columns. The features of a text are its words, and those
             of a row are its columns. An array's columns take their names from the model or `train`.
+            Or a list of pictures as RGB arrays, PIL images or files, whose features are about 50
+            superpixels. The model gets up to 32 copies at a time, some superpixels in grey: as one
+            array if the picture was an array, and otherwise as a list of PIL images. A study's own
+            pipeline is explained by its concepts instead, and its network runs only once.
         method: The explainer. For any model: "lime" fits a linear model to the predictions for
             altered copies of the document, "greedy" removes words or changes values until the
             prediction flips, "rules" finds a short rule that the document meets, and "random" is
@@ -140,7 +144,7 @@ def _list_documents(documents: object) -> list[Any]:
     if not isinstance(documents, Iterable):
         raise DataError(
             f"A {type(documents).__name__} holds no documents that can be read. "
-            "Give a list of texts, or rows as a DataFrame or an array."
+            "Give texts or pictures as a list, or rows as a DataFrame or an array."
         )
     return list(documents)
 

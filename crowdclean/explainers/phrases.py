@@ -14,8 +14,10 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _LONGEST_VALUE = 60  # A cell may hold a whole text.
 
 
-def write_phrase(feature: str, conditions: Sequence[Predicate], wording: Wording) -> str:
+def write_phrase(feature: str | int, conditions: Sequence[Predicate], wording: Wording) -> str:
     """Return a feature's conditions in words, or its name if it has none."""
+    if isinstance(feature, int):
+        return fill(wording.region, number=feature)
     if not conditions:
         return wording.name_feature(feature)
     constants = {condition.op: condition.constant for condition in conditions}

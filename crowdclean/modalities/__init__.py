@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from crowdclean.core.documents import Definitions
+from crowdclean.modalities.image import ImageModality
 from crowdclean.modalities.modality import Modality
 from crowdclean.modalities.table import TableModality
 from crowdclean.modalities.text import TextModality
@@ -10,14 +12,15 @@ from crowdclean.settings import Settings
 __all__ = ["MODALITIES", "Modality", "get_modality", "recognise_modality"]
 
 MODALITIES: dict[str, Modality] = {
+    "image": ImageModality(),
     "text": TextModality(),
     "table": TableModality(),
 }
 
 
-def get_modality(settings: Settings) -> Modality:
-    """Return the modality of a study's documents."""
-    return MODALITIES[settings.data.modality]
+def get_modality(settings: Settings, definitions: Definitions | None = None) -> Modality:
+    """Return the modality of a study's documents. To train or show, give the data's definitions."""
+    return MODALITIES[settings.data.modality].with_definitions(definitions or {})
 
 
 def recognise_modality(documents: Any) -> Modality:

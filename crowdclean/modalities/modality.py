@@ -12,9 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from crowdclean.core.documents import Document, Split
+from crowdclean.core.documents import Dataset, Definitions, Document, Split
 from crowdclean.core.notes import Note
+from crowdclean.core.values import Array
 from crowdclean.data.table import Table
+from crowdclean.models.embeddings import embed_with_cache, locate_encoder
 from crowdclean.settings import Data, Settings, Wording
 
 if TYPE_CHECKING:
@@ -29,6 +31,7 @@ class ModalityWording:
 
     Attributes:
         instructions: What workers read before a cleaning task.
+        endorse_instructions: What those who can endorse read after that.
         mark_scope: The sentence which says that a mark holds for every document.
         prompt: The heading of a document's list of features.
         progress: The heading of a document, with the placeholders `{number}` and `{total}`.
@@ -41,6 +44,7 @@ class ModalityWording:
     """
 
     instructions: str
+    endorse_instructions: str
     mark_scope: str
     prompt: str
     progress: str
@@ -96,6 +100,15 @@ class Modality(ABC):
         """The template with the macros `document`, `excerpt` and `example`."""
         return f"modalities/{self.name}/document.html"
 
+    @property
+    def illustrations(self) -> Mapping[str, str]:
+        """A picture, as a `data:` address, for each feature that its name does not explain."""
+        return {}
+
+    def with_definitions(self, definitions: Definitions) -> Modality:
+        """Return the modality of one study, given what `define_features` found for it."""
+        return self
+
     # Reading
 
     @abstractmethod
@@ -113,9 +126,16 @@ class Modality(ABC):
     def read_documents(self, table: Table, data: Data, train: Table) -> list[Document]:
         """Return the document in each row of a file. `train` is the study's training file."""
 
-    @abstractmethod
-    def check_tables(self, tables: Iterable[Table], train: Split, data: Data) -> None:
-        """Raise a `DataError` if a file does not fit the training documents."""
+    def check_tables(self, tables: Iterable[Table], train: Split, data: Data) -> None:  # noqa: B027
+        """Raise a `DataError` if a file does not fit the training documents. By default all do."""
+
+    def define_features(self, dataset: Dataset, settings: Settings, folder: Path) -> Dataset:
+        """Return the data with features that first have to be found, and their `definitions`."""
+        return dataset
+
+    def get_source(self, content: Document) -> Document:
+        """Return the part of a document by which a change in its file is noticed."""
+        return content
 
     @abstractmethod
     def describe_reading(self, table: Table, train: Split, data: Data) -> list[Note]:
@@ -133,11 +153,16 @@ class Modality(ABC):
     def read_unlabelled(self, given: str, data: Data) -> tuple[list[str], list[Document]]:
         """Return the ids and contents of the new documents that a command's argument names."""
 
+    def list_given(self, documents: Any) -> Any:
+        """Return the one or several documents that a caller gave, as a study's model takes them."""
+        if isinstance(documents, str):
+            return [documents]
+        return documents
+
     @abstractmethod
     def find_listed(self, entries: Iterable[str], features: Sequence[str]) -> set[str]:
         """Return the features that the lines of a researcher's list name."""
 
-    @abstractmethod
     def propose(self, table: Table, label: str, text: str | None) -> Proposal | None:
         """Return settings for a new study of this file, or None if it is of another kind.
 
@@ -146,6 +171,7 @@ class Modality(ABC):
             label: The column that holds the class.
             text: The column that the researcher named as the text, if any.
         """
+        return None
 
     # Training and explaining
 
@@ -154,6 +180,11 @@ class Modality(ABC):
         self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]
     ) -> Learner:
         """Return the learner for the study's model. It reads each document once."""
+
+    def embed_documents(self, contents: Sequence[Document], encoder: str, folder: Path) -> Array:
+        """Return the encoder's own vector for each document, for the baseline without a crowd."""
+        texts = list(map(str, contents))
+        return embed_with_cache(texts, model=locate_encoder(encoder, folder), unit="document")
 
     @abstractmethod
     def can_scale_features(self, estimator: Any) -> bool:

@@ -1,11 +1,9 @@
 """The baselines: what can be had without a crowd, and so what a crowd has to beat."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
 
-from crowdclean.core.documents import TRAIN, Dataset
+from crowdclean.core.documents import TRAIN, Dataset, Document
 from crowdclean.core.values import Array
-from crowdclean.models.embeddings import embed_with_cache, locate_encoder
 from crowdclean.models.estimators import build_known_kind
 from crowdclean.models.scoring import encode_labels, score_documents
 from crowdclean.models.thresholds import reset_threshold
@@ -32,17 +30,17 @@ class ThresholdReset:
         return score_documents(metric, truth, self._reset, classes)
 
 
-class SentenceBaseline:
-    """Logistic regression on the sentence embeddings of a study's documents.
+class EmbeddingBaseline:
+    """Logistic regression on an encoder's own vector for each of a study's documents.
 
     Args:
         dataset: The study's documents.
-        folder: The study file's folder, in which an encoder's own folder is sought.
+        embed: From documents and an encoder's name to their vectors.
     """
 
-    def __init__(self, dataset: Dataset, folder: Path) -> None:
+    def __init__(self, dataset: Dataset, embed: Callable[[list[Document], str], Array]) -> None:
         self._dataset = dataset
-        self._folder = folder
+        self._embed = embed
         self._vectors: dict[str, dict[str, Array]] = {}
 
     def embed(self, encoder: str) -> dict[str, Array]:
@@ -52,7 +50,7 @@ class SentenceBaseline:
         process that is sent this object does not need the encoder.
         """
         if encoder not in self._vectors:
-            self._vectors[encoder] = self._embed_splits(locate_encoder(encoder, self._folder))
+            self._vectors[encoder] = self._embed_splits(encoder)
         return self._vectors[encoder]
 
     def predict(self, encoder: str) -> dict[str, Array]:
@@ -63,12 +61,12 @@ class SentenceBaseline:
         model.fit(vectors[TRAIN].astype(float), truth)
         return {split: model.predict_proba(vectors[split]) for split in self._dataset.held_out}
 
-    def _embed_splits(self, model: str) -> dict[str, Array]:
+    def _embed_splits(self, encoder: str) -> dict[str, Array]:
         """Embed all the splits in one go, so that one progress bar covers the whole wait."""
-        texts: list[str] = []
+        documents: list[Document] = []
         rows = {}
         for name, split in {TRAIN: self._dataset.train, **self._dataset.held_out}.items():
-            rows[name] = slice(len(texts), len(texts) + len(split))
-            texts += map(str, split.contents)
-        vectors = embed_with_cache(texts, model=model, unit="document")
+            rows[name] = slice(len(documents), len(documents) + len(split))
+            documents += split.contents
+        vectors = self._embed(documents, encoder)
         return {name: vectors[own_rows] for name, own_rows in rows.items()}

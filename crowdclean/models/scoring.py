@@ -127,7 +127,7 @@ def score(truth: Array, probabilities: Array, classes: Sequence[str]) -> dict[st
     scores = {}
     for metric in list_metrics(truth, classes):
         mean = score_documents(metric, truth, probabilities, classes).mean()
-        scores[metric] = round(float(mean), 12)
+        scores[metric] = abs(round(float(mean), 12))  # Rounding may leave a zero with a sign.
     return scores
 
 

@@ -12,7 +12,7 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
 from crowdclean.core.errors import require_choice
 from crowdclean.core.names import name_split
-from crowdclean.core.values import SENTENCE_EMBEDDINGS, THRESHOLD_RESET
+from crowdclean.core.values import THRESHOLD_RESET
 from crowdclean.models.scoring import name_metric
 from crowdclean.report import series
 from crowdclean.report.chart import PanelChart, Spec, encode_number, make_chart, make_layer
@@ -143,9 +143,9 @@ def _make_key(snapshots: Sequence[Snapshot], tables: _Tables) -> _Key:
         prefix = _choose_prefix(snapshot, snapshots)
         arms += [prefix + arm.name for arm in snapshot.settings.arm]
         gold += [prefix + standard.name for standard in snapshot.settings.gold]
-        baselines += [prefix + THRESHOLD_RESET, prefix + SENTENCE_EMBEDDINGS]
+        baselines += [prefix + THRESHOLD_RESET, prefix + snapshot.settings.encoder_baseline]
     # A baseline that the studies share has no prefix, and takes the place of the first study's.
-    for position, name in enumerate([THRESHOLD_RESET, SENTENCE_EMBEDDINGS]):
+    for position, name in enumerate([THRESHOLD_RESET, snapshots[0].settings.encoder_baseline]):
         if name in set(tables.baselines["name"]):
             baselines[position] = name
     return _Key(

@@ -16,6 +16,7 @@ from crowdclean.report import sections
 from crowdclean.report.chart import MEDIA_TYPES
 from crowdclean.report.curves_chart import X_AXES, draw_curves
 from crowdclean.report.drawing import prepare_to_draw
+from crowdclean.report.gallery import describe_gallery
 from crowdclean.report.links import DashboardLinks
 from crowdclean.report.lookup import look_up
 from crowdclean.report.model_sections import describe_models, describe_tree
@@ -133,7 +134,7 @@ def _find_any_model(snapshot: Snapshot, name: str) -> ModelRecord:
 
 
 def _describe_words(snapshot: Snapshot, query: Query) -> _Values:
-    return {"words": sections.describe_words(snapshot)}
+    return {"words": sections.describe_words(snapshot), "cards": describe_gallery(snapshot)}
 
 
 def _describe_word(snapshot: Snapshot, query: Query) -> _Values:

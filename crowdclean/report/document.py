@@ -13,10 +13,12 @@ from crowdclean.core.documents import TEST
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.scoring import METRICS
 from crowdclean.report import model_sections, sections
+from crowdclean.report.before_and_after import compare_explanations
 from crowdclean.report.chart import PanelChart
 from crowdclean.report.curves_chart import draw_curves
 from crowdclean.report.drawing import ChartError, prepare_to_draw
 from crowdclean.report.effects_chart import draw_effects
+from crowdclean.report.gallery import describe_gallery, share_pictures
 from crowdclean.report.links import ReportLinks
 from crowdclean.report.rendering import render_template
 from crowdclean.report.shares import describe_shares
@@ -67,6 +69,8 @@ def render_report(
         shares=describe_shares(snapshot),
         consensus_scores=consensus.set_index(["arm", "split", "metric"])["value"].to_dict(),
         words=sections.describe_words(snapshot),
+        cards=describe_gallery(snapshot),
+        before_and_after=compare_explanations(snapshot, models),
         global_explanations=explanations,
         workers=sections.describe_workers(snapshot),
         tree=model_sections.describe_tree(snapshot),
@@ -79,7 +83,7 @@ def render_report(
     if snapshot.task_kind.retrains:
         charts += [accuracy.chart, *(curves.chart for curves in other_metrics), chart_by_minutes]
     _warn_of_missing_charts(charts)
-    return html
+    return share_pictures(html)
 
 
 def _explain_model(snapshot: Snapshot, heading: str, model: TrainedModel) -> GlobalExplanation:

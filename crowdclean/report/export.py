@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.data.pictures import read_stored_bytes
 from crowdclean.report.rendering import render_template
 from crowdclean.storage.store import list_versions
 
@@ -20,10 +21,19 @@ def export_tables(snapshot: Snapshot, tables: Mapping[str, pd.DataFrame], folder
     folder.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
         write_csv(add_origin(snapshot, table), folder / f"{name}.csv")
+    write_illustrations(snapshot, folder)
     manifest = json.dumps(_make_manifest(snapshot), indent=2, ensure_ascii=False)
     (folder / "manifest.json").write_text(manifest, encoding="utf-8")
     dictionary = render_template("dictionary.md", snapshot)
     (folder / "README.md").write_text(dictionary, encoding="utf-8")
+
+
+def write_illustrations(snapshot: Snapshot, folder: Path) -> None:
+    """Write a picture of each feature that has one, such as `concepts/concept 07.webp`."""
+    pictures = folder / f"{snapshot.modality.feature_noun}s"
+    for feature, illustration in snapshot.modality.illustrations.items():
+        pictures.mkdir(exist_ok=True)
+        (pictures / f"{feature}.webp").write_bytes(read_stored_bytes(illustration))
 
 
 def add_origin(snapshot: Snapshot, table: pd.DataFrame) -> pd.DataFrame:

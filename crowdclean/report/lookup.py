@@ -148,7 +148,7 @@ def _follow_in_arm(snapshot: Snapshot, feature: str, arm: str, sent: list[ShownT
 def _ask_gold_lists(snapshot: Snapshot, feature: str) -> dict[str, bool]:
     is_removed = {}
     for gold in snapshot.settings.gold:
-        list_name = gold.keep or gold.remove
+        list_name = gold.word_list
         if list_name:
             is_listed = bool(snapshot.modality.find_listed(snapshot.lists[list_name], [feature]))
             is_removed[gold.name] = is_listed if gold.remove else not is_listed

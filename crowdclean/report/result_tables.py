@@ -56,7 +56,8 @@ class ResultTables:
         A baseline needs no crowd. "threshold reset" is the uncleaned model, made to predict the
         split's classes in their training shares; it sees that split's documents, but not their
         labels. "sentence embeddings" is logistic regression on each document's embedding, and is
-        there only if the study has embeddings.
+        there only if the study has embeddings. For pictures it is "pooled vector", the same on the
+        network's own vector for each.
         """
         return tabulate_baselines(self.snapshot)
 

@@ -146,7 +146,8 @@ class Results(ResultTables):
     def pipeline(self, model: str | None = None) -> Pipeline:
         """Return a model as a fitted scikit-learn pipeline.
 
-        It takes raw documents: a list of texts, or a table's rows as a DataFrame.
+        It takes raw documents: a list of texts, a table's rows as a DataFrame, or a list of
+        pictures as files, PIL images or arrays.
         """
         return self._train(model).pipeline
 
@@ -168,11 +169,11 @@ class Results(ResultTables):
         """Return each document's `predicted` class and that class's `probability`, in order.
 
         Args:
-            documents: One text, several, or a table's rows as a DataFrame.
+            documents: One text or picture, several, or a table's rows as a DataFrame.
             model: The model to use. The default is the first arm's consensus.
         """
         pipeline = self.pipeline(model)
-        answers = Classifier.wrap(pipeline).answer(_wrap_one_text(documents))
+        answers = Classifier.wrap(pipeline).answer(self.snapshot.modality.list_given(documents))
         predicted = pipeline.classes_[answers.labels]
         return pd.DataFrame({"predicted": predicted, "probability": answers.confidences})
 
@@ -182,7 +183,7 @@ class Results(ResultTables):
         """Return an explanation of a model's prediction for each document, in order.
 
         Args:
-            documents: One text, several, or a table's rows as a DataFrame.
+            documents: One text or picture, several, or a table's rows as a DataFrame.
             model: The model to explain. If it has no feature left, there are no weights.
             **options: Those of `crowdclean.explain`, such as `method` and `words`. Its `train`
                 is always the study's training documents.
@@ -192,7 +193,8 @@ class Results(ResultTables):
             return self._explain_without_features(documents, model)
         read, pipeline = trained.learner.split_pipeline(trained.pipeline)
         train = read(self._prepared.dataset.train.contents)
-        return explain(pipeline, read(_wrap_one_text(documents)), train=train, **options)
+        given = self.snapshot.modality.list_given(documents)
+        return explain(pipeline, read(given), train=train, **options)
 
     def replay(self, *, jobs: int | None = None, **changes: Any) -> "Results":
         """Train every model again from the votes in these results, and return the new results.
@@ -271,9 +273,3 @@ def open_results(name: str, *, db: str | Path | None = None) -> Results:
     """
     study = Store(db, create=False).find_study(name)
     return Results(Snapshot(study))
-
-
-def _wrap_one_text(documents: Any) -> Any:
-    if isinstance(documents, str):
-        return [documents]
-    return documents

@@ -45,7 +45,7 @@ class GoldJob:
 
 @dataclass(frozen=True)
 class BaselineJob:
-    """Training the baseline on the sentence embeddings that this encoder gives."""
+    """Training the baseline on the vectors that this encoder gives."""
 
     encoder: str
 

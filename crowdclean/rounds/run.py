@@ -24,7 +24,7 @@ def run_job(prepared: PreparedStudy, job: Job) -> JobResult:
 
 
 def _run_baseline(prepared: PreparedStudy, job: BaselineJob) -> JobResult:
-    probabilities = prepared.sentence_baseline.predict(job.encoder)
+    probabilities = prepared.embedding_baseline.predict(job.encoder)
     return JobResult(scores=prepared.score_splits(probabilities), probabilities=probabilities)
 
 

@@ -1,7 +1,6 @@
 """Storing a study, and finding it again."""
 
 from crowdclean.core.errors import StudyError
-from crowdclean.core.values import SENTENCE_EMBEDDINGS
 from crowdclean.models.own_sources import record_code
 from crowdclean.runner.resuming import resume_study
 from crowdclean.storage import Store, StoredStudy
@@ -57,5 +56,5 @@ def _add(store: Store, study: Study, name: str, *, simulated: bool) -> StoredStu
         for gold in settings.trained_gold:
             transaction.models.add_gold(gold.name)
         if settings.encoder:
-            transaction.models.add_baseline(SENTENCE_EMBEDDINGS)
+            transaction.models.add_baseline(settings.encoder_baseline)
     return store.get_study(name)

@@ -62,6 +62,10 @@ class Simulate(Section):
 
     relevant: str | None = None
     """A word list. A simulated worker keeps or endorses these words, and vetoes the rest."""
+    masks: str | None = None
+    """Pictures, in place of `relevant`: a folder with `train/CLASS/NAME.png`, white on what should
+    matter. A concept is relevant if it lies mostly on white. With `dataset`, the folder is sought
+    in that data set's own."""
     error: Share = 0.1
     """The chance that one vote is flipped."""
     skill_spread: Share = 0.0
@@ -77,3 +81,14 @@ class Simulate(Section):
     """The share of workers who take a task and leave."""
     misjudged: Share = 0.0
     """The share of words that nearly everyone gets wrong."""
+
+    @model_validator(mode="after")
+    def _check_one_list(self) -> Self:
+        if self.relevant and self.masks:
+            raise ValueError("give either relevant or masks, and not both.")
+        return self
+
+    @property
+    def relevant_list(self) -> str | None:
+        """The name of the list of relevant features. A folder of masks gives such a list."""
+        return self.relevant or self.masks

@@ -11,7 +11,7 @@ from crowdclean.settings.section import Name, Section
 class Data(Section):
     """Where the documents come from. Paths are relative to the study file."""
 
-    dataset: Literal["religion", "demo", "leaky-tumours"] | None = None
+    dataset: Literal["religion", "demo", "leaky-tumours", "bugs", "husky-wolf"] | None = None
     """A data set that crowdclean fetches or generates, in place of files."""
     train: str | None = None
     """The training documents: a file, or a folder with one folder a class."""
@@ -36,6 +36,9 @@ class Data(Section):
     detected, and `check` shows the result."""
     keep_leaked: bool = False
     """Also score held-out documents that recur in the training data."""
+    images: bool = False
+    """Documents are pictures, and workers veto visual concepts. `train`, `test` and `ood` are
+    folders with one folder a class."""
     table: bool = False
     """Documents are rows of numbers and categories, and workers veto columns."""
     ignore: tuple[str, ...] = ()
@@ -102,9 +105,19 @@ class Data(Section):
             raise ValueError("these settings are for tables. Add table = true.")
         return self
 
+    @model_validator(mode="after")
+    def _check_images(self) -> Self:
+        if self.images and (self.table or self.domain):
+            raise ValueError("pictures have no columns. Remove table and domain, or images.")
+        if self.dataset and self.images != (self.dataset in ("bugs", "husky-wolf")):
+            raise ValueError(f"for {self.dataset!r}, set images = {str(not self.images).lower()}.")
+        return self
+
     @property
     def modality(self) -> str:
         """The name of the kind of documents, as `modalities.MODALITIES` has it."""
+        if self.images:
+            return "image"
         return "table" if self.table else "text"
 
     @property

@@ -35,7 +35,8 @@ class Model(Section):
     """Arguments for the classifier, or for your function."""
     embeddings: str | None = None
     """A Hugging Face model name or a folder. The model then also reads each word's meaning, and
-    `focus` learns relevance from it."""
+    `focus` learns relevance from it. For pictures it is the frozen network: by default
+    "facebook/dinov2-small", or "colours", which needs no download and sees only colour."""
 
     @field_validator("kind")
     @classmethod
@@ -50,7 +51,7 @@ class Model(Section):
 class Gold(Section):
     """A reference line.
 
-    It has exactly one of `keep`, `remove`, `patterns`, `train` and `accuracy`.
+    It has exactly one of `keep`, `remove`, `patterns`, `masks`, `train` and `accuracy`.
     """
 
     name: Name
@@ -62,6 +63,9 @@ class Gold(Section):
     patterns: tuple[str, ...] | None = None
     """Regular expressions whose matches are cut from the training texts; `^` and `$` match at each
     line."""
+    masks: str | None = None
+    """Pictures: a folder of masks, as under `[simulate]`. The model uses only the concepts that lie
+    mostly inside them."""
     train: str | None = None
     """A cleaned training file."""
     accuracy: Share | dict[str, Share] | None = None
@@ -76,10 +80,12 @@ class Gold(Section):
 
     @model_validator(mode="after")
     def _check_definition(self) -> Self:
-        keys = (self.keep, self.remove, self.patterns, self.train, self.accuracy)
+        keys = (self.keep, self.remove, self.patterns, self.masks, self.train, self.accuracy)
         given = [value for value in keys if value is not None]
         if len(given) != 1:
-            raise ValueError("give exactly one of keep, remove, patterns, train and accuracy.")
+            raise ValueError(
+                "give exactly one of keep, remove, patterns, masks, train and accuracy."
+            )
         return self
 
     @model_validator(mode="after")
@@ -95,8 +101,13 @@ class Gold(Section):
 
     @property
     def word_list(self) -> str | None:
-        """The file of words to keep or to remove, if the gold standard is defined by one."""
-        return self.keep or self.remove
+        """The list of features to keep or to remove, if the gold standard is defined by one."""
+        return self.kept_list or self.remove
+
+    @property
+    def kept_list(self) -> str | None:
+        """The list of features to keep. A folder of masks gives such a list, under its name."""
+        return self.keep or self.masks
 
 
 class Lime(Section):
@@ -127,7 +138,7 @@ class Arm(Lime):
     documents: Annotated[Count, Field(le=100)] = 10
     """The number of documents in a task."""
     words: Annotated[Count, Field(le=50)] = 10
-    """The number of explained words in each document."""
+    """The number of explained words in each document. For pictures the default is 5 regions."""
     explainer: Literal["lime", "contributions", "tree-path", "rules", "greedy", "random"] = "lime"
     """The kind of explanation."""
     pick: Literal["submodular", "random", "fresh"] = "submodular"

@@ -9,10 +9,11 @@ from pydantic.json_schema import SkipJsonSchema
 
 from crowdclean.core.documents import TEST
 from crowdclean.core.errors import suggest
-from crowdclean.core.values import UNCLEANED
+from crowdclean.core.values import POOLED_VECTOR, SENTENCE_EMBEDDINGS, UNCLEANED
 from crowdclean.settings.crowd import Crowd, QuizQuestion, Simulate, SurveyQuestion
 from crowdclean.settings.data import Data
 from crowdclean.settings.design import Arm, Gold, Model
+from crowdclean.settings.pictures import apply_picture_defaults, check_picture_keys
 from crowdclean.settings.recorded import Recorded
 from crowdclean.settings.recruitment import Recruitment
 from crowdclean.settings.section import Section, require_distinct
@@ -54,11 +55,17 @@ class Settings(Section):
 
     @model_validator(mode="before")
     @classmethod
-    def _allow_dataset_in_place_of_data(cls, given: Any) -> Any:
+    def _complete(cls, given: Any) -> Any:
+        """Allow `dataset` in place of `[data]`, and give pictures their own defaults."""
         if isinstance(given, dict) and "dataset" in given and "data" not in given:
             given = dict(given)
             given["data"] = {"dataset": given.pop("dataset")}
-        return given
+        return apply_picture_defaults(given)
+
+    @model_validator(mode="after")
+    def _check_picture_keys(self) -> Self:
+        check_picture_keys(self.data, self.gold, self.simulate)
+        return self
 
     @field_validator("name")
     @classmethod
@@ -153,6 +160,11 @@ class Settings(Section):
         """The study's embeddings: the model's or, failing that, the first arm's that has some."""
         named = [self.model.embeddings, *(arm.embeddings for arm in self.arm)]
         return next(filter(None, named), None)
+
+    @property
+    def encoder_baseline(self) -> str:
+        """The name of the baseline that is trained on the encoder's own vector for a document."""
+        return POOLED_VECTOR if self.data.images else SENTENCE_EMBEDDINGS
 
     def fix_marks(self, started: "Settings | None" = None) -> Self:
         """Return the settings with `marks` written out in every arm.

@@ -39,11 +39,11 @@ class Clock:
 def find_relevant(prepared: PreparedStudy) -> set[str]:
     """Return the features that simulated workers keep.
 
-    They are those on the study's `relevant` list. Without a list, a run can only rehearse the
-    design, and the workers keep the stronger half of the features that the model leans on.
+    They are those on the study's `relevant` list, or inside its masks. With neither, a run can only
+    rehearse the design, and they keep the stronger half of the features that the model leans on.
     """
-    list_name = prepared.settings.simulate.relevant
-    if list_name:
+    list_name = prepared.settings.simulate.relevant_list
+    if list_name and list_name in prepared.dataset.lists:
         return prepared.find_listed(list_name)
     ranked = list(rank_features(prepared.train_uncleaned(), n_documents=200))
     n_kept = (len(ranked) + 1) // 2

@@ -74,5 +74,5 @@ def _count_models(settings: Settings) -> int:
     n_models = sum(sum(arm.n_models) for arm in settings.arm)
     n_models += len(settings.trained_gold)
     if settings.encoder:
-        n_models += 1  # The baseline on sentence embeddings.
+        n_models += 1  # The baseline on the encoder's own vectors.
     return n_models

@@ -25,13 +25,15 @@ class Documents(Queries):
     def read_dataset(self, held_out: Iterable[str]) -> Dataset:
         """Return the study's data as it was stored, with the held-out splits in this order."""
         splits = self._read_splits(gold=False)
-        n_leaked = self.run(select(studies.c.n_leaked).where(studies.c.id == STUDY)).scalar_one()
+        query = select(studies.c.n_leaked, studies.c.definitions).where(studies.c.id == STUDY)
+        study = self.run(query).one()
         return Dataset(
             train=splits[TRAIN],
             held_out={name: splits[name] for name in held_out},
             gold_train=self._read_splits(gold=True),
             lists=self.read_lists(),
-            n_leaked=n_leaked,
+            n_leaked=study.n_leaked,
+            definitions=study.definitions or {},
         )
 
     def read_lists(self) -> dict[str, tuple[str, ...]]:

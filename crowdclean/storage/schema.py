@@ -54,6 +54,7 @@ studies = Table(
     _required("hashes", JSON),
     _required("n_leaked", JSON),
     _required("lists", JSON),
+    Column("definitions", JSON),  # What the features are, where the documents do not say.
     _required("versions", JSON),
     _required("secret", Text),
     _required("started_at", Double),

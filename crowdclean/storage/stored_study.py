@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, select
 
+from crowdclean.core.documents import Definitions
 from crowdclean.core.states import StudyState
 from crowdclean.settings import Settings
 from crowdclean.storage.documents import Documents
@@ -77,6 +78,7 @@ class StoredStudy:
         classes: The classes, in the order of the probabilities' columns.
         hashes: The SHA-256 of each split and list, to notice changed data.
         n_leaked: For each held-out split, how many copies of training documents were left out.
+        definitions: Those of its data, such as the concepts of pictures.
         versions: The versions of the libraries, and of `focus`, when it started.
         secret: The key from which its codes and personal links are made.
         started_at: When it started, in seconds.
@@ -91,6 +93,7 @@ class StoredStudy:
     classes: tuple[str, ...]
     hashes: dict[str, str] = field(repr=False, hash=False)
     n_leaked: dict[str, int] = field(hash=False)
+    definitions: Definitions = field(repr=False, hash=False, compare=False)
     versions: dict[str, str] = field(repr=False, hash=False)
     secret: str = field(repr=False)
     started_at: float

@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from crowdclean.core.documents import TEST, TRAIN, Dataset, Split
+from crowdclean.core.documents import TEST, TRAIN, Dataset, Document, Split
 from crowdclean.core.errors import DataError
 from crowdclean.core.notes import Note, write_count
 from crowdclean.data.ids import describe_ids, read_ids
@@ -61,10 +61,13 @@ def load_dataset(settings: Settings, folder: Path, frames: Mapping[str, Any]) ->
     return _add_gold(dataset, gold_tables, reader, finder)
 
 
-def hash_dataset(dataset: Dataset) -> dict[str, str]:
+def hash_dataset(
+    dataset: Dataset, get_source: Callable[[Document], Document] = lambda whole: whole
+) -> dict[str, str]:
     """Return the SHA-256 of each split and list, by name.
 
     The documents are hashed as they were read, so saving a file in another format changes nothing.
+    `get_source` is as in `Modality`.
     """
     splits = {TRAIN: dataset.train, **dataset.held_out}
     for name, split in dataset.gold_train.items():
@@ -72,7 +75,8 @@ def hash_dataset(dataset: Dataset) -> dict[str, str]:
 
     hashes = {}
     for name, split in splits.items():
-        hashes[name] = _hash_json((split.ids, split.contents, split.labels))
+        sources = list(map(get_source, split.contents))
+        hashes[name] = _hash_json((split.ids, sources, split.labels))
     for list_name, entries in dataset.lists.items():
         hashes[f"list {list_name}"] = _hash_json(entries)
     return hashes

@@ -9,7 +9,7 @@ from crowdclean.core.documents import TEST, TRAIN
 from crowdclean.core.files import read_text_file
 from crowdclean.core.notes import Note
 from crowdclean.data.lists import read_lines
-from crowdclean.data.named import load_named
+from crowdclean.data.named import load_named, locate_pictures
 from crowdclean.data.participants import read_participants
 from crowdclean.data.table import Table
 from crowdclean.modalities import get_modality
@@ -27,6 +27,9 @@ class StudyFiles:
     def read_split_tables(self) -> dict[str, Table]:
         """Return the table of each split that has a file of its own, with "train" first."""
         data = self.settings.data
+        if data.dataset and data.images:
+            folder = locate_pictures(data.dataset)
+            return self._read_tables({name: str(folder / name) for name in (TRAIN, TEST, "ood")})
         if data.dataset:
             return load_named(data.dataset)
         return self._read_tables({TRAIN: data.train, TEST: data.test, **data.ood_files})
@@ -53,7 +56,7 @@ class StudyFiles:
 
     def _list_names(self) -> list[str]:
         names = [self.settings.simulate.relevant, self.settings.recruitment.participants]
-        names += [gold.word_list for gold in self.settings.gold]
+        names += [gold.keep or gold.remove for gold in self.settings.gold]
         return list(filter(None, names))
 
     def _read_tables(self, file_names: Mapping[str, str | None]) -> dict[str, Table]:

@@ -30,7 +30,7 @@ def train_gold(gold: Gold, dataset: Dataset, uncleaned: Learner) -> TrainedModel
     learner = _make_learner(gold, dataset, uncleaned)
     removed = _find_removed(gold, dataset, uncleaned, learner)
     vetoes = Decisions(dict.fromkeys(sorted(removed), -MARK_EVIDENCE))
-    return learner.train(remove.weigh(learner.features, vetoes), closed=bool(gold.keep))
+    return learner.train(remove.weigh(learner.features, vetoes), closed=bool(gold.kept_list))
 
 
 def find_listed(list_name: str, dataset: Dataset, learner: Learner) -> set[str]:
@@ -57,9 +57,10 @@ def require_sound_definition(gold: Gold, dataset: Dataset, uncleaned: Learner) -
     """
     for pattern in gold.patterns or ():
         _require_match(pattern, dataset.train)
-    if gold.keep and find_listed(gold.keep, dataset, uncleaned) >= set(uncleaned.features):
+    kept = gold.kept_list
+    if kept and find_listed(kept, dataset, uncleaned) >= set(uncleaned.features):
         raise DataError(
-            f"{gold.keep} lists every feature, so nothing is cleaned. List only those to keep."
+            f"{kept} lists every feature, so nothing is cleaned. List only those to keep."
         )
     if gold.train:
         _require_other_documents(gold.train, dataset.gold_train[gold.name], dataset)
@@ -74,14 +75,14 @@ def _make_learner(gold: Gold, dataset: Dataset, uncleaned: Learner) -> Learner:
     else:
         return uncleaned
     others = {ORIGINAL_TRAIN: uncleaned.splits[TRAIN], **dataset.held_out}
-    modality = get_modality(uncleaned.settings)
+    modality = get_modality(uncleaned.settings, dataset.definitions)
     return modality.make_learner(uncleaned.settings, uncleaned.folder, train, others)
 
 
 def _find_removed(gold: Gold, dataset: Dataset, uncleaned: Learner, learner: Learner) -> set[str]:
     """A model that reads meaning can read words that its training lacks, so these count too."""
-    if gold.keep:
-        return set(uncleaned.features) - find_listed(gold.keep, dataset, uncleaned)
+    if gold.kept_list:
+        return set(uncleaned.features) - find_listed(gold.kept_list, dataset, uncleaned)
     if gold.remove:
         lines = dataset.lists[gold.remove]
         words = split_words("\n".join(lines))

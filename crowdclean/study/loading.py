@@ -42,7 +42,7 @@ class Study:
     @cached_property
     def hashes(self) -> dict[str, str]:
         """The SHA-256 of each split and list, by which a change in the data is noticed."""
-        return hash_dataset(self.dataset)
+        return hash_dataset(self.dataset, get_modality(self.settings).get_source)
 
 
 # The forms in which a caller may give a study. `load_study` explains them.
@@ -88,8 +88,8 @@ def load_study(study: StudySource) -> Study:
     file = read_study_file(study)
     require_distinct_names(file.settings, file.source)
     require_suitable(file.settings, file.folder, file.source)
-    dataset = file.read_data()
     settings = file.settings
+    dataset = get_modality(settings).define_features(file.read_data(), settings, file.folder)
     if _reads_text_unannounced(settings, file.folder, dataset):
         settings = settings.record(reads_text=True)
         require_suitable(settings, file.folder, file.source)
@@ -123,7 +123,7 @@ def require_suitable(settings: Settings, folder: Path, source: str) -> None:
         if not get_task_kind(settings).retrains:
             _require_no_cleaning(settings)
         estimator = build_estimator(settings, folder)
-        if settings.model.embeddings:
+        if settings.model.embeddings and not settings.data.images:
             _require_room_for_meaning(settings, estimator)
     except (SettingsError, ModelError) as error:
         raise SettingsError(f"{source}: {error}") from error

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from crowdclean.core.errors import SettingsError
-from crowdclean.core.values import SENTENCE_EMBEDDINGS, THRESHOLD_RESET, UNCLEANED
+from crowdclean.core.values import THRESHOLD_RESET, UNCLEANED
 from crowdclean.settings import Settings
 
 # An arm's models are called "crowd/0", "crowd/3.1.2" and, once regrown, "crowd/3.1.2~1".
@@ -40,7 +40,7 @@ def require_distinct_names(settings: Settings, source: str) -> None:
 def _list_names(settings: Settings) -> list[tuple[str, str]]:
     """Return each name that results can show, with what a message calls its bearer."""
     names = [(UNCLEANED, f"the {UNCLEANED} model")]
-    for baseline in (THRESHOLD_RESET, SENTENCE_EMBEDDINGS):
+    for baseline in (THRESHOLD_RESET, settings.encoder_baseline):
         for name in (baseline, f"baseline/{baseline}", f"baseline: {baseline}"):
             names.append((name, f"the baseline {baseline!r}"))
     for gold in settings.gold:

@@ -9,7 +9,7 @@ from crowdclean.core.values import UNCLEANED, Array, Scores
 from crowdclean.core.votes import Decisions
 from crowdclean.modalities import get_modality
 from crowdclean.modalities.learner import TrainedModel
-from crowdclean.models.baselines import SentenceBaseline
+from crowdclean.models.baselines import EmbeddingBaseline
 from crowdclean.models.effects import EFFECTS
 from crowdclean.models.scoring import encode_labels, score
 from crowdclean.settings import Arm, Settings
@@ -40,7 +40,7 @@ class PreparedStudy:
         folder: The study file's folder.
         modality: The kind of its documents.
         learner: The encoded documents.
-        sentence_baseline: The baseline on sentence embeddings, for a study with an encoder.
+        embedding_baseline: The baseline on an encoder's own vectors, for a study that has one.
         truth: For each held-out split, each document's true class as a position in the classes.
     """
 
@@ -48,11 +48,12 @@ class PreparedStudy:
         self.settings = study.settings
         self.dataset = study.dataset
         self.folder = study.folder
-        self.modality = get_modality(study.settings)
+        self.modality = get_modality(study.settings, study.dataset.definitions)
         self.learner = self.modality.make_learner(
             self.settings, self.folder, self.dataset.train, self.dataset.held_out
         )
-        self.sentence_baseline = SentenceBaseline(self.dataset, self.folder)
+        embed = partial(self.modality.embed_documents, folder=self.folder)
+        self.embedding_baseline = EmbeddingBaseline(self.dataset, embed)
         self.truth = {
             name: encode_labels(split.labels, self.dataset.classes)
             for name, split in self.dataset.held_out.items()
@@ -64,7 +65,7 @@ class PreparedStudy:
             if arm.effect == "focus":
                 self.learner.describe_features(arm.embeddings)
         if self.settings.encoder:
-            self.sentence_baseline.embed(self.settings.encoder)
+            self.embedding_baseline.embed(self.settings.encoder)
         return self
 
     def with_settings(self, settings: Settings) -> Self:

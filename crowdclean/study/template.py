@@ -5,12 +5,15 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from crowdclean.core.documents import TRAIN
 from crowdclean.core.errors import DataError, SettingsError
 from crowdclean.core.notes import write_count
+from crowdclean.data.folders import holds_pictures
 from crowdclean.data.formats import read_table
 from crowdclean.data.labels import MAX_CLASSES, list_classes
 from crowdclean.data.table import Table, normalise_name
 from crowdclean.modalities import MODALITIES, Modality
+from crowdclean.modalities.image.reading import holds_splits, list_pictures
 from crowdclean.modalities.modality import Proposal
 from crowdclean.settings import Data, Settings, parse_settings
 
@@ -30,36 +33,6 @@ _LABEL_NAMES = (
 )
 _MAX_LABEL_LENGTH = 80
 _MAX_CLASSES_IN_QUESTION = 4
-
-_TEMPLATE = """\
-#:schema ./{schema}
-name = {name}
-# What workers are told that the model decides. Put it in your own words.
-question = {question}
-
-[data]
-train = {train}
-{columns}
-# test = "test.csv"      # Without it, a quarter of train is held out.
-# ood = "elsewhere.csv"  # Documents from where the model will really be used.
-
-[model]
-kind = "logistic"  # or svm, naive-bayes, forest, "module:function"
-{model}
-[[arm]]
-name = "crowd"
-branches = [10, 1, 1]  # Ten chains of three rounds: 30 workers.
-{arm}
-# [wording]
-# labels = {{ {first} = "a plainer name" }}  # What workers see a class called.
-
-# [[gold]]               # A line to beat.
-# name = "expert"
-# keep = "relevant.txt"  # One {feature} a line.
-
-# [simulate]
-# relevant = "relevant.txt"  # Simulated workers keep these and veto the rest.
-"""
 
 
 def write_schema() -> str:
@@ -97,13 +70,15 @@ def write_study_file(
     if out.exists():
         raise SettingsError(f"{out} exists already. Choose another name with --out.")
     parse_settings(Data, {"train": str(data), "encoding": encoding}, source="The options")
+    if holds_pictures(data):
+        return _write_for_pictures(data, out)
     named_columns = [name for name in (text, label) if name]
     table = read_table(data, wanted=named_columns, sheet=sheet, encoding=encoding)
     label = label or _propose_label(table, text)
     modality, proposal = _propose_modality(table, label, text)
     classes = list_classes(table, label)
 
-    content = _TEMPLATE.format(
+    content = _read_template("first_study.txt").format(
         schema=SCHEMA_FILE,
         name=_quote(_propose_name(data)),
         question=_quote(_propose_question(label, classes)),
@@ -114,13 +89,46 @@ def write_study_file(
         first=_quote(classes[0]),
         feature=modality.feature_noun,
     )
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(content, encoding="utf-8")
-    (out.parent / SCHEMA_FILE).write_text(write_schema(), encoding="utf-8")
+    _save(content, out)
     return (
         f"{write_count(len(table.rows), 'document')}, {proposal.description}, "
         f"{len(classes)} classes from {label!r}"
     )
+
+
+def _write_for_pictures(data: Path, out: Path) -> str:
+    """A folder that holds "train" may also hold the other splits and the masks."""
+    has_splits = holds_splits(data)
+    train = data / TRAIN if has_splits else data
+    table = list_pictures(train, "label")
+    classes = list_classes(table, "label")
+
+    lines = {}
+    for key in ("test", "ood", "masks"):
+        if has_splits and (data / key).is_dir():
+            lines[key] = f"{key} = {_quote(_write_path(data / key, out))}"
+        else:
+            lines[key] = f"# {key} = {_quote(key)}"
+    content = _read_template("first_picture_study.txt").format(
+        schema=SCHEMA_FILE,
+        name=_quote(_propose_name(data)),
+        question=_quote(_propose_question("class", classes)),
+        train=_quote(_write_path(train, out)),
+        first=_quote(classes[0]),
+        **lines,
+    )
+    _save(content, out)
+    return f"{write_count(len(table.rows), 'picture')} in {train}, {len(classes)} classes"
+
+
+def _read_template(file_name: str) -> str:
+    return (Path(__file__).parent / "templates" / file_name).read_text(encoding="utf-8")
+
+
+def _save(content: str, out: Path) -> None:
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_text(content, encoding="utf-8")
+    (out.parent / SCHEMA_FILE).write_text(write_schema(), encoding="utf-8")
 
 
 def _propose_label(table: Table, text: str | None) -> str:

@@ -35,6 +35,7 @@ _votes = sa.table("votes", sa.column("task_id"), sa.column("feature"), sa.column
 def upgrade() -> None:
     """Change the tables, and rewrite every study's rows in them."""
     _separate_model_types()
+    op.add_column("studies", sa.Column("definitions", sa.JSON()))
     _create_events()
     _extend_workers()
     answers = _create_answers()

@@ -1,4 +1,4 @@
-"""What every modality must do. A new modality needs an entry in `EXAMPLES`, and no more."""
+"""What every modality must do. One that is read from a table needs an entry in `EXAMPLES`."""
 
 from pathlib import Path
 from types import SimpleNamespace
@@ -17,6 +17,7 @@ from crowdclean.modalities import MODALITIES, get_modality, recognise_modality
 from crowdclean.modalities.perturber import KEPT, Changes
 from crowdclean.models.classifier import Classifier
 from crowdclean.study.prepared import PreparedStudy
+from tests.support.pictures import describe_picture_study
 from tests.support.studies import describe_study, make_posts
 
 MARKUP = "<script>"
@@ -50,13 +51,19 @@ def modality(request):
     return MODALITIES[request.param]
 
 
+from_tables = pytest.mark.parametrize("modality", EXAMPLES, indirect=True)
+
+
 @pytest.fixture
 def example(modality):
-    return EXAMPLES[modality.name]
+    return EXAMPLES.get(modality.name)
 
 
 @pytest.fixture
 def prepared(example):
+    if example is None:
+        study = describe_picture_study(data={"test": "bugs/ood"})
+        return PreparedStudy(load_study(study))
     data = {"train": example.frame[:30], "test": example.frame[30:], "ood": None, **example.data}
     return PreparedStudy(load_study(describe_study(data=data)))
 
@@ -68,15 +75,17 @@ def perturber(prepared):
 
 def test_it_is_found_by_its_name_and_by_the_settings(modality, prepared):
     assert MODALITIES[modality.name] is modality
-    assert get_modality(prepared.settings) is modality
+    assert get_modality(prepared.settings).name == modality.name
 
 
+@from_tables
 def test_it_proposes_settings_that_choose_it(modality, example):
     proposal = modality.propose(from_frame("the file", example.frame), "label", None)
     data = {"train": example.frame, "test": None, "ood": None, **proposal.data}
     assert get_modality(load_study(describe_study(data=data)).settings) is modality
 
 
+@from_tables
 def test_the_exported_pipeline_agrees_on_documents_read_without_labels(modality, example, prepared):
     example.frame[30:].drop(columns="label").to_csv("new.csv", index=False)
     ids, contents = modality.read_unlabelled(str(Path("new.csv")), prepared.settings.data)
@@ -85,16 +94,17 @@ def test_the_exported_pipeline_agrees_on_documents_read_without_labels(modality,
     assert model.pipeline.predict_proba(contents) == pytest.approx(model.predict(TEST))
 
 
+@from_tables
 def test_a_list_names_features_in_any_case(modality, example, prepared):
     lines = [f"- {example.feature.upper()}", "unheard"]
     assert modality.find_listed(lines, prepared.learner.features) == {example.feature}
 
 
-def test_a_vetoed_feature_is_gone(example, prepared, perturber):
-    model = prepared.train(prepared.settings.arm[0], Decisions({example.feature: -1.0}))
+def test_a_vetoed_feature_is_gone(prepared, perturber):
+    first, *others = [perturber.names[feature] for feature in perturber.list_features(0)]
+    model = prepared.train(prepared.settings.arm[0], Decisions({first: -1.0}))
     cleaned = prepared.learner.make_perturber(model, TRAIN, ROWS)
-    assert set(cleaned.names) == set(perturber.names) - {example.feature}
-    assert example.feature in perturber.names
+    assert [cleaned.names[feature] for feature in cleaned.list_features(0)] == others
 
 
 def test_with_every_feature_vetoed_a_model_still_predicts(prepared):
@@ -134,6 +144,7 @@ def test_it_recognises_and_perturbs_a_callers_documents(modality, prepared):
     assert perturber.probabilities == pytest.approx(model.predict(TEST))
 
 
+@from_tables
 def test_its_template_marks_features_and_escapes_documents(modality, example, prepared, perturber):
     features = {example.feature: SimpleNamespace(side="a")}
     document = modality.show(perturber.get_document(0), features)
@@ -149,6 +160,7 @@ def test_its_template_marks_features_and_escapes_documents(modality, example, pr
     assert "2" in wording.progress.format(number=2, total=5)
 
 
+@from_tables
 def test_it_answers_the_checks_before_a_study(modality, prepared):
     content = prepared.dataset.train.contents[0]
     features = prepared.learner.features

@@ -1,5 +1,6 @@
 import pickle
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from crowdclean.core.documents import Dataset, Split
-from crowdclean.models.baselines import SentenceBaseline, ThresholdReset
+from crowdclean.modalities import MODALITIES
+from crowdclean.models.baselines import EmbeddingBaseline, ThresholdReset
 from crowdclean.models.embeddings import locate_encoder
 from tests.support.encoder import write_encoder
 
@@ -35,13 +37,17 @@ def test_with_two_classes_the_reset_keeps_the_auc_even_of_saturated_probabilitie
     assert reset.score_documents("accuracy", truth, ["a", "b"]).tolist() == [0, 1, 0, 1, 1, 1]
 
 
+def make_baseline(folder):
+    return EmbeddingBaseline(DATASET, partial(MODALITIES["text"].embed_documents, folder=folder))
+
+
 def test_the_sentence_baseline_is_a_balanced_logistic_regression_on_unit_vectors():
     write_encoder("encoder")
     astro, sport, filler = [0.8, 0.6, 0, 0], [0.8, -0.6, 0, 0], [0, 0, 1, 0]
     expected = LogisticRegression(C=10, class_weight={0: 2, 1: 2 / 3})
     expected.fit([sport, astro, sport, sport], [1, 0, 1, 1])
 
-    found = SentenceBaseline(DATASET, Path.cwd()).predict("encoder")
+    found = make_baseline(Path.cwd()).predict("encoder")
 
     assert found["test"] == pytest.approx(expected.predict_proba([filler]), abs=1e-5)
     assert found["ood"] == pytest.approx(expected.predict_proba([astro, sport]), abs=1e-5)
@@ -50,7 +56,7 @@ def test_the_sentence_baseline_is_a_balanced_logistic_regression_on_unit_vectors
 def test_a_process_that_is_sent_the_embedded_documents_needs_no_encoder():
     Path("study").mkdir()
     folder = write_encoder("study/encoder")
-    baseline = SentenceBaseline(DATASET, Path("study").resolve())
+    baseline = make_baseline(Path("study").resolve())
     baseline.embed("encoder")
     shutil.rmtree(folder)
     sent = pickle.loads(pickle.dumps(baseline))

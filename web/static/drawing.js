@@ -104,7 +104,7 @@ function drawReview() {
 /** Put a word's button in the review's list for its mark, and return the button. */
 function addToReview(word) {
   const button = createElement("button", { type: "button", dir: "auto" });
-  button.textContent = nameWord(word);
+  button.append(findStrip(word)?.cloneNode(true) ?? nameWord(word));
   button.dataset.word = word;
   const item = createElement("li");
   item.append(button);
@@ -113,15 +113,20 @@ function addToReview(word) {
   return button;
 }
 
+/** Return the examples that stand for a picture's concept, or nothing for any other word. */
+function findStrip(word) {
+  return findBox(document, word).closest(".feature").querySelector(".strip");
+}
+
 /** Outline the word under the pointer both in the document and in the list beside it. */
 export function highlightWordAt(target) {
-  const pointedWord = readWord(target.closest("mark, .feature"));
-  for (const element of findAll("mark, .feature", getStep())) {
+  const pointedWord = readWord(target.closest("mark, .region, .badge, .feature"));
+  for (const element of findAll("mark, .region, .badge, .feature", getStep())) {
     element.classList.toggle("lit", readWord(element) === pointedWord);
   }
 }
 
-/** Return the word of a <mark> or of a list's row, or undefined if there is no element. */
+/** Return the word of a highlight or of a list's row, or undefined if there is no element. */
 function readWord(element) {
   if (!element) return undefined;
   return element.dataset.word ?? element.querySelector("input").value;

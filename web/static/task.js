@@ -163,7 +163,7 @@ function handleClick({ target }) {
     cycleMark(box.value);
     return;
   }
-  const word = target.dataset.word;
+  const word = target.closest("[data-word]")?.dataset.word;
   if (word === undefined) return;
   // In a document, a listed word is a <mark> and a word that can be added is a <span>.
   if (target.matches(".reading span")) {

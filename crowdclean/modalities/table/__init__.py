@@ -111,6 +111,7 @@ class TableModality(Modality):
     def choose_wording(self, wording: Wording) -> ModalityWording:
         return ModalityWording(
             instructions=wording.table_instructions,
+            endorse_instructions=wording.endorse_instructions,
             mark_scope=wording.table_mark_scope,
             prompt=wording.table_prompt,
             progress=wording.table_progress,

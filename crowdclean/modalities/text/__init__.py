@@ -45,10 +45,6 @@ class TextModality(Modality):
         return reading.read_texts(table, data)
 
     @override
-    def check_tables(self, tables: Iterable[Table], train: Split, data: Data) -> None:
-        pass  # Any text can be scored, whatever the training texts were.
-
-    @override
     def describe_reading(self, table: Table, train: Split, data: Data) -> list[Note]:
         return []
 
@@ -109,6 +105,7 @@ class TextModality(Modality):
         marked = {*wording.example_keep, *wording.example_veto}
         return ModalityWording(
             instructions=wording.instructions,
+            endorse_instructions=wording.endorse_instructions,
             mark_scope=wording.mark_scope,
             prompt=wording.task_prompt,
             progress=wording.progress,

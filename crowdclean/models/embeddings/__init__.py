@@ -8,8 +8,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from crowdclean.core.errors import ModelError
 from crowdclean.core.values import Array
+from crowdclean.models.vector_cache import recall
 
 if TYPE_CHECKING:
     from crowdclean.models.embeddings.encoder import Encoder
@@ -17,7 +20,8 @@ if TYPE_CHECKING:
 # What `crowdclean init` proposes for English texts.
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 
-_EXTRA_PACKAGES = ("huggingface_hub", "onnxruntime", "tokenizers", "tqdm")
+_EXTRA_PACKAGES = ("huggingface_hub", "onnxruntime", "tokenizers")
+_FLOATS = "<f4"
 
 # Less text than this takes only a moment, so predicting on a usual document writes no file.
 _LEAST_CACHED_CHARACTERS = 5000
@@ -52,9 +56,11 @@ def embed_with_cache(texts: Sequence[str], *, model: str, unit: str) -> Array:
     if sum(map(len, texts)) < _LEAST_CACHED_CHARACTERS:
         return encoder.encode(texts)
 
-    from crowdclean.models.embeddings.cache import encode_with_cache
+    def compute(missing: Sequence[str]) -> list[bytes]:
+        return [vector.tobytes() for vector in encoder.encode(missing).astype(_FLOATS)]
 
-    return encode_with_cache(encoder, texts, unit)
+    packed = bytearray().join(recall(encoder.fingerprint, texts, compute, unit))
+    return np.frombuffer(packed, _FLOATS).reshape(len(texts), -1)
 
 
 def _load_encoder(model: str) -> "Encoder":

@@ -1,6 +1,5 @@
 """Running an encoder through ONNX, with the inputs and the pooling that it asks for."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
@@ -13,6 +12,7 @@ from sklearn.preprocessing import normalize
 from crowdclean.core.errors import ModelError
 from crowdclean.core.values import Array
 from crowdclean.models.embeddings.files import find_encoder_files
+from crowdclean.models.hub import fingerprint_files
 
 _BATCH_TOKENS = 2048
 _POOLED_OUTPUT = "sentence_embedding"
@@ -61,9 +61,9 @@ class Encoder:
             raise ModelError(
                 f"The embeddings {model!r} cannot be loaded ({error}). Fetch the model again."
             ) from error
-        tokeniser.padding = None
-        tokeniser.truncation = tokenizers.Truncation(self._files.max_tokens)
-        self._tokeniser = tokeniser.compile()
+        tokeniser.no_padding()
+        tokeniser.enable_truncation(self._files.max_tokens)
+        self._tokeniser = tokeniser
 
         outputs = [output.name for output in self._session.get_outputs()]
         self._output = _POOLED_OUTPUT if _POOLED_OUTPUT in outputs else outputs[0]
@@ -78,11 +78,8 @@ class Encoder:
         """A name that changes with anything that would change the vectors."""
         files = self._files
         settings = (files.pooling, files.max_tokens, files.lowercase, files.prompt)
-        digest = hashlib.sha256(repr(settings).encode())
-        for path in [files.tokeniser, *sorted(files.network.parent.glob("model.onnx*"))]:
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return digest.hexdigest()[:32]
+        network_files = sorted(files.network.parent.glob("model.onnx*"))
+        return fingerprint_files([files.tokeniser, *network_files], settings)
 
     def encode(self, texts: Sequence[str]) -> Array:
         """Return one vector of unit length for each text. A text without tokens gets zeros."""

@@ -3,15 +3,12 @@
 import json
 import logging
 import re
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-import huggingface_hub
-
 from crowdclean.core.errors import ModelError
+from crowdclean.models.hub import download
 
 logger = logging.getLogger(__name__)
 
@@ -64,7 +61,8 @@ def find_encoder_files(model: str) -> EncoderFiles:
     if Path(model).is_dir():
         folder = declarations = Path(model)
     else:
-        folder = _download(model, ["tokenizer.json", *_NETWORKS, "*model.onnx_data"], _NETWORKS[0])
+        patterns = [*_SETTINGS_FILES, "tokenizer.json", *_NETWORKS, "*model.onnx_data"]
+        folder = download(model, patterns, _NETWORKS[0], _WAY_OUT)
         declarations = _find_declarations(folder)
     networks = [folder / name for name in _NETWORKS if (folder / name).exists()]
     if not networks or not (folder / "tokenizer.json").exists():
@@ -86,27 +84,6 @@ def find_encoder_files(model: str) -> EncoderFiles:
     )
 
 
-def _download(model: str, patterns: list[str], marker: str) -> Path:
-    """Return the folder with these of a model's files, and with its settings.
-
-    A model that is already there is not updated, so a study's vectors stay the same. It counts
-    as being there if it has the file `marker`, which other programs' downloads of it may lack.
-    """
-    fetch = partial(
-        huggingface_hub.snapshot_download, model, allow_patterns=_SETTINGS_FILES + patterns
-    )
-    with suppress(OSError, ValueError):
-        folder = Path(str(fetch(local_files_only=True)))
-        if (folder / marker).exists() and (folder / "config.json").exists():
-            return folder
-    try:
-        return Path(str(fetch()))
-    except Exception as error:  # The hub's errors share no base class.
-        raise ModelError(
-            f"The embeddings {model!r} could not be fetched ({type(error).__name__}). {_WAY_OUT}"
-        ) from error
-
-
 def _find_declarations(folder: Path) -> Path:
     """Return the folder with the model's pooling. An ONNX copy often leaves it to the original."""
     original = str(_read_json(folder / "config.json").get("_name_or_path"))
@@ -114,7 +91,7 @@ def _find_declarations(folder: Path) -> Path:
     if declares_pooling or not re.fullmatch(r"\w[\w.-]*/[\w.-]+", original):
         return folder
     try:
-        return _download(original, [], "1_Pooling/config.json")
+        return download(original, _SETTINGS_FILES, "1_Pooling/config.json", _WAY_OUT)
     except ModelError as error:
         raise ModelError(
             f"These embeddings are a copy of {original!r}, which says how to pool them and could "

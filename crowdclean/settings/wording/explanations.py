@@ -29,6 +29,10 @@ class ExplanationWording(Section):
     instead: str = "if it were {constant}"
     instead_missing: str = "if it were not known"
 
+    region: str = "Region {number}"
+    region_examples: str = "Regions of the same kind"
+    picture_description: str = "A picture with its regions outlined and numbered"
+
     contains: str = "“{feature}” is present"
     lacks: str = "“{feature}” is absent"
     equals: str = "{feature} is {constant}"

@@ -113,6 +113,26 @@ class TaskWording(Section):
     table_prompt: str = "Cross out the details that should not matter"
     table_progress: str = "Record {number} of {total}"
 
+    picture_instructions: str = (
+        "A computer has learnt to answer the question below from pictures, but it sometimes leans "
+        "on things that have nothing to do with it, such as the background.\n\n"
+        "You will see the regions that it relied on. Each comes with a few examples of its kind, "
+        "lit up in the pictures that it learnt from. Cross out each kind that should not matter. "
+        "Do not cross out those that a sensible person would use as a clue."
+    )
+    picture_endorse_instructions: str = (
+        "Mark each good clue with ✓, so that the computer learns from it. Leave unmarked whatever "
+        "you are not sure about."
+    )
+    picture_mark_scope: str = "A mark holds for all regions of that kind, in every picture."
+    picture_example_question: str = "Is this an apple or a pear?"
+    picture_example_keep: str = "the fruit"
+    picture_example_veto: str = "the tablecloth"
+    picture_example_keep_why: str = "Leave it: its shape tells you which fruit this is."
+    picture_example_veto_why: str = "Cross it out: any fruit could lie on it."
+    picture_prompt: str = "Cross out the kinds of region that should not matter"
+    picture_progress: str = "Picture {number} of {total}"
+
     trust_instructions: str = (
         "Two computers have learnt to answer the question below. You will see the clues that each "
         "relied on, for the same examples.\n\n"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from crowdclean.core.names import name_split
 from crowdclean.core.threads import one_thread
-from crowdclean.core.values import SENTENCE_EMBEDDINGS, THRESHOLD_RESET, Array
+from crowdclean.core.values import THRESHOLD_RESET, Array
 from crowdclean.models.baselines import ThresholdReset
 from crowdclean.models.scoring import list_metrics, score
 from crowdclean.study.check.findings import Finding, describe_scores
@@ -22,9 +22,9 @@ def describe_baselines(prepared: PreparedStudy, uncleaned: Mapping[str, Array]) 
     scores_by_name = {THRESHOLD_RESET: _score_reset(prepared, split, uncleaned[split])}
     if prepared.settings.encoder:
         with one_thread():  # As in a study's own training, so that the figures are the same.
-            probabilities = prepared.sentence_baseline.predict(prepared.settings.encoder)
+            probabilities = prepared.embedding_baseline.predict(prepared.settings.encoder)
         scores = score(prepared.truth[split], probabilities[split], prepared.dataset.classes)
-        scores_by_name[SENTENCE_EMBEDDINGS] = scores
+        scores_by_name[prepared.settings.encoder_baseline] = scores
 
     findings = []
     for name, scores in scores_by_name.items():

@@ -62,7 +62,7 @@ class CleanTask(TaskKind[CleanContent]):
     def choose_instructions(self, settings: Settings, modality_wording: ModalityWording) -> str:
         paragraphs = [modality_wording.instructions]
         if self.all_can_endorse(settings):
-            paragraphs.append(settings.wording.endorse_instructions)
+            paragraphs.append(modality_wording.endorse_instructions)
         paragraphs.append(modality_wording.mark_scope)
         return "\n\n".join(paragraph.strip() for paragraph in paragraphs)
 

@@ -1,0 +1,103 @@
+"""Finding a study's concepts once, and the form in which they are stored with it.
+
+Votes name concepts, so these must never change. Finding them again on another machine could give
+slightly different ones.
+"""
+
+import base64
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from crowdclean.core.documents import Dataset, Definitions, Split
+from crowdclean.core.notes import Note
+from crowdclean.core.values import Array
+from crowdclean.data.named import locate_pictures
+from crowdclean.modalities.image.document import add_grid, get_picture, name_concept
+from crowdclean.modalities.image.gallery import draw_strips
+from crowdclean.modalities.image.masks import list_masked_concepts
+from crowdclean.models.embeddings import locate_encoder
+from crowdclean.models.patches import PictureVectors, embed_pictures, load_network
+from crowdclean.models.patches.concepts import ConceptPooler, assign_concepts, learn_centres
+from crowdclean.settings import Settings
+
+_HALVES = "<f2"
+
+
+def define_concepts(dataset: Dataset, settings: Settings, folder: Path) -> Dataset:
+    """Return the data with its concepts, which only the training pictures decide."""
+    network = _locate_network(settings, folder)
+    centres = learn_centres(embed_splits([dataset.train], network), len(dataset.train))
+    centres = _drop_unused(centres, dataset.train, network)
+
+    splits = [dataset.train, *dataset.held_out.values(), *dataset.gold_train.values()]
+    vectors = embed_splits(splits, network)
+    train = _add_grids(dataset.train, vectors, centres)
+    held_out = {name: _add_grids(own, vectors, centres) for name, own in dataset.held_out.items()}
+    gold = {name: _add_grids(own, vectors, centres) for name, own in dataset.gold_train.items()}
+
+    strips = draw_strips(train.contents, len(centres))
+    definitions = {
+        "fingerprint": load_network(network).fingerprint,
+        "centres": [base64.b64encode(row.astype(_HALVES).tobytes()).decode() for row in centres],
+        "strips": {name_concept(number): strip for number, strip in enumerate(strips)},
+    }
+    dataset = replace(
+        dataset, train=train, held_out=held_out, gold_train=gold, definitions=definitions
+    )
+    return _add_mask_lists(dataset, settings, folder)
+
+
+def make_pooler(definitions: Definitions, settings: Settings, folder: Path) -> ConceptPooler:
+    """Return the first step of a study's uncleaned model."""
+    rows = [np.frombuffer(base64.b64decode(row), _HALVES) for row in definitions["centres"]]
+    centres = np.array(rows, dtype=np.float32)
+    network = _locate_network(settings, folder)
+    return ConceptPooler(network, definitions["fingerprint"], centres, np.ones(len(centres)))
+
+
+def embed_splits(splits: Iterable[Split], network: str) -> Iterator[PictureVectors]:
+    """Yield the vectors of one split's pictures after another's, under one progress bar."""
+    pictures: list[str] = []
+    for split in splits:
+        pictures += map(get_picture, split.contents)
+    return embed_pictures(pictures, network)
+
+
+def _locate_network(settings: Settings, folder: Path) -> str:
+    assert settings.model.embeddings
+    return locate_encoder(settings.model.embeddings, folder)
+
+
+def _drop_unused(centres: Array, train: Split, network: str) -> Array:
+    """A concept that lost all its patches to their neighbours would have no example to show."""
+    used: set[int] = set()
+    for picture in embed_splits([train], network):
+        used.update(assign_concepts(picture.patches, centres).tolist())
+    return centres[sorted(used)]
+
+
+def _add_grids(split: Split, vectors: Iterator[PictureVectors], centres: Array) -> Split:
+    documents = []
+    for document in split.contents:
+        documents.append(add_grid(document, assign_concepts(next(vectors).patches, centres)))
+    return replace(split, contents=tuple(documents))
+
+
+def _add_mask_lists(dataset: Dataset, settings: Settings, folder: Path) -> Dataset:
+    """Turn each folder of masks into a list of concepts, which then serves like a word list."""
+    named = settings.data.dataset
+    root = locate_pictures(named) if named else folder
+    gold_masks = [gold.masks for gold in settings.gold]
+    lists = dict(dataset.lists)
+    notes = list(dataset.notes)
+    for name in filter(None, dict.fromkeys([settings.simulate.masks, *gold_masks])):
+        masks = root / Path(name).expanduser()
+        # A named set's photos come without masks, and a study with people needs none.
+        if named and name not in gold_masks and not masks.exists():
+            notes.append(Note(f"{masks} is not there, so a simulation can only rehearse."))
+        else:
+            lists[name] = list_masked_concepts(masks, dataset.train)
+    return replace(dataset, lists=lists, notes=tuple(notes))

@@ -1,0 +1,95 @@
+"""Reading folders of pictures."""
+
+import hashlib
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from crowdclean.core.documents import TRAIN, Document
+from crowdclean.core.errors import DataError
+from crowdclean.core.notes import Note, write_count
+from crowdclean.data.folders import holds_pictures, list_class_files, list_files
+from crowdclean.data.pictures import inspect_picture, is_picture_file, store_picture
+from crowdclean.data.table import Table
+from crowdclean.modalities.image.document import FILE_HASH, PICTURE
+
+MAX_PICTURES = 50_000  # In one split.
+
+_FILE = "file"
+_N_THREADS = 4
+
+# Files that often lie beside pictures. Any other file must be one, so that none is lost unseen.
+_COMPANIONS = (".aae", ".csv", ".json", ".md", ".txt", ".xml", ".xmp")
+
+
+def list_pictures(source: Any, label_column: str) -> Table:
+    """Return a row for each picture: its file, its top folder as the label, and its path as the id.
+
+    Only the files' headers are read, so a wrong file among thousands is refused within seconds.
+    """
+    if not isinstance(source, Path) or not source.is_dir():
+        name = source if isinstance(source, Path) else "A DataFrame"
+        raise DataError(
+            f"{name} is no folder. With images = true, name a folder that holds a folder of "
+            "pictures for each class."
+        )
+    if holds_splits(source):
+        raise DataError(f"{source}: it holds several splits. Name {source / TRAIN} instead.")
+
+    in_classes = list_class_files(source)
+    paths = _drop_companions(in_classes)
+    _require_pictures(source, paths, "Put each in a folder that is named after its class.")
+    rows = [[str(source / path), path.parts[0], path.as_posix()] for path in paths]
+    table = Table(str(source), [_FILE, label_column, "id"], rows, [row[-1] for row in rows])
+    if n_others := len(in_classes) - len(paths):
+        others = write_count(n_others, "file")
+        return table.add_note(Note(f"{source}: left out as no pictures: {others}."))
+    return table
+
+
+def holds_splits(folder: Path) -> bool:
+    """Return whether the folder has a folder "train" of classes, and not a class of trains."""
+    train = folder / TRAIN
+    return holds_pictures(train) and not any(map(is_picture_file, train.iterdir()))
+
+
+def read_pictures(table: Table) -> list[Document]:
+    """Return the document for each row of `list_pictures`."""
+    return _read_files([Path(cell) for cell in table.cells(_FILE)])
+
+
+def read_unlabelled_pictures(given: str) -> tuple[list[str], list[Document]]:
+    """Return the name and the stored form of one picture, or of each in a folder."""
+    source = Path(given)
+    if not source.is_dir():
+        return [source.name], [store_picture(source)]
+    paths = _drop_companions(list_files(source))
+    _require_pictures(source, paths, "Name a picture, or a folder with some.")
+    documents = _read_files([source / path for path in paths])
+    return [path.as_posix() for path in paths], documents
+
+
+def _drop_companions(paths: Sequence[Path]) -> list[Path]:
+    return [path for path in paths if path.suffix.lower() not in _COMPANIONS]
+
+
+def _require_pictures(folder: Path, paths: Sequence[Path], way_out: str) -> None:
+    if not paths:
+        raise DataError(f"{folder}: it holds no pictures. {way_out}")
+    if len(paths) > MAX_PICTURES:
+        raise DataError(
+            f"{folder}: it has more than {MAX_PICTURES:,} pictures, the limit. Use a sample of it."
+        )
+    for path in paths:
+        inspect_picture(folder / path)
+
+
+def _read_files(files: Sequence[Path]) -> list[Document]:
+    with ThreadPoolExecutor(_N_THREADS) as pool:
+        return list(pool.map(_read_file, files))
+
+
+def _read_file(file: Path) -> Document:
+    picture = store_picture(file)
+    return {PICTURE: picture, FILE_HASH: hashlib.sha256(file.read_bytes()).hexdigest()}
