@@ -10,7 +10,6 @@ from crowdclean.modalities import get_modality
 from crowdclean.report.shown_tasks import ShownTask, show_tasks
 from crowdclean.runner import read_content
 from crowdclean.storage import ArmModel, StoredStudy
-from crowdclean.tasks.trust.content import TrustContent
 
 _MOST_ENTRIES = 10
 _N_SUGGESTIONS = 5
@@ -42,8 +41,8 @@ class Entry:
         n_documents: How many training documents have it, by class.
         gold: For each gold standard with a list, whether that removes it.
         arms: In a cleaning study, its fate in each arm.
-        showings: In a trust study, each sent task in which it was among the reasons, with the
-            models whose reason it was.
+        showings: In any other study, each sent task in which it was among the reasons, with
+            the models whose reason it was.
     """
 
     feature: str
@@ -107,18 +106,7 @@ def _list_shown(snapshot: Snapshot, work: ShownTask) -> set[str]:
 
 
 def _find_reasons(snapshot: Snapshot, work: ShownTask) -> dict[str, list[str]]:
-    """Return, for each feature in a trust task, the models that gave it as a reason."""
-    content = read_content(snapshot.study, work.model.id)
-    if not isinstance(content, TrustContent):
-        return {}
-    models_by_feature = defaultdict(list)
-    for model in content.models:
-        features: set[str] = set()
-        for explanation in content.get_explanations(model):
-            features.update(explanation.weights)
-        for feature in features:
-            models_by_feature[feature].append(model)
-    return dict(models_by_feature)
+    return snapshot.task_kind.list_reasons(read_content(snapshot.study, work.model.id))
 
 
 def _describe_feature(snapshot: Snapshot, feature: str, sent: list[ShownTask]) -> Entry:

@@ -8,13 +8,13 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.tables import explain_disuse
 from crowdclean.core.states import TaskState
 from crowdclean.core.votes import Mark
+from crowdclean.runner import read_content
 from crowdclean.storage import ArmModel, TaskRecord
-from crowdclean.tasks.trust.content import CHOICE
 
 
 @dataclass(frozen=True)
 class ShownTask:
-    """One task with its votes or, in a trust study, its choice.
+    """One task with its votes or, if it asks for none, its other answers.
 
     Attributes:
         task: Its record.
@@ -24,7 +24,7 @@ class ShownTask:
         standing: That in words, with the reason if it does not.
         can_endorse: Whether its worker had three answers.
         marks: The mark on each feature, in alphabetical order. Empty until it is sent.
-        chosen: The model that the worker chose, once a trust task is sent.
+        account: What the worker did, in words, once a task without marks is sent.
     """
 
     task: TaskRecord
@@ -34,7 +34,7 @@ class ShownTask:
     standing: str
     can_endorse: bool
     marks: dict[str, str]
-    chosen: str | None
+    account: str
 
     def list_marked(self, mark: str) -> list[str]:
         """Return the features that got this mark."""
@@ -63,7 +63,7 @@ def show_tasks(snapshot: Snapshot, tasks: Iterable[TaskRecord]) -> list[ShownTas
             standing=_write_standing(snapshot, task),
             can_endorse=snapshot.settings.get_arm(model.arm).can_endorse,
             marks={vote.feature: vote.mark for vote in votes},
-            chosen=_find_choice(snapshot, task),
+            account=_recount(snapshot, task),
         )
         described.append(work)
     return described
@@ -91,11 +91,11 @@ def list_voters(all_work: Iterable[ShownTask]) -> dict[str, dict[str, list[str]]
     return {feature: voters[feature] for feature in features}
 
 
-def _find_choice(snapshot: Snapshot, task: TaskRecord) -> str | None:
-    if not task.is_submitted:
-        return None
-    answers = snapshot.submissions[task.id].answers
-    return next((str(answer.value) for answer in answers if answer.question == CHOICE), None)
+def _recount(snapshot: Snapshot, task: TaskRecord) -> str:
+    if snapshot.task_kind.retrains or not task.is_submitted:
+        return ""
+    content = read_content(snapshot.study, task.model_id)
+    return snapshot.task_kind.recount_answers(content, snapshot.submissions[task.id])
 
 
 def _write_standing(snapshot: Snapshot, task: TaskRecord) -> str:

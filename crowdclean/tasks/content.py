@@ -26,6 +26,10 @@ class TaskContent:
 
     explanations: tuple[Explanation, ...]
 
+    def list_splits(self, arm: Arm) -> list[str]:
+        """Return the split of each explanation's document. An id is unique only within one."""
+        return [arm.show] * len(self.explanations)
+
 
 @dataclass(frozen=True)
 class ContentRequest:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
 from crowdclean.core.answers import Answer, Submission
+from crowdclean.core.values import UNCLEANED
 from crowdclean.core.votes import Decisions, Vote
 from crowdclean.modalities.modality import ModalityWording
 from crowdclean.settings import Arm, Settings
@@ -132,6 +133,21 @@ class TaskKind(ABC, Generic[ContentT]):
         Every answer is in `answers.csv` anyway, so by default there are none.
         """
         return []
+
+    def recount_answers(self, content: ContentT, submission: Submission) -> str:
+        """Return what the worker did, for the researcher's pages, if the answers are not marks.
+
+        It goes on from the worker's name and has no full stop, as in "chose “uncleaned”".
+        """
+        return ""
+
+    def list_reasons(self, content: ContentT) -> dict[str, list[str]]:
+        """Return, for each feature that the explanations list, the models whose reason it is."""
+        reasons = {}
+        for explanation in content.explanations:
+            for feature in explanation.weights:
+                reasons[feature] = [UNCLEANED]
+        return reasons
 
     def decide(
         self,

@@ -135,7 +135,7 @@ def test_in_a_trust_study_a_word_leads_to_those_who_saw_it(sqlite_store):
     (chosen,) = open_results("tiny", db=sqlite_store.url).answers["value"]
     boss = researcher(sqlite_store)
 
-    assert f"w0001 crowd uncleaned {chosen} in use" in read(boss, "tiny/words?word=alpha")
+    assert f"w0001 crowd uncleaned chose “{chosen}” over" in read(boss, "tiny/words?word=alpha")
     assert f"Chose “{chosen}” over" in read(boss, "tiny/workers/w0001")
     (model,) = open_results("tiny", db=sqlite_store.url).tasks["model"]
     assert f"w0001 (in use) chose “{chosen}”" in read(boss, f"tiny/models?model={model}")

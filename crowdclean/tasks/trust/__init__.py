@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from typing_extensions import override
 
-from crowdclean.core.answers import Answer
+from crowdclean.core.answers import Answer, Submission
 from crowdclean.core.errors import SettingsError, SubmissionError, suggest
 from crowdclean.core.seeds import derive_seed, make_rng
 from crowdclean.core.values import UNCLEANED
@@ -79,6 +79,23 @@ class TrustTask(TaskKind[TrustContent]):
         chosen = _simulate_choice(content, worker)
         side = _order_sides(content, task_seed).index(chosen)
         return {"trust": [str(side)]}
+
+    @override
+    def recount_answers(self, content: TrustContent, submission: Submission) -> str:
+        chosen = submission.answers[0].value
+        (other,) = set(content.models) - {chosen}
+        return f"chose “{chosen}” over “{other}”"
+
+    @override
+    def list_reasons(self, content: TrustContent) -> dict[str, list[str]]:
+        reasons: dict[str, list[str]] = {}
+        for model in content.models:
+            features: set[str] = set()
+            for explanation in content.get_explanations(model):
+                features.update(explanation.weights)
+            for feature in features:
+                reasons.setdefault(feature, []).append(model)
+        return reasons
 
     @override
     def tabulate(self, evidence: Evidence) -> dict[str, pd.DataFrame]:
