@@ -130,7 +130,8 @@ def _print_as_json(explanation: "Explanation", document_id: str, snapshot: "Snap
 
 
 def _print_as_table(explanation: "Explanation", document_id: str, snapshot: "Snapshot") -> None:
-    from crowdclean.explainers.display import show_features, write_hint
+    from crowdclean.explainers.display import show_features
+    from crowdclean.explainers.hints import write_hint
 
     wording = snapshot.settings.wording
     rows = []

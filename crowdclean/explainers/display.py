@@ -1,16 +1,19 @@
 """An explanation in words and colours that a lay person can read."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from crowdclean.core.templates import load_templates
 from crowdclean.explainers.explanation import Explanation
+from crowdclean.explainers.hints import write_hint
 from crowdclean.explainers.phrases import write_change, write_phrase
 from crowdclean.modalities import MODALITIES, Modality
 from crowdclean.modalities.table.naming import find_plain_value
-from crowdclean.settings import Wording
+from crowdclean.settings import Arm, Wording
 from crowdclean.settings.wording import fill
+
+_NEUTRAL = "neutral"  # The side of what is not shown to speak for any class.
 
 
 @dataclass(frozen=True)
@@ -23,9 +26,11 @@ class ShownFeature:
         direction: The class that it points to or away from, in words. For a what-if it is the value
             that the column would take, and for a rule's condition it is empty.
         side: "a" or "b", which chooses a colour and an underline. With two classes, each class
-            always has the same side. A rule's condition is "neutral".
+            always has the same side. A rule's condition is "neutral", as is every feature where
+            the prediction is hidden.
         strength: From 1 to 3, against the strongest feature. A rule's condition has none.
         illustration: A picture of the feature, as a `data:` address, if it has one.
+        is_highlighted: Whether the feature is also marked in the document.
     """
 
     phrase: str
@@ -34,6 +39,7 @@ class ShownFeature:
     side: str
     strength: int | None
     illustration: str = ""
+    is_highlighted: bool = True
 
 
 @dataclass(frozen=True)
@@ -41,10 +47,10 @@ class ShownExplanation:
     """An explanation with its document, ready for a template.
 
     Attributes:
-        label: The predicted class, under the name that the wording gives it.
+        label: The predicted class, under the name that the wording gives it, or "" if hidden.
         side: The side of that class, as in `ShownFeature`.
         hint: What is true of the features together, such as how often their rule holds, or "".
-        features: Each feature's line, strongest first.
+        features: Each feature's line: strongest first or, if strengths are hidden, by name.
         document: What the modality's `show` gave.
         plain_values: By column, the plain name of each of a row's values that has one.
         offered: The document's other features that a worker can add, if the task allows it.
@@ -58,6 +64,10 @@ class ShownExplanation:
     plain_values: dict[str, str]
     offered: Sequence[str] = ()
 
+    def highlights(self, feature: str | None) -> bool:
+        """Return whether this is a listed feature that is also marked in the document."""
+        return feature in self.features and self.features[feature].is_highlighted
+
 
 def show_explanation(
     explanation: Explanation,
@@ -67,7 +77,7 @@ def show_explanation(
     wording: Wording,
     *,
     can_add: bool = False,
-    is_rule: bool = False,
+    arm: Arm | None = None,
 ) -> ShownExplanation:
     """Return all that a template needs to show an explanation of this document.
 
@@ -78,22 +88,33 @@ def show_explanation(
         classes: All of the model's classes.
         wording: The words to show it in.
         can_add: Also give the features that the explanation does not list.
-        is_rule: The explanation is a rule, even if it was stored without its `rule`.
+        arm: The arm whose workers will see it. Whatever the arm hides is left out of the result,
+            so that no template can give it away.
     """
-    offered = []
-    if can_add:
-        offered = modality.offer_features(document, explanation.weights)
+    hidden = arm.hidden if arm else frozenset()
+    # An older study stored its rules' explanations without their `rule`.
+    is_rule = arm is not None and arm.explainer == "rules"
     features = show_features(explanation, classes, wording, is_rule=is_rule)
     for name in features.keys() & modality.illustrations.keys():
         features[name] = replace(features[name], illustration=modality.illustrations[name])
+    features = _hide_parts(features, hidden, explanation.changes)
+    highlighted = [name for name, feature in features.items() if feature.is_highlighted]
+
+    label = wording.name_class(explanation.label)
+    side = _choose_sides(str(explanation.label), classes)[0]
+    if "prediction" in hidden:
+        label, side = "", _NEUTRAL
+    hint = write_hint(explanation, wording, is_rule=is_rule, names_answer=bool(label))
+    if features and arm and not arm.explains:
+        hint = wording.by_lot
     return ShownExplanation(
-        label=_name_class(explanation.label, wording),
-        side=_choose_sides(str(explanation.label), classes)[0],
-        hint=write_hint(explanation, wording, is_rule=is_rule),
+        label=label,
+        side=side,
+        hint=hint,
         features=features,
-        document=modality.show(document, explanation.weights, can_add=can_add),
+        document=modality.show(document, highlighted, can_add=can_add),
         plain_values=_name_values(document, wording),
-        offered=offered,
+        offered=modality.offer_features(document, features) if can_add else [],
     )
 
 
@@ -110,8 +131,8 @@ def show_features(
     for feature, weight in explanation.weights.items():
         phrase = write_phrase(feature, explanation.conditions.get(feature, ()), wording)
         strength = _rate_strength(abs(weight), strongest)
-        if is_rule or explanation.rule:
-            features[feature] = ShownFeature(phrase, weight, "", "neutral", None)
+        if is_rule or explanation.rule or weight == 0:
+            features[feature] = ShownFeature(phrase, weight, "", _NEUTRAL, None)
         elif feature in explanation.changes:
             change = write_change(feature, explanation.changes[feature], wording)
             features[feature] = ShownFeature(phrase, weight, change, own_side, strength)
@@ -120,22 +141,6 @@ def show_features(
         else:
             features[feature] = ShownFeature(phrase, weight, opposing, other_side, strength)
     return features
-
-
-def write_hint(explanation: Explanation, wording: Wording, *, is_rule: bool = False) -> str:
-    """Return what is true of an explanation's features taken together, or "" if nothing is."""
-    if not explanation.weights:
-        return ""
-    if is_rule or explanation.rule:
-        return _write_rule_hint(explanation, wording)
-    if explanation.changes and explanation.flipped:
-        return fill(wording.what_if, label=_name_class(explanation.label_after, wording))
-    if explanation.changes:
-        return wording.what_if_same
-    # Only words can be left out. A column has conditions, and its flip needs its changed value.
-    if explanation.flipped and not explanation.conditions:
-        return wording.flip
-    return ""
 
 
 def render_for_notebook(explanation: Explanation) -> str:
@@ -147,16 +152,29 @@ def render_for_notebook(explanation: Explanation) -> str:
     return template.render(shown=shown, modality=modality, remark=explanation.remark)
 
 
-def _write_rule_hint(explanation: Explanation, wording: Wording) -> str:
-    opening = fill(wording.rule, label=_name_class(explanation.label, wording))
-    rule = explanation.rule
-    if rule is None:
-        return opening
-    return f"{opening} {fill(wording.rule_count, count=rule.n_agreeing, total=rule.n_meeting)}"
+def _hide_parts(
+    features: dict[str, ShownFeature], hidden: Collection[str], changed: Collection[str]
+) -> dict[str, ShownFeature]:
+    """Return the lines without the hidden parts, or anything from which those could be told.
 
-
-def _name_class(label: object, wording: Wording) -> str:
-    return wording.labels.get(str(label), str(label))
+    The classes that features point to add up to the prediction, so they go with it. A what-if's
+    changed value names no class, and stays.
+    """
+    names = list(features)
+    if "strengths" in hidden:
+        names.sort(key=lambda name: (features[name].phrase.casefold(), name))
+    left = {}
+    for name in names:
+        feature = features[name]
+        if "highlights" in hidden:
+            feature = replace(feature, is_highlighted=False)
+        if "strengths" in hidden:
+            feature = replace(feature, weight=0.0, strength=None)
+        if "prediction" in hidden:
+            direction = feature.direction if name in changed else ""
+            feature = replace(feature, weight=abs(feature.weight), direction=direction, side=_NEUTRAL)
+        left[name] = feature
+    return left
 
 
 def _name_values(document: Any, wording: Wording) -> dict[str, str]:
@@ -176,12 +194,12 @@ def _choose_sides(label: str, classes: Sequence[str]) -> tuple[str, str]:
 
 def _write_directions(label: str, classes: Sequence[str], wording: Wording) -> tuple[str, str]:
     """Return what is said of a feature that supports the class, and of one that opposes it."""
-    name = _name_class(label, wording)
+    name = wording.name_class(label)
     supporting = fill(wording.supports, label=name)
     if len(classes) != 2:
         return supporting, fill(wording.opposes, label=name)
     other = classes[0] if label == classes[1] else classes[1]
-    return supporting, fill(wording.supports, label=_name_class(other, wording))
+    return supporting, fill(wording.supports, label=wording.name_class(other))
 
 
 def _rate_strength(size: float, strongest: float) -> int:

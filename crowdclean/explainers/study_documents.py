@@ -8,6 +8,7 @@ from crowdclean.core.documents import TRAIN
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.importance import measure_importance
 from crowdclean.explainers.methods import EXPLAINERS
+from crowdclean.explainers.none import draw_features
 from crowdclean.explainers.options import Options
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.settings import Arm
@@ -29,7 +30,10 @@ def explain_rows(
 
     options = Options(n_words, seed, arm, arm.min_recall, lambda: model.background)
     perturber = model.learner.make_perturber(model, split, np.array(rows))
-    explanations = EXPLAINERS[arm.explainer](perturber, options)
+    if not arm.explains:
+        explanations = draw_features(perturber, n_words if arm.lists_features else 0, seed)
+    else:
+        explanations = EXPLAINERS[arm.explainer](perturber, options)
     return list(map(_keep_what_is_shown, explanations, ids))
 
 

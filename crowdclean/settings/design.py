@@ -8,6 +8,7 @@ import regex
 from pydantic import Field, JsonValue, field_validator, model_validator
 
 from crowdclean.core.errors import suggest
+from crowdclean.settings.conditions import NO_EXPLAINER, Part, check_explainer, check_unexplained
 from crowdclean.settings.section import Count, Name, Positive, Section, Share
 
 MAX_SLOTS = 100_000  # The most tasks in one arm.
@@ -139,10 +140,13 @@ class Arm(Lime):
     """The number of documents in a task."""
     words: Annotated[Count, Field(le=50)] = 10
     """The number of explained words in each document. For pictures the default is 5 regions."""
-    explainer: Literal["lime", "contributions", "tree-path", "rules", "greedy", "random"] = "lime"
-    """The kind of explanation."""
-    pick: Literal["submodular", "random", "fresh"] = "submodular"
-    """How a task's documents are chosen."""
+    explainer: str = "lime"
+    """The kind of explanation: `lime`, `contributions`, `tree-path`, `rules`, `greedy`, `random`,
+    `none` for a control without any, or `"module:function"` for your own."""
+    hide: tuple[Part, ...] = ()
+    """The parts of an explanation that workers do not see."""
+    pick: Literal["submodular", "random", "fresh", "mistakes"] = "submodular"
+    """How a task's documents are chosen. Without explanations the default is `random`."""
     show: Literal["train", "test"] = "train"
     """The split whose documents workers see. With `test`, as in the paper, in-domain scores are not
     held out."""
@@ -177,18 +181,46 @@ class Arm(Lime):
         if not isinstance(given, dict):
             return given
         task = str(given.get("task"))
-        return _TASK_DEFAULTS.get(task, {}) | given
+        defaults = _TASK_DEFAULTS.get(task, {})
+        if given.get("explainer") == NO_EXPLAINER:
+            defaults = defaults | {"pick": "random"}
+        return defaults | given
+
+    @field_validator("explainer")
+    @classmethod
+    def _check_explainer(cls, explainer: str) -> str:
+        check_explainer(explainer)
+        return explainer
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.embeddings and self.effect != "focus":
             raise ValueError('embeddings need effect = "focus". Add it, or remove embeddings.')
+        if not self.explains:
+            check_unexplained(self.pick, supporting_only=self.supporting_only)
         if self.n_slots > MAX_SLOTS:
             raise ValueError(
                 f"this arm needs {self.n_slots:,} tasks; the limit is {MAX_SLOTS:,}. "
                 "Use fewer branches."
             )
         return self
+
+    @property
+    def explains(self) -> bool:
+        """Whether its workers see explanations, and are not the control without any."""
+        return self.explainer != NO_EXPLAINER
+
+    @property
+    def hidden(self) -> frozenset[Part]:
+        """The parts that workers do not see. Without an explanation there is nothing to stress."""
+        if self.explains:
+            return frozenset(self.hide)
+        return frozenset([*self.hide, "highlights", "strengths"])
+
+    @property
+    def lists_features(self) -> bool:
+        """Whether a document has a list of features. Workers who clean always need one to mark."""
+        return self.explains or self.task == "clean"
 
     @property
     def n_models(self) -> list[int]:

@@ -62,6 +62,7 @@ def pick_for_children(
             rng=make_rng(study_seed, *names),
             urgency=urgency,
             keep_whole=keep_whole,
+            needs_features=arm.lists_features,
         )
         explanations: list[Explanation] = []
         for candidate in pick_documents(arm.pick, request):

@@ -11,6 +11,7 @@ from crowdclean.core.direction import find_direction
 from crowdclean.core.words import Span, find_words
 
 _MARGIN = 70  # The characters that a passage shows on each side of a word, by default.
+_OPENING = 800  # The characters that are shown of a long text in which no word is marked.
 
 # How far into a text every word can be tapped. Each such word adds some 40 bytes to the page.
 _TAPPABLE_CHARACTERS = 10_000
@@ -124,7 +125,7 @@ def _choose_windows(text: str, spans: Sequence[Span], margin: int) -> list[tuple
     for span in spans:
         first_uses.setdefault(span.word, span)
     if not first_uses:
-        return [_widen(text, Span(0, margin, ""), margin)]
+        return [_widen(text, Span(0, _OPENING - margin, ""), margin)]
 
     windows: list[tuple[int, int]] = []
     for span in first_uses.values():

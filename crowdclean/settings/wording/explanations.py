@@ -26,12 +26,16 @@ class ExplanationWording(Section):
     flip: str = "Without all of these, its answer would change."
     what_if: str = "With all of the changes below, its answer would be “{label}”."
     what_if_same: str = "With all of the changes below, it would be less sure of the same answer."
+    rule_no_answer: str = "Together, these make a rule of thumb for one of its answers."
+    what_if_no_answer: str = "With all of the changes below, its answer would change."
+    by_lot: str = "These are a chance selection. They do not show what the computer relied on."
     instead: str = "if it were {constant}"
     instead_missing: str = "if it were not known"
 
     region: str = "Region {number}"
     region_examples: str = "Regions of the same kind"
     picture_description: str = "A picture with its regions outlined and numbered"
+    plain_picture_description: str = "A picture"
 
     contains: str = "“{feature}” is present"
     lacks: str = "“{feature}” is absent"
@@ -45,6 +49,10 @@ class ExplanationWording(Section):
     on_or_after: str = "{feature} is {constant} or later"
     between_dates: str = "{feature} is {low} or later, but before {high}"
     missing: str = "{feature} is not known"
+
+    def name_class(self, label: object) -> str:
+        """Return what workers see a class called."""
+        return self.labels.get(str(label), str(label))
 
     def name_feature(self, feature: str) -> str:
         """Return what workers see a word or a column called."""

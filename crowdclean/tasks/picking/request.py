@@ -28,6 +28,7 @@ class PickRequest:
             no longer true once one is left out.
         takes_unflipped: Whether to pick among the documents with a "what if" that leaves the
             answer as it is, and not among all the others.
+        needs_features: Whether a document must have some feature listed to be picked.
     """
 
     pool: Sequence[int]
@@ -38,12 +39,14 @@ class PickRequest:
     urgency: Callable[[str], float] = lambda feature: 1.0
     keep_whole: bool = False
     takes_unflipped: bool = False
+    needs_features: bool = True
 
     def list_candidates(self, rows: Sequence[int], n_words: int) -> list[Candidate]:
         """Return the candidates among these rows that may be picked."""
         candidates = []
         for candidate in self.explain(rows, n_words):
-            is_empty = not all(explanation.weights for explanation in candidate)
+            has_features = all(explanation.weights for explanation in candidate)
+            is_empty = self.needs_features and not has_features
             is_unflipped = any(explanation.flipped is False for explanation in candidate)
             if not is_empty and is_unflipped == self.takes_unflipped:
                 candidates.append(candidate)
