@@ -19,7 +19,8 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from crowdclean import explain
-from crowdclean.explainers.display import show_features, write_hint
+from crowdclean.explainers.display import show_features
+from crowdclean.explainers.hints import write_hint
 from crowdclean.settings import Wording
 
 N_TRAIN = 150

@@ -163,4 +163,4 @@ def _measure_share(explanations: Sequence[Explanation], features: Collection[str
             total += abs(weight)
             if feature in features:
                 on_features += abs(weight)
-    return on_features / total
+    return on_features / total if total else 0.0
