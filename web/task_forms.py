@@ -22,6 +22,11 @@ def read_fields(study: StoredStudy) -> Form:
     return _select_fields(study, request.form.to_dict(flat=False))
 
 
+def read_part_number() -> int:
+    """Return the part of the task that the page shows. Only a later part's address names it."""
+    return request.args.get("part", 1, type=int)
+
+
 def read_origin(study: StoredStudy) -> Origin | None:
     """Return the page that the form comes from, or None if a program has posted no page's form."""
     if not request.form.get("page"):

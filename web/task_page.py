@@ -1,4 +1,4 @@
-"""What the instructions and the task page show. They hold no score, true label or document id."""
+"""What the instructions and the task page show. They hold no score or document id."""
 
 import secrets
 from dataclasses import dataclass
@@ -92,24 +92,29 @@ def choose_texts(study: StoredStudy) -> StudyTexts:
 def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
     """Return the values for the task kind's `task.html`."""
     task_kind = get_task_kind(study.settings)
-    content = runner.read_content(study, task.model_id)
+    content = runner.read_part(study, task.model_id, task.part)
     layout = task_kind.lay_out(content, runner.get_task_seed(study, task))
     draft = Draft.load(task.draft)
     if task_kind.select_fields(draft.fields).keys() - PROGRESS_FIELDS:
-        sections = _render_sections(study, task.model_id, layout, draft.fields)
+        sections = _render_sections(study, task.model_id, task.part, layout, draft.fields)
     else:
-        sections = _render_untouched_sections(study, task.model_id, layout)
+        sections = _render_untouched_sections(study, task.model_id, task.part, layout)
     return {
         "task": task,
         "content": content,
+        "is_last_part": runner.is_at_last_part(study, task),
         "sections": sections,
         "checks": runner.list_checks(study, task),
         "count": _count_tasks(study, task),
         "draft": draft,
         "page_name": secrets.token_hex(8),
-        # Names and numbers recur when a study is started afresh. Its secret does not.
-        "backup_key": f"{study.name}/{derive_seed(study.secret, 'backup', task.id)}",
+        "backup_key": _name_backup(study, task),
     }
+
+
+def _name_backup(study: StoredStudy, task: TaskRecord) -> str:
+    """Names and numbers recur when a study is started afresh. Its secret does not."""
+    return f"{study.name}/{derive_seed(study.secret, 'backup', task.id, task.part)}"
 
 
 def _count_tasks(study: StoredStudy, task: TaskRecord) -> TaskCount:
@@ -133,15 +138,17 @@ def _write_question(study: StoredStudy) -> tuple[str, list[str]]:
 
 
 @lru_cache(maxsize=128)
-def _render_untouched_sections(study: StoredStudy, model_id: int, layout: Layout) -> list[Markup]:
+def _render_untouched_sections(
+    study: StoredStudy, model_id: int, part: int, layout: Layout
+) -> list[Markup]:
     """Most requests are a worker's first sight of a task, and rendering it is most of the work."""
-    return _render_sections(study, model_id, layout, {})
+    return _render_sections(study, model_id, part, layout, {})
 
 
 def _render_sections(
-    study: StoredStudy, model_id: int, layout: Layout, draft: Form
+    study: StoredStudy, model_id: int, part: int, layout: Layout, draft: Form
 ) -> list[Markup]:
-    content = runner.read_content(study, model_id)
+    content = runner.read_part(study, model_id, part)
     with study.read() as transaction:
         arm = study.settings.get_arm(transaction.models.get_in_arm(model_id).arm)
         ids = [explanation.document_id for explanation in content.explanations]

@@ -8,7 +8,7 @@ from crowdclean.core.states import Stage
 from crowdclean.core.templates import FILTERS
 from crowdclean.runner.drafts import save_changes
 from crowdclean.storage import StoredStudy, TaskRecord, WorkerRecord
-from crowdclean.web.task_forms import read_changes, read_fields, read_origin
+from crowdclean.web.task_forms import read_changes, read_fields, read_origin, read_part_number
 from crowdclean.web.visits import Notice, go_on, read_answers, render, require_worker
 
 blueprint = Blueprint("tasks", __name__)
@@ -25,16 +25,18 @@ def task(name: str, number: int) -> ResponseReturnValue:
     if "save" in request.form:
         return _take_draft(study, worker, number)
     stored = _find_task(study, worker, number)
-    if stored and stored.is_submitted:
+    part = read_part_number()
+    if stored and stored.has_sent(part):
         return go_on(study, notice=Notice.SENT_BEFORE)
     checks = read_answers("check", study.settings.crowd.attention_checks)
-    runner.submit(study, worker.id, number, read_fields(study), checks, origin=read_origin(study))
+    fields = read_fields(study)
+    runner.submit(study, worker.id, number, fields, checks, origin=read_origin(study), part=part)
     return go_on(study)
 
 
 def _take_changes(study: StoredStudy, worker: WorkerRecord, number: int) -> ResponseReturnValue:
     """Keep the changes that a page's script has collected, and answer with the whole draft."""
-    draft = save_changes(study, worker.id, number, read_changes(study))
+    draft = save_changes(study, worker.id, number, read_changes(study), part=read_part_number())
     if draft is None:
         return {"isOver": True}
     return {"fields": draft.fields, "latestTime": draft.latest_time_ms}
@@ -42,7 +44,8 @@ def _take_changes(study: StoredStudy, worker: WorkerRecord, number: int) -> Resp
 
 def _take_draft(study: StoredStudy, worker: WorkerRecord, number: int) -> ResponseReturnValue:
     """Keep a whole form, and go where its button leads."""
-    runner.save_draft(study, worker.id, number, read_fields(study), read_origin(study))
+    fields = read_fields(study)
+    runner.save_draft(study, worker.id, number, fields, read_origin(study), part=read_part_number())
     if request.form["save"] == "quietly":
         return "", 204
     if request.form["save"] == "stop":

@@ -23,8 +23,10 @@ from crowdclean.runner.stages import (
 )
 from crowdclean.runner.submissions import (
     get_task_seed,
+    is_at_last_part,
     list_checks,
     read_content,
+    read_part,
     submit,
 )
 from crowdclean.runner.turns import Ending, come_back, describe_ending, leave_queue, stop_working
@@ -45,6 +47,7 @@ __all__ = [
     "exclude_worker",
     "free_slot",
     "get_task_seed",
+    "is_at_last_part",
     "join",
     "leave_queue",
     "list_checks",
@@ -54,6 +57,7 @@ __all__ = [
     "preview_restoration",
     "read_content",
     "read_instructions",
+    "read_part",
     "readmit_worker",
     "restore_worker",
     "retry_failed",

@@ -15,26 +15,32 @@ _MAX_DRAFT_CHARACTERS = 4_000_000
 
 
 def save_draft(
-    study: StoredStudy, worker_id: int, number: int, form: Form, origin: Origin | None = None
+    study: StoredStudy,
+    worker_id: int,
+    number: int,
+    form: Form,
+    origin: Origin | None = None,
+    *,
+    part: int = 1,
 ) -> None:
     """Merge the whole form of an unfinished task into its draft, and renew the lease."""
     with study.write() as transaction:
-        task = _find_unfinished(transaction, worker_id, number)
+        task = _find_unfinished(transaction, worker_id, number, part)
         if task:
             draft = Draft.load(task.draft).merge(form, origin, transaction.now)
             store_draft(transaction, renew(study, transaction, task), draft)
 
 
 def save_changes(
-    study: StoredStudy, worker_id: int, number: int, changes: Sequence[Change]
+    study: StoredStudy, worker_id: int, number: int, changes: Sequence[Change], *, part: int = 1
 ) -> Draft | None:
     """Apply a page's changes to a task's draft, and renew the lease even if there are none.
 
     Returns:
-        The draft as it is then, or None if the worker has sent the task or left it.
+        The draft as it is then, or None if the worker has sent this part or left the task.
     """
     with study.write() as transaction:
-        task = _find_unfinished(transaction, worker_id, number)
+        task = _find_unfinished(transaction, worker_id, number, part)
         if task is None:
             return None
         task = renew(study, transaction, task)
@@ -53,9 +59,11 @@ def store_draft(transaction: Transaction, task: TaskRecord, draft: Draft) -> Non
     transaction.tasks.update(task, draft=stored)
 
 
-def _find_unfinished(transaction: Transaction, worker_id: int, number: int) -> TaskRecord | None:
+def _find_unfinished(
+    transaction: Transaction, worker_id: int, number: int, part: int
+) -> TaskRecord | None:
     task = transaction.tasks.find_of_worker(worker_id, number)
-    if task is None or task.is_submitted:
+    if task is None or task.is_submitted or task.part != part:
         return None
     # A page that was left open must not take a slot for a worker who has stopped.
     if transaction.workers.get(worker_id).stage is not Stage.TASK:

@@ -122,9 +122,10 @@ def _is_open(study: StoredStudy, transaction: Transaction, worker: WorkerRecord)
     latest = transaction.tasks.find_of_worker(worker.id)
     if latest is None:
         return True
+    if latest.number > 1 or latest.has_sent(part=1):
+        return False
     drafted = get_task_kind(study.settings).select_fields(latest.draft)
-    has_marks = any(any(values) for values in drafted.values())
-    return latest.number == 1 and not latest.is_submitted and not has_marks
+    return not any(any(values) for values in drafted.values())
 
 
 def _make_key() -> str:

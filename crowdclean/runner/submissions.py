@@ -25,8 +25,23 @@ def read_content(study: StoredStudy, model_id: int) -> TaskContent:
         return transaction.models.read_content(model_id, content_type)
 
 
+def read_part(study: StoredStudy, model_id: int, part: int) -> TaskContent:
+    """Return what a model's workers are shown in one part of their task. Most tasks have one."""
+    shown: TaskContent = get_task_kind(study.settings).show_part(
+        read_content(study, model_id), part
+    )
+    return shown
+
+
+def is_at_last_part(study: StoredStudy, task: TaskRecord) -> bool:
+    """Return whether the next form that the worker sends completes the task."""
+    return task.part == get_task_kind(study.settings).n_parts
+
+
 def list_checks(study: StoredStudy, task: TaskRecord) -> list[str]:
-    """Return the option that each of the task's attention checks asks for."""
+    """Return the option that each attention check asks for. Only a task's last part has checks."""
+    if not is_at_last_part(study, task):
+        return []
     options = study.settings.wording.check_options
     asked = []
     for number in range(study.settings.crowd.attention_checks):
@@ -48,6 +63,7 @@ def submit(
     checks: Sequence[str] = (),
     *,
     origin: Origin | None = None,
+    part: int = 1,
 ) -> TaskState:
     """Store a worker's answers, and return the task's new state. Sending again changes nothing.
 
@@ -59,15 +75,17 @@ def submit(
         checks: The chosen option of each attention check.
         origin: The page that the form comes from. If another page has saved work that this one
             lacks, the two are merged into the draft, and the task stays open.
+        part: The part of the task that the form answers. After any but the last, the task stays
+            open, and its next part may be shown.
 
     Raises:
         SubmissionError: The form does not fit what was shown. Nothing is stored.
     """
     with study.write() as transaction:
         task = transaction.tasks.find_of_worker(worker_id, number)
-        if task is None:
-            raise NotFoundError(f"This worker has no task {number}.")
-        if task.is_submitted:
+        if task is None or part > task.part:
+            raise NotFoundError(f"This worker has no task {number}, or not that part of it.")
+        if task.has_sent(part):
             return task.state
         draft = Draft.load(task.draft).merge(form, origin, transaction.now)
         if draft.was_merged:
@@ -75,6 +93,9 @@ def submit(
             return task.state
 
         _store_answers(study, transaction, task, form)
+        if not is_at_last_part(study, task):
+            parts_sent_at = [*task.parts_sent_at, transaction.now]
+            return transaction.tasks.update(task, parts_sent_at=parts_sent_at, draft={}).state
         state = _close_task(study, transaction, task, checks)
 
         is_last_task = number >= study.settings.crowd.tasks
@@ -88,7 +109,7 @@ def submit(
 def _store_answers(
     study: StoredStudy, transaction: Transaction, task: TaskRecord, form: Form
 ) -> None:
-    content = read_content(study, task.model_id)
+    content = read_part(study, task.model_id, task.part)
     task_seed = get_task_seed(study, task)
     find_features = partial(_find_features, study, transaction, task.model_id)
     answers = get_task_kind(study.settings).read_form(content, form, task_seed, find_features)

@@ -164,6 +164,7 @@ tasks = Table(
     _required("state", Text),
     _required("leased_at", Double),
     _required("expires_at", Double),
+    _required("parts_sent_at", JSON, server_default="[]"),  # For all parts but the last.
     Column("submitted_at", Double),
     _required("draft", JSON),
     Column("remark", Text),  # Why it is not used.

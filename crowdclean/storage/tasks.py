@@ -32,7 +32,8 @@ class TaskRecord:
         state: Whether it is under way and, once sent, whether it is used.
         leased_at: When the worker first saw it.
         expires_at: When its lease ends, unless the worker's activity renews it.
-        submitted_at: When it was sent, if it was.
+        parts_sent_at: If it comes in parts, when each before the current one was sent.
+        submitted_at: When it was sent, if it was. For a task in parts, that is its last part.
         draft: The form's fields as they stood at the last save.
         remark: Why it is not used, if it is not.
     """
@@ -44,14 +45,24 @@ class TaskRecord:
     state: TaskState
     leased_at: float
     expires_at: float
+    parts_sent_at: list[float]
     submitted_at: float | None
     draft: dict[str, list[str]]
     remark: str | None
 
     @property
     def is_submitted(self) -> bool:
-        """Whether its answers are stored."""
+        """Whether all its answers are stored."""
         return self.submitted_at is not None
+
+    @property
+    def part(self) -> int:
+        """The part that its worker has reached, from 1."""
+        return len(self.parts_sent_at) + 1
+
+    def has_sent(self, part: int) -> bool:
+        """Return whether the answers to this part are stored, so that nothing can change them."""
+        return self.is_submitted or part < self.part
 
     @property
     def duration_seconds(self) -> float | None:
@@ -89,7 +100,8 @@ class Tasks(Queries):
 
     def add(self, **values: Any) -> TaskRecord:
         """Add a newly leased task with these columns, and return it."""
-        values |= {"state": TaskState.LEASED, "submitted_at": None, "draft": {}, "remark": None}
+        values |= {"state": TaskState.LEASED, "draft": {}, "remark": None}
+        values |= {"parts_sent_at": [], "submitted_at": None}
         return TaskRecord(self.insert(tasks, **values), **values)
 
     def find(self) -> list[TaskRecord]:

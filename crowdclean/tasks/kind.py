@@ -56,12 +56,18 @@ class TaskKind(ABC, Generic[ContentT]):
             for each document may number them, as in "guess-1" and "guess-2".
         retrains: Whether the answers change the model. Only then can an arm have more than one
             round, and are there curves.
+        n_parts: The number of pages that a task has, each with its own form. A part is shown only
+            once the answers to the one before are stored, and those can then never change.
+        free_text: The questions that workers answer in their own words, which may hold personal
+            data. A column of the kind's tables that holds such answers has its question's name.
     """
 
     name: str
     content_type: type[ContentT]
     form_fields: tuple[str, ...]
     retrains: bool
+    n_parts = 1
+    free_text: tuple[str, ...] = ()
 
     def locate_template(self, file_name: str) -> str:
         """Return the name under which Jinja finds one of the kind's templates."""
@@ -88,6 +94,14 @@ class TaskKind(ABC, Generic[ContentT]):
     @abstractmethod
     def choose_instructions(self, settings: Settings, modality_wording: ModalityWording) -> str:
         """Return what workers read before the task."""
+
+    def show_part(self, content: ContentT, part: int) -> ContentT:
+        """Return the content of one part, from 1, without anything that must wait for a later one.
+
+        A page is made from this alone, and the methods that lay out, read and simulate a form get
+        it as their content.
+        """
+        return content
 
     @abstractmethod
     def lay_out(self, content: ContentT, task_seed: TaskSeed) -> Layout:

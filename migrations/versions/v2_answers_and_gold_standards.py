@@ -38,6 +38,8 @@ def upgrade() -> None:
     op.add_column("studies", sa.Column("definitions", sa.JSON()))
     _create_events()
     _extend_workers()
+    parts_sent_at = sa.Column("parts_sent_at", sa.JSON(), nullable=False, server_default="[]")
+    op.add_column("tasks", parts_sent_at)
     answers = _create_answers()
     for study_id, settings in op.get_bind().execute(sa.select(_studies)).all():
         arms = {arm["name"]: arm for arm in settings["arm"]}

@@ -55,6 +55,7 @@ class TaskWording(Section):
         "Please check it before you send."
     )
     task_over: str = "You have already sent or left this task, so changes here are not saved."
+    part_over: str = "You have already sent or left this part, so changes here are not saved."
 
     # For studies in which a person may do several tasks.
     task_count: str = "Task {number} of {total} at most."
