@@ -1,5 +1,6 @@
 """Which settings may change once a study has started."""
 
+import re
 from typing import Any, NamedTuple
 
 from crowdclean.settings.study import Settings
@@ -28,6 +29,9 @@ MAY_CHANGE = (
     "simulate",
     *(f"wording.{key}" for key in NoticeWording.model_fields),
 )
+
+# A key in an arm's own wording or crowd. It may change if the study's key of that name may.
+_OWN_KEY = re.compile(r"arm\[(?P<number>\d+)\]\.(?P<key>(wording|simulate)(\..+)?)")
 
 
 class Change(NamedTuple):
@@ -76,7 +80,11 @@ def apply_changes(started: Settings, new: Settings, allowed: list[Change]) -> Se
     values = started.dump()
     new_values = new.model_dump(mode="json")
     for change in allowed:
-        if "." in change.key:
+        if own := _OWN_KEY.fullmatch(change.key):
+            position = int(own["number"]) - 1
+            section = own["key"].partition(".")[0]
+            values["arm"][position][section] = new_values["arm"][position][section]
+        elif "." in change.key:
             section, key, *_ = change.key.split(".")
             values[section][key] = new_values[section][key]
         else:
@@ -86,6 +94,8 @@ def apply_changes(started: Settings, new: Settings, allowed: list[Change]) -> Se
 
 
 def _may_change(change: Change, started: Settings) -> bool:
+    if own := _OWN_KEY.fullmatch(change.key):
+        return own["key"].partition(".")[0] in MAY_CHANGE or own["key"] in MAY_CHANGE
     section, _, rest = change.key.partition(".")
     key = rest.partition(".")[0]
     if section == "wording" and key not in started.wording.model_fields_set:

@@ -5,11 +5,22 @@ from operator import mul
 from typing import Annotated, Literal, Self
 
 import regex
-from pydantic import Field, JsonValue, field_validator, model_validator
+from pydantic import (
+    Field,
+    JsonValue,
+    SerializationInfo,
+    field_serializer,
+    field_validator,
+    model_validator,
+)
 
 from crowdclean.core.errors import suggest
 from crowdclean.settings.conditions import NO_EXPLAINER, Part, check_explainer, check_unexplained
+from crowdclean.settings.crowd import Simulate
+from crowdclean.settings.overlay import ARM_SECTIONS
 from crowdclean.settings.section import Count, Name, Positive, Section, Share
+from crowdclean.settings.wording import Wording
+from crowdclean.settings.wording.arms import refuse_common_keys
 
 MAX_SLOTS = 100_000  # The most tasks in one arm.
 
@@ -174,6 +185,28 @@ class Arm(Lime):
     """Whether workers veto features, or choose which of two models to trust."""
     compare: tuple[Name, Name] | None = None
     """Trust: the two models, each `uncleaned` or the name of a gold standard."""
+    question: str | None = None
+    """What the classifier decides, as this arm's workers read it. Default: the study's."""
+    wording: Wording | None = None
+    """Keys of `[wording]` that differ in this arm. Consent, and whatever else people can meet
+    before they have an arm, cannot."""
+    model: Model | None = None
+    """Keys of `[model]` that differ in this arm. With another `kind`, the study's `params` do not
+    apply."""
+    simulate: Simulate | None = None
+    """Keys of `[simulate]` that differ for this arm's simulated workers."""
+
+    @field_validator("wording")
+    @classmethod
+    def _check_wording(cls, wording: Wording | None) -> Wording | None:
+        if wording:
+            refuse_common_keys(wording)
+        return wording
+
+    @field_serializer(*ARM_SECTIONS)
+    def _write_given_keys(self, own: Section | None, info: SerializationInfo) -> object:
+        """A default that was written out would hide the study's value of that key."""
+        return own and own.model_dump(mode=info.mode, exclude_unset=True)
 
     @model_validator(mode="before")
     @classmethod

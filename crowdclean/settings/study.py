@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from crowdclean.core.documents import TEST
@@ -13,6 +13,7 @@ from crowdclean.core.values import POOLED_VECTOR, SENTENCE_EMBEDDINGS, UNCLEANED
 from crowdclean.settings.crowd import Crowd, QuizQuestion, Simulate, SurveyQuestion
 from crowdclean.settings.data import Data
 from crowdclean.settings.design import Arm, Gold, Model
+from crowdclean.settings.overlay import ARM_SECTIONS, lay_over
 from crowdclean.settings.pictures import apply_picture_defaults, check_picture_keys
 from crowdclean.settings.recorded import Recorded
 from crowdclean.settings.recruitment import Recruitment
@@ -66,6 +67,23 @@ class Settings(Section):
     def _check_picture_keys(self) -> Self:
         check_picture_keys(self.data, self.gold, self.simulate)
         return self
+
+    @model_validator(mode="after")
+    def _check_own_sections(self) -> Self:
+        for arm in self.arm:
+            try:
+                self._check_own_sections_of(arm)
+            except ValidationError as invalid:
+                problem = invalid.errors()[0]["msg"].removeprefix("Value error, ")
+                raise ValueError(f"arm {arm.name!r}, with the study's keys: {problem}") from None
+            except ValueError as error:
+                raise ValueError(f"arm {arm.name!r}: {error}") from None
+        return self
+
+    def _check_own_sections_of(self, arm: Arm) -> None:
+        check_picture_keys(self.data, self.gold, self.for_arm(arm.name).simulate)
+        if arm.wording and not self.recorded.given_keys:
+            arm.wording.check_placeholders()
 
     @field_validator("name")
     @classmethod
@@ -195,6 +213,25 @@ class Settings(Section):
     def get_arm(self, name: str) -> Arm:
         """Return the arm of this name, which must exist."""
         return next(arm for arm in self.arm if arm.name == name)
+
+    def for_arm(self, name: str) -> Self:
+        """Return the settings as they hold for one arm, with its own keys laid over the study's.
+
+        The result still lists every arm. Ask the study's settings, and not these, for another.
+        """
+        arm = self.get_arm(name)
+        if not arm.question and all(getattr(arm, section) is None for section in ARM_SECTIONS):
+            return self
+        # Arguments for one kind of model mean nothing to another.
+        has_own_kind = arm.model and "kind" in arm.model.model_fields_set
+        is_other_kind = arm.model and has_own_kind and arm.model.kind != self.model.kind
+        own = {
+            "question": arm.question or self.question,
+            "wording": lay_over(self.wording, arm.wording),
+            "model": lay_over(self.model, arm.model, without=("params",) if is_other_kind else ()),
+            "simulate": lay_over(self.simulate, arm.simulate),
+        }
+        return self.model_copy(update=own)
 
     def get_gold(self, name: str) -> Gold:
         """Return the gold standard of this name, which must exist."""

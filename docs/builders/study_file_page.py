@@ -70,7 +70,7 @@ def _render_table(section: type[Section]) -> str:
     rows = ["| Key | Default | Meaning |", "|---|---|---|"]
     for key in keys:
         field = section.model_fields[key]
-        if not _is_section(field):
+        if section is settings.Arm or not _is_section(field):
             rows.append(f"| `{key}` | {_write_default(field)} | {_write_meaning(field)} |")
     return "\n".join(rows)
 
