@@ -59,15 +59,15 @@ def _describe_simulation(snapshot: Snapshot) -> Iterator[str]:
         return
     yield describe_simulated_crowd(snapshot)
 
-    crowd = snapshot.settings.simulate
-    if not crowd.relevant:
-        return
-    relevant = set(snapshot.lists[crowd.relevant])
+    crowds = snapshot.settings.simulated_crowds
+    known = [set(snapshot.lists[crowd.relevant]) for crowd in crowds if crowd.relevant]
+    opening = "They share that list"
+    if len({crowd.relevant for crowd in crowds}) > 1:
+        opening = "Some of them share their list"
     for gold in snapshot.settings.gold:
-        if gold.keep and set(snapshot.lists[gold.keep]) == relevant:
+        if gold.keep and set(snapshot.lists[gold.keep]) in known:
             yield (
-                f"They share that list with the gold standard “{gold.name}”, "
-                "so the two are not independent."
+                f"{opening} with the gold standard “{gold.name}”, so the two are not independent."
             )
 
 

@@ -169,6 +169,11 @@ class Settings(Section):
         return self.arm[0].task
 
     @property
+    def simulated_crowds(self) -> list[Simulate]:
+        """How each arm's simulated workers behave."""
+        return [self.for_arm(arm.name).simulate for arm in self.arm]
+
+    @property
     def trained_gold(self) -> list[Gold]:
         """The gold standards that are models, and not published figures."""
         return [gold for gold in self.gold if gold.accuracy is None]

@@ -1,8 +1,9 @@
 """Running one simulated study, through the same runner calls that people's pages make."""
 
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple, TypeAlias
 
 from crowdclean import runner
 from crowdclean.core.errors import ModelError, SettingsError
@@ -12,6 +13,7 @@ from crowdclean.runner.executors import Executor
 from crowdclean.runner.leases import expire_overdue
 from crowdclean.runner.start import start_simulation
 from crowdclean.runner.trainer import Trainer
+from crowdclean.settings import Settings
 from crowdclean.storage import Store, StoredStudy, TaskRecord
 from crowdclean.study.loading import Study
 from crowdclean.study.prepared import PreparedStudy
@@ -36,13 +38,34 @@ class Clock:
         return self.now
 
 
-def find_relevant(prepared: PreparedStudy) -> set[str]:
+class _Crowd(NamedTuple):
+    """The settings as they hold in one arm, and the features that its workers keep."""
+
+    settings: Settings
+    relevant: set[str]
+
+
+_CrowdsByArm: TypeAlias = dict[str, _Crowd]
+
+
+def _gather_crowds(prepared: PreparedStudy) -> _CrowdsByArm:
+    crowds = {}
+    relevant_by_list: dict[str | None, set[str]] = {}
+    for arm in prepared.settings.arm:
+        settings = prepared.settings.for_arm(arm.name)
+        list_name = settings.simulate.relevant_list
+        if list_name not in relevant_by_list:
+            relevant_by_list[list_name] = find_relevant(prepared, list_name)
+        crowds[arm.name] = _Crowd(settings, relevant_by_list[list_name])
+    return crowds
+
+
+def find_relevant(prepared: PreparedStudy, list_name: str | None) -> set[str]:
     """Return the features that simulated workers keep.
 
-    They are those on the study's `relevant` list, or inside its masks. With neither, a run can only
+    They are those on their `relevant` list, or inside their masks. With neither, a run can only
     rehearse the design, and they keep the stronger half of the features that the model leans on.
     """
-    list_name = prepared.settings.simulate.relevant_list
     if list_name and list_name in prepared.dataset.lists:
         return prepared.find_listed(list_name)
     ranked = list(rank_features(prepared.train_uncleaned(), n_documents=200))
@@ -73,7 +96,7 @@ def run_simulation(
         ModelError: A model failed to train.
         SettingsError: The simulated workers never pass the study's checks.
     """
-    relevant = find_relevant(prepared)
+    crowds = _gather_crowds(prepared)
     clock = Clock()
     stored = start_simulation(Store(database, clock=clock), study)
     trainer = Trainer(executor, on_trained)
@@ -86,13 +109,13 @@ def run_simulation(
             raise ModelError(f"The model {model} failed to train. {message}")
         if progress.is_finished:
             return stored
-        _fill_slots(stored, relevant, clock)
+        _fill_slots(stored, crowds, clock)
 
 
-def _fill_slots(study: StoredStudy, relevant: Collection[str], clock: Clock) -> None:
+def _fill_slots(study: StoredStudy, crowds: _CrowdsByArm, clock: Clock) -> None:
     n_failures = 0
     while _has_free_slot(study):
-        if _send_worker(study, relevant, clock):
+        if _send_worker(study, crowds, clock):
             n_failures = 0
         else:
             n_failures += 1
@@ -109,23 +132,29 @@ def _has_free_slot(study: StoredStudy) -> bool:
         return transaction.slots.count_free() > 0
 
 
-def _send_worker(study: StoredStudy, relevant: Collection[str], clock: Clock) -> bool:
+def _send_worker(study: StoredStudy, crowds: _CrowdsByArm, clock: Clock) -> bool:
     """Lead a new worker through every stage, and return whether any of their work is accepted."""
     record = runner.join(study)
-    worker = SimulatedWorker(study.settings, relevant, record.number)
+    worker = SimulatedWorker(study.settings, (), record.number)
     _pass_introduction(study, record.id)
 
     states = []
     while task := runner.assign_task(study, record.id).task:
+        worker.enter_arm(*crowds[_find_arm(study, task)])
         if worker.drops_out:
             clock.now = task.expires_at
-            return False
+            return TaskState.ACCEPTED in states
         states.append(_do_task(study, record.id, worker, task, clock))
 
     runner.stop_working(study, record.id)
     if study.settings.survey:
         runner.answer_survey(study, record.id, {})
     return TaskState.ACCEPTED in states
+
+
+def _find_arm(study: StoredStudy, task: TaskRecord) -> str:
+    with study.read() as transaction:
+        return transaction.models.get_in_arm(task.model_id).arm
 
 
 def _pass_introduction(study: StoredStudy, worker_id: int) -> None:

@@ -71,8 +71,9 @@ def sweep(
             `load_study`.
         vary: The values to try for each key, such as `{"workers": [1, 3], "error": [0.1, 0.3]}`.
             Every combination is run. A key belongs to `[simulate]`, to `[crowd]` or to an arm,
-            in which case it changes every arm. It may name its section, as in "simulate.error".
-            Without `vary`, only the seed changes.
+            and changes every arm. With an arm's name before it, as in "lime.error", it changes
+            only that arm. It may name its section, as in "simulate.error". Without `vary`, only
+            the seed changes.
         seeds: The number of runs of each combination. Their seeds count up from the study's own.
         jobs: The number of local processes. The default is one for each core.
         scheduler: The address of a Dask scheduler, to use instead of local processes.

@@ -55,7 +55,9 @@ class StudyFiles:
                 yield file.describe()
 
     def _list_names(self) -> list[str]:
-        names = [self.settings.simulate.relevant, self.settings.recruitment.participants]
+        crowds = [self.settings.simulate, *self.settings.simulated_crowds]
+        names = list(dict.fromkeys(crowd.relevant for crowd in crowds))
+        names.append(self.settings.recruitment.participants)
         names += [gold.keep or gold.remove for gold in self.settings.gold]
         return list(filter(None, names))
 

@@ -24,7 +24,7 @@ class SimulatedWorker:
     are drawn from random streams, so the order of the calls matters.
 
     Attributes:
-        settings: The study's settings.
+        settings: The settings as they hold in the arm of the worker's task.
         relevant: The features that a worker who makes no mistakes keeps.
         rng: The worker's own random stream.
         is_spammer: Whether the worker hurries and answers at random.
@@ -34,21 +34,29 @@ class SimulatedWorker:
     """
 
     def __init__(self, settings: Settings, relevant: Collection[str], number: int) -> None:
+        self.rng = make_rng(settings.seed, "worker", number)
+        self._trait_draws = self.rng.random(3)
+        # Doubt has a stream of its own, so that `unsure` changes none of the worker's opinions.
+        self._doubts = make_rng(settings.seed, "doubts", number)
+        self._doubt_draw = self._doubts.uniform(-1, 1)
+        self.enter_arm(settings, relevant)
+
+    def enter_arm(self, settings: Settings, relevant: Collection[str]) -> None:
+        """Behave from now on as one of an arm's crowd, given the settings of `Settings.for_arm`.
+
+        The worker stays the same person: one who is careless for one crowd is so for any.
+        """
         self.settings = settings
         self.relevant = relevant
-        self.rng = make_rng(settings.seed, "worker", number)
 
         crowd = settings.simulate
-        spam_draw, dropout_draw, skill_draw = self.rng.random(3)
+        spam_draw, dropout_draw, skill_draw = self._trait_draws
         self.is_spammer = spam_draw < crowd.spammers
         self.drops_out = dropout_draw < crowd.dropouts
         deviation = crowd.skill_spread * (2 * skill_draw - 1)
         self.error: float = crowd.error * (1 + deviation)
-
-        # Doubt has a stream of its own, so that `unsure` changes none of the worker's opinions.
-        self._doubts = make_rng(settings.seed, "doubts", number)
         room = min(crowd.unsure, 1 - crowd.unsure)
-        self.unsure = crowd.unsure + room * crowd.unsure_spread * self._doubts.uniform(-1, 1)
+        self.unsure = crowd.unsure + room * crowd.unsure_spread * self._doubt_draw
 
     def mark(self, feature: str) -> Mark:
         """Return what the worker does with a feature if they may endorse it or cross it out."""

@@ -59,3 +59,12 @@ def test_the_spammers_tasks_are_counted():
     n_spammers = votes.loc[is_wrong, "worker"].nunique()
     assert 0 < n_spammers < 12
     assert f"at random; they did {n_spammers} of the 12 tasks in use." in str(results.answer)
+
+
+def test_each_crowd_is_described_with_the_arms_that_share_it(sqlite_store):
+    careless = THREE | {"simulate": {"error": 0.2, "dropouts": 0.1}}
+    assert describe(sqlite_store, [TWO, careless, {"name": "same"}], error=0.1) == (
+        "The workers of “two” and “same” are simulated: they keep the words of a list, with 10% "
+        "of votes flipped. The workers of “three” are simulated: they endorse the words of a "
+        "list, with 20% of votes flipped. About 10% take a task and leave."
+    )

@@ -60,7 +60,7 @@ def test_each_run_is_the_simulation_with_its_seed():
     [
         ({"kind": ["svm"]}, 1, "cannot vary 'kind'"),
         ({"name": ["other"]}, 1, "cannot vary 'name'"),
-        ({"crowd.error": [0.1]}, 1, "cannot vary 'crowd.error'"),
+        ({"simulate.workers": [1]}, 1, "cannot vary 'simulate.workers'"),
         ({"error": [2]}, 1, "sweep: simulate.error: '2' does not fit"),
         ({"explainer": ["tree-path"]}, 1, "sweep: arm 'crowd': .*needs a decision tree"),
         ({"error": []}, 1, "at least one value for each key"),

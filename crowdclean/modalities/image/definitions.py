@@ -90,10 +90,11 @@ def _add_mask_lists(dataset: Dataset, settings: Settings, folder: Path) -> Datas
     """Turn each folder of masks into a list of concepts, which then serves like a word list."""
     named = settings.data.dataset
     root = locate_pictures(named) if named else folder
+    crowd_masks = [crowd.masks for crowd in (settings.simulate, *settings.simulated_crowds)]
     gold_masks = [gold.masks for gold in settings.gold]
     lists = dict(dataset.lists)
     notes = list(dataset.notes)
-    for name in filter(None, dict.fromkeys([settings.simulate.masks, *gold_masks])):
+    for name in filter(None, dict.fromkeys([*crowd_masks, *gold_masks])):
         masks = root / Path(name).expanduser()
         # A named set's photos come without masks, and a study with people needs none.
         if named and name not in gold_masks and not masks.exists():
