@@ -14,6 +14,8 @@ from crowdclean import runner
 from crowdclean.core.states import Stage
 from crowdclean.modalities import get_modality
 from crowdclean.recruitment.links import find_exit, make_return_code
+from crowdclean.runner.survey import UnansweredError
+from crowdclean.settings.survey import When
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, WorkerRecord
 from crowdclean.tasks import get_task_kind
@@ -121,15 +123,30 @@ def leave(name: str) -> ResponseReturnValue:
     return render("leave.html", study=study, worker=worker)
 
 
+@blueprint.post("/study/<name>/opening-survey")
+def opening_survey(name: str) -> ResponseReturnValue:
+    """Take the worker's answers to the questions before the task."""
+    return _take_survey(name, "before")
+
+
 @blueprint.post("/study/<name>/survey")
 def survey(name: str) -> ResponseReturnValue:
-    """Take the worker's answers to the survey."""
+    """Take the worker's answers to the questions after the task."""
+    return _take_survey(name, "after")
+
+
+def _take_survey(name: str, when: When) -> ResponseReturnValue:
+    """Store a page of answers or, if a required one is missing, show it again as it was sent."""
     study, worker = require_worker(name)
-    questions = [entry.question for entry in study.settings.survey]
-    answers = read_answers("answer", len(questions))
-    if runner.answer_survey(study, worker.id, dict(zip(questions, answers, strict=True))):
-        return go_on(study)
-    return go_on(study, notice=Notice.SENT_BEFORE)
+    keys = [question.key for question in study.settings.list_questions(when)]
+    given = dict(zip(keys, read_answers("answer", len(keys)), strict=True))
+    try:
+        is_stored = runner.answer_survey(study, worker.id, given, when=when)
+    except UnansweredError as error:
+        context = _describe_visit(study, worker) | {"given": given, "unanswered": error.keys}
+        context["ending"] = runner.describe_ending(study, worker)
+        return render(f"{worker.stage}.html", **context), HTTPStatus.UNPROCESSABLE_ENTITY
+    return go_on(study, notice=None if is_stored else Notice.SENT_BEFORE)
 
 
 @blueprint.post("/study/<name>/return")

@@ -53,7 +53,7 @@ def tabulate_workers(snapshot: Snapshot) -> pd.DataFrame:
         tasks_by_worker[task.worker_id].append(task)
     reliabilities = _measure_reliabilities(snapshot)
     task_flags = flag_tasks(snapshot)
-    questions = [entry.question for entry in snapshot.settings.survey]
+    questions = snapshot.settings.survey
 
     rows = []
     for worker in snapshot.workers.values():
@@ -61,10 +61,10 @@ def tabulate_workers(snapshot: Snapshot) -> pd.DataFrame:
         reliability = reliabilities.get(worker.name, Reliability(None, 0))
         row = _describe_worker(worker, tasks, reliability.value, snapshot.now)
         scrutiny = _scrutinise(tasks, task_flags, reliability)
-        survey_answers = map(worker.survey.get, questions)
+        survey_answers = [worker.survey.get(question.key) for question in questions]
         rows.append((*row, *_count_marks(snapshot, tasks), *scrutiny, *survey_answers))
     columns = [*_WorkerRow._fields, *_MarkCounts._fields, *_Scrutiny._fields]
-    columns += [f"survey: {question}" for question in questions]
+    columns += [question.column for question in questions]
     types = {"reliability": "float64"} | dict.fromkeys(_MarkCounts._fields, "Int64")
     return pd.DataFrame(rows, columns=columns).astype(types)
 

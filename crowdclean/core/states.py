@@ -65,6 +65,7 @@ class Stage(StrEnum):
     """The stages that a worker goes through, in order. A study need not have a quiz or survey."""
 
     CONSENT = "consent"
+    OPENING_SURVEY = "opening_survey"
     INSTRUCTIONS = "instructions"
     QUIZ = "quiz"
     TASK = "task"

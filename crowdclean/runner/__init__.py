@@ -18,7 +18,6 @@ from crowdclean.runner.progress import Progress, measure_progress
 from crowdclean.runner.stages import (
     answer_consent,
     answer_quiz,
-    answer_survey,
     read_instructions,
 )
 from crowdclean.runner.submissions import (
@@ -29,6 +28,7 @@ from crowdclean.runner.submissions import (
     read_part,
     submit,
 )
+from crowdclean.runner.survey import answer_survey
 from crowdclean.runner.turns import Ending, come_back, describe_ending, leave_queue, stop_working
 
 __all__ = [

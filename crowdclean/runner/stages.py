@@ -3,17 +3,16 @@
 Answering for a stage that the worker is not at changes nothing, so a form can be sent twice.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from crowdclean.core.states import Outcome, Stage
-from crowdclean.storage import StoredStudy, WorkerRecord
+from crowdclean.storage import StoredStudy
 
 N_QUIZ_TRIES = 2
-LONGEST_ANSWER = 5000
 
 
 def answer_consent(study: StoredStudy, worker_id: int, *, agreed: bool) -> None:
-    """Move a worker on to the instructions or, if they declined, to the exit.
+    """Move a worker on to the first questions or the instructions. If they declined, to the exit.
 
     A worker who has declined can go back and agree.
     """
@@ -22,7 +21,9 @@ def answer_consent(study: StoredStudy, worker_id: int, *, agreed: bool) -> None:
         if worker.stage is not Stage.CONSENT and worker.outcome is not Outcome.DECLINED:
             return
         if agreed:
-            transaction.workers.update(worker, stage=Stage.INSTRUCTIONS, outcome=None)
+            has_questions = bool(study.settings.list_questions("before"))
+            next_stage = Stage.OPENING_SURVEY if has_questions else Stage.INSTRUCTIONS
+            transaction.workers.update(worker, stage=next_stage, outcome=None)
         else:
             transaction.workers.update(worker, stage=Stage.EXIT, outcome=Outcome.DECLINED)
 
@@ -30,7 +31,10 @@ def answer_consent(study: StoredStudy, worker_id: int, *, agreed: bool) -> None:
 def read_instructions(study: StoredStudy, worker_id: int) -> None:
     """Move a worker on from the instructions, to the quiz if the study has one."""
     next_stage = Stage.QUIZ if study.settings.quiz else Stage.TASK
-    _move(study, worker_id, Stage.INSTRUCTIONS, stage=next_stage)
+    with study.write() as transaction:
+        worker = transaction.workers.get(worker_id)
+        if worker.stage is Stage.INSTRUCTIONS:
+            transaction.workers.update(worker, stage=next_stage)
 
 
 def answer_quiz(
@@ -49,26 +53,3 @@ def answer_quiz(
             transaction.workers.update(
                 worker, n_quiz_tries=attempt, stage=Stage.EXIT, outcome=Outcome.QUIZ_FAILED
             )
-
-
-def answer_survey(study: StoredStudy, worker_id: int, answers: Mapping[str, str]) -> bool:
-    """Store the answers that are not blank, by question, and move the worker to the exit.
-
-    Returns:
-        Whether these answers are the stored ones. Others may have been sent before.
-    """
-    survey = {}
-    for question, answer in answers.items():
-        if answer.strip():
-            # PostgreSQL cannot store a NUL character.
-            survey[question] = answer.replace("\0", "")[:LONGEST_ANSWER]
-    worker = _move(study, worker_id, Stage.SURVEY, stage=Stage.EXIT, survey=survey)
-    return worker.survey == survey
-
-
-def _move(study: StoredStudy, worker_id: int, expected: Stage, **changes: object) -> WorkerRecord:
-    with study.write() as transaction:
-        worker = transaction.workers.get(worker_id)
-        if worker.stage is expected:
-            return transaction.workers.update(worker, **changes)
-        return worker

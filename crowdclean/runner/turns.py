@@ -51,7 +51,8 @@ def end_turn(
     if not has_worked:
         changes |= {"outcome": Outcome.FULL, "turned_away_at": transaction.now}
         return transaction.workers.update(worker, **changes)
-    if study.settings.survey and not worker.survey:
+    questions = study.settings.list_questions("after")
+    if questions and not any(question.key in worker.survey for question in questions):
         changes["stage"] = Stage.SURVEY
     return transaction.workers.update(worker, outcome=Outcome.DONE, **changes)
 

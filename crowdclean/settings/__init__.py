@@ -1,11 +1,12 @@
 """The study file: its keys, their defaults, and reading it."""
 
-from crowdclean.settings.crowd import Crowd, QuizQuestion, Simulate, SurveyQuestion
+from crowdclean.settings.crowd import Crowd, QuizQuestion, Simulate
 from crowdclean.settings.data import Data
 from crowdclean.settings.design import Arm, Gold, Lime, Model
 from crowdclean.settings.file import find_study_file, parse_settings, read_settings
 from crowdclean.settings.recruitment import Recruitment
 from crowdclean.settings.study import Settings
+from crowdclean.settings.survey import SurveyQuestion
 from crowdclean.settings.wording import Wording
 
 __all__ = [

@@ -48,15 +48,6 @@ class QuizQuestion(Section):
         return self
 
 
-class SurveyQuestion(Section):
-    """An optional question after the task."""
-
-    question: str
-    """What is asked."""
-    options: tuple[str, ...] = ()
-    """The answers on offer. Without any, the answer is free text."""
-
-
 class Simulate(Section):
     """How simulated workers behave."""
 

@@ -10,7 +10,7 @@ from pydantic.json_schema import SkipJsonSchema
 from crowdclean.core.documents import TEST
 from crowdclean.core.errors import suggest
 from crowdclean.core.values import POOLED_VECTOR, SENTENCE_EMBEDDINGS, UNCLEANED
-from crowdclean.settings.crowd import Crowd, QuizQuestion, Simulate, SurveyQuestion
+from crowdclean.settings.crowd import Crowd, QuizQuestion, Simulate
 from crowdclean.settings.data import Data
 from crowdclean.settings.design import Arm, Gold, Model
 from crowdclean.settings.overlay import ARM_SECTIONS, lay_over
@@ -19,6 +19,7 @@ from crowdclean.settings.recorded import Recorded
 from crowdclean.settings.recruitment import Recruitment
 from crowdclean.settings.section import Section, require_distinct
 from crowdclean.settings.staffing import count_people
+from crowdclean.settings.survey import SurveyQuestion, When
 from crowdclean.settings.wording import Wording
 
 
@@ -99,7 +100,7 @@ class Settings(Section):
         require_distinct("arm name", [arm.name for arm in self.arm])
         gold_names = [gold.name for gold in self.gold]
         require_distinct("gold name", [UNCLEANED, *gold_names])
-        require_distinct("survey question", [entry.question for entry in self.survey])
+        require_distinct("survey question", [entry.key for entry in self.survey])
         return self
 
     @model_validator(mode="after")
@@ -237,6 +238,10 @@ class Settings(Section):
             "simulate": lay_over(self.simulate, arm.simulate),
         }
         return self.model_copy(update=own)
+
+    def list_questions(self, when: When) -> list[SurveyQuestion]:
+        """Return the survey's questions for the page "before" or "after" the task."""
+        return [question for question in self.survey if question.when == when]
 
     def get_gold(self, name: str) -> Gold:
         """Return the gold standard of this name, which must exist."""

@@ -14,7 +14,8 @@ from crowdclean.runner.leases import expire_overdue
 from crowdclean.runner.start import start_simulation
 from crowdclean.runner.trainer import Trainer
 from crowdclean.settings import Settings
-from crowdclean.storage import Store, StoredStudy, TaskRecord
+from crowdclean.simulation.survey import answer_at_random
+from crowdclean.storage import Store, StoredStudy, TaskRecord, WorkerRecord
 from crowdclean.study.loading import Study
 from crowdclean.study.prepared import PreparedStudy
 from crowdclean.tasks import get_task_kind
@@ -136,7 +137,7 @@ def _send_worker(study: StoredStudy, crowds: _CrowdsByArm, clock: Clock) -> bool
     """Lead a new worker through every stage, and return whether any of their work is accepted."""
     record = runner.join(study)
     worker = SimulatedWorker(study.settings, (), record.number)
-    _pass_introduction(study, record.id)
+    _pass_introduction(study, record)
 
     states = []
     while task := runner.assign_task(study, record.id).task:
@@ -147,8 +148,7 @@ def _send_worker(study: StoredStudy, crowds: _CrowdsByArm, clock: Clock) -> bool
         states.append(_do_task(study, record.id, worker, task, clock))
 
     runner.stop_working(study, record.id)
-    if study.settings.survey:
-        runner.answer_survey(study, record.id, {})
+    answer_at_random(study, record, "after")
     return TaskState.ACCEPTED in states
 
 
@@ -157,12 +157,13 @@ def _find_arm(study: StoredStudy, task: TaskRecord) -> str:
         return transaction.models.get_in_arm(task.model_id).arm
 
 
-def _pass_introduction(study: StoredStudy, worker_id: int) -> None:
-    runner.answer_consent(study, worker_id, agreed=True)
-    runner.read_instructions(study, worker_id)
+def _pass_introduction(study: StoredStudy, worker: WorkerRecord) -> None:
+    runner.answer_consent(study, worker.id, agreed=True)
+    answer_at_random(study, worker, "before")
+    runner.read_instructions(study, worker.id)
     if study.settings.quiz:
         right_answers = [question.answer for question in study.settings.quiz]
-        runner.answer_quiz(study, worker_id, right_answers, attempt=1)
+        runner.answer_quiz(study, worker.id, right_answers, attempt=1)
 
 
 def _do_task(

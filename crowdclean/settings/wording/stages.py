@@ -26,7 +26,16 @@ class StageWording(Section):
         "That was not quite right. Please read the instructions again; you have one more try."
     )
 
+    opening_survey_title: str = "A few questions first"
     survey_title: str = "A few last questions"
     survey: str = "Your work is saved. These questions are optional."
+    """Opens the last questions, if none of them is required."""
     survey_is_optional: str = "These questions are optional."
+    survey_after_saving: str = "Your work is saved."
+    survey_has_required: str = "Please answer each question that is marked as required."
+    required_mark: str = "(required)"
+    survey_incomplete: str = (
+        "Nearly there: a required question still needs an answer. The rest is as you left it."
+    )
+    answer_needed: str = "Please answer this question."
     code_comes_next: str = "Your code is on the next page."
