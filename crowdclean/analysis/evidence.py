@@ -9,10 +9,11 @@ from crowdclean.analysis.baselines import tabulate_baselines
 from crowdclean.analysis.comparisons import tabulate_comparisons
 from crowdclean.analysis.curves import tabulate_curves, tabulate_gold
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.statistics import LEVEL, estimate_difference
+from crowdclean.analysis.statistics import LEVEL, correct_holm, estimate_difference
 from crowdclean.core.answers import Submission
 from crowdclean.core.errors import NotFoundError
 from crowdclean.core.states import StudyState
+from crowdclean.core.values import Array
 from crowdclean.runner import read_content
 from crowdclean.tasks.content import TaskContent
 
@@ -87,6 +88,10 @@ class SnapshotEvidence:
             scores = self._snapshot.score_documents(model.id, self._split, "accuracy")
             matrices.append(scores[np.newaxis])
         return estimate_difference(*matrices).p < LEVEL
+
+    def correct_p_values(self, p_values: Array, n_tests: int) -> Array:
+        """Return p-values corrected by Holm's method, for a family of so many planned tests."""
+        return correct_holm(p_values, n_tests)
 
     @cached_property
     def _model_ids(self) -> dict[int, int]:

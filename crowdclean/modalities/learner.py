@@ -97,6 +97,7 @@ class Learner(ABC):
         settings: The study's settings.
         folder: The study file's folder, where a researcher's own model may be.
         splits: The training documents and the held-out ones, by name.
+        classes: The labels of the training documents, sorted.
         features: What workers can vote on. Only the training documents decide it.
     """
 
@@ -108,6 +109,7 @@ class Learner(ABC):
         self.settings = settings
         self.folder = folder
         self.splits = {TRAIN: train, **held_out}
+        self.classes = tuple(sorted(set(train.labels)))
 
     def train(
         self, weighting: Weighting, *, closed: bool = False, weigh_documents: bool = False

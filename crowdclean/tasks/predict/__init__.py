@@ -1,4 +1,4 @@
-"""Predict: workers study some of a model's answers, and say what it will answer on new documents."""
+"""Predict: workers study a model's answers, and say what it will answer on new documents."""
 
 from __future__ import annotations
 

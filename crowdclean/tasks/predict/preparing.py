@@ -10,6 +10,7 @@ from crowdclean.tasks.content import ContentRequest
 from crowdclean.tasks.predict.content import NewDocument, PredictContent
 from crowdclean.tasks.predict.drawing import draw_new_documents, list_candidates
 from crowdclean.tasks.predict.reasoning import suggest_classes
+from crowdclean.tasks.predict.supply import assess_supply
 
 
 def prepare_contents(parent: ContentRequest) -> list[PredictContent]:
@@ -19,6 +20,7 @@ def prepare_contents(parent: ContentRequest) -> list[PredictContent]:
     """
     arm = parent.arm
     model = parent.model
+    assess_supply(model, arm)  # A sweep's seed or settings can change the model after its check.
     seed = model.learner.settings.seed
     candidates = list_candidates(model)
     draws = []
