@@ -5,7 +5,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.core.values import THRESHOLD_RESET, Array
+from crowdclean.core.values import Array
+from crowdclean.settings.arm_models import name_resets
 
 
 class _BaselineRow(NamedTuple):
@@ -18,14 +19,15 @@ class _BaselineRow(NamedTuple):
 def score_baselines(snapshot: Snapshot, split: str, metric: str) -> dict[str, Array]:
     """Return, by each baseline's name, one number for each document whose mean is its score.
 
-    The threshold reset comes first. It is worked out from the stored probabilities of round 0, so
-    every study has it once that model is trained. A baseline that is not trained yet is left out.
+    The threshold reset of each of the study's models comes first. It is worked out from the stored
+    probabilities of round 0. A baseline that is not trained yet is left out.
     """
     scores = {}
-    if snapshot.uncleaned:
-        reset = snapshot.reset_threshold(split)
-        truth = snapshot.truth[split]
-        scores[THRESHOLD_RESET] = reset.score_documents(metric, truth, snapshot.classes)
+    for name, arm in name_resets(snapshot.settings).items():
+        uncleaned = snapshot.find_uncleaned(arm)
+        if uncleaned:
+            reset = snapshot.reset_threshold(uncleaned.id, split)
+            scores[name] = reset.score_documents(metric, snapshot.truth[split], snapshot.classes)
     for model in snapshot.scored_baselines:
         scores[model.baseline] = snapshot.score_documents(model.id, split, metric)
     return scores

@@ -102,8 +102,10 @@ def rebuild(snapshot: Snapshot, prepared: PreparedStudy, name: str | None) -> Tr
     if not name:
         name = snapshot.settings.arm[0].name
     if name in arms:
-        if snapshot.settings.model.kind not in MODEL_KINDS and snapshot.uncleaned:
-            rebuild(snapshot, prepared, UNCLEANED)
+        uncleaned = snapshot.find_uncleaned(name)
+        if snapshot.settings.for_arm(name).model.kind not in MODEL_KINDS and uncleaned:
+            model = prepared.train(arms[name], Decisions())
+            _warn_unless_as_scored(snapshot, model, uncleaned.id, UNCLEANED)
         return prepared.train(arms[name], find_consensus(snapshot, name))
 
     record = snapshot.find_model(name)

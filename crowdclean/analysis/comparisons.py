@@ -16,6 +16,7 @@ from crowdclean.analysis.statistics import LEVEL, correct_holm, estimate_differe
 from crowdclean.core.documents import TEST
 from crowdclean.core.values import BETTER, HIGHER, LOWER, ONE_PATH, UNCLEANED, UNCLEAR, WORSE, Array
 from crowdclean.models.scoring import METRICS
+from crowdclean.settings.arm_models import name_reset, name_resets
 
 
 class _Reference(NamedTuple):
@@ -120,9 +121,12 @@ def _pair_with_references(snapshot: Snapshot, split: str, metric: str) -> Iterat
 
 def _pair_with_baselines(snapshot: Snapshot, split: str, metric: str) -> Iterator[_Pair]:
     baselines = score_baselines(snapshot, split, metric)
+    resets = set(name_resets(snapshot.settings))
     for arm, round in _list_cleaned_rounds(snapshot):
+        of_other_models = resets - {name_reset(snapshot.settings, arm)}
         for name, scores in baselines.items():
-            yield arm, round, _Reference("baseline", name, scores[np.newaxis])
+            if name not in of_other_models:
+                yield arm, round, _Reference("baseline", name, scores[np.newaxis])
 
 
 def _list_cleaned_rounds(snapshot: Snapshot) -> list[tuple[str, int]]:

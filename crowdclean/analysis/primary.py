@@ -8,8 +8,9 @@ did cleaning help, which arm won, was the gold standard reached, and was a crowd
 from itertools import combinations
 from typing import NamedTuple
 
-from crowdclean.core.values import THRESHOLD_RESET, UNCLEANED
+from crowdclean.core.values import UNCLEANED
 from crowdclean.settings import Arm, Settings
+from crowdclean.settings.arm_models import name_reset
 
 
 class Comparison(NamedTuple):
@@ -31,26 +32,26 @@ class Comparison(NamedTuple):
 def plan_primary(settings: Settings) -> list[Comparison]:
     """Return the primary comparisons. An arm with a single path allows no test, and has none.
 
-    Each arm's last round is set against the uncleaned model, the first gold standard and the
+    Each arm's last round is set against its uncleaned model, the first gold standard and the
     baselines. Two arms are compared in the last round that both have.
     """
     arms = [arm for arm in settings.arm if arm.n_children[0] > 1]
     planned = []
     for arm in arms:
-        for kind, against in _list_references(settings):
+        for kind, against in _list_references(settings, arm):
             planned.append(Comparison(arm.name, len(arm.branches), kind, against))
     for earlier, later in combinations(arms, 2):
         planned.append(_pair_arms(earlier, later))
     return planned
 
 
-def _list_references(settings: Settings) -> list[tuple[str, str]]:
+def _list_references(settings: Settings, arm: Arm) -> list[tuple[str, str]]:
     references = [("start", UNCLEANED)]
     for gold in settings.gold:
         if gold.accuracy is None or settings.main_split in settings.get_published_accuracy(gold):
             references.append(("gold", gold.name))
             break
-    references.append(("baseline", THRESHOLD_RESET))
+    references.append(("baseline", name_reset(settings, arm.name)))
     if settings.encoder:
         references.append(("baseline", settings.encoder_baseline))
     return references

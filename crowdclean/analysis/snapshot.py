@@ -17,6 +17,7 @@ from crowdclean.models.baselines import ThresholdReset
 from crowdclean.models.scoring import encode_labels, list_metrics, score_documents
 from crowdclean.rounds.job import JobResult
 from crowdclean.rounds.summary import ModelSummary
+from crowdclean.settings.arm_models import list_arm_names, select_model, split_by_model
 from crowdclean.storage import ArmModel, BaselineModel, GoldModel, StoredStudy
 
 # The scored models of one arm and round, by the number of the first-round path that they are on.
@@ -73,7 +74,7 @@ class Snapshot(Work):
             self.truth[split] = encode_labels(list(labels.values()), self.classes)
         self._probabilities: dict[str, dict[int, Array]] = {}
         self._summaries: dict[int, ModelSummary] = {}
-        self._resets: dict[str, ThresholdReset] = {}
+        self._resets: dict[tuple[int, str], ThresholdReset] = {}
         self._path_scores: dict[tuple[str, str], dict[tuple[str, int], Array]] = {}
 
     @property
@@ -112,8 +113,14 @@ class Snapshot(Work):
 
     @cached_property
     def uncleaned(self) -> ArmModel | None:
-        """A model of round 0, once one is trained. All arms' are the same."""
-        return next((model for model in self.scored if model.round == 0), None)
+        """The main model of round 0, once it is trained. `find_uncleaned` gives an arm's."""
+        return self.find_uncleaned(split_by_model(self.settings)[0].arm[0].name)
+
+    def find_uncleaned(self, arm: str) -> ArmModel | None:
+        """Return the round 0 of an arm's model, once any arm with that model has trained it."""
+        arms = list_arm_names(select_model(self.settings, arm))
+        roots = (model for model in self.scored if model.round == 0)
+        return next((root for root in roots if root.arm in arms), None)
 
     @cached_property
     def rounds(self) -> dict[tuple[str, int], ModelsByPath]:
@@ -141,6 +148,12 @@ class Snapshot(Work):
 
     def find_model(self, name: str) -> ArmModel | GoldModel:
         """Return a scored model by its name, a gold standard's name, or "uncleaned"."""
+        parts = split_by_model(self.settings)
+        if name == UNCLEANED and len(parts) > 1:
+            roots = " or ".join(repr(f"{part.arm[0].name}/0") for part in parts)
+            raise NotFoundError(
+                f"The arms of {self.study.name} have different uncleaned models. Name {roots}."
+            )
         known: dict[str, ArmModel | GoldModel] = dict(self.scored_gold)
         if self.uncleaned:
             known[UNCLEANED] = self.uncleaned
@@ -194,14 +207,13 @@ class Snapshot(Work):
         for split, probabilities in result.probabilities.items():
             self.read_probabilities(split)[model_id] = probabilities
 
-    def reset_threshold(self, split: str) -> ThresholdReset:
-        """Return the uncleaned model, which must be trained, with its threshold set on a split."""
-        if split not in self._resets:
-            assert self.uncleaned
-            uncleaned = self.read_probabilities(split)[self.uncleaned.id]
+    def reset_threshold(self, model_id: int, split: str) -> ThresholdReset:
+        """Return a scored model with its threshold set on a split."""
+        if (model_id, split) not in self._resets:
+            probabilities = self.read_probabilities(split)[model_id]
             class_sizes = [self._training_sizes[label] for label in self.classes]
-            self._resets[split] = ThresholdReset(uncleaned, class_sizes)
-        return self._resets[split]
+            self._resets[model_id, split] = ThresholdReset(probabilities, class_sizes)
+        return self._resets[model_id, split]
 
     def list_metrics(self, split: str) -> list[str]:
         """Return the metrics that a split's labels allow."""

@@ -12,11 +12,11 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
 from crowdclean.core.errors import require_choice
 from crowdclean.core.names import name_split
-from crowdclean.core.values import THRESHOLD_RESET
 from crowdclean.models.scoring import name_metric
 from crowdclean.report import series
 from crowdclean.report.chart import PanelChart, Spec, encode_number, make_chart, make_layer
 from crowdclean.report.series import Series, encode_series, wrap_label
+from crowdclean.settings.arm_models import name_resets
 
 # What the curves can be drawn against, and the title of that axis.
 X_AXES = {"round": "Round", "minutes": "Worker minutes in the arm"}
@@ -143,9 +143,9 @@ def _make_key(snapshots: Sequence[Snapshot], tables: _Tables) -> _Key:
         prefix = _choose_prefix(snapshot, snapshots)
         arms += [prefix + arm.name for arm in snapshot.settings.arm]
         gold += [prefix + standard.name for standard in snapshot.settings.gold]
-        baselines += [prefix + THRESHOLD_RESET, prefix + snapshot.settings.encoder_baseline]
+        baselines += [prefix + name for name in _name_baselines(snapshot)]
     # A baseline that the studies share has no prefix, and takes the place of the first study's.
-    for position, name in enumerate([THRESHOLD_RESET, snapshots[0].settings.encoder_baseline]):
+    for position, name in enumerate(_name_baselines(snapshots[0])):
         if name in set(tables.baselines["name"]):
             baselines[position] = name
     return _Key(
@@ -153,6 +153,10 @@ def _make_key(snapshots: Sequence[Snapshot], tables: _Tables) -> _Key:
         gold=_style_drawn(gold, tables.gold, series.style_gold),
         baselines=_style_drawn(baselines, tables.baselines, series.style_baseline),
     )
+
+
+def _name_baselines(snapshot: Snapshot) -> list[str]:
+    return [*name_resets(snapshot.settings), snapshot.settings.encoder_baseline]
 
 
 def _style_drawn(

@@ -71,7 +71,7 @@ class ModelSection:
         can_endorse: Whether its arm's workers have three answers.
         has_older_weights: Whether an earlier version of `focus` may have weighed its features.
         confusion: Counts of the main split's documents, by true class and then predicted class.
-        uncleaned_top_features: What the uncleaned model leans on most, for comparison.
+        uncleaned_top_features: What its uncleaned model leans on most, for comparison.
         summary: What this model leans on most.
         examples: A few documents that it fixed or broke.
     """
@@ -109,7 +109,6 @@ def describe_models(snapshot: Snapshot, models: Sequence[ModelRecord]) -> list[M
     """Return the section for each of these models, reading the database for all of them at once."""
     summaries = snapshot.read_summaries([model.id for model in models])
     examples = _show_examples(snapshot, {model.id: summaries[model.id] for model in models})
-    uncleaned_top_features = _list_uncleaned_top_features(snapshot)
 
     sections = []
     for model in models:
@@ -128,7 +127,7 @@ def describe_models(snapshot: Snapshot, models: Sequence[ModelRecord]) -> list[M
             can_endorse=_can_endorse(snapshot, model),
             has_older_weights=_has_older_weights(snapshot, model),
             confusion=count_confusion(snapshot, model, snapshot.settings.main_split),
-            uncleaned_top_features=uncleaned_top_features,
+            uncleaned_top_features=_list_uncleaned_top_features(snapshot, model),
             summary=summaries[model.id],
             examples=examples[model.id],
         )
@@ -176,11 +175,13 @@ def _show_examples(
     return examples
 
 
-def _list_uncleaned_top_features(snapshot: Snapshot) -> list[str]:
-    if snapshot.uncleaned is None:
+def _list_uncleaned_top_features(snapshot: Snapshot, model: ModelRecord) -> list[str]:
+    uncleaned = snapshot.uncleaned
+    if isinstance(model, ArmModel):
+        uncleaned = snapshot.find_uncleaned(model.arm)
+    if uncleaned is None:
         return []
-    summaries = snapshot.read_summaries([snapshot.uncleaned.id])
-    return list(summaries[snapshot.uncleaned.id].top_features)
+    return list(snapshot.read_summaries([uncleaned.id])[uncleaned.id].top_features)
 
 
 def _can_endorse(snapshot: Snapshot, model: ModelRecord) -> bool:

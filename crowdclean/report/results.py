@@ -10,10 +10,10 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from crowdclean.analysis import cleaned, older_focus
+from crowdclean.analysis.arm_models import name_uncleaned
 from crowdclean.analysis.replay import change_arms, replay
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.workers import tabulate_key
-from crowdclean.core.values import UNCLEANED
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.methods import explain
 from crowdclean.modalities.learner import TrainedModel
@@ -25,6 +25,7 @@ from crowdclean.report.export import export_tables
 from crowdclean.report.result_tables import ResultTables
 from crowdclean.runner.executors import open_executor
 from crowdclean.runner.start import restore_study
+from crowdclean.settings.arm_models import list_arm_names, split_by_model
 from crowdclean.storage import Store
 from crowdclean.study.prepared import PreparedStudy
 
@@ -113,12 +114,7 @@ class Results(ResultTables):
 
     def report(self, path: str | Path) -> Path:
         """Write the report as one HTML file that needs no network, and return its path."""
-        models = {}
-        if self.snapshot.uncleaned:
-            models["The uncleaned model"] = self._train(UNCLEANED)
-        for arm, model in self._consensus_models.items():
-            models[f"The consensus of “{arm}”"] = model
-        html = render_report(self.snapshot, models, self.consensus)
+        html = render_report(self.snapshot, self._train_reported(), self.consensus)
 
         file = Path(path)
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -227,6 +223,19 @@ class Results(ResultTables):
         for arm in self.snapshot.settings.arm:
             if (arm.name, 1) in self.snapshot.rounds:
                 models[arm.name] = self._train(arm.name)
+        return models
+
+    def _train_reported(self) -> dict[str, TrainedModel]:
+        """Return each uncleaned model and then the consensus of its arms, by their headings."""
+        settings = self.snapshot.settings
+        models = {}
+        for part in split_by_model(settings):
+            uncleaned = self.snapshot.find_uncleaned(part.arm[0].name)
+            if uncleaned:
+                models[name_uncleaned(settings, part)] = self._train(uncleaned.name)
+            for arm in list_arm_names(part):
+                if arm in self._consensus_models:
+                    models[f"The consensus of “{arm}”"] = self._consensus_models[arm]
         return models
 
     def _train(self, model: str | None) -> TrainedModel:

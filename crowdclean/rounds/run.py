@@ -20,7 +20,7 @@ def run_job(prepared: PreparedStudy, job: Job) -> JobResult:
         return _describe(prepared, prepared.train_gold(job.gold), None)
     if isinstance(job, BaselineJob):
         return _run_baseline(prepared, job)
-    return _run_round(prepared, job)
+    return _run_round(prepared.for_arm(job.arm), job)
 
 
 def _run_baseline(prepared: PreparedStudy, job: BaselineJob) -> JobResult:

@@ -4,8 +4,9 @@ import re
 import unicodedata
 
 from crowdclean.core.errors import SettingsError
-from crowdclean.core.values import THRESHOLD_RESET, UNCLEANED
+from crowdclean.core.values import UNCLEANED
 from crowdclean.settings import Settings
+from crowdclean.settings.arm_models import name_resets
 
 # An arm's models are called "crowd/0", "crowd/3.1.2" and, once regrown, "crowd/3.1.2~1".
 _MODEL_OF_ARM = re.compile(r"(?P<arm>.*)/\d+(\.\d+)*(~\d+)?")
@@ -40,7 +41,7 @@ def require_distinct_names(settings: Settings, source: str) -> None:
 def _list_names(settings: Settings) -> list[tuple[str, str]]:
     """Return each name that results can show, with what a message calls its bearer."""
     names = [(UNCLEANED, f"the {UNCLEANED} model")]
-    for baseline in (THRESHOLD_RESET, settings.encoder_baseline):
+    for baseline in (*name_resets(settings), settings.encoder_baseline):
         for name in (baseline, f"baseline/{baseline}", f"baseline: {baseline}"):
             names.append((name, f"the baseline {baseline!r}"))
     for gold in settings.gold:

@@ -8,11 +8,12 @@ from typing import NamedTuple, Self
 from crowdclean.core.values import UNCLEANED, Array, Scores
 from crowdclean.core.votes import Decisions
 from crowdclean.modalities import get_modality
-from crowdclean.modalities.learner import TrainedModel
+from crowdclean.modalities.learner import Learner, TrainedModel
 from crowdclean.models.baselines import EmbeddingBaseline
 from crowdclean.models.effects import EFFECTS
 from crowdclean.models.scoring import encode_labels, score
 from crowdclean.settings import Arm, Settings
+from crowdclean.settings.arm_models import list_arm_names, select_model, split_by_model
 from crowdclean.study.gold import find_listed, train_gold
 from crowdclean.study.loading import Study
 
@@ -39,7 +40,7 @@ class PreparedStudy:
         dataset: Its documents and word lists.
         folder: The study file's folder.
         modality: The kind of its documents.
-        learner: The encoded documents.
+        learner: The documents, encoded for the main model. `for_arm` gives an arm's.
         embedding_baseline: The baseline on an encoder's own vectors, for a study that has one.
         truth: For each held-out split, each document's true class as a position in the classes.
     """
@@ -49,9 +50,11 @@ class PreparedStudy:
         self.dataset = study.dataset
         self.folder = study.folder
         self.modality = get_modality(study.settings, study.dataset.definitions)
-        self.learner = self.modality.make_learner(
-            self.settings, self.folder, self.dataset.train, self.dataset.held_out
-        )
+        main, *others = split_by_model(self.settings)
+        self.learner = self._encode(main)
+        self._other_learners: dict[str, Learner] = {}
+        for part in others:
+            self._other_learners |= dict.fromkeys(list_arm_names(part), self._encode(part))
         embed = partial(self.modality.embed_documents, folder=self.folder)
         self.embedding_baseline = EmbeddingBaseline(self.dataset, embed)
         self.truth = {
@@ -63,7 +66,7 @@ class PreparedStudy:
         """Do now what every process would otherwise repeat. No model is trained."""
         for arm in self.settings.arm:
             if arm.effect == "focus":
-                self.learner.describe_features(arm.embeddings)
+                self._get_learner(arm.name).describe_features(arm.embeddings)
         if self.settings.encoder:
             self.embedding_baseline.embed(self.settings.encoder)
         return self
@@ -72,23 +75,38 @@ class PreparedStudy:
         """Return the same encoded documents under settings that differ in arms, seed or crowd."""
         other = copy(self)
         other.settings = settings
-        other.learner = copy(self.learner)
-        # The learner goes on reading documents, and building its estimator, as it began to.
-        kept = {"data": self.learner.settings.data, "recorded": self.learner.settings.recorded}
-        other.learner.settings = settings.model_copy(update=kept)
+        main, *others = split_by_model(settings)
+        other.learner = _adapt(self.learner, main)
+        other._other_learners = {}
+        for part in others:
+            learner = _adapt(self._other_learners[part.arm[0].name], part)
+            other._other_learners |= dict.fromkeys(list_arm_names(part), learner)
         return other
 
+    def for_arm(self, name: str) -> Self:
+        """Return the study as if it had only this arm's model, and the arms that share it."""
+        other = copy(self)
+        other.settings = select_model(self.settings, name)
+        other.learner = self._get_learner(name)
+        other._other_learners = {}
+        return other
+
+    def split_by_model(self) -> list[Self]:
+        """Return the study as `for_arm` gives it, once for each model and the main one first."""
+        return [self.for_arm(part.arm[0].name) for part in split_by_model(self.settings)]
+
     def train(self, arm: Arm, decisions: Decisions) -> TrainedModel:
-        """Return the model that these decisions give under the arm's effect."""
-        describe = partial(self.learner.describe_features, arm.embeddings)
-        weighting = EFFECTS[arm.effect](self.learner.features, decisions, describe)
+        """Return what these decisions make of the arm's model, under its effect."""
+        learner = self._get_learner(arm.name)
+        describe = partial(learner.describe_features, arm.embeddings)
+        weighting = EFFECTS[arm.effect](learner.features, decisions, describe)
         weigh_documents = weighting.relevance is not None and arm.weigh_documents
-        model = self.learner.train(weighting, weigh_documents=weigh_documents)
+        model = learner.train(weighting, weigh_documents=weigh_documents)
         return replace(model, decisions=decisions)
 
     def train_uncleaned(self) -> TrainedModel:
-        """Return the model of round 0, which is the same in every arm."""
-        return self.train(self.settings.arm[0], Decisions())
+        """Return the main model of round 0, which is the same in every arm that has it."""
+        return self.train(split_by_model(self.settings)[0].arm[0], Decisions())
 
     def train_gold(self, name: str) -> TrainedModel:
         """Return the gold standard of this name."""
@@ -113,5 +131,23 @@ class PreparedStudy:
         return scores
 
     def find_listed(self, list_name: str) -> set[str]:
-        """Return the features that a word list names. Its name is as in the study file."""
-        return find_listed(list_name, self.dataset, self.learner)
+        """Return the features of any model that a word list names, given as in the study file."""
+        listed = find_listed(list_name, self.dataset, self.learner)
+        for learner in self._other_learners.values():
+            listed = listed | find_listed(list_name, self.dataset, learner)
+        return listed
+
+    def _encode(self, settings: Settings) -> Learner:
+        dataset = self.dataset
+        return self.modality.make_learner(settings, self.folder, dataset.train, dataset.held_out)
+
+    def _get_learner(self, arm: str) -> Learner:
+        return self._other_learners.get(arm, self.learner)
+
+
+def _adapt(learner: Learner, settings: Settings) -> Learner:
+    """The copy goes on reading documents, and building its estimator, as the learner began to."""
+    adapted = copy(learner)
+    kept = {"data": learner.settings.data, "recorded": learner.settings.recorded}
+    adapted.settings = settings.model_copy(update=kept)
+    return adapted

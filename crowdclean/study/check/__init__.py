@@ -51,7 +51,7 @@ def check(study: StudySource) -> CheckResult:
     prepared = PreparedStudy(study).warm_up()
     rehearsal = Rehearsal(prepared)
     suitability = assess_suitability(prepared)
-    suitability += describe_gold(rehearsal.gold_scores, study.settings.main_split)
+    suitability += describe_gold(rehearsal.gold_scores, study.settings)
     suitability += map(make_warning, rehearsal.warnings)
     keep_leaked = study.settings.data.keep_leaked
     steps = {

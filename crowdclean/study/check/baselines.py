@@ -11,26 +11,31 @@ from crowdclean.study.check.findings import Finding, describe_scores
 from crowdclean.study.prepared import PreparedStudy
 
 
-def describe_baselines(prepared: PreparedStudy, uncleaned: Mapping[str, Array]) -> list[Finding]:
-    """Return how each baseline scores on the main split.
+def describe_reset(prepared: PreparedStudy, uncleaned: Mapping[str, Array]) -> Finding:
+    """Return how the threshold reset scores on the main split.
 
     Args:
         prepared: The study.
         uncleaned: The uncleaned model's probabilities on each held-out split.
     """
     split = prepared.settings.main_split
-    scores_by_name = {THRESHOLD_RESET: _score_reset(prepared, split, uncleaned[split])}
-    if prepared.settings.encoder:
-        with one_thread():  # As in a study's own training, so that the figures are the same.
-            probabilities = prepared.embedding_baseline.predict(prepared.settings.encoder)
-        scores = score(prepared.truth[split], probabilities[split], prepared.dataset.classes)
-        scores_by_name[prepared.settings.encoder_baseline] = scores
+    return _describe(THRESHOLD_RESET, split, _score_reset(prepared, split, uncleaned[split]))
 
-    findings = []
-    for name, scores in scores_by_name.items():
-        text = f"Without a crowd, “{name}” {name_split(split)}: {describe_scores(scores)}."
-        findings.append(Finding(text))
-    return findings
+
+def describe_encoder_baseline(prepared: PreparedStudy) -> list[Finding]:
+    """Return how the encoder's own vectors score on the main split, if the study has one."""
+    settings = prepared.settings
+    if not settings.encoder:
+        return []
+    with one_thread():  # As in a study's own training, so that the figures are the same.
+        probabilities = prepared.embedding_baseline.predict(settings.encoder)
+    split = settings.main_split
+    scores = score(prepared.truth[split], probabilities[split], prepared.dataset.classes)
+    return [_describe(settings.encoder_baseline, split, scores)]
+
+
+def _describe(name: str, split: str, scores: Mapping[str, float]) -> Finding:
+    return Finding(f"Without a crowd, “{name}” {name_split(split)}: {describe_scores(scores)}.")
 
 
 def _score_reset(prepared: PreparedStudy, split: str, uncleaned: Array) -> dict[str, float]:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 
 from crowdclean.core.documents import TEST
-from crowdclean.core.names import name_split
+from crowdclean.core.names import join_with_and, name_split
 from crowdclean.core.notes import write_count
 from crowdclean.core.values import Scores
 from crowdclean.explainers.study_documents import rank_features
 from crowdclean.modalities.learner import TrainedModel
-from crowdclean.study.check.baselines import describe_baselines
+from crowdclean.settings.arm_models import list_arm_names
+from crowdclean.study.check.baselines import describe_encoder_baseline, describe_reset
 from crowdclean.study.check.findings import Finding, describe_scores, make_warning
 from crowdclean.study.prepared import PreparedStudy
 
@@ -34,15 +35,30 @@ _PERSONAL_DATA = {"e-mail addresses": _EMAIL, "phone numbers": _PHONE}
 
 
 def assess_suitability(prepared: PreparedStudy) -> list[Finding]:
-    """Return the scores without a crowd, what the model leans on, and any personal data found."""
+    """Return the scores without a crowd, what each model leans on, and any personal data found."""
+    parts = prepared.split_by_model()
+    encoder_baseline = describe_encoder_baseline(prepared)
+    if len(parts) == 1:
+        return [*_assess_model(parts[0], encoder_baseline), *_find_personal_data(prepared)]
+
+    findings = []
+    for part in parts:
+        arms = join_with_and(f"“{name}”" for name in list_arm_names(part.settings))
+        for finding in _assess_model(part, []):
+            findings.append(finding._replace(text=f"{arms}: {finding.text}"))
+    return [*findings, *encoder_baseline, *_find_personal_data(prepared)]
+
+
+def _assess_model(prepared: PreparedStudy, other_baselines: list[Finding]) -> list[Finding]:
     model = prepared.train_uncleaned()
     probabilities, scores = prepared.evaluate(model)
-    findings = [_describe_scores(prepared, split, scores[split]) for split in scores]
-    findings.append(_assess_gap(scores, prepared.settings.main_split))
-    findings += describe_baselines(prepared, probabilities)
-    findings += _describe_features(prepared, model)
-    findings += _find_personal_data(prepared)
-    return findings
+    return [
+        *(_describe_scores(prepared, split, scores[split]) for split in scores),
+        _assess_gap(scores, prepared.settings.main_split),
+        describe_reset(prepared, probabilities),
+        *other_baselines,
+        *_describe_features(prepared, model),
+    ]
 
 
 def _describe_scores(prepared: PreparedStudy, split: str, scores: Mapping[str, float]) -> Finding:

@@ -10,6 +10,7 @@ import pandas as pd
 from crowdclean.core.documents import TEST
 from crowdclean.core.names import join_with_and, name_split, write_p, write_points
 from crowdclean.core.values import BETTER, UNCLEAR, WORSE
+from crowdclean.settings.arm_models import list_arm_names, name_reset, split_by_model
 from crowdclean.tasks.clean.against_arms import write_winner_sentence
 from crowdclean.tasks.clean.against_references import write_reference_sentence
 from crowdclean.tasks.clean.standing import Standing, list_standings
@@ -28,12 +29,12 @@ def conclude(evidence: Evidence) -> Claims:
     standings = list_standings(evidence)
     if not standings:
         return Claims("no model has been cleaned yet.", [])
-    start = evidence.curves["mean"].iloc[0]
     details = [_write_detail(standing) for standing in standings]
 
     split = evidence.settings.main_split
-    ends = join_with_and(map(_write_end, standings))
-    sizes = f"{name_split(split)}, accuracy went from {start:.1%} to {ends}"
+    by_model = _group_by_model(standings, evidence)
+    moves = ", and ".join(_write_move(alike, evidence) for alike in by_model)
+    sizes = f"{name_split(split)}, accuracy went {moves}"
     if split == TEST:
         return Claims(f"{sizes}.", details, (_NO_VERDICT,))
 
@@ -41,9 +42,32 @@ def conclude(evidence: Evidence) -> Claims:
         _write_auc_sentence(standings),
         write_winner_sentence(standings, evidence),
         write_reference_sentence("gold", evidence.gold.head(1), standings),
-        write_reference_sentence("baseline", evidence.baselines, standings),
+        *(_write_baseline_sentence(alike, evidence) for alike in by_model),
     ]
     return Claims(f"{sizes}{_write_changes(standings)}.", details, tuple(filter(None, sentences)))
+
+
+def _group_by_model(standings: list[Standing], evidence: Evidence) -> list[list[Standing]]:
+    """Return the standings in groups whose arms start from the same model."""
+    groups = []
+    for part in split_by_model(evidence.settings):
+        groups.append([standing for standing in standings if standing.arm in list_arm_names(part)])
+    return [group for group in groups if group]
+
+
+def _write_move(alike: list[Standing], evidence: Evidence) -> str:
+    """Return where arms with one model began and got to: "from 50.0% to 62.0% with “crowd”"."""
+    curves = evidence.curves
+    start = curves[curves["arm"] == alike[0].arm]["mean"].iloc[0]
+    return f"from {start:.1%} to {join_with_and(map(_write_end, alike))}"
+
+
+def _write_baseline_sentence(alike: list[Standing], evidence: Evidence) -> str | None:
+    """The threshold reset of another model says nothing about these arms."""
+    settings = evidence.settings
+    names = [name_reset(settings, alike[0].arm), settings.encoder_baseline]
+    baselines = evidence.baselines[evidence.baselines["name"].isin(names)]
+    return write_reference_sentence("baseline", baselines, alike)
 
 
 def _write_end(standing: Standing) -> str:
