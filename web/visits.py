@@ -52,7 +52,7 @@ def read_answers(prefix: str, n_answers: int) -> list[str]:
 def find_study(name: str) -> StoredStudy:
     """Return the live study of this name, and remember it for the rest of the request."""
     study: StoredStudy = current_app.config["STORE"].get_study(name)
-    if study.simulated:
+    if study.simulated and name != current_app.config.get("OWN_SIMULATION"):
         raise NotFoundError("A simulated study takes no people.")
     g.study = study
     return study

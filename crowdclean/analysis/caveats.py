@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from crowdclean.analysis import older_focus
 from crowdclean.analysis.dependence import describe_dependence
 from crowdclean.analysis.flags import flag_tasks
+from crowdclean.analysis.model_workers import describe_model_workers
 from crowdclean.analysis.simulated_crowd import describe_simulated_crowd
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
@@ -56,6 +57,9 @@ def _describe_older_focus(snapshot: Snapshot) -> Iterator[str]:
 
 def _describe_simulation(snapshot: Snapshot) -> Iterator[str]:
     if not snapshot.study.simulated:
+        return
+    if snapshot.study.chat:
+        yield from describe_model_workers(snapshot, snapshot.study.chat)
         return
     yield describe_simulated_crowd(snapshot)
 
@@ -136,7 +140,7 @@ def _describe_exclusions(snapshot: Snapshot) -> Iterator[str]:
 
 
 def _describe_flagged_work(snapshot: Snapshot) -> Iterator[str]:
-    if snapshot.study.simulated:
+    if snapshot.study.simulated and not snapshot.study.chat:
         return  # The simulated crowd's habits are described already.
     flags = flag_tasks(snapshot)
     n_flagged = sum(task.id in flags for task in snapshot.used_tasks)

@@ -71,7 +71,7 @@ def _summarise_round(
     interval = "paths and documents" if n_paths > 1 else "documents only"
     finished = snapshot.is_finished(arm, round)
     tasks = snapshot.list_used_tasks_until(arm, round)
-    seconds = sum(task.duration_seconds or 0 for task in tasks)
+    minutes = snapshot.sum_minutes(tasks)
 
     rows = []
     for split, metric in measures:
@@ -88,7 +88,7 @@ def _summarise_round(
             n_paths=n_paths,
             interval=interval,
             finished=finished,
-            minutes=seconds / 60,
+            minutes=minutes,
         )
         rows.append(row)
     return rows

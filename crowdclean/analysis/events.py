@@ -39,6 +39,12 @@ def _describe_details(event: Event) -> str | None:
     if event.kind is EventKind.EXCLUDED:
         slots = "with regrowing" if details["regrow"] else "without regrowing"
         return f"{details['reason']} ({slots})"
+    if event.kind is EventKind.ASKED_MODEL:
+        return (
+            f"calls: {details['n_calls']}; replies: {details['n_replies']}, "
+            f"of which stored before: {details['n_stored']}, malformed: {details['n_malformed']}; "
+            f"pages given up: {details['n_given_up']}"
+        )
     return None
 
 

@@ -81,8 +81,8 @@ class Snapshot(Work):
     def tags(self) -> list[str]:
         """What must be said wherever these results appear."""
         tags = []
-        if self.study.simulated:
-            tags.append("simulated")
+        if self.study.crowd_tag:
+            tags.append(self.study.crowd_tag)
         if self.reanalysis:
             tags.append("re-analysis")
         return tags

@@ -1,5 +1,7 @@
 """The part of a snapshot that is about workers and their answers."""
 
+import math
+from collections.abc import Iterable
 from functools import cached_property
 
 from crowdclean.analysis.moment import Moment
@@ -9,6 +11,14 @@ from crowdclean.core.votes import Vote
 from crowdclean.storage import ArmModel, TaskRecord
 from crowdclean.storage.trainings import Training
 from crowdclean.tasks import get_task_kind
+
+
+class _UntimedTask(TaskRecord):
+    """A chat model's task. How long its server took says nothing about people."""
+
+    @property
+    def duration_seconds(self) -> None:
+        return None
 
 
 class Work:
@@ -33,8 +43,21 @@ class Work:
         self.now = moment.now
         self.models = {model.id: model for model in moment.models if isinstance(model, ArmModel)}
         self.tasks = moment.tasks
+        if not self.is_timed:
+            self.tasks = [_UntimedTask(**vars(task)) for task in moment.tasks]
         self.workers = {worker.id: worker for worker in moment.workers}
         self.events = moment.events
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether the tasks have durations. Those of model workers have none."""
+        return self.study.chat is None
+
+    def sum_minutes(self, tasks: Iterable[TaskRecord]) -> float:
+        """Return the time spent on those of these tasks that were sent, or NaN if not timed."""
+        if not self.is_timed:
+            return math.nan
+        return sum(task.duration_seconds or 0 for task in tasks) / 60
 
     @cached_property
     def submissions(self) -> dict[int, Submission]:

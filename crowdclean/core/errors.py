@@ -57,6 +57,10 @@ class PlatformError(CrowdcleanError):
     """A recruitment platform refused a call or did not answer."""
 
 
+class ChatError(CrowdcleanError):
+    """A chat model cannot be reached, may not be called again, or does no usable work."""
+
+
 def suggest(name: object, known: Iterable[object]) -> str:
     """Return a sentence that offers the nearest known name, or lists them when none is near."""
     choices = [str(choice) for choice in known]

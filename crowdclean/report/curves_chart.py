@@ -10,7 +10,7 @@ from crowdclean.analysis.baselines import tabulate_baselines
 from crowdclean.analysis.curves import tabulate_curves, tabulate_gold, tabulate_paths
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
-from crowdclean.core.errors import require_choice
+from crowdclean.core.errors import SettingsError, require_choice
 from crowdclean.core.names import name_split
 from crowdclean.models.scoring import name_metric
 from crowdclean.report import series
@@ -69,6 +69,8 @@ def draw_curves(
         metrics += snapshot.list_metrics(TEST)
     require_choice("metric", metric, metrics)
     require_choice("x axis", x, X_AXES)
+    if x == "minutes" and not all(snapshot.is_timed for snapshot in snapshots):
+        raise SettingsError("Model workers spend no minutes. Draw their curves by round.")
 
     tables = _gather_tables(snapshots, metric)
     key = _make_key(snapshots, tables)

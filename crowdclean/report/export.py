@@ -37,13 +37,15 @@ def write_illustrations(snapshot: Snapshot, folder: Path) -> None:
 
 
 def add_origin(snapshot: Snapshot, table: pd.DataFrame) -> pd.DataFrame:
-    """Return the table with a last column, `origin`: live, simulated or re-analysis.
+    """Return the table with a last column, `origin`: "live", or else the study's tags.
 
     A file that is passed on alone then still says whether people or a simulation made it.
     """
-    if not snapshot.tags:
-        return table.assign(origin="live")
-    return table.assign(origin=", ".join(snapshot.tags))
+    return table.assign(origin=_name_origin(snapshot))
+
+
+def _name_origin(snapshot: Snapshot) -> str:
+    return ", ".join(snapshot.tags) or "live"
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
@@ -78,6 +80,7 @@ def _make_manifest(snapshot: Snapshot) -> dict[str, object]:
     settings["recruitment"] |= {"codes": {}, "return_urls": {}}
     return {
         "study": snapshot.study.name,
+        "origin": _name_origin(snapshot),
         "simulated": snapshot.study.simulated,
         "reanalysis": snapshot.reanalysis,
         "seed": snapshot.settings.seed,

@@ -69,6 +69,12 @@ def end_lease(transaction: Transaction, worker: WorkerRecord, remark: str) -> bo
     return True
 
 
+def give_up(study: StoredStudy, worker_id: int, remark: str) -> None:
+    """Free the slot of a worker who cannot go on, if they hold one."""
+    with study.write() as transaction:
+        end_lease(transaction, transaction.workers.get(worker_id), remark)
+
+
 def expire_overdue(transaction: Transaction) -> None:
     """End the leases whose time has run out."""
     for task in transaction.tasks.list_overdue(transaction.now):

@@ -1,5 +1,7 @@
 """Storing a study, and finding it again."""
 
+from dataclasses import replace
+
 from crowdclean.core.errors import StudyError
 from crowdclean.models.own_sources import record_code
 from crowdclean.runner.resuming import resume_study
@@ -25,14 +27,26 @@ def start_study(store: Store, study: Study) -> StoredStudy:
 def start_simulation(store: Store, study: Study) -> StoredStudy:
     """Store a new simulation as `NAME.simulated`, then `NAME.simulated-2`, and so on.
 
-    A live study's name cannot have a dot, so the two never meet.
+    It is stored without `[simulate.chat]`, which would make it a study of model workers.
     """
+    simulate = study.settings.simulate.model_copy(update={"chat": None})
+    settings = study.settings.model_copy(update={"simulate": simulate})
+    return _add_run(store, replace(study, settings=settings), "simulated")
+
+
+def start_model_workers(store: Store, study: Study) -> StoredStudy:
+    """Store a new run of the study's chat model as `NAME.model-workers`, and so on."""
+    return _add_run(store, study, "model-workers")
+
+
+def _add_run(store: Store, study: Study, suffix: str) -> StoredStudy:
+    """A live study's name cannot have a dot, so it never meets one of these."""
     taken = set(store.list_names())
-    name = f"{study.settings.name}.simulated"
+    name = f"{study.settings.name}.{suffix}"
     number = 1
     while name in taken:
         number += 1
-        name = f"{study.settings.name}.simulated-{number}"
+        name = f"{study.settings.name}.{suffix}-{number}"
     return _add(store, study, name, simulated=True)
 
 

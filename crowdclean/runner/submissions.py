@@ -45,13 +45,21 @@ def list_checks(study: StoredStudy, task: TaskRecord) -> list[str]:
     options = study.settings.wording.check_options
     asked = []
     for number in range(study.settings.crowd.attention_checks):
-        lot = derive_seed(study.secret, task.id, number)
+        if study.chat:
+            lot = derive_seed(*get_task_seed(study, task), number)
+        else:
+            lot = derive_seed(study.secret, task.id, number)
         asked.append(options[lot % len(options)])
     return asked
 
 
 def get_task_seed(study: StoredStudy, task: TaskRecord) -> TaskSeed:
-    """Return what a task's page derives its lots from."""
+    """Return what a task's page derives its lots from.
+
+    A chat model's stored replies fit only the same pages, so its lots depend on no database's ids.
+    """
+    if study.chat:
+        return study.settings.seed, derive_seed(task.worker_number, task.number)
     return study.settings.seed, task.id
 
 
@@ -151,7 +159,7 @@ def _assess(
         return task.state, task.remark
     if list(checks) != list_checks(study, task):
         return TaskState.FAILED_CHECK, "failed an attention check"
-    if max(0, duration_seconds) < study.settings.crowd.min_seconds:
+    if max(0, duration_seconds) < study.settings.crowd.min_seconds and not study.chat:
         return TaskState.FAILED_CHECK, f"sent after {duration_seconds:.0f} seconds"
     if task.state is not TaskState.LEASED:
         return TaskState.LATE, "its slot was gone"

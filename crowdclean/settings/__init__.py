@@ -1,5 +1,6 @@
 """The study file: its keys, their defaults, and reading it."""
 
+from crowdclean.settings.chat import Chat
 from crowdclean.settings.crowd import Crowd, QuizQuestion, Simulate
 from crowdclean.settings.data import Data
 from crowdclean.settings.design import Arm, Gold, Lime, Model
@@ -11,6 +12,7 @@ from crowdclean.settings.wording import Wording
 
 __all__ = [
     "Arm",
+    "Chat",
     "Crowd",
     "Data",
     "Gold",

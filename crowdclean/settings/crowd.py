@@ -5,6 +5,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from crowdclean.core.errors import suggest
+from crowdclean.settings.chat import Chat
 from crowdclean.settings.section import Count, Positive, Section, Share
 
 
@@ -72,6 +73,7 @@ class Simulate(Section):
     """The share of workers who take a task and leave."""
     misjudged: Share = 0.0
     """The share of words that nearly everyone gets wrong."""
+    chat: Chat | None = None
 
     @model_validator(mode="after")
     def _check_one_list(self) -> Self:

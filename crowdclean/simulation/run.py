@@ -83,8 +83,7 @@ def run_simulation(
 ) -> StoredStudy:
     """Run a study to its end with simulated workers, and return it as it is stored.
 
-    Training and working take turns: every waiting model is trained, and then every free slot is
-    filled. So the result does not depend on the order in which the executor finishes its jobs.
+    It never calls a chat model, even if the study names one.
 
     Args:
         study: The study to store.
@@ -100,6 +99,21 @@ def run_simulation(
     crowds = _gather_crowds(prepared)
     clock = Clock()
     stored = start_simulation(Store(database, clock=clock), study)
+    run_to_end(stored, prepared, executor, on_trained, lambda: _fill_slots(stored, crowds, clock))
+    return stored
+
+
+def run_to_end(
+    stored: StoredStudy,
+    prepared: PreparedStudy,
+    executor: Executor,
+    on_trained: Callable[[], object],
+    fill_slots: Callable[[], None],
+) -> None:
+    """Train every waiting model and then fill every free slot, in turn, until the study is done.
+
+    So the result does not depend on the order in which the executor finishes its jobs.
+    """
     trainer = Trainer(executor, on_trained)
     trainer.adopt(stored, prepared)
     while True:
@@ -109,8 +123,8 @@ def run_simulation(
             model, message = next(iter(progress.failures.items()))
             raise ModelError(f"The model {model} failed to train. {message}")
         if progress.is_finished:
-            return stored
-        _fill_slots(stored, crowds, clock)
+            return
+        fill_slots()
 
 
 def _fill_slots(study: StoredStudy, crowds: _CrowdsByArm, clock: Clock) -> None:

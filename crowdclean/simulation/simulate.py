@@ -28,6 +28,9 @@ def simulate(
     The workers behave as the study's `[simulate]` section says. Their votes follow from the
     study's seed, so the results are the same however many processes train the models.
 
+    If the study has `[simulate.chat]`, that chat model is sent the workers' pages and answers them.
+    The results are then tagged "model workers".
+
     Args:
         study: A study file's path, a shipped study's name, a dictionary or a `Study`, as for
             `load_study`.
@@ -40,8 +43,8 @@ def simulate(
             number that there will be.
 
     Raises:
-        CrowdcleanError: The study cannot be loaded, a model fails to train, or no simulated
-            worker passes the study's checks.
+        CrowdcleanError: The study cannot be loaded, a model fails to train, no simulated
+            worker passes the study's checks, or the chat model cannot finish the study.
 
     Example:
         >>> import crowdclean
@@ -66,7 +69,12 @@ def simulate(
         def report_progress() -> None:
             on_progress(next(n_trained), n_models)
 
-        stored = run_simulation(study, prepared, db, executor, report_progress)
+        if study.settings.simulate.chat:
+            from crowdclean.simulation.chat.run import run_model_workers  # It loads the web app.
+
+            stored = run_model_workers(study, prepared, db, executor, report_progress)
+        else:
+            stored = run_simulation(study, prepared, db, executor, report_progress)
     return Results(Snapshot(stored), prepared)
 
 

@@ -20,6 +20,7 @@ class EventKind(StrEnum):
         READMITTED: Let a worker in again.
         EXCLUDED: Ruled out a worker's answers.
         RESTORED: Undid an exclusion.
+        ASKED_MODEL: Ran model workers. The details count calls, replies and what was given up.
     """
 
     CHANGED_SETTING = "changed a setting"
@@ -28,6 +29,7 @@ class EventKind(StrEnum):
     READMITTED = "readmitted"
     EXCLUDED = "excluded"
     RESTORED = "restored"
+    ASKED_MODEL = "asked a chat model"
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, select
 
 from crowdclean.core.documents import Definitions
 from crowdclean.core.states import StudyState
-from crowdclean.settings import Settings
+from crowdclean.settings import Chat, Settings
 from crowdclean.storage.documents import Documents
 from crowdclean.storage.events import Event, EventKind, Events
 from crowdclean.storage.models import Models
@@ -71,8 +71,9 @@ class StoredStudy:
     Attributes:
         store: Its database.
         id: Its key there.
-        name: Its name there. A simulation's ends in ".simulated" and perhaps a number.
-        simulated: Whether its workers are simulated.
+        name: Its name there. A simulation's ends in ".simulated" or ".model-workers", and
+            perhaps a number.
+        simulated: Whether its workers are anything but people: simulated, or a chat model.
         settings: Its settings.
         folder: The study file's folder.
         classes: The classes, in the order of the probabilities' columns.
@@ -97,6 +98,22 @@ class StoredStudy:
     versions: dict[str, str] = field(repr=False, hash=False)
     secret: str = field(repr=False)
     started_at: float
+
+    @property
+    def chat(self) -> Chat | None:
+        """The chat model that does its tasks, if it has model workers."""
+        if not self.simulated:
+            return None
+        return self.settings.simulate.chat
+
+    @property
+    def crowd_tag(self) -> str | None:
+        """What its results must be called wherever they appear, unless its workers are people."""
+        if self.chat:
+            return "model workers"
+        if self.simulated:
+            return "simulated"
+        return None
 
     @property
     def is_of_first_release(self) -> bool:

@@ -28,6 +28,7 @@ class TaskRecord:
         id: Its key in the database.
         model_id: The model that it is for.
         worker_id: The worker who has it.
+        worker_number: Their place in the study's order of arrival.
         number: Its position among that worker's tasks, from 1.
         state: Whether it is under way and, once sent, whether it is used.
         leased_at: When the worker first saw it.
@@ -41,6 +42,7 @@ class TaskRecord:
     id: int
     model_id: int
     worker_id: int
+    worker_number: int
     number: int
     state: TaskState
     leased_at: float
@@ -72,7 +74,8 @@ class TaskRecord:
         return self.submitted_at - self.leased_at
 
 
-_SELECT = select(*(tasks.c[field.name] for field in fields(TaskRecord)))
+_OWN_COLUMNS = [tasks.c[field.name] for field in fields(TaskRecord) if field.name in tasks.c]
+_SELECT = select(*_OWN_COLUMNS, workers.c.number.label("worker_number")).join_from(tasks, workers)
 _OF_STUDY = _SELECT.where(tasks.c.study_id == STUDY)
 _OF_WORKER = _SELECT.where(tasks.c.worker_id == bindparam("worker"))
 _LATEST = _OF_WORKER.order_by(tasks.c.number.desc()).limit(1)
@@ -102,7 +105,9 @@ class Tasks(Queries):
         """Add a newly leased task with these columns, and return it."""
         values |= {"state": TaskState.LEASED, "draft": {}, "remark": None}
         values |= {"parts_sent_at": [], "submitted_at": None}
-        return TaskRecord(self.insert(tasks, **values), **values)
+        self.insert(tasks, **values)
+        added = self.run(_NUMBERED, worker=values["worker_id"], number=values["number"])
+        return _make_record(added.one())
 
     def find(self) -> list[TaskRecord]:
         """Return all tasks, oldest first."""

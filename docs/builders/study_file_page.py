@@ -37,6 +37,7 @@ SECTIONS: dict[str, type[Section]] = {
     "[[survey]]": settings.SurveyQuestion,
     "[recruitment]": settings.Recruitment,
     "[simulate]": settings.Simulate,
+    "[simulate.chat]": settings.Chat,
     "[wording]": settings.Wording,
 }
 

@@ -1,5 +1,6 @@
 """Checking whether a study is ready, before any worker is paid."""
 
+from crowdclean.study.check.chat import describe_chat
 from crowdclean.study.check.data import describe_data, find_flaws
 from crowdclean.study.check.effort import estimate_effort
 from crowdclean.study.check.findings import CheckResult, Finding, make_warning
@@ -24,7 +25,8 @@ def check(study: StudySource) -> CheckResult:
     3. Does it suit the question? It scores the model in and out of domain, the gold standards, and
        the baselines that a crowd would have to beat. It names the features that the model leans
        on, and looks for personal data that workers could see.
-    4. What will it take? It estimates tasks, workers, time and cost.
+    4. What will it take? It estimates tasks, workers, time and cost. With `[simulate.chat]`, it
+       says which documents would be sent, where, and in about how many calls. It makes none.
 
     Args:
         study: A study file's path, a shipped study's name, a dictionary or a `Study`, as for
@@ -58,6 +60,6 @@ def check(study: StudySource) -> CheckResult:
         "Can the data be read?": describe_data(prepared),
         "Is it sound?": find_flaws(study.dataset, prepared.modality, keep_leaked=keep_leaked),
         "Does it suit the question?": suitability,
-        "What will it take?": estimate_effort(study.settings),
+        "What will it take?": [*estimate_effort(study.settings), *describe_chat(study)],
     }
     return CheckResult(steps)

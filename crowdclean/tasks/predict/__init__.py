@@ -72,6 +72,10 @@ class PredictTask(TaskKind[PredictContent]):
         return tuple((position,) for position in range(len(content.explanations)))
 
     @override
+    def list_shown_splits(self, arm: Arm) -> list[str]:
+        return [arm.show, TEST]
+
+    @override
     def read_form(
         self,
         content: PredictContent,
