@@ -177,7 +177,6 @@ def _show_explanations(
     wording = study.settings.wording
     modality = get_modality(study.settings, study.definitions)
     can_add = get_task_kind(study.settings).can_add_features(content)
-    is_rule = arm.explainer == "rules"
     shown = []
     for explanation in content.explanations:
         document = documents[explanation.document_id]
@@ -189,7 +188,7 @@ def _show_explanations(
                 study.classes,
                 wording,
                 can_add=can_add,
-                is_rule=is_rule,
+                arm=arm,
             )
         )
     return shown

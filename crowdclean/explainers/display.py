@@ -78,7 +78,6 @@ def show_explanation(
     *,
     can_add: bool = False,
     arm: Arm | None = None,
-    is_rule: bool = False,
 ) -> ShownExplanation:
     """Return all that a template needs to show an explanation of this document.
 
@@ -91,11 +90,10 @@ def show_explanation(
         can_add: Also give the features that the explanation does not list.
         arm: The arm whose workers will see it. Whatever the arm hides is left out of the result,
             so that no template can give it away.
-        is_rule: The explanation is a rule, whatever the arm.
     """
     hidden = arm.hidden if arm else frozenset()
     # An older study stored its rules' explanations without their `rule`.
-    is_rule = is_rule or (arm is not None and arm.explainer == "rules")
+    is_rule = arm is not None and arm.explainer == "rules"
     features = show_features(explanation, classes, wording, is_rule=is_rule)
     for name in features.keys() & modality.illustrations.keys():
         features[name] = replace(features[name], illustration=modality.illustrations[name])

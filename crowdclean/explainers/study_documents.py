@@ -10,6 +10,7 @@ from crowdclean.explainers.importance import measure_importance
 from crowdclean.explainers.methods import EXPLAINERS
 from crowdclean.explainers.none import draw_features
 from crowdclean.explainers.options import Options
+from crowdclean.explainers.own import explain_by_own
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.settings import Arm
 
@@ -28,12 +29,7 @@ def explain_rows(
     if model.is_empty or not ids:
         return [Explanation("", document_id=document_id) for document_id in ids]
 
-    options = Options(n_words, seed, arm, arm.min_recall, lambda: model.background)
-    perturber = model.learner.make_perturber(model, split, np.array(rows))
-    if not arm.explains:
-        explanations = draw_features(perturber, n_words if arm.lists_features else 0, seed)
-    else:
-        explanations = EXPLAINERS[arm.explainer](perturber, options)
+    explanations = _run_explainer(model, split, rows, arm, n_words, seed)
     return list(map(_keep_what_is_shown, explanations, ids))
 
 
@@ -61,6 +57,18 @@ def rank_features(model: TrainedModel, n_documents: int) -> dict[str, float]:
     importance = measure_importance(explain_training_sample(model, n_documents))
     ranked = sorted(importance, key=lambda feature: (-importance[feature], feature))
     return {feature: importance[feature] for feature in ranked}
+
+
+def _run_explainer(
+    model: TrainedModel, split: str, rows: Sequence[int], arm: Arm, n_words: int, seed: int
+) -> list[Explanation]:
+    if arm.has_own_explainer:
+        return explain_by_own(arm.explainer, model, split, rows, n_words, seed)
+    perturber = model.learner.make_perturber(model, split, np.array(rows))
+    if not arm.explains:
+        return draw_features(perturber, n_words if arm.lists_features else 0, seed)
+    options = Options(n_words, seed, arm, arm.min_recall, lambda: model.background)
+    return EXPLAINERS[arm.explainer](perturber, options)
 
 
 def _keep_what_is_shown(explanation: Explanation, document_id: str) -> Explanation:

@@ -1,4 +1,4 @@
-"""Reading the code of a researcher's own model, so that it can be frozen with the study."""
+"""Reading a researcher's own models and explainers, so that they can be frozen with the study."""
 
 import ast
 import hashlib
@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from importlib import invalidate_caches
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import decode_source, find_spec
+from itertools import chain
 from pathlib import Path
 
 from crowdclean.core.errors import ModelError
 from crowdclean.settings import Settings
-from crowdclean.settings.design import MODEL_KINDS
 from crowdclean.settings.recorded import OwnModule
 
 # Upgrading these is no change of the researcher's model, as it is none of a built-in one. The
@@ -20,24 +20,24 @@ _NEVER_FROZEN = {"crowdclean", "sklearn", "__main__", *sys.stdlib_module_names}
 
 
 def record_code(settings: Settings, folder: Path) -> Settings:
-    """Return the settings with the code of their `model.kind` in `recorded`.
+    """Return the settings with the code of their `own_functions` in `recorded`.
 
     Code that is there already stays. A new study has none yet, nor has one of release 0.1.
 
     Raises:
         ModelError: One of the researcher's modules is not valid Python.
     """
-    if settings.model.kind in MODEL_KINDS or settings.recorded.code_hashes:
+    recorded = settings.recorded
+    lacking = [name for name in _list_named_modules(settings) if name not in recorded.own_modules]
+    if not lacking or recorded.package_hash:
         return settings
     invalidate_caches()  # A module may have been written since Python last looked.
-    name = settings.model.kind.partition(":")[0]
-    modules = _read_modules(name, folder)
-    package_hash = None if modules else hash_package(settings.model.kind)
-    return settings.record(own_modules=modules, package_hash=package_hash)
+    settings = settings.record(own_modules=_read_modules(lacking, folder) | recorded.own_modules)
+    return settings.record(package_hash=hash_packages(settings))
 
 
 def require_all_code_recorded(settings: Settings, folder: Path) -> None:
-    """Refuse a model that, now that its code has run, turns out to have further modules.
+    """Refuse own code that, now that it has run, turns out to have further modules.
 
     Raises:
         ModelError: It imports from a folder that it adds to `sys.path` itself.
@@ -45,32 +45,40 @@ def require_all_code_recorded(settings: Settings, folder: Path) -> None:
     recorded = settings.recorded.own_modules
     if not recorded:
         return
-    for name, module in _read_modules(settings.model.kind.partition(":")[0], folder).items():
+    for name, module in _read_modules(_list_named_modules(settings), folder).items():
         if name not in recorded:
             raise ModelError(
-                f"{module.file} cannot be frozen with the study, because the model finds it only "
+                f"{module.file} cannot be frozen with the study, because your code finds it only "
                 "by changing sys.path. Put it beside the study file, or its folder in PYTHONPATH."
             )
 
 
-def hash_package(kind: str) -> str | None:
-    """Return the SHA-256 of the code in the installed package that holds this kind of model."""
-    top_name = kind.partition(":")[0].partition(".")[0]
-    file = _find_imported_file(top_name)
-    if file is None:
+def hash_packages(settings: Settings) -> str | None:
+    """Return the SHA-256 of the code in the installed packages that the study's functions are in.
+
+    It is None if there are none. The study's own modules must have been recorded.
+    """
+    top_names = {name.partition(".")[0] for name in _list_named_modules(settings)}
+    installed = sorted(top_names - settings.recorded.own_modules.keys())
+    files = list(filter(None, map(_find_imported_file, installed)))
+    if not files:
         return None
     digest = hashlib.sha256()
-    for own_file in _list_files(file):
+    for own_file in chain.from_iterable(map(_list_files, files)):
         if own_file.suffix == ".py":
             digest.update(own_file.read_bytes())
     return digest.hexdigest()
 
 
-def _read_modules(first_name: str, folder: Path) -> dict[str, OwnModule]:
-    """Return this module and those that it imports, also inside functions, except libraries."""
+def _list_named_modules(settings: Settings) -> list[str]:
+    return [function.partition(":")[0] for function in settings.own_functions]
+
+
+def _read_modules(names: list[str], folder: Path) -> dict[str, OwnModule]:
+    """Return these modules and all that they import, even in functions, except libraries."""
     modules = {}
     seen = set()
-    waiting = [first_name]
+    waiting = list(names)
     while waiting:
         name = waiting.pop()
         if not name or name in seen:

@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 
 from crowdclean.core.errors import StudyError
-from crowdclean.models.own_sources import hash_package, record_code
+from crowdclean.models.own_sources import hash_packages, record_code
 from crowdclean.settings import Settings
 from crowdclean.settings.changes import Change, apply_changes, compare_settings
 from crowdclean.storage import StoredStudy, Transaction
@@ -53,13 +53,13 @@ def hold_code(stored: StoredStudy) -> StoredStudy:
     Release 0.1 stored no code, so such a study is frozen with the code as it is now.
 
     Raises:
-        StudyError: The model is in an installed package, whose code has changed.
+        StudyError: A model or explainer is in an installed package, whose code has changed.
     """
     recorded = stored.settings.recorded
-    kind = stored.settings.model.kind
-    if recorded.package_hash and recorded.package_hash != hash_package(kind):
+    if recorded.package_hash and recorded.package_hash != hash_packages(stored.settings):
+        names = " or ".join(map(repr, stored.settings.own_functions))
         raise StudyError(
-            f"The package of {kind!r} is not the one that the study began with. "
+            f"The package of {names} is not the one that the study began with. "
             "Install that one again, serve again and retry."
         )
     settings = record_code(stored.settings, stored.folder)
@@ -75,7 +75,7 @@ def _describe_change(change: Change) -> str:
 
 
 def _describe_changed_code(started: Settings, new: Settings) -> list[str]:
-    if not started.recorded.code_hashes or started.model.kind != new.model.kind:
+    if not started.recorded.code_hashes or started.own_functions != new.own_functions:
         return []
     before = started.recorded.code_hashes
     after = new.recorded.code_hashes

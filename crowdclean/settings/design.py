@@ -244,6 +244,11 @@ class Arm(Lime):
         return self.explainer != NO_EXPLAINER
 
     @property
+    def has_own_explainer(self) -> bool:
+        """Whether its explainer is a function of the researcher's."""
+        return ":" in self.explainer
+
+    @property
     def hidden(self) -> frozenset[Part]:
         """The parts that workers do not see. Without an explanation there is nothing to stress."""
         if self.explains:

@@ -24,9 +24,9 @@ class Recorded(Section):
     given_keys: tuple[str, ...] = ()
     """The keys that the study file set. All others were left to their defaults."""
     own_modules: dict[str, OwnModule] = {}
-    """The researcher's modules that `model.kind` needs, by name. Release 0.1 recorded none."""
+    """The researcher's modules that models and explainers need. Release 0.1 recorded none."""
     package_hash: str | None = None
-    """The SHA-256 of the package's code, if `model.kind` is in an installed one."""
+    """The SHA-256 of the installed packages that hold such a model or explainer, if any do."""
     reads_text: bool = False
     """Whether the researcher's classifier takes raw text, though nothing in its build shows it."""
     is_of_first_release: bool = False
@@ -34,10 +34,10 @@ class Recorded(Section):
 
     @property
     def code_hashes(self) -> dict[str, str]:
-        """The SHA-256 of the model's code, by the name of each part of it."""
+        """The SHA-256 of the researcher's code, by the name of each part of it."""
         hashes = {}
         for name, module in self.own_modules.items():
             hashes[f"the module {name!r}"] = hashlib.sha256(module.source.encode()).hexdigest()
         if self.package_hash:
-            hashes["the model's package"] = self.package_hash
+            hashes["an installed package"] = self.package_hash
         return hashes

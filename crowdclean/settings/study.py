@@ -180,6 +180,14 @@ class Settings(Section):
         return [gold for gold in self.gold if gold.accuracy is None]
 
     @property
+    def own_functions(self) -> list[str]:
+        """Each "module:function" that the study names as a model or an explainer, once."""
+        named = [self.model.kind]
+        for arm in self.arm:
+            named += [(arm.model or self.model).kind, arm.explainer]
+        return [name for name in dict.fromkeys(named) if ":" in name]
+
+    @property
     def encoder(self) -> str | None:
         """The study's embeddings: the model's or, failing that, the first arm's that has some."""
         named = [self.model.embeddings, *(arm.embeddings for arm in self.arm)]
@@ -226,14 +234,16 @@ class Settings(Section):
         The result still lists every arm. Ask the study's settings, and not these, for another.
         """
         arm = self.get_arm(name)
-        if not arm.question and all(getattr(arm, section) is None for section in ARM_SECTIONS):
+        stand_ins = self.wording.list_stand_ins(explains=arm.explains, hide=arm.hide)
+        has_own_section = any(getattr(arm, section) is not None for section in ARM_SECTIONS)
+        if not (arm.question or has_own_section or stand_ins):
             return self
         # Arguments for one kind of model mean nothing to another.
         has_own_kind = arm.model and "kind" in arm.model.model_fields_set
         is_other_kind = arm.model and has_own_kind and arm.model.kind != self.model.kind
         own = {
             "question": arm.question or self.question,
-            "wording": lay_over(self.wording, arm.wording),
+            "wording": lay_over(self.wording.model_copy(update=stand_ins), arm.wording),
             "model": lay_over(self.model, arm.model, without=("params",) if is_other_kind else ()),
             "simulate": lay_over(self.simulate, arm.simulate),
         }

@@ -12,6 +12,7 @@ from crowdclean.core.documents import Dataset
 from crowdclean.core.errors import ModelError, SettingsError
 from crowdclean.core.time_limit import TimeLimit
 from crowdclean.explainers.methods import REQUIREMENTS
+from crowdclean.explainers.own import import_explainer
 from crowdclean.modalities import get_modality
 from crowdclean.modalities.text.probing import learns_from_text
 from crowdclean.models.estimators import build_estimator, list_steps, takes_text
@@ -130,6 +131,8 @@ def require_suitable(settings: Settings, folder: Path, source: str) -> None:
     for arm in settings.arm:
         try:
             _require_suitable_arm(arm, settings, estimator)
+            if arm.has_own_explainer:
+                import_explainer(arm.explainer, settings, folder)
         except ModelError as error:
             raise SettingsError(f"{source}: arm {arm.name!r}: {error}") from error
 

@@ -14,6 +14,7 @@ from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.own_sources import require_all_code_recorded
 from crowdclean.settings import Gold
 from crowdclean.settings.design import MODEL_KINDS
+from crowdclean.study.arm_trials import try_arm
 from crowdclean.study.gold import require_sound_definition
 from crowdclean.study.prepared import Evaluation, PreparedStudy
 
@@ -48,13 +49,15 @@ class Rehearsal:
         gold_scores: The scores of each gold standard that is a model, by its name.
 
     Raises:
-        CrowdcleanError: The model cannot be trained, or a gold standard cannot be trained or
-            changes nothing.
+        CrowdcleanError: The model cannot be trained, an arm's own explainer fails, or a gold
+            standard cannot be trained or changes nothing.
     """
 
     def __init__(self, prepared: PreparedStudy) -> None:
         self._prepared = prepared
         self.warnings = self._try_model()
+        for arm in prepared.settings.arm:
+            self.warnings += try_arm(prepared, arm)
         self.gold_scores: dict[str, Scores] = {}
         for gold in prepared.settings.trained_gold:
             self.gold_scores[gold.name] = self._try_gold(gold)

@@ -6,9 +6,13 @@ by lot on the way to a task, such as its pool and LIME's samples, is drawn anew 
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
 
 from crowdclean.core.documents import TRAIN
 from crowdclean.core.seeds import derive_seed, make_rng
+from crowdclean.core.values import Array
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.methods import WHOLE
 from crowdclean.explainers.study_documents import explain_rows
@@ -16,6 +20,7 @@ from crowdclean.modalities.learner import ORIGINAL_TRAIN, TrainedModel
 from crowdclean.settings import Arm
 from crowdclean.tasks.content import ContentRequest
 from crowdclean.tasks.picking import Candidate, PickRequest, pick_documents
+from crowdclean.tasks.picking.mistakes import measure_margins
 
 # With `supporting_only`, this many times more words are explained than shown.
 _DEPTH = 4
@@ -47,6 +52,11 @@ def pick_for_children(
     n_children = arm.n_children[parent.round]
     pool_size = choose_pool_size(arm, n_children, len(learner.splits[arm.show]))
 
+    @cache
+    def measure_least_margins() -> Array:
+        margins = [measure_margins(model, _find_shown_split(model, arm)) for model in models]
+        return np.asarray(np.min(margins, axis=0))
+
     # Below round 1, siblings are on one path. They can share explanations, which saves time.
     explainer = _Explainer(models, arm, derive_seed(study_seed, arm.name, parent.path))
     tasks = []
@@ -63,6 +73,7 @@ def pick_for_children(
             urgency=urgency,
             keep_whole=keep_whole,
             needs_features=arm.lists_features,
+            measure_margins=measure_least_margins,
         )
         explanations: list[Explanation] = []
         for candidate in pick_documents(arm.pick, request):
@@ -81,6 +92,13 @@ def choose_pool_size(arm: Arm, n_children: int, n_documents: int) -> int:
     half = max(math.ceil(n_documents / 2), arm.documents)
     affordable = max(_MOST_POOLED // n_children, _LEAST_CHOICE * arm.documents)
     return min(arm.pool, half, affordable)
+
+
+def _find_shown_split(model: TrainedModel, arm: Arm) -> str:
+    """Workers see the study's documents, and not a gold standard's cleaned copies."""
+    if arm.show == TRAIN and ORIGINAL_TRAIN in model.learner.splits:
+        return ORIGINAL_TRAIN
+    return arm.show
 
 
 class _Explainer:
@@ -103,10 +121,7 @@ class _Explainer:
         self, model: TrainedModel, rows: Sequence[int], n_words: int
     ) -> list[Explanation]:
         arm = self._arm
-        split: str = arm.show
-        if split == TRAIN and ORIGINAL_TRAIN in model.learner.splits:
-            # Workers see the study's documents, and not a gold standard's cleaned copies.
-            split = ORIGINAL_TRAIN
+        split = _find_shown_split(model, arm)
         if not arm.supporting_only or arm.explainer in WHOLE:
             return explain_rows(model, split, rows, arm, n_words, self._seed)
         explanations = []

@@ -57,7 +57,7 @@ def test_a_changed_installed_package_trains_nothing(sqlite_store, monkeypatch):
     monkeypatch.syspath_prepend("site")
     study = start(sqlite_store, ONE_SLOT, model=model)
     write_model("LogisticRegression()", file="site/installed_model.py")
-    with pytest.raises(StudyError, match="the model's package differs"):
+    with pytest.raises(StudyError, match="an installed package differs"):
         start(sqlite_store, ONE_SLOT, model=model)
     send(study, arrive(study))
     train_all(study)

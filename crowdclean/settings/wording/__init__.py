@@ -3,6 +3,7 @@
 from typing import Literal
 
 from crowdclean.core.errors import suggest
+from crowdclean.settings.wording.conditions import ConditionWording
 from crowdclean.settings.wording.explanations import ExplanationWording
 from crowdclean.settings.wording.notices import NoticeWording
 from crowdclean.settings.wording.placeholders import PLACEHOLDER, fill
@@ -12,7 +13,7 @@ from crowdclean.settings.wording.tasks import TaskWording
 __all__ = ["Wording", "fill"]
 
 
-class Wording(NoticeWording, ExplanationWording, TaskWording, StageWording):
+class Wording(NoticeWording, ConditionWording, ExplanationWording, TaskWording, StageWording):
     """Plain text. A blank line starts a paragraph, and `{names}` are filled in.
 
     `labels` renames classes. A study stores all of its wording when it starts. After that, only

@@ -1,9 +1,9 @@
-"""Choosing the documents of a task. A document with an empty explanation is never picked."""
+"""Choosing the documents of a task. One that should list features and has none is never picked."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from crowdclean.tasks.picking import fresh, random, submodular
+from crowdclean.tasks.picking import fresh, mistakes, random, submodular
 from crowdclean.tasks.picking.request import Candidate, PickRequest
 
 __all__ = ["PICKS", "Candidate", "PickRequest", "pick_documents"]
@@ -12,6 +12,7 @@ PICKS: dict[str, Callable[[PickRequest], list[Candidate]]] = {
     "submodular": submodular.pick,
     "random": random.pick,
     "fresh": fresh.pick,
+    "mistakes": mistakes.pick,
 }
 
 

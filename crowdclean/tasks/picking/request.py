@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from numpy.random import Generator
 
+from crowdclean.core.values import Array
 from crowdclean.explainers.explanation import Explanation
 
 # A document that may be picked: its explanation by each of the models that the task shows.
@@ -29,6 +30,8 @@ class PickRequest:
         takes_unflipped: Whether to pick among the documents with a "what if" that leaves the
             answer as it is, and not among all the others.
         needs_features: Whether a document must have some feature listed to be picked.
+        measure_margins: Gives each of the split's rows a number: negative if a shown model gets it
+            wrong, and otherwise the smaller, the nearer one comes to that.
     """
 
     pool: Sequence[int]
@@ -40,6 +43,7 @@ class PickRequest:
     keep_whole: bool = False
     takes_unflipped: bool = False
     needs_features: bool = True
+    measure_margins: Callable[[], Array] | None = None
 
     def list_candidates(self, rows: Sequence[int], n_words: int) -> list[Candidate]:
         """Return the candidates among these rows that may be picked."""
@@ -51,6 +55,16 @@ class PickRequest:
             if not is_empty and is_unflipped == self.takes_unflipped:
                 candidates.append(candidate)
         return candidates
+
+    def take_in_order(self, rows: Sequence[int]) -> list[Candidate]:
+        """Return the first of these rows that may be picked, and explain no more than it takes."""
+        waiting = list(rows)
+        picked: list[Candidate] = []
+        while waiting and len(picked) < self.n_documents:
+            n_lacking = self.n_documents - len(picked)
+            picked += self.list_candidates(waiting[:n_lacking], self.n_words)
+            del waiting[:n_lacking]
+        return picked
 
 
 def list_features(candidate: Candidate) -> list[str]:
