@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from crowdclean.analysis import older_focus
 from crowdclean.analysis.dependence import describe_dependence
+from crowdclean.analysis.effort import describe_effort
 from crowdclean.analysis.flags import flag_tasks
 from crowdclean.analysis.model_workers import describe_model_workers
+from crowdclean.analysis.shown_mistakes import describe_shown_mistakes
 from crowdclean.analysis.simulated_crowd import describe_simulated_crowd
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
@@ -25,6 +27,8 @@ def list_caveats(snapshot: Snapshot) -> list[str]:
         *_describe_older_focus(snapshot),
         *_describe_simulation(snapshot),
         *_describe_design(snapshot.settings),
+        *describe_effort(snapshot),
+        *describe_shown_mistakes(snapshot),
         *describe_dependence(snapshot),
         *_describe_bias(snapshot),
         *_describe_unfinished(snapshot),

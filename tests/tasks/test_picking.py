@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from crowdclean import Explanation
@@ -24,6 +25,7 @@ def explain(rows, n_words):
 
 
 def pick(name, n_documents, n_words=2, seed=0, explain=explain, **more):
+    more["measure_margins"] = lambda: np.ones(max(WEIGHTS) + 1)
     request = PickRequest(list(WEIGHTS), explain, n_documents, n_words, make_rng(seed), **more)
     return pick_documents(name, request)
 
