@@ -183,9 +183,9 @@ def _pass_introduction(study: StoredStudy, worker: WorkerRecord) -> None:
 def _do_task(
     study: StoredStudy, worker_id: int, worker: SimulatedWorker, task: TaskRecord, clock: Clock
 ) -> TaskState:
-    content = runner.read_content(study, task.model_id)
+    content = runner.read_part(study, task.model_id, task.part)
     clock.now += worker.draw_seconds(content)
     checks = worker.answer_checks(runner.list_checks(study, task))
     task_seed = runner.get_task_seed(study, task)
     form = get_task_kind(study.settings).simulate_form(content, worker, task_seed)
-    return runner.submit(study, worker_id, task.number, form, checks)
+    return runner.submit(study, worker_id, task.number, form, checks, part=task.part)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from crowdclean.core.seeds import derive_seed, make_rng
 from crowdclean.core.votes import Mark
+from crowdclean.explainers.explanation import Explanation
 from crowdclean.settings import Settings
 from crowdclean.tasks.content import TaskContent
 
@@ -72,6 +73,13 @@ class SimulatedWorker:
             return not is_relevant
         return is_relevant
 
+    def find_kept(self, explanations: Sequence[Explanation]) -> set[str]:
+        """Return those of the explanations' features that the worker keeps, judging each once."""
+        features: set[str] = set()
+        for explanation in explanations:
+            features.update(explanation.weights)
+        return {feature for feature in sorted(features) if self.keeps(feature)}
+
     def answer_checks(self, asked: Sequence[str]) -> list[str]:
         """Return an answer to each attention check, given the options that the checks ask for.
 
@@ -108,3 +116,14 @@ class SimulatedWorker:
         if draw < self.settings.simulate.misjudged * _N_SEEDS:
             return _MISJUDGED_ERROR
         return self.error
+
+
+def measure_share(explanations: Sequence[Explanation], features: Collection[str]) -> float:
+    """Return the share of the explanations' absolute weight that lies on these features."""
+    total = on_features = 0.0
+    for explanation in explanations:
+        for feature, weight in explanation.weights.items():
+            total += abs(weight)
+            if feature in features:
+                on_features += abs(weight)
+    return on_features / total if total else 0.0
