@@ -11,7 +11,16 @@ from collections.abc import Callable
 
 import typer
 
-from crowdclean.cli import analysing, excluding, managing, preparing, recruiting, running, using
+from crowdclean.cli import (
+    analysing,
+    excluding,
+    managing,
+    preparing,
+    recruiting,
+    running,
+    sweeping,
+    using,
+)
 from crowdclean.core.errors import CrowdcleanError
 
 # The commands under each heading of `--help`, in the order in which they are listed.
@@ -22,7 +31,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         preparing.check,
         preparing.schema,
         running.simulate,
-        running.sweep,
+        sweeping.sweep,
         running.serve,
     ],
     "Manage a live study": [

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from crowdclean.core.errors import SettingsError
+
 if TYPE_CHECKING:
     from crowdclean.storage import StoredStudy
 
@@ -39,3 +41,13 @@ def find_study(name: str, db: str | None) -> "StoredStudy":
     from crowdclean.storage import Store
 
     return Store(db, create=False).find_study(name)
+
+
+def require_folder(out: Path) -> None:
+    """Refuse a folder that cannot be made, before a long run rather than after it."""
+    candidates = [out, *out.absolute().parents]
+    nearest = next(path for path in candidates if path.exists())
+    if not nearest.is_dir():
+        raise SettingsError(
+            f"{out} cannot be a folder, since a file is in the way. Choose another with --out."
+        )

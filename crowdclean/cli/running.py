@@ -1,21 +1,25 @@
 """Commands that run a study."""
 
 import signal
-import tomllib
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import crowdclean
-from crowdclean.cli.options import Database, Folder, Jobs, Port, Scheduler, StudyFile
+from crowdclean.cli.options import (
+    Database,
+    Folder,
+    Jobs,
+    Port,
+    Scheduler,
+    StudyFile,
+    require_folder,
+)
 from crowdclean.cli.outcome import write_outcome
-from crowdclean.cli.printing import print_table, say, show_progress
-from crowdclean.core.errors import SettingsError
+from crowdclean.cli.printing import say, show_progress
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from crowdclean.web.serving import Links
 
 
@@ -44,45 +48,12 @@ def simulate(
     scheduler: Scheduler = None,
 ) -> None:
     """Run a study with simulated workers, and write its tables and report."""
-    _require_folder(out)
+    require_folder(out)
     with show_progress("Training models") as on_progress:
         results = crowdclean.simulate(
             study, db=db, jobs=jobs, scheduler=scheduler, on_progress=on_progress
         )
     write_outcome(results, out)
-
-
-def sweep(
-    study: StudyFile,
-    vary: Annotated[
-        list[str] | None,
-        Option(metavar="KEY=A,B", help="Values to try, such as workers=1,3 or error=0.1,0.3."),
-    ] = None,
-    seeds: Annotated[int, Option(min=1, help="Simulations of each combination.")] = 10,
-    out: Folder = Path("results"),
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-) -> None:
-    """Simulate a study over settings and seeds: how many workers, how much noise, what power."""
-    from crowdclean.report.export import write_csv
-
-    _require_folder(out)
-    values = {}
-    for option in vary or ():
-        key, alternatives = _parse_vary(option)
-        values[key] = alternatives
-    with show_progress("Simulating") as on_progress:
-        swept = crowdclean.sweep(
-            study, values, seeds=seeds, jobs=jobs, scheduler=scheduler, on_progress=on_progress
-        )
-
-    _print_sweep_table("Results over seeds", swept.summary)
-    _print_sweep_table("Chance of a clear gain (power), and of a clear loss (harm)", swept.power)
-    out.mkdir(parents=True, exist_ok=True)
-    write_csv(swept.runs, out / "sweep_runs.csv")
-    write_csv(swept.summary, out / "sweep_summary.csv")
-    write_csv(swept.power, out / "sweep_power.csv")
-    say(f"Tables: {out}")
 
 
 def serve(
@@ -138,32 +109,3 @@ def _print_links(links: "Links") -> None:
             say(f"            {links.workers[name]}")
     say(f"Researcher: {links.researcher}")
     say("Keep the researcher's link to yourself. Ctrl+C stops the server and loses nothing.")
-
-
-def _print_sweep_table(title: str, table: "pd.DataFrame") -> None:
-    rounded = table.drop(columns="origin").round(3)
-    cells = rounded.astype(object).fillna("no test")
-    print_table(f"{title} (simulated)", list(cells.columns), cells.itertuples(index=False))
-
-
-def _require_folder(out: Path) -> None:
-    """Refuse a folder that cannot be made, before a long run rather than after it."""
-    candidates = [out, *out.absolute().parents]
-    nearest = next(path for path in candidates if path.exists())
-    if not nearest.is_dir():
-        raise SettingsError(
-            f"{out} cannot be a folder, since a file is in the way. Choose another with --out."
-        )
-
-
-def _parse_vary(option: str) -> tuple[str, list[Any]]:
-    """Return the key and the values of an option such as `workers=1,3`."""
-    key, _, text = option.partition("=")
-    if not text:
-        raise SettingsError(f"--vary {option}: it has no values. Write it like workers=1,3.")
-    try:
-        values = tomllib.loads(f"values = [{text}]")["values"]
-    except tomllib.TOMLDecodeError:
-        # Words without quotes, as in `pick=fresh,random`, are not TOML.
-        values = [word.strip() for word in text.split(",")]
-    return key.strip(), values

@@ -1,39 +1,39 @@
 """Many simulations of one study, to choose a design before any money is spent."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.core.documents import TEST, Dataset, Split
+from crowdclean.core.documents import TEST
 from crowdclean.core.errors import SettingsError
-from crowdclean.runner.executors import Executor, InlineExecutor, open_executor
-from crowdclean.settings import Settings
-from crowdclean.simulation.run import run_simulation
+from crowdclean.runner.executors import open_executor
+from crowdclean.simulation.planning.adopting import adopt_crowds
+from crowdclean.simulation.planning.answer import write_needs, write_rehearsal_caveat
+from crowdclean.simulation.planning.needs import Need, list_needs, require_plannable
+from crowdclean.simulation.runs import Run, label_rows, run_all
 from crowdclean.simulation.summary import estimate_power, summarise_runs
 from crowdclean.simulation.variations import Variation, list_variations
-from crowdclean.storage.engine import IN_MEMORY
-from crowdclean.study.loading import Study, StudySource, load_study
+from crowdclean.storage import Store
+from crowdclean.study.loading import StudySource, load_study
 from crowdclean.study.prepared import PreparedStudy
 from crowdclean.study.rehearsal import rehearse
-from crowdclean.tasks.evidence import Findings
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Sweep:
-    """What `sweep` found, as three tables.
+    """What `sweep` found, as tables.
 
-    All are about accuracy on the first out-of-domain split. Without one they are about "test".
-    In a trust study they have `share_right` in place of `accuracy`, and set it against "chance".
-    Each table starts with a column for each varied key, and ends with `origin`, which says
-    "simulated".
+    The first three are about accuracy on the first out-of-domain split, or else on "test". Where
+    the model is not retrained, they have the task's own figure, such as `share_right`, in place of
+    `accuracy`. All but `crowds` start with a column for each varied key, and end with `origin`,
+    which says "simulated".
 
     Attributes:
         runs: One row for each combination of values, `seed`, `arm` and `round`. It has the mean
@@ -46,11 +46,24 @@ class Sweep:
             `low` and `high` are its 95% interval. `harm` is the share in which it was clearly
             below. These four are NaN where there is no verdict: for an arm with a single
             first-round path, and in a study with no out-of-domain split.
+        needed: Empty unless a `power` was asked for. One row for each combination and each
+            comparison of an `outcome` in an `arm` `against` another, with the `difference` that
+            the runs show. That power takes `n_paths` first-round paths in each arm, and so
+            `n_people` in all, whose rewards come to `cost`. `n_recruits` adds those who leave or
+            fail a check. `power` is the power at that size, and `low` and `high` are the 95%
+            interval of its simulation error. If no size will do, these are missing, and `obstacle`
+            says why.
+        crowds: Empty without a `pilot`. The `estimate` of each `trait` of each `arm`'s crowd, with
+            its 95% interval from `low` to `high`, from `n_workers`. `origin` says who they were.
+        answer: `needed` in sentences, one a line, and what they rest on.
     """
 
     runs: pd.DataFrame
     summary: pd.DataFrame
     power: pd.DataFrame
+    needed: pd.DataFrame = field(default_factory=pd.DataFrame)
+    crowds: pd.DataFrame = field(default_factory=pd.DataFrame)
+    answer: str = ""
 
 
 def sweep(
@@ -58,6 +71,9 @@ def sweep(
     vary: Mapping[str, Sequence[Any]] | None = None,
     *,
     seeds: int = 10,
+    power: float | None = None,
+    pilot: str | None = None,
+    db: str | Path | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     on_progress: Callable[[int, int], object] = lambda done, total: None,
@@ -75,13 +91,18 @@ def sweep(
             only that arm. It may name its section, as in "simulate.error". Without `vary`, only
             the seed changes.
         seeds: The number of runs of each combination. Their seeds count up from the study's own.
+        power: Also find how many people give this chance of a clear result, such as 0.8. No more
+            runs are made for that: studies of other sizes are drawn from these runs' paths.
+        pilot: The name of a stored cleaning study. Each arm's crowd is then estimated from the
+            votes in the pilot's arm of the same name, before `vary` is applied.
+        db: The pilot's database, as for `open_results`.
         jobs: The number of local processes. The default is one for each core.
         scheduler: The address of a Dask scheduler, to use instead of local processes.
         on_progress: Called after each run, with the number of runs done and the number in all.
 
     Raises:
-        CrowdcleanError: The study cannot be loaded or simulated, a key cannot be varied, or a
-            value does not suit the study.
+        CrowdcleanError: The study cannot be loaded or simulated, a key cannot be varied, a
+            value does not suit the study, or the pilot is too small.
 
     Example:
         >>> import crowdclean
@@ -104,93 +125,61 @@ def sweep(
 
     with open_executor(jobs, scheduler) as executor:
         study = load_study(study)
+        prepared = PreparedStudy(study)
+        adoption = None
+        if pilot is not None:
+            with Store(db, create=False) as store:
+                adoption = adopt_crowds(study, prepared, Snapshot(store.find_study(pilot)))
+            study = adoption.study
         variations = list_variations(study, vary, seeds)
+        designs = variations[::seeds]
+        if power is not None:
+            require_plannable([design.settings for design in designs], seeds, power)
         if study.settings.main_split == TEST:
             logger.warning("Without an out-of-domain set there is no verdict, and so no power.")
-        prepared = PreparedStudy(study)
         # The seed does not matter to warming up, so one run of each combination is enough.
-        for variation in variations[::seeds]:
-            prepared.with_settings(variation.settings).warm_up()
+        for design in designs:
+            prepared.with_settings(design.settings).warm_up()
         rehearse(prepared)
 
         finished = []
-        for tables in _run_all(executor, prepared, variations):
-            finished.append(tables)
+        for run in run_all(executor, prepared, variations, for_plan=power is not None):
+            finished.append(run)
             on_progress(len(finished), len(variations))
-    return _combine(finished, list(vary))
+
+    swept = _combine(finished, list(vary))
+    if power is not None:
+        swept = _add_plan(swept, designs, finished, power)
+    if adoption:
+        answer = f"{swept.answer}\n{adoption.caveat}".strip()
+        swept = replace(swept, crowds=adoption.crowds, answer=answer)
+    return swept
 
 
-def _run_all(
-    executor: Executor, prepared: PreparedStudy, variations: Sequence[Variation]
-) -> Iterator[Findings]:
-    """Yield the tables of each variation's run, in order."""
-    shared = executor.share(prepared)
-    futures: Iterable[Future[Findings]] = (
-        executor.submit(_run_one, shared, variation.settings) for variation in variations
-    )
-    # Several processes need all runs at once to stay busy. A single one may do each run as it is
-    # submitted, so it gets them one by one, and progress is reported in between.
-    if executor.capacity != 1:
-        futures = list(futures)
-    for variation, future in zip(variations, futures, strict=True):
-        measures, tests = future.result()
-        yield Findings(_label_rows(measures, variation), _label_rows(tests, variation))
-
-
-def _run_one(prepared: PreparedStudy, settings: Settings) -> Findings:
-    study = Study(settings, _blank_dataset(prepared.dataset), prepared.folder)
-    stored = run_simulation(study, prepared.with_settings(settings), IN_MEMORY, InlineExecutor())
-    with stored.store:
-        snapshot = Snapshot(stored)
-        measures, tests = snapshot.task_kind.list_findings(SnapshotEvidence(snapshot))
-    if settings.main_split == TEST:
-        tests = tests.assign(verdict=None)
-    return Findings(_add_tasks(measures, settings), tests)
-
-
-def _blank_dataset(dataset: Dataset) -> Dataset:
-    """Return the documents' ids and labels without their contents.
-
-    A run trains on the prepared study, and its database is thrown away. So storing and hashing
-    the contents would only cost time.
-    """
-    held_out = {name: _blank_split(split) for name, split in dataset.held_out.items()}
-    return Dataset(_blank_split(dataset.train), held_out)
-
-
-def _blank_split(split: Split) -> Split:
-    return replace(split, contents=("",) * len(split))
-
-
-def _add_tasks(measures: pd.DataFrame, settings: Settings) -> pd.DataFrame:
-    """Return each arm and round's figure, beside the tasks that it took to get there."""
-    n_tasks = []
-    for row in measures.itertuples():
-        n_tasks.append(settings.get_arm(row.arm).count_slots(row.round))
-    figure = measures.columns[-1]
-    return measures.assign(n_tasks=n_tasks)[["arm", "round", "n_tasks", figure]]
-
-
-def _label_rows(table: pd.DataFrame, variation: Variation) -> pd.DataFrame:
-    """Return the table with the run's varied values and its seed as the first columns."""
-    labels = {key: _as_cell(value) for key, value in variation.changes.items()}
-    labels["seed"] = variation.settings.seed
-    labelled = table.assign(**labels)
-    return labelled[[*labels, *table.columns]]
-
-
-def _as_cell(value: Any) -> Any:
-    # Pandas would spread a list over the rows, and would leave None out of every group.
-    if value is None or isinstance(value, list | tuple):
-        return str(value)
-    return value
-
-
-def _combine(finished: Sequence[Findings], keys: Sequence[str]) -> Sweep:
-    runs = pd.concat([findings.measures for findings in finished], ignore_index=True)
-    tests = pd.concat([findings.tests for findings in finished], ignore_index=True)
+def _combine(finished: Sequence[Run], keys: Sequence[str]) -> Sweep:
+    runs = pd.concat([run.measures for run in finished], ignore_index=True)
+    tests = pd.concat([run.tests for run in finished], ignore_index=True)
     return Sweep(
         runs=runs.assign(origin="simulated"),
         summary=summarise_runs(runs, keys).assign(origin="simulated"),
         power=estimate_power(tests, keys).assign(origin="simulated"),
     )
+
+
+def _add_plan(
+    swept: Sweep, designs: Sequence[Variation], finished: Sequence[Run], power: float
+) -> Sweep:
+    """Return the sweep with the people that each design needs. Its runs stand together."""
+    n_seeds = len(finished) // len(designs)
+    tables = []
+    lines = []
+    for number, design in enumerate(designs):
+        runs = finished[number * n_seeds : (number + 1) * n_seeds]
+        needs = list_needs(design.settings, runs, power)
+        tables.append(label_rows(pd.DataFrame(needs, columns=Need._fields), design.changes))
+        lines += write_needs(needs, design.settings, design.changes, power)
+    lines += write_rehearsal_caveat(designs[0].settings)
+
+    counts = dict.fromkeys(["n_paths", "n_people", "n_recruits"], "Int64")
+    needed = pd.concat([table.astype(counts) for table in tables], ignore_index=True)
+    return replace(swept, needed=needed.assign(origin="simulated"), answer="\n".join(lines))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from crowdclean.core.answers import Submission
 from crowdclean.settings import Settings
@@ -10,6 +11,8 @@ from crowdclean.tasks.content import TaskContent
 
 if TYPE_CHECKING:
     import pandas as pd
+
+CHANCE = "chance"  # What an arm is set against if it is to beat workers who guess.
 
 
 class Evidence(Protocol):
@@ -87,3 +90,29 @@ class Findings(NamedTuple):
 
     measures: pd.DataFrame
     tests: pd.DataFrame
+
+
+class Contrast(NamedTuple):
+    """An `outcome` in one `arm` minus that of what it is set `against`, and the test's result."""
+
+    outcome: str
+    arm: str
+    against: str
+    difference: float
+    is_clear: bool
+
+
+class Sample(NamedTuple):
+    """What a plan keeps of one run, to find the power of studies of other sizes.
+
+    Attributes:
+        paths: For each arm, the results of each first-round path, in any form. Where answers are
+            not pooled, each worker is a path.
+        compare: Makes the report's tests on any draw of such paths. One that is drawn twice
+            stands for different people. It is sent between processes, so it is no closure.
+        limit: What the tests depend on besides people, such as "the 50 new documents".
+    """
+
+    paths: Mapping[str, Sequence[Any]]
+    compare: Callable[[Mapping[str, Sequence[Any]]], list[Contrast]]
+    limit: str = ""

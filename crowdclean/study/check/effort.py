@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from crowdclean.core.notes import write_count
-from crowdclean.settings import Settings
+from crowdclean.settings import Recruitment, Settings
 from crowdclean.settings.staffing import count_fewest_people, count_most_tasks
 from crowdclean.study.check.findings import Finding, make_warning
 from crowdclean.tasks import get_task_kind
@@ -15,14 +15,18 @@ _MIN_HOURLY_PAY = 6
 
 def estimate_effort(settings: Settings) -> list[Finding]:
     """Return any warnings about the pay, the budget and the arms' size, and then the totals."""
-    recruitment = settings.recruitment
-    reward = recruitment.reward or _RECOMMENDED_HOURLY_PAY * recruitment.minutes / 60
+    reward = choose_reward(settings.recruitment)
     return [
         *_check_money(settings, reward),
         *_check_paths(settings),
         _describe_totals(settings, reward),
         *_describe_sharing(settings),
     ]
+
+
+def choose_reward(recruitment: Recruitment) -> float:
+    """Return the pay for one person: the study's reward, or else the recommended one."""
+    return recruitment.reward or _RECOMMENDED_HOURLY_PAY * recruitment.minutes / 60
 
 
 def _check_money(settings: Settings, reward: float) -> Iterator[Finding]:

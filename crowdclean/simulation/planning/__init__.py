@@ -1,0 +1,1 @@
+"""How many people a study needs, and what a pilot says about its crowd."""

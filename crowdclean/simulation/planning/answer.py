@@ -1,0 +1,61 @@
+"""A plan in sentences."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from crowdclean.core.documents import TEST
+from crowdclean.core.names import join_with_and, write_points
+from crowdclean.settings import Settings
+from crowdclean.simulation.planning.needs import Need
+from crowdclean.tasks.evidence import CHANCE
+
+
+def write_needs(
+    needs: Sequence[Need], settings: Settings, changes: Mapping[str, Any], wanted: float
+) -> list[str]:
+    """Return a line for each comparison of one design, given the varied values that make it."""
+    opening = "Simulated"
+    if changes:
+        opening += ", with " + join_with_and(f"{key} = {value}" for key, value in changes.items())
+    sentences = [_write_need(need, settings, wanted) for need in needs]
+    if settings.main_split == TEST and settings.arm[0].pools_answers:
+        sentences.insert(0, "without an out-of-domain set, no number of people can show a gain.")
+    if not sentences:
+        sentences.append("the study makes no test whose power could be estimated.")
+    return [f"{opening}: {sentence}" for sentence in sentences]
+
+
+def write_rehearsal_caveat(settings: Settings) -> list[str]:
+    """Return a warning if simulated workers have no list, and so nothing to get right."""
+    if all(crowd.relevant_list for crowd in settings.simulated_crowds):
+        return []
+    return [
+        "Without a list under [simulate], simulated workers only keep the model's own favourite "
+        "features, so these figures say nothing about people."
+    ]
+
+
+def _write_need(need: Need, settings: Settings, wanted: float) -> str:
+    outcome = _name_outcome(need.outcome)
+    against = CHANCE if need.against == CHANCE else f"“{need.against}”"
+    if need.obstacle:
+        return (
+            f"{wanted:.0%} power is not reachable for the {outcome} of “{need.arm}” against "
+            f"{against}, because {need.obstacle}"
+        )
+    size = f"{need.n_paths} first-round paths" if settings.arm[0].pools_answers else need.n_paths
+    side = "above" if need.difference > 0 else "below"
+    return (
+        f"{need.n_people:,} people ({size} an arm, at a cost of {need.cost:,.2f} before fees) "
+        f"give {need.power:.0%} power (simulation error: {need.low:.0%} to {need.high:.0%}) "
+        f"to show that the {outcome} of “{need.arm}” is {side} {against}, "
+        f"which it is by {write_points(need.difference)}."
+    )
+
+
+def _name_outcome(outcome: str) -> str:
+    """Return an outcome such as "share_right" or "agreement: experts" in words."""
+    name, _, gold = outcome.partition(": ")
+    if gold:
+        return f"{name} with “{gold}”"
+    return name.replace("_", " ")
