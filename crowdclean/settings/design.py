@@ -30,6 +30,7 @@ MODEL_KINDS = ("logistic", "svm", "naive-bayes", "forest")
 # The defaults of an arm that differ for some kinds of task.
 _TASK_DEFAULTS: dict[str, dict[str, object]] = {
     "trust": {"branches": [1], "marks": "veto", "workers": 20, "documents": 6, "words": 6},
+    "rate": {"branches": [1], "marks": "veto", "workers": 20, "pick": "random", "show": "test"},
 }
 
 
@@ -181,10 +182,13 @@ class Arm(Lime):
     """Veto as many shown words as the workers did, but at random."""
     min_recall: float = Field(0.05, gt=0, le=1)
     """Rules: the least share of a class's predictions that a rule must cover."""
-    task: Literal["clean", "trust"] = "clean"
+    task: Literal["clean", "trust", "rate"] = "clean"
     """Whether workers veto features, or choose which of two models to trust."""
     compare: tuple[Name, Name] | None = None
     """Trust: the two models, each `uncleaned` or the name of a gold standard."""
+    mistakes: int | None = Field(None, ge=0)
+    """Rate: how many of a task's documents the model gets wrong, if it makes so many mistakes.
+    Default: a fifth of `documents`, like the paper's 2 of 10."""
     question: str | None = None
     """What the classifier decides, as this arm's workers read it. Default: the study's."""
     wording: Wording | None = None
@@ -231,6 +235,8 @@ class Arm(Lime):
             raise ValueError('embeddings need effect = "focus". Add it, or remove embeddings.')
         if not self.explains:
             check_unexplained(self.pick, supporting_only=self.supporting_only)
+        if self.mistakes is not None and self.task != "rate":
+            raise ValueError('mistakes needs task = "rate". Add it, or remove mistakes.')
         if self.n_slots > MAX_SLOTS:
             raise ValueError(
                 f"this arm needs {self.n_slots:,} tasks; the limit is {MAX_SLOTS:,}. "
@@ -259,6 +265,13 @@ class Arm(Lime):
     def lists_features(self) -> bool:
         """Whether a document has a list of features. Workers who clean always need one to mark."""
         return self.explains or self.task == "clean"
+
+    @property
+    def n_mistakes(self) -> int:
+        """The number of the model's mistakes that a rate task is meant to show."""
+        if self.mistakes is None:
+            return round(self.documents / 5)
+        return self.mistakes
 
     @property
     def n_models(self) -> list[int]:

@@ -82,6 +82,14 @@ def pick_for_children(
     return tasks
 
 
+def explain_chosen(
+    model: TrainedModel, arm: Arm, rows: Sequence[int], seed: int
+) -> tuple[Explanation, ...]:
+    """Return the arm's explanations of some rows of the split that it shows, without picking."""
+    candidates = _Explainer([model], arm, seed).explain(rows, arm.words)
+    return tuple(explanation for (explanation,) in candidates)
+
+
 def choose_pool_size(arm: Arm, n_children: int, n_documents: int) -> int:
     """Return how many of a split's documents each child's task is picked from.
 

@@ -7,13 +7,16 @@ from crowdclean.settings.wording.conditions import ConditionWording
 from crowdclean.settings.wording.explanations import ExplanationWording
 from crowdclean.settings.wording.notices import NoticeWording
 from crowdclean.settings.wording.placeholders import PLACEHOLDER, fill
+from crowdclean.settings.wording.rate import RateWording
 from crowdclean.settings.wording.stages import StageWording
 from crowdclean.settings.wording.tasks import TaskWording
 
 __all__ = ["Wording", "fill"]
 
 
-class Wording(NoticeWording, ConditionWording, ExplanationWording, TaskWording, StageWording):
+class Wording(
+    NoticeWording, ConditionWording, ExplanationWording, RateWording, TaskWording, StageWording
+):
     """Plain text. A blank line starts a paragraph, and `{names}` are filled in.
 
     `labels` renames classes. A study stores all of its wording when it starts. After that, only
