@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from crowdclean.core.answers import Submission
+from crowdclean.core.values import Array
 from crowdclean.settings import Settings
 from crowdclean.tasks.content import TaskContent
 
@@ -63,6 +64,9 @@ class Evidence(Protocol):
 
     def differ_clearly(self, first: str, second: str) -> bool:
         """Return whether two trained models' accuracies differ by more than chance."""
+
+    def correct_p_values(self, p_values: Array, n_tests: int) -> Array:
+        """Return p-values corrected by Holm's method, for a family of so many planned tests."""
 
 
 class Claims(NamedTuple):
