@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from crowdclean.settings.staffing import keeps_to_one_arm
 from crowdclean.storage import PastTask, StoredStudy, Transaction, UnfinishedModel, WorkerRecord
 from crowdclean.tasks.content import TaskContent
 
@@ -32,7 +33,7 @@ class Candidate:
         Nobody is shown the same task twice. Where one person may build on their own work, their
         answers to the first can stand for the second, so that an expert alone can go on.
         """
-        if not model.is_collecting or self._is_on_own_path(model):
+        if not model.is_collecting or self._is_barred(model):
             return False
         same_task = self.find_same_task(model)
         if same_task is None:
@@ -43,7 +44,7 @@ class Candidate:
     def can_work_below(self, model: UnfinishedModel) -> bool:
         """Return whether the model will have children, on which they may be able to work."""
         n_rounds = len(self.study.settings.get_arm(model.arm).branches)
-        return model.round < n_rounds and not self._is_on_own_path(model)
+        return model.round < n_rounds and not self._is_barred(model)
 
     def find_same_task(self, model: UnfinishedModel) -> PastTask | None:
         """Return their earlier task that showed what this model's task shows, if there is one."""
@@ -55,8 +56,12 @@ class Candidate:
         settings = self.study.settings
         return settings.crowd.same_path and settings.get_arm(model.arm).pools_answers
 
-    def _is_on_own_path(self, model: UnfinishedModel) -> bool:
+    def _is_barred(self, model: UnfinishedModel) -> bool:
         """Return whether an earlier task bars them from the model and from all below it."""
+        if self.past and self.past[0].arm != model.arm:
+            settings = self.study.settings
+            if keeps_to_one_arm(settings.arm, settings.crowd):
+                return True
         own_paths = [task.path for task in self.past if task.arm == model.arm]
         if not own_paths or self._may_build_on_own(model):
             return False

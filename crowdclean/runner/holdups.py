@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from crowdclean.core.states import UNFINISHED, ModelState, Outcome, StudyState, TaskState
 from crowdclean.runner.eligibility import Candidate
 from crowdclean.runner.scheduling import is_in_queue, list_unfinished
+from crowdclean.settings.staffing import keeps_to_one_arm
 from crowdclean.storage import ModelRecord, StoredStudy, TaskRecord, Transaction, WorkerRecord
 
 
@@ -84,4 +85,7 @@ def _describe_rules(study: StoredStudy) -> str:
         rule = "two tasks for one model"
     else:
         rule = "two tasks on one path, the same task twice,"
-    return f"Nobody may do {rule} or more than {settings.crowd.tasks} in all."
+    rules = f"Nobody may do {rule} or more than {settings.crowd.tasks} in all."
+    if keeps_to_one_arm(settings.arm, settings.crowd):
+        rules += " Each person stays in one arm."
+    return rules

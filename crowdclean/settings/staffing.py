@@ -10,6 +10,19 @@ from crowdclean.settings.recruitment import Recruitment
 _TRAINING_MINUTES = 2  # Allowed for the next task to be prepared.
 
 
+def keeps_to_one_arm(arms: Sequence[Arm], crowd: Crowd) -> bool:
+    """Return whether a person stays in the arm of their first task.
+
+    By default they do if a task in one arm would tell them what another arm withholds or words
+    differently, since that cannot be unlearnt.
+    """
+    if len(arms) == 1:
+        return False
+    if crowd.same_arm is not None:
+        return crowd.same_arm
+    return any(arm.wording or arm.question or arm.hidden for arm in arms)
+
+
 def count_people(arms: Sequence[Arm], crowd: Crowd) -> int:
     """Return a number of workers who fill every slot, in whatever order they come.
 
@@ -17,6 +30,10 @@ def count_people(arms: Sequence[Arm], crowd: Crowd) -> int:
     everybody is either barred from it, which takes one earlier task, or has done `crowd.tasks`
     others. This is one more than the most people of whom that can be true.
     """
+    if keeps_to_one_arm(arms, crowd):
+        # At worst, each slot of the other arms has gone to a person of its own.
+        n_spared = min(arm.n_slots - count_people([arm], crowd) for arm in arms)
+        return sum(arm.n_slots for arm in arms) - n_spared
     n_barred = max(_count_barred(arm, arms, crowd) for arm in arms)
     if crowd.tasks >= _count_compatible_tasks(arms, crowd):
         return n_barred + 1
@@ -26,6 +43,8 @@ def count_people(arms: Sequence[Arm], crowd: Crowd) -> int:
 
 def count_fewest_people(arms: Sequence[Arm], crowd: Crowd) -> int:
     """Return a number of workers below which no order of coming fills every slot."""
+    if keeps_to_one_arm(arms, crowd):
+        return sum(count_fewest_people([arm], crowd) for arm in arms)
     n_slots = sum(arm.n_slots for arm in arms)
     n_rivals = max(_count_rival_slots(arm, crowd) for arm in arms)
     return max(n_rivals, math.ceil(n_slots / count_most_tasks(arms, crowd)))
@@ -33,6 +52,8 @@ def count_fewest_people(arms: Sequence[Arm], crowd: Crowd) -> int:
 
 def count_most_tasks(arms: Sequence[Arm], crowd: Crowd) -> int:
     """Return the most tasks that one person can do: `crowd.tasks`, if the design has room."""
+    if keeps_to_one_arm(arms, crowd):
+        return max(count_most_tasks([arm], crowd) for arm in arms)
     return min(crowd.tasks, _count_compatible_tasks(arms, crowd))
 
 

@@ -1,3 +1,5 @@
+import pytest
+
 from crowdclean import runner
 from crowdclean.core.states import Outcome
 from tests.support.scheduling import grow_all, start_untrained
@@ -53,3 +55,24 @@ def test_an_expert_who_marks_nothing_finishes_without_seeing_a_task_twice(sqlite
     shown = work_alone(study, lambda: train_all(study), vetoes=[])
     assert all(shown.count(task) == 1 for task in shown)
     assert runner.measure_progress(study).is_finished
+
+
+@pytest.mark.parametrize(
+    ("second_arm", "crowd", "n_arms"),
+    [
+        ({}, {}, 2),
+        ({}, {"same_arm": True}, 1),
+        ({"wording": {"send": "Go"}}, {}, 1),
+        ({"explainer": "none"}, {}, 1),
+        ({"hide": ["strengths"]}, {}, 1),
+        ({"wording": {"send": "Go"}}, {"same_arm": False}, 2),
+    ],
+)
+def test_a_person_stays_in_one_arm_if_another_would_tell_them_too_much(
+    sqlite_store, second_arm, crowd, n_arms
+):
+    arms = [{"name": "a", "branches": [2]}, {"name": "b", "branches": [2], **second_arm}]
+    study = start_untrained(sqlite_store, arms, crowd={"tasks": 4, **crowd})
+    assert len(work_alone(study, lambda: grow_all(study))) == 2 * n_arms
+    with study.read() as transaction:
+        assert len(transaction.slots.count_taken()) == n_arms

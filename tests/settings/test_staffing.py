@@ -32,6 +32,8 @@ def make_arms(*arms):
         ([{}], {"tasks": 30}, 3, 3, 10),
         ([TRUST], {"tasks": 5, "same_path": True}, 20, 20, 1),
         ([TRUST, TRUST | {"explainer": "greedy"}], {"tasks": 2}, 20, 20, 2),
+        ([TRUST, TRUST | {"question": "Which?"}], {"tasks": 2}, 40, 40, 1),
+        ([{}, {}], {"tasks": 30, "same_arm": True}, 6, 33, 10),
     ],
 )
 def test_people_are_counted_by_the_rules_on_paths(arms, crowd, n_fewest, n_enough, n_most_tasks):
@@ -79,6 +81,7 @@ def run_design(clock, seed):
     rng = random.Random(seed)
     arms, crowd = draw_design(rng)
     choose_document = rng.choice([None, make_arms_alike])
+    crowd["same_arm"] = seed % 3 == 0
     with Store("sqlite://", clock=clock) as store:
         crowd["wait_minutes"] = 10_000
         study = start_untrained(store, arms, crowd=crowd, choose_document=choose_document)

@@ -7,6 +7,10 @@ class TaskWording(Section):
     """The wording of the instructions and the task page, for each kind of task and document."""
 
     instructions_title: str = "What to do"
+    common_instructions: str = (
+        "Your instructions will be at the top of your task. Please read them before you begin."
+    )
+    """If the arms' instructions differ, this is read before the task in their place."""
     instructions: str = (
         "A computer has learnt to answer the question below, but it sometimes leans on words that "
         "have nothing to do with it, such as names or bits of an address.\n\n"
