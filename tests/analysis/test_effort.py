@@ -1,4 +1,4 @@
-from pathlib import Path
+import re
 
 import pytest
 
@@ -31,7 +31,8 @@ def test_the_answer_and_the_report_give_each_arms_figures():
         [{"name": "long", "branches": [2]}, {"name": "short", "branches": [2], "words": 1}]
     )
     n_votes = results.votes.groupby("arm").size()
-    report = Path(results.report("report.html")).read_text(encoding="utf-8")
+    html = results.report("report.html").read_text(encoding="utf-8")
+    report = re.sub("</?bdi>", "", html)
     for text in (str(results.answer), report):
         assert "The arms differ in effort (votes and features shown)" in text
         assert f"“long” drew {n_votes['long']} votes in 2 tasks, with 12 words shown per" in text
