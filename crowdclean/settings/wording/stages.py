@@ -11,8 +11,8 @@ class StageWording(Section):
 
     consent_title: str = "Before you start"
     consent: str = (
-        "This is a research study. You will look at a few examples and judge the clues that a "
-        "computer used to sort them. It takes about {minutes} minutes, and you need no special "
+        "This is a research study. You will look at a few examples and answer questions about how "
+        "a computer sorts them. It takes about {minutes} minutes, and you need no special "
         "knowledge.\n\n"
         "We store your answers, the time you take, and the participant id in your link if it has "
         "one. We do not store your IP address. One cookie remembers your place.\n\n"
