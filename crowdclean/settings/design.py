@@ -14,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from crowdclean.core.documents import TEST
 from crowdclean.core.errors import suggest
 from crowdclean.settings.conditions import NO_EXPLAINER, Part, check_explainer, check_unexplained
 from crowdclean.settings.crowd import Simulate
@@ -30,6 +31,8 @@ MODEL_KINDS = ("logistic", "svm", "naive-bayes", "forest")
 # The defaults of an arm that differ for some kinds of task.
 _TASK_DEFAULTS: dict[str, dict[str, object]] = {
     "trust": {"branches": [1], "marks": "veto", "workers": 20, "documents": 6, "words": 6},
+    # The pick is one that an arm without explanations can share, so that arms study like examples.
+    "predict": {"branches": [1], "marks": "veto", "workers": 20, "documents": 6, "pick": "random"},
     "rate": {"branches": [1], "marks": "veto", "workers": 20, "pick": "random", "show": "test"},
 }
 
@@ -146,8 +149,8 @@ class Arm(Lime):
     branches: Annotated[tuple[Count, ...], Field(min_length=1, max_length=100)] = (10, 1, 1)
     """For each round, the number of children that each model gets."""
     workers: Count = 1
-    """The number of people whose votes each model pools. In a trust arm, each of them gets
-    documents of their own."""
+    """The number of people whose votes each model pools. Unless the task is `clean`, each of them
+    gets documents of their own."""
     documents: Annotated[Count, Field(le=100)] = 10
     """The number of documents in a task."""
     words: Annotated[Count, Field(le=50)] = 10
@@ -182,10 +185,17 @@ class Arm(Lime):
     """Veto as many shown words as the workers did, but at random."""
     min_recall: float = Field(0.05, gt=0, le=1)
     """Rules: the least share of a class's predictions that a rule must cover."""
-    task: Literal["clean", "trust", "rate"] = "clean"
-    """Whether workers veto features, or choose which of two models to trust."""
+    task: Literal["clean", "trust", "predict", "rate"] = "clean"
+    """Whether workers veto features, choose which of two models to trust, or guess the model's
+    answers."""
     compare: tuple[Name, Name] | None = None
     """Trust: the two models, each `uncleaned` or the name of a gold standard."""
+    new_documents: int = Field(8, ge=4, le=100, multiple_of=2)
+    """Predict: the number of test documents on which a worker guesses the model's answer, after
+    studying `documents` examples. It is even."""
+    balance: Literal["mistakes", "classes"] = "mistakes"
+    """Predict: whether the model is wrong on half of the new documents, or they are only spread
+    evenly over its answers."""
     mistakes: int | None = Field(None, ge=0)
     """Rate: how many of a task's documents the model gets wrong, if it makes so many mistakes.
     Default: a fifth of `documents`, like the paper's 2 of 10."""
@@ -272,6 +282,13 @@ class Arm(Lime):
         if self.mistakes is None:
             return round(self.documents / 5)
         return self.mistakes
+
+    @property
+    def shown_splits(self) -> list[str]:
+        """The splits from which its workers see documents. None is ever out of domain."""
+        if self.task == "predict" and self.show != TEST:
+            return [self.show, TEST]
+        return [self.show]
 
     @property
     def n_models(self) -> list[int]:
