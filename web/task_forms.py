@@ -6,6 +6,7 @@ from flask import request
 from pydantic import TypeAdapter, ValidationError
 
 from crowdclean.core.errors import SubmissionError
+from crowdclean.core.views import VIEWED
 from crowdclean.runner.merging import Change, Origin
 from crowdclean.storage import StoredStudy
 from crowdclean.tasks import get_task_kind
@@ -42,10 +43,10 @@ def read_changes(study: StoredStudy) -> list[Change]:
 
 
 def _select_fields(study: StoredStudy, form: Form) -> Form:
-    """Return the task kind's fields, the attention checks and the step."""
+    """Return the task kind's fields, the attention checks, the step and the views."""
     fields = get_task_kind(study.settings).select_fields(form)
     checks = [f"check-{number}" for number in range(study.settings.crowd.attention_checks)]
-    for name in ["step", *checks]:
+    for name in ["step", VIEWED, *checks]:
         if name in form:
             fields[name] = list(form[name])
     return fields

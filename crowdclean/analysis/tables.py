@@ -163,7 +163,7 @@ def _tabulate_task_records(snapshot: Snapshot) -> pd.DataFrame:
         row = _TaskRow(
             arm=model.arm,
             round=model.round,
-            task=_name_task(snapshot, task),
+            task=name_task(snapshot, task),
             worker=snapshot.workers[task.worker_id].name,
             model=model.name,
             state=task.state.value,
@@ -206,10 +206,10 @@ def tabulate_answers(snapshot: Snapshot) -> pd.DataFrame:
 
 def _find_submitted_tasks(snapshot: Snapshot) -> dict[str, TaskRecord]:
     """Return the tasks that were sent, by name."""
-    return {_name_task(snapshot, task): task for task in snapshot.tasks if task.is_submitted}
+    return {name_task(snapshot, task): task for task in snapshot.tasks if task.is_submitted}
 
 
-def _name_task(snapshot: Snapshot, task: TaskRecord) -> str:
+def name_task(snapshot: Snapshot, task: TaskRecord) -> str:
     """Return a name such as "w0007-2", for the second task of the seventh worker."""
     return f"{snapshot.workers[task.worker_id].name}-{task.number}"
 

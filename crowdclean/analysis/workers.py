@@ -1,4 +1,4 @@
-"""The crowd: who got how far, how long they took, and how reliable they were."""
+"""The crowd: how long each worker took, and how reliable they were."""
 
 from collections import Counter, defaultdict
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import pandas as pd
 
 from crowdclean.analysis.flags import flag_tasks
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.core.states import Outcome, Stage, TaskState
+from crowdclean.core.states import TaskState
 from crowdclean.core.votes import Mark, select_opinions
 from crowdclean.storage import TaskRecord, WorkerRecord
 from crowdclean.tasks.aggregation.reliability import Reliability, measure_reliability
@@ -131,33 +131,6 @@ def _describe_worker(
         holds_slot=holds_slot,
         exclusion=worker.exclusion,
     )
-
-
-def count_funnel(snapshot: Snapshot) -> dict[str, int]:
-    """Return how many workers got how far, from joining to having work in the results."""
-    consenting = list(filter(_has_consented, snapshot.workers.values()))
-    submitted_tasks = [task for task in snapshot.tasks if task.is_submitted]
-    return {
-        "joined": len(snapshot.workers),
-        "consented": len(consenting),
-        "got a task": _count_workers(snapshot.tasks),
-        "sent it": _count_workers(submitted_tasks),
-        "work in use": _count_workers(snapshot.used_tasks),
-    }
-
-
-def _has_consented(worker: WorkerRecord) -> bool:
-    if worker.stage is Stage.CONSENT or worker.outcome is Outcome.DECLINED:
-        return False
-    if worker.outcome is Outcome.FULL:
-        # Someone who finds the study full on arrival never sees the consent form. Someone who
-        # waited for a slot in vain had agreed to it.
-        return worker.waiting_since is not None
-    return True
-
-
-def _count_workers(tasks: list[TaskRecord]) -> int:
-    return len({task.worker_id for task in tasks})
 
 
 def tabulate_key(snapshot: Snapshot) -> pd.DataFrame:

@@ -92,19 +92,16 @@ def show_explanation(
             so that no template can give it away.
     """
     hidden = arm.hidden if arm else frozenset()
-    # An older study stored its rules' explanations without their `rule`.
-    is_rule = arm is not None and arm.explainer == "rules"
-    features = show_features(explanation, classes, wording, is_rule=is_rule)
+    features = show_list(explanation, classes, wording, arm=arm)
     for name in features.keys() & modality.illustrations.keys():
         features[name] = replace(features[name], illustration=modality.illustrations[name])
-    features = _hide_parts(features, hidden, explanation.changes)
     highlighted = [name for name, feature in features.items() if feature.is_highlighted]
 
     label = wording.name_class(explanation.label)
     side = _choose_sides(str(explanation.label), classes)[0]
     if "prediction" in hidden:
         label, side = "", _NEUTRAL
-    hint = write_hint(explanation, wording, is_rule=is_rule, names_answer=bool(label))
+    hint = write_hint(explanation, wording, is_rule=_shows_rules(arm), names_answer=bool(label))
     if features and arm and not arm.explains:
         hint = wording.by_lot
     return ShownExplanation(
@@ -116,6 +113,19 @@ def show_explanation(
         plain_values=_name_values(document, wording),
         offered=modality.offer_features(document, features) if can_add else [],
     )
+
+
+def show_list(
+    explanation: Explanation, classes: Sequence[str], wording: Wording, *, arm: Arm | None
+) -> dict[str, ShownFeature]:
+    """Return the lines of an explanation in the order in which an arm's workers see them."""
+    features = show_features(explanation, classes, wording, is_rule=_shows_rules(arm))
+    return _hide_parts(features, arm.hidden if arm else (), explanation.changes)
+
+
+def _shows_rules(arm: Arm | None) -> bool:
+    """An older study stored its rules' explanations without their `rule`."""
+    return arm is not None and arm.explainer == "rules"
 
 
 def show_features(

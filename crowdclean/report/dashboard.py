@@ -20,6 +20,7 @@ from crowdclean.report.gallery import describe_gallery
 from crowdclean.report.links import DashboardLinks
 from crowdclean.report.lookup import look_up
 from crowdclean.report.model_sections import describe_models, describe_tree
+from crowdclean.report.outcome_sections import describe_outcomes
 from crowdclean.report.rendering import render_template
 from crowdclean.report.shares import describe_shares
 from crowdclean.report.shown_tasks import list_voters, show_tasks
@@ -82,6 +83,7 @@ def _describe_curves(snapshot: Snapshot, query: Query) -> _Values:
         "overview": sections.describe_overview(snapshot),
         "curves": sections.describe_curves(snapshot, choices.metric, choices.x, choices.beside),
         "shares": describe_shares(snapshot),
+        "outcomes": describe_outcomes(snapshot),
         "x_axes": X_AXES,
         "chosen_x": choices.x,
         "other_studies": _list_other_curves(snapshot),

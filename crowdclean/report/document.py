@@ -20,6 +20,7 @@ from crowdclean.report.drawing import ChartError, prepare_to_draw
 from crowdclean.report.effects_chart import draw_effects
 from crowdclean.report.gallery import describe_gallery, share_pictures
 from crowdclean.report.links import ReportLinks
+from crowdclean.report.outcome_sections import describe_outcomes
 from crowdclean.report.rendering import render_template
 from crowdclean.report.shares import describe_shares
 from crowdclean.report.shown_tasks import show_tasks_by_model
@@ -72,6 +73,7 @@ def render_report(
         cards=describe_gallery(snapshot),
         before_and_after=compare_explanations(snapshot, models),
         global_explanations=explanations,
+        outcomes=describe_outcomes(snapshot),
         workers=sections.describe_workers(snapshot),
         tree=model_sections.describe_tree(snapshot),
         model_sections=model_sections.describe_models(snapshot, snapshot.all_scored),

@@ -30,6 +30,7 @@ def _load_environment() -> jinja2.Environment:
     environment.filters |= {
         "figure": _write_figure,
         "points": _write_points,
+        "signed": _write_signed,
         "split": name_split,
         "metric": name_metric,
         "p": write_p,
@@ -47,9 +48,13 @@ def _write_figure(value: float | None, number_format: str = ".1%") -> str:
 
 def _write_points(difference: float) -> str:
     """Write a difference of two shares in percentage points, always with its sign."""
+    return _write_signed(100 * difference, n_decimals=1)
+
+
+def _write_signed(difference: float, n_decimals: int = 2) -> str:
     if pd.isna(difference):
         return _MISSING
-    return f"{100 * difference:+z.1f}".replace("-", "−")
+    return f"{difference:+z.{n_decimals}f}".replace("-", "−")
 
 
 def _isolate_names(sentence: str) -> Markup:

@@ -12,10 +12,11 @@ from crowdclean.analysis.events import tabulate_events
 from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.models.scoring import METRICS
+from crowdclean.report.people_tables import PeopleTables
 from crowdclean.tasks import TASK_KINDS
 
 
-class ResultTables:
+class ResultTables(PeopleTables):
     """A study's conclusion and tables. Each is computed when it is first used, and then kept.
 
     Attributes:

@@ -11,9 +11,10 @@ from crowdclean.analysis.comparisons import tabulate_comparisons
 from crowdclean.analysis.conclusion import Conclusion, write_conclusion
 from crowdclean.analysis.curves import tabulate_curves, tabulate_gold
 from crowdclean.analysis.evidence import SnapshotEvidence
+from crowdclean.analysis.funnel import tabulate_funnel
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.words import tabulate_agreement, tabulate_gold_match, tabulate_words
-from crowdclean.analysis.workers import count_funnel, tabulate_workers
+from crowdclean.analysis.workers import tabulate_workers
 from crowdclean.report.chart import PanelChart
 from crowdclean.report.curves_chart import draw_curves, order_splits
 
@@ -110,14 +111,14 @@ class WorkersSection:
     """Who took part, and how far they got.
 
     Attributes:
-        funnel: How many workers got as far as each step, from joining on.
+        funnel: The rows of the `funnel` table.
         median_minutes: The median time on tasks of those who sent one, or None if nobody has.
         rows: The rows of the `workers` table.
         arms: The arms in which each worker has had a task, by pseudonym.
         can_endorse: Whether the workers of any arm have three answers.
     """
 
-    funnel: dict[str, int]
+    funnel: list[Row]
     median_minutes: float | None
     rows: list[Row]
     arms: dict[str, list[str]]
@@ -200,7 +201,7 @@ def describe_workers(snapshot: Snapshot) -> WorkersSection:
     workers = tabulate_workers(snapshot)
     with_work = workers[workers["n_tasks"] > 0]
     return WorkersSection(
-        funnel=count_funnel(snapshot),
+        funnel=list_rows(tabulate_funnel(snapshot)),
         median_minutes=None if with_work.empty else with_work["minutes"].median(),
         rows=list_rows(workers),
         arms=_list_arms_by_worker(snapshot),

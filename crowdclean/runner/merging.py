@@ -9,10 +9,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
+from crowdclean.core.views import VIEWED
 from crowdclean.tasks.kind import Form
 
 # The fields that say how far a worker has come, and not what they think.
-PROGRESS_FIELDS = ("step", "seen")
+PROGRESS_FIELDS = ("step", "seen", VIEWED)
 
 
 class Change(NamedTuple):
@@ -127,8 +128,12 @@ def _have_same_answers(first: Form, second: Form) -> bool:
 
 
 def _collect_values(form: Form) -> set[tuple[str, str]]:
-    """Return the pairs of a field and a value. An empty value means that nothing is chosen."""
+    """Return the pairs of a field and a value. An empty value means that nothing is chosen.
+
+    Views come only as changes, so a whole form that lacks them does not take them back.
+    """
     pairs = set()
     for name, values in form.items():
-        pairs |= {(name, value) for value in values if value}
+        if name != VIEWED:
+            pairs |= {(name, value) for value in values if value}
     return pairs

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
+from crowdclean.core.answers import Answer
 from crowdclean.core.errors import NotFoundError
 from crowdclean.core.seeds import derive_seed
 from crowdclean.core.states import ModelState, Stage, TaskState
+from crowdclean.core.views import keep_views
 from crowdclean.modalities import get_modality
 from crowdclean.runner.drafts import store_draft
 from crowdclean.runner.leases import expire_overdue, release, retake_slot
@@ -15,6 +17,8 @@ from crowdclean.storage import StoredStudy, TaskRecord, Transaction
 from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.content import TaskContent
 from crowdclean.tasks.kind import Form, TaskSeed
+
+TOO_FAST = "sent after"  # How the remark on work under `min_seconds` begins.
 
 
 @lru_cache(maxsize=512)
@@ -100,11 +104,13 @@ def submit(
             store_draft(transaction, task, draft)
             return task.state
 
-        _store_answers(study, transaction, task, form)
+        answers = _store_answers(study, transaction, task, form)
+        task = transaction.tasks.update(task, draft=keep_views(task.draft))
         if not is_at_last_part(study, task):
             parts_sent_at = [*task.parts_sent_at, transaction.now]
-            return transaction.tasks.update(task, parts_sent_at=parts_sent_at, draft={}).state
-        state = _close_task(study, transaction, task, checks)
+            return transaction.tasks.update(task, parts_sent_at=parts_sent_at).state
+        fault = get_task_kind(study.settings).find_fault(answers)
+        state = _close_task(study, transaction, task, fault, checks)
 
         is_last_task = number >= study.settings.crowd.tasks
         if is_last_task or state in (TaskState.FAILED_CHECK, TaskState.EXCLUDED):
@@ -116,12 +122,13 @@ def submit(
 
 def _store_answers(
     study: StoredStudy, transaction: Transaction, task: TaskRecord, form: Form
-) -> None:
+) -> list[Answer]:
     content = read_part(study, task.model_id, task.part)
     task_seed = get_task_seed(study, task)
     find_features = partial(_find_features, study, transaction, task.model_id)
     answers = get_task_kind(study.settings).read_form(content, form, task_seed, find_features)
     transaction.tasks.add_answers(task.id, answers)
+    return answers
 
 
 def _find_features(study: StoredStudy, transaction: Transaction, model_id: int) -> set[str]:
@@ -136,23 +143,31 @@ def _find_features(study: StoredStudy, transaction: Transaction, model_id: int) 
 
 
 def _close_task(
-    study: StoredStudy, transaction: Transaction, task: TaskRecord, checks: Sequence[str]
+    study: StoredStudy,
+    transaction: Transaction,
+    task: TaskRecord,
+    fault: str | None,
+    checks: Sequence[str],
 ) -> TaskState:
     """Decide whether the work is used, and queue its model if that has all the work it needs."""
     if task.state is TaskState.EXPIRED:  # Late work is used if a slot is free.
         expire_overdue(transaction)
         task = retake_slot(study, transaction, task)
-    state, remark = _assess(study, task, checks, transaction.now - task.leased_at)
+    state, remark = _assess(study, task, fault, checks, transaction.now - task.leased_at)
     if state is not TaskState.ACCEPTED:
         release(transaction, task, state, remark)
-    transaction.tasks.update(task, state=state, submitted_at=transaction.now, draft={})
+    transaction.tasks.update(task, state=state, submitted_at=transaction.now)
     if state is TaskState.ACCEPTED and transaction.slots.is_complete(task.model_id):
         transaction.models.update(task.model_id, state=ModelState.READY)
     return state
 
 
 def _assess(
-    study: StoredStudy, task: TaskRecord, checks: Sequence[str], duration_seconds: float
+    study: StoredStudy,
+    task: TaskRecord,
+    fault: str | None,
+    checks: Sequence[str],
+    duration_seconds: float,
 ) -> tuple[TaskState, str | None]:
     """Return the state of a task that is being sent and, if it is not used, the reason."""
     if task.state is TaskState.EXCLUDED:
@@ -160,7 +175,9 @@ def _assess(
     if list(checks) != list_checks(study, task):
         return TaskState.FAILED_CHECK, "failed an attention check"
     if max(0, duration_seconds) < study.settings.crowd.min_seconds and not study.chat:
-        return TaskState.FAILED_CHECK, f"sent after {duration_seconds:.0f} seconds"
+        return TaskState.FAILED_CHECK, f"{TOO_FAST} {duration_seconds:.0f} seconds"
+    if fault:
+        return TaskState.FAILED_CHECK, fault
     if task.state is not TaskState.LEASED:
         return TaskState.LATE, "its slot was gone"
     return TaskState.ACCEPTED, None

@@ -44,7 +44,8 @@ class TaskKind(ABC, Generic[ContentT]):
     Its folder also holds its templates:
 
     - `task.html`, the worker's page;
-    - `section.html`, with the macro `section` for one entry of the layout;
+    - `section.html`, with the macro `section` for one entry of the layout. Give its element
+      `data-section="{{ page.number }}"`, and the page notes when it comes into view;
     - `example.html`, if the instructions end in a worked example;
     - `summary.html`, if the report has a table of its own;
     - `dictionary.md`, with a row for the export's dictionary about each such table.
@@ -107,6 +108,13 @@ class TaskKind(ABC, Generic[ContentT]):
     def lay_out(self, content: ContentT, task_seed: TaskSeed) -> Layout:
         """Return the order in which one worker sees the content."""
 
+    def name_explained(self, content: ContentT, position: int) -> str | None:
+        """Return the model behind one of the explanations, unless it is the arm's own.
+
+        With `show_part` and `lay_out`, this is all that `shown.csv` needs of a kind.
+        """
+        return None
+
     def can_add_features(self, content: ContentT) -> bool:
         """Return whether the page offers the features that the explanations do not list."""
         return False
@@ -132,6 +140,10 @@ class TaskKind(ABC, Generic[ContentT]):
         Raises:
             SubmissionError: The form does not fit the content.
         """
+
+    def find_fault(self, answers: Sequence[Answer]) -> str | None:
+        """Return why these answers cannot fill a slot, if so. They are stored and paid anyway."""
+        return None
 
     @abstractmethod
     def simulate_form(

@@ -1,7 +1,6 @@
 from crowdclean import runner
 from crowdclean.analysis.tables import tabulate_tasks
-from crowdclean.analysis.workers import count_funnel, tabulate_key, tabulate_workers
-from crowdclean.core.states import StudyState
+from crowdclean.analysis.workers import tabulate_key, tabulate_workers
 from tests.support.hand_built import HandBuilt, build_example, list_rows
 
 GOOD = [f"good{number}" for number in range(12)]
@@ -38,7 +37,6 @@ def test_a_workers_row_has_all_their_tasks_their_survey_and_their_exclusion(sqli
     columns = ["n_tasks", "minutes", "exclusion", "survey: Age?", "survey: Comments?"]
     assert list_rows(tabulate_workers(snapshot), *columns) == [(2, 2.5, "a bot", None, "Fun")]
     assert list_rows(tabulate_key(snapshot), "worker", "participant") == [("w0001", "PID-7")]
-    assert count_funnel(snapshot)["sent it"] == 1
 
 
 def build_long_tasks(store, arm):
@@ -92,26 +90,6 @@ def test_a_trust_study_has_no_reliability_and_no_flags(sqlite_store):
     snapshot = built.take_snapshot()
     rows = list_rows(tabulate_workers(snapshot), "reliability", "n_compared", "flags")
     assert set(rows) == {(None, 0, None)}
-
-
-def test_the_funnel_counts_those_who_reached_each_stage(sqlite_store):
-    built = build_example(sqlite_store)  # Nine got a task; one holds it, and one failed a check.
-    study = built.study
-    runner.join(study)  # Still at the consent form.
-    declining = runner.join(study)
-    runner.answer_consent(study, declining.id, agreed=False)
-    waiting = built.admit()
-    runner.set_state(study, StudyState.CLOSED)
-    runner.assign_task(study, waiting.id)  # Turned away after consenting.
-    runner.join(study)  # These two are turned away on arrival.
-    runner.join(study)
-    assert list(count_funnel(built.take_snapshot()).items()) == [
-        ("joined", 14),
-        ("consented", 10),
-        ("got a task", 9),
-        ("sent it", 8),
-        ("work in use", 7),
-    ]
 
 
 def test_a_workers_marks_are_counted(marked):

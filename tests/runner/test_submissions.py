@@ -6,6 +6,7 @@ from crowdclean import runner
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.errors import SubmissionError
 from crowdclean.core.states import Outcome, TaskState
+from crowdclean.recruitment.payments import list_debts
 from crowdclean.report.results import Results
 from tests.support.studies import arrive, send, start, train_all
 
@@ -65,3 +66,14 @@ def test_work_that_fails_a_check_is_stored_and_its_slot_reopens(store, crowd):
     assert set(results_of(study).votes["used"]) == {False}
     assert results_of(study).curves["round"].max() == 0
     assert arrive(study).task is not None
+
+
+def test_work_in_which_no_word_was_seen_is_paid_but_fills_no_slot(sqlite_store):
+    study = start(sqlite_store, {"branches": [1]})
+    skipping = arrive(study)
+    assert runner.submit(study, skipping.worker.id, 1, {"seen": [""]}) is TaskState.FAILED_CHECK
+    assert [debt.worker for debt in list_debts(study)] == [skipping.worker.name]
+
+    reading = arrive(study)
+    word = runner.read_content(study, reading.task.model_id).features[0]
+    assert runner.submit(study, reading.worker.id, 1, {"seen": ["", word]}) is TaskState.ACCEPTED

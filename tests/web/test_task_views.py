@@ -72,19 +72,18 @@ def test_a_draft_cannot_grow_without_end(sqlite_store):
     [{}, {"aggregate": "dawid-skene"}, {"marks": "both", "aggregate": "dawid-skene"}],
     ids=["majority", "dawid-skene", "three answers"],
 )
-@pytest.mark.parametrize("n_seen", [0, 1])
-def test_a_study_in_which_little_was_seen_trains_and_is_reported(sqlite_store, arm, n_seen):
+def test_a_study_in_which_little_was_seen_trains_and_is_reported(sqlite_store, arm):
     study = start(sqlite_store, arm | {"branches": [1, 1], "workers": 2})
     app = create_app(sqlite_store)
     for _ in range(4):
         worker = Visitor(app)
         page = worker.start()
-        assert worker.post(seen=["", *page.words[:n_seen]]).code
+        assert worker.post(seen=["", page.words[0]]).code
         train_all(study)
     assert measure_progress(study).is_finished
 
     results = open_results(sqlite_store)
-    assert len(results.votes) == 4 * n_seen
+    assert len(results.votes) == 4
     assert set(results.answers.query("question != 'mark'")["value"]) == {"no"}
     results.report("report.html")
     results.export("export")

@@ -4,6 +4,7 @@
 import { drawChoices, startChoices } from "./choices.js";
 import { form } from "./page.js";
 import { send, startSaving } from "./saving.js";
+import { startViewing } from "./viewing.js";
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -12,3 +13,4 @@ form.addEventListener("submit", (event) => {
 startChoices();
 drawChoices();
 startSaving(drawChoices);
+startViewing();

@@ -5,7 +5,7 @@ import { backUp, dropBackup, nameChange, readBackup } from "./backup.js";
 import { form } from "./page.js";
 
 // The fields that say how far the worker has come, and not what they think.
-const PROGRESS_FIELDS = ["step", "seen"];
+const PROGRESS_FIELDS = ["step", "seen", "viewed"];
 
 let savedFields = JSON.parse(form.elements.base.value);
 let latestTime = Number(form.dataset.latestTime);

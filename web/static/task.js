@@ -11,6 +11,7 @@
 // These serve every kind of task:
 //   choices.js  saves and shows the radio buttons
 //   saving.js   saves and sends, with draft.js, backup.js, server.js and notices.js
+//   viewing.js  notes when each document first comes into view
 //   page.js     finds and creates elements
 
 import { drawChoices, startChoices } from "./choices.js";
@@ -48,6 +49,7 @@ import {
   pinBar,
   setStepNumber,
 } from "./steps.js";
+import { startViewing } from "./viewing.js";
 
 const undoButton = document.getElementById("undo");
 let stepNumberAtFirstClick = 0;
@@ -230,3 +232,4 @@ startChoices();
 resume();
 startSeeing();
 startSaving(draw);
+startViewing();

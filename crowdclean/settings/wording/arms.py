@@ -8,6 +8,7 @@ _READ_AFTER_THE_TASK = {
     "survey_title",
     "survey",
     "survey_is_optional",
+    "survey_after_saving",
     "code_comes_next",
     "done_title",
     "done",

@@ -103,6 +103,12 @@ class CleanTask(TaskKind[CleanContent]):
         return answers
 
     @override
+    def find_fault(self, answers: Sequence[Answer]) -> str | None:
+        if all(answer.question == SEEN for answer in answers):
+            return "no feature was ever in view"
+        return None
+
+    @override
     def simulate_form(
         self, content: CleanContent, worker: SimulatedWorker, task_seed: TaskSeed
     ) -> Form:

@@ -59,6 +59,10 @@ class TrustTask(TaskKind[TrustContent]):
         return tuple((2 * document + left, 2 * document + right) for document in documents)
 
     @override
+    def name_explained(self, content: TrustContent, position: int) -> str:
+        return content.models[position % 2]
+
+    @override
     def read_form(
         self,
         content: TrustContent,

@@ -1,0 +1,64 @@
+import re
+
+import pytest
+
+import crowdclean
+from crowdclean import runner
+from crowdclean.runner.drafts import save_changes
+from crowdclean.runner.merging import Change
+from crowdclean.web import create_app
+from tests.support.simulations import GOLD
+from tests.support.studies import arrive, send, start
+from tests.support.visitor import Visitor
+
+ARM = {"branches": [1], "explainer": "contributions"}
+
+
+def read_shown(store):
+    return crowdclean.open_results("tiny", db=store.url).shown
+
+
+@pytest.mark.parametrize(
+    ("changes", "hidden"),
+    [
+        ({}, []),
+        ({"hide": ["strengths"]}, ["weight"]),
+        ({"hide": ["prediction", "highlights"]}, ["answer"]),
+        ({"explainer": "none"}, ["weight"]),
+    ],
+)
+def test_the_rows_are_in_the_order_of_the_page_and_lack_what_it_hid(sqlite_store, changes, hidden):
+    start(sqlite_store, ARM | changes)
+    page = Visitor(create_app(sqlite_store)).start()
+    shown = read_shown(sqlite_store)
+    assert list(shown["feature"]) == page.words
+    assert list(shown["position"]) == [1] * 4 + [2] * 4 + [3] * 4
+    assert list(shown["rank"]) == [1, 2, 3, 4] * 3
+    assert [column for column in ("answer", "weight") if shown[column].isna().any()] == hidden
+    assert shown[hidden].isna().all(axis=None)
+    assert shown["highlighted"].any() == ("<mark" in page.html.split('id="task"')[1])
+
+
+def test_a_trust_task_names_the_model_on_each_side(sqlite_store):
+    arm = ARM | {"task": "trust", "compare": ["uncleaned", "topic"], "workers": 1}
+    start(sqlite_store, arm, gold=GOLD)
+    visitor = Visitor(create_app(sqlite_store))
+    page = visitor.start()
+    visitor.post(trust="0")
+    results = crowdclean.open_results("tiny", db=sqlite_store.url)
+    assert list(results.shown["feature"]) == re.findall(r'class="word"[^>]*>(\w+)', page.html)
+    assert results.shown["explained"][0] == results.answers["value"][0]
+
+
+def test_only_a_time_that_was_reported_and_can_be_true_is_exported(sqlite_store, clock):
+    study = start(sqlite_store, ARM)
+    assignment = arrive(study)
+    reports = ["1/1/20.5", "1/1/3.5", "1/2/9999", "1/3/-4", "1/3/nan", "1/7/2", "rubbish"]
+    changes = [Change("viewed", report, is_on=True, time_ms=1) for report in reports]
+    save_changes(study, assignment.worker.id, 1, changes)
+    runner.save_draft(study, assignment.worker.id, 1, {"veto": []})
+    clock.pass_minutes(1)
+    send(study, assignment)
+    documents = read_shown(sqlite_store).drop_duplicates("position")
+    assert set(documents["given_at"]) == {"1970-01-12T13:46:40.000+00:00"}
+    assert list(documents["viewed_at"].fillna("")) == ["1970-01-12T13:46:43.500+00:00", "", ""]
