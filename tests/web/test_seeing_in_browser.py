@@ -1,5 +1,7 @@
 """Only what a worker has seen counts, in a real browser."""
 
+import re
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -66,15 +68,15 @@ def test_a_text_that_went_by_unread_is_not_kept(sqlite_store, visit):
 def test_a_document_gets_a_time_when_it_first_comes_into_view(sqlite_store, visit, clock):
     start(sqlite_store)
     page = open_with_time_stopped(visit)
-    for _ in range(2):
-        with page.expect_response(lambda reply: "viewed" in reply.request.post_data):
-            page.clock.run_for(30_000)
-            page.click("#next")
+    for number in (1, 2, 3):
+        expect(page.locator("[name=base]")).to_have_value(re.compile(f'"1/{number}/'))
+        page.clock.run_for(10_000)
+        page.click("#next")
     page.click("#back")
     clock.pass_minutes(2)
     shown = crowdclean.open_results("tiny", db=sqlite_store.url).shown.drop_duplicates("position")
     waited = pd.to_datetime(shown["viewed_at"]) - pd.to_datetime(shown["given_at"])
-    assert list(waited.dt.total_seconds()) == pytest.approx([0, 30, 60], abs=5)
+    assert list(waited.dt.total_seconds()) == pytest.approx([0, 10, 20], abs=4)
 
 
 def test_words_below_the_window_are_not_kept_and_the_bar_covers_none(sqlite_store, visit):
