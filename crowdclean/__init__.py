@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from crowdclean.explainers.explanation import Explanation, Rule
     from crowdclean.explainers.methods import explain
     from crowdclean.report.chart import Chart
+    from crowdclean.report.package.comparing import Reproduction
+    from crowdclean.report.package.replaying import replay
     from crowdclean.report.results import Results, open_results
     from crowdclean.simulation.simulate import simulate
     from crowdclean.simulation.sweep import Sweep, sweep
@@ -45,6 +47,7 @@ __all__ = [
     "ModelError",
     "NotFoundError",
     "Predicate",
+    "Reproduction",
     "Results",
     "Rule",
     "SettingsError",
@@ -57,6 +60,7 @@ __all__ = [
     "explain",
     "load_study",
     "open_results",
+    "replay",
     "serve",
     "simulate",
     "sweep",
@@ -77,6 +81,7 @@ _MODULES = {
     "Finding": "study.check",
     "Links": "web.serving",
     "Predicate": "core.predicates",
+    "Reproduction": "report.package.comparing",
     "Results": "report.results",
     "Rule": "explainers.explanation",
     "Study": "study.loading",
@@ -86,6 +91,7 @@ _MODULES = {
     "explain": "explainers.methods",
     "load_study": "study.loading",
     "open_results": "report.results",
+    "replay": "report.package.replaying",
     "serve": "web.serving",
     "simulate": "simulation.simulate",
     "sweep": "simulation.sweep",

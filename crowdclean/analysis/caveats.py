@@ -11,7 +11,7 @@ from crowdclean.analysis.shown_mistakes import describe_shown_mistakes
 from crowdclean.analysis.simulated_crowd import describe_simulated_crowd
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
-from crowdclean.core.names import join_with_and, name_split
+from crowdclean.core.names import is_added_later, join_with_and, name_split
 from crowdclean.core.states import ModelState, StudyState
 from crowdclean.models.scoring import SHARE
 from crowdclean.settings import Settings
@@ -24,6 +24,7 @@ def list_caveats(snapshot: Snapshot) -> list[str]:
     """Return the caveats that apply to a study, in sentences. The researcher's note comes last."""
     caveats = [
         *_describe_reanalysis(snapshot),
+        *_describe_additions(snapshot.settings),
         *_describe_older_focus(snapshot),
         *_describe_simulation(snapshot),
         *_describe_design(snapshot.settings),
@@ -48,6 +49,13 @@ def _describe_reanalysis(snapshot: Snapshot) -> Iterator[str]:
             f"A re-analysis of stored votes with {snapshot.reanalysis}. "
             "Workers saw the original explanations."
         )
+
+
+def _describe_additions(settings: Settings) -> Iterator[str]:
+    names = [*settings.splits, *(gold.name for gold in settings.gold)]
+    added = [f"“{name}”" for name in names if is_added_later(name)]
+    if added:
+        yield f"Not part of the design, and so only exploratory: {join_with_and(added)}."
 
 
 def _describe_older_focus(snapshot: Snapshot) -> Iterator[str]:
@@ -80,7 +88,7 @@ def _describe_simulation(snapshot: Snapshot) -> Iterator[str]:
 
 
 def _describe_design(settings: Settings) -> Iterator[str]:
-    if settings.main_split == TEST:
+    if settings.splits == [TEST]:
         yield (
             "The study has no out-of-domain set, "
             "so it cannot show which model does better in the real world."
@@ -129,7 +137,7 @@ def _describe_unfinished(snapshot: Snapshot) -> Iterator[str]:
 def _describe_exclusions(snapshot: Snapshot) -> Iterator[str]:
     n_excluded = sum(bool(worker.exclusion) for worker in snapshot.workers.values())
     if n_excluded:
-        yield f"Workers whom the researcher excluded: {n_excluded}. workers.csv gives the reasons."
+        yield f"Workers whom the researcher excluded: {n_excluded}. workers.csv marks them."
     if not snapshot.task_kind.retrains:
         return
     states = [model.state for model in snapshot.models.values()]

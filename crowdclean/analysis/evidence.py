@@ -12,6 +12,7 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.statistics import LEVEL, correct_holm, estimate_difference
 from crowdclean.core.answers import Submission
 from crowdclean.core.errors import NotFoundError
+from crowdclean.core.names import is_added_later
 from crowdclean.core.states import StudyState
 from crowdclean.core.values import Array
 from crowdclean.runner import read_content
@@ -47,8 +48,9 @@ class SnapshotEvidence:
 
     @cached_property
     def gold(self) -> pd.DataFrame:
-        """The gold standards' accuracy, in the study file's order."""
-        return self._select_accuracy(tabulate_gold(self._snapshot))
+        """The gold standards' accuracy, in the study file's order. Later ones have no say."""
+        gold = self._select_accuracy(tabulate_gold(self._snapshot))
+        return gold[~gold["name"].map(is_added_later).astype(bool)]
 
     @cached_property
     def baselines(self) -> pd.DataFrame:

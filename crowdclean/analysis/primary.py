@@ -8,6 +8,7 @@ did cleaning help, which arm won, was the gold standard reached, and was a crowd
 from itertools import combinations
 from typing import NamedTuple
 
+from crowdclean.core.names import is_added_later
 from crowdclean.core.values import UNCLEANED
 from crowdclean.settings import Arm, Settings
 from crowdclean.settings.arm_models import name_reset
@@ -48,6 +49,8 @@ def plan_primary(settings: Settings) -> list[Comparison]:
 def _list_references(settings: Settings, arm: Arm) -> list[tuple[str, str]]:
     references = [("start", UNCLEANED)]
     for gold in settings.gold:
+        if is_added_later(gold.name):
+            continue
         if gold.accuracy is None or settings.main_split in settings.get_published_accuracy(gold):
             references.append(("gold", gold.name))
             break

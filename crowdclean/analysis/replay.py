@@ -1,27 +1,34 @@
 """Training every model again from the stored votes, under the same settings or other ones."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from crowdclean.analysis.affected import is_outdated
 from crowdclean.analysis.moment import Moment
 from crowdclean.analysis.older_focus import list_older_arms
+from crowdclean.analysis.recording import record_study
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.answers import Submission
+from crowdclean.core.documents import TEST
 from crowdclean.core.errors import require_choice
+from crowdclean.core.names import is_added_later
 from crowdclean.core.states import ModelState
 from crowdclean.core.values import Array
 from crowdclean.core.votes import Decisions
 from crowdclean.rounds.run import run_job
 from crowdclean.runner.executors import Executor
 from crowdclean.runner.history import assemble_job
+from crowdclean.runner.start import restore_study
 from crowdclean.settings import Settings, parse_settings
-from crowdclean.storage import ArmModel, ModelRecord, StoredStudy
+from crowdclean.storage import ArmModel, BaselineModel, ModelRecord, StoredStudy
+from crowdclean.storage.records import copy_into_memory
 from crowdclean.storage.trainings import Training
-from crowdclean.study.loading import require_suitable
+from crowdclean.study.additions import add_later, require_replayable
+from crowdclean.study.gold import require_sound_definition
 from crowdclean.study.prepared import PreparedStudy
 
 # These keys of an arm say what is done with the votes. The others say how the votes were
@@ -31,8 +38,10 @@ _CHANGEABLE_KEYS = ("effect", "aggregate", "embeddings", "weigh_documents")
 _QUEUED = (ModelState.READY, ModelState.FAILED)
 
 
-def change_arms(study: StoredStudy, changes: dict[str, Any]) -> Settings:
-    """Return the study's settings with these keys changed in every arm.
+def change_arms(
+    study: StoredStudy, changes: dict[str, Any], base: Settings | None = None
+) -> Settings:
+    """Return the study's settings, or those of `base`, with these keys changed in every arm.
 
     Changing the effect to "remove" also drops an arm's embeddings, which only "focus" can use.
     An arm's `marks` were fixed when the study began, so they do not follow a new effect.
@@ -45,11 +54,32 @@ def change_arms(study: StoredStudy, changes: dict[str, Any]) -> Settings:
     if changes.get("effect") == "remove":
         changes = {"embeddings": None} | changes
 
-    values = study.settings.dump()
+    values = (base or study.settings).dump()
     values["arm"] = [arm | changes for arm in values["arm"]]
     settings = parse_settings(Settings, values, source="replay")
-    require_suitable(settings, study.folder, "replay")
+    require_replayable(settings, study.folder)
     return settings
+
+
+def take_replay_keys(started: Settings, replayed: Settings) -> Settings:
+    """Return a study's settings with the keys that a replay can change taken from other ones."""
+    arms = []
+    for arm, other in zip(started.arm, replayed.arm, strict=True):
+        arms.append(arm.model_copy(update={key: getattr(other, key) for key in _CHANGEABLE_KEYS}))
+    return started.model_copy(update={"arm": tuple(arms)})
+
+
+def extend(
+    snapshot: Snapshot, ood: Mapping[str, str | Path], gold: Sequence[Mapping[str, Any]]
+) -> tuple[Snapshot, PreparedStudy]:
+    """Return a copy of the study in memory with what `add_later` adds. It has to be replayed."""
+    study = add_later(restore_study(snapshot.study), ood, gold)
+    prepared = PreparedStudy(study)
+    for added in study.settings.gold[len(snapshot.settings.gold) :]:
+        require_sound_definition(added, study.dataset, prepared.learner)
+    extended = Snapshot(copy_into_memory(record_study(snapshot), study))
+    extended.settings = take_replay_keys(study.settings, snapshot.settings)
+    return extended, prepared
 
 
 def replay(original: Snapshot, prepared: PreparedStudy, executor: Executor) -> Snapshot:
@@ -67,11 +97,19 @@ def replay(original: Snapshot, prepared: PreparedStudy, executor: Executor) -> S
     for batch in _list_batches(snapshot):
         futures = {}
         for model in batch:
-            job = assemble_job(snapshot.settings, model, history, prepare_tasks=False)
+            job = assemble_job(
+                _choose_settings(snapshot, model), model, history, prepare_tasks=False
+            )
             futures[model.id] = executor.submit(run_job, shared, job)
         for model_id, future in futures.items():
             snapshot.replace_result(model_id, future.result())
     return snapshot
+
+
+def _choose_settings(snapshot: Snapshot, model: ModelRecord) -> Settings:
+    if isinstance(model, BaselineModel) and not snapshot.settings.encoder:
+        return snapshot.study.settings
+    return snapshot.settings
 
 
 def _include_requeued(snapshot: Snapshot) -> Moment:
@@ -109,9 +147,14 @@ def _describe_changes(snapshot: Snapshot, original: Snapshot) -> str | None:
 
 def _list_batches(snapshot: Snapshot) -> list[Sequence[ModelRecord]]:
     """Return the models that need no votes, and then each round's. A batch trains in parallel."""
-    without_votes: list[ModelRecord] = list(snapshot.scored_gold.values())
-    if snapshot.settings.encoder:  # If a re-analysis drops it, the stored baseline stands.
-        without_votes += snapshot.scored_baselines
+    without_votes: list[ModelRecord] = []
+    for name, gold in snapshot.gold_models.items():
+        if gold.id in snapshot.scores or is_added_later(name):
+            without_votes.append(gold)
+    for baseline in snapshot.scored_baselines:
+        # If a re-analysis drops the encoder, a stored baseline stands.
+        if snapshot.settings.encoder or baseline.id not in snapshot.read_probabilities(TEST):
+            without_votes.append(baseline)
     batches: list[Sequence[ModelRecord]] = [without_votes]
     for _, models in groupby(snapshot.scored, lambda model: model.round):
         batches.append(list(models))

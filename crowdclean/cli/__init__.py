@@ -17,6 +17,7 @@ from crowdclean.cli import (
     managing,
     preparing,
     recruiting,
+    replaying,
     running,
     sweeping,
     using,
@@ -52,7 +53,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         recruiting.owed,
         recruiting.approve,
     ],
-    "Analyse": [analysing.report, analysing.export, analysing.chart, analysing.replay],
+    "Analyse": [analysing.report, analysing.export, analysing.chart, replaying.replay],
     "Use the cleaned model": [using.model, using.predict, using.explain],
 }
 

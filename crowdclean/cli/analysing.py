@@ -6,8 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import crowdclean
-from crowdclean.cli.options import Database, Folder, Jobs, Name
-from crowdclean.cli.outcome import write_outcome
+from crowdclean.cli.options import Database, Folder, Name
 from crowdclean.cli.printing import say
 
 
@@ -31,11 +30,14 @@ def export(
     key: Annotated[
         bool, Option("--key", help="Also write which participant is behind each pseudonym.")
     ] = False,
+    free_text: Annotated[
+        bool, Option("--free-text", help="Also write what workers typed, and exclusions' reasons.")
+    ] = False,
     db: Database = None,
 ) -> None:
-    """Write the study's tables as CSV, with a dictionary and a manifest."""
+    """Write the study's tables as CSV, in a folder that can be published and replayed."""
     results = crowdclean.open_results(name, db=db)
-    results.export(out, key=key)
+    results.export(out, key=key, free_text=free_text)
     say(f"Tables of {results.snapshot.title}: {out}")
 
 
@@ -52,19 +54,3 @@ def chart(
     first, *others = [crowdclean.open_results(name, db=db) for name in names]
     first.chart(metric, x=x, beside=others).save(out)
     say(f"Chart: {out}")
-
-
-def replay(
-    name: Name,
-    out: Folder = Path("results/replay"),
-    effect: Annotated[str | None, Option(help="remove or focus, for every arm.")] = None,
-    aggregate: Annotated[str | None, Option(help="majority or dawid-skene, for every arm.")] = None,
-    embeddings: Annotated[str | None, Option(help="With focus: a model's name or folder.")] = None,
-    db: Database = None,
-    jobs: Jobs = None,
-) -> None:
-    """Train every model again from the stored votes; with other settings, as a re-analysis."""
-    options = {"effect": effect, "aggregate": aggregate, "embeddings": embeddings}
-    changes = {key: value for key, value in options.items() if value}
-    results = crowdclean.open_results(name, db=db)
-    write_outcome(results.replay(jobs=jobs, **changes), out)

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from crowdclean.core.documents import TEST
 
+_ADDED_LATER = ", added later"
+
 
 def name_split(split: str) -> str:
     """Return what readers see a held-out split called, such as "in domain" for the test split."""
@@ -13,6 +15,16 @@ def name_split(split: str) -> str:
     if split == "ood":
         return "out of domain"
     return f"out of domain ({split})"
+
+
+def mark_added_later(name: str) -> str:
+    """Return the name of a split or gold standard that was not part of the study's design."""
+    return name + _ADDED_LATER
+
+
+def is_added_later(name: str) -> bool:
+    """Return whether a split or gold standard has such a name. It is then never primary."""
+    return name.endswith(_ADDED_LATER)
 
 
 def write_p(p: float) -> str:

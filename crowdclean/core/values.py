@@ -12,6 +12,9 @@ Scores: TypeAlias = dict[str, dict[str, float]]
 # What the model of round 0 is called beside the gold standards.
 UNCLEANED = "uncleaned"
 
+# What an export has in place of something private.
+WITHHELD = "[withheld]"
+
 # The baselines, which need no crowd.
 THRESHOLD_RESET = "threshold reset"
 SENTENCE_EMBEDDINGS = "sentence embeddings"

@@ -126,11 +126,19 @@ class Modality(ABC):
     def read_documents(self, table: Table, data: Data, train: Table) -> list[Document]:
         """Return the document in each row of a file. `train` is the study's training file."""
 
+    def read_further_documents(self, table: Table, data: Data, train: Split) -> list[Document]:
+        """Return what `read_documents` does, once the training file is no longer at hand."""
+        return self.read_documents(table, data, table)
+
     def check_tables(self, tables: Iterable[Table], train: Split, data: Data) -> None:  # noqa: B027
         """Raise a `DataError` if a file does not fit the training documents. By default all do."""
 
     def define_features(self, dataset: Dataset, settings: Settings, folder: Path) -> Dataset:
         """Return the data with features that first have to be found, and their `definitions`."""
+        return dataset
+
+    def apply_definitions(self, dataset: Dataset, settings: Settings, folder: Path) -> Dataset:
+        """Return data that has its `definitions`, with those features found in all its splits."""
         return dataset
 
     def get_source(self, content: Document) -> Document:

@@ -17,7 +17,10 @@ _FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)(\s*[=+\-@]|[\t\r])")
 
 
 def export_tables(snapshot: Snapshot, tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
-    """Write each table as `<name>.csv`, with `manifest.json` and a `README.md` on the columns."""
+    """Write each table as `<name>.csv`, with `manifest.json` and a `README.md` on the columns.
+
+    The snapshot must be one that `withhold` returned.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
         write_csv(add_origin(snapshot, table), folder / f"{name}.csv")
@@ -75,9 +78,7 @@ def _is_formula(cell: object) -> bool:
 
 def _make_manifest(snapshot: Snapshot) -> dict[str, object]:
     settings = snapshot.settings.dump()
-    settings.pop("recorded", None)  # The source of a researcher's own modules may hold secrets.
-    # These can hold a platform's credit token, and would let a reader claim pay.
-    settings["recruitment"] |= {"codes": {}, "return_urls": {}}
+    del settings["recorded"]  # A study file cannot set it.
     return {
         "study": snapshot.study.name,
         "origin": _name_origin(snapshot),

@@ -1,7 +1,7 @@
 """A study's results for Python: tables, charts, the report and the cleaned model."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline
 
 from crowdclean.analysis import cleaned, older_focus
 from crowdclean.analysis.arm_models import name_uncleaned
-from crowdclean.analysis.replay import change_arms, replay
+from crowdclean.analysis.replay import change_arms, extend, replay
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.workers import tabulate_key
 from crowdclean.explainers.explanation import Explanation
@@ -21,7 +21,8 @@ from crowdclean.models.classifier import Classifier
 from crowdclean.report.chart import Chart
 from crowdclean.report.curves_chart import draw_curves
 from crowdclean.report.document import render_report
-from crowdclean.report.export import export_tables
+from crowdclean.report.package.comparing import Reproduction, compare_tables
+from crowdclean.report.package.exporting import PublicTables
 from crowdclean.report.result_tables import ResultTables
 from crowdclean.runner.executors import open_executor
 from crowdclean.runner.start import restore_study
@@ -50,6 +51,9 @@ TABLES = (
     "events",
     "consensus",
 )
+
+# A replay of an export is checked on these, and on the tables of its kind of task.
+_REPRODUCED = ("curves", "gold", "baselines", "scores", "tasks", "votes", "answers")
 
 
 class Results(ResultTables):
@@ -121,23 +125,33 @@ class Results(ResultTables):
         file.write_text(html, encoding="utf-8")
         return file
 
-    def export(self, folder: str | Path, *, key: bool = False) -> Path:
-        """Write every table as CSV, with a dictionary and a manifest, and return the folder.
+    def export(self, folder: str | Path, *, key: bool = False, free_text: bool = False) -> Path:
+        """Write every table as CSV, with all else that `replay` needs, and return the folder.
+
+        By default it can be published: it holds no secret, participant's id or local path.
 
         Args:
             folder: Where to write. It is made if need be, and files of these names are replaced.
             key: Also write `key.csv`, which says which participant is behind each pseudonym.
-                No other file has a participant's id.
+                Without this, the key of an earlier export is removed from the folder.
+            free_text: Also write what workers typed, and the reasons for exclusions.
         """
-        tables = {name: getattr(self, name) for name in TABLES}
-        tables |= self.task_tables
+        public = PublicTables(self.snapshot, free_text=free_text)
+        tables = {name: getattr(public, name) for name in TABLES if name != "consensus"}
+        tables |= {"consensus": self.consensus, **public.task_tables}
         if self._consensus_models:
             weights = [self.weights(arm).assign(arm=arm) for arm in self._consensus_models]
             tables["weights"] = pd.concat(weights)[["arm", "feature", "weight", "source"]]
         if key:
             tables["key"] = tabulate_key(self.snapshot)
-        export_tables(self.snapshot, tables, Path(folder))
+        public.write(tables, Path(folder))
         return Path(folder)
+
+    def compare_with(self, folder: str | Path) -> Reproduction:
+        """Return whether the scores, the answers and the task's own tables are an export's."""
+        public = PublicTables(self.snapshot, free_text=True)
+        tables = {name: getattr(public, name) for name in _REPRODUCED}
+        return compare_tables(tables | public.task_tables, Path(folder))
 
     def pipeline(self, model: str | None = None) -> Pipeline:
         """Return a model as a fitted scikit-learn pipeline.
@@ -192,7 +206,14 @@ class Results(ResultTables):
         given = self.snapshot.modality.list_given(documents)
         return explain(pipeline, read(given), train=train, **options)
 
-    def replay(self, *, jobs: int | None = None, **changes: Any) -> "Results":
+    def replay(
+        self,
+        *,
+        ood: Mapping[str, str | Path] | None = None,
+        gold: Sequence[Mapping[str, Any]] = (),
+        jobs: int | None = None,
+        **changes: Any,
+    ) -> "Results":
         """Train every model again from the votes in these results, and return the new results.
 
         Without changes, the figures come out exactly as before. With any, the results are tagged
@@ -201,13 +222,17 @@ class Results(ResultTables):
         the database is left as it is.
 
         Args:
+            ood: The files of further out-of-domain sets, by name.
+            gold: Further gold standards, each with the keys of `[[gold]]`. The names of these and
+                of the sets get the ending ", added later", and no comparison with them is primary.
             jobs: The number of processes that train. The default is one a core.
             **changes: A new `effect`, `aggregate`, `embeddings` or `weigh_documents` for all arms.
         """
-        settings = change_arms(self.snapshot.study, changes)
-        prepared = self._prepared.with_settings(settings)
+        original = Results(*extend(self.snapshot, ood or {}, gold)) if ood or gold else self
+        settings = change_arms(original.snapshot.study, changes, original.snapshot.settings)
+        prepared = original._prepared.with_settings(settings)
         with open_executor(jobs) as executor:
-            snapshot = replay(self.snapshot, prepared, executor)
+            snapshot = replay(original.snapshot, prepared, executor)
         return Results(snapshot, prepared)
 
     @cached_property

@@ -31,6 +31,8 @@ class Recorded(Section):
     """Whether the researcher's classifier takes raw text, though nothing in its build shows it."""
     is_of_first_release: bool = False
     """Whether the study began under release 0.1. The migration from its format sets this."""
+    added_ood: dict[str, str] = {}
+    """The file of each out-of-domain set that a replay added, by the split's name."""
 
     @property
     def code_hashes(self) -> dict[str, str]:

@@ -144,12 +144,12 @@ class Settings(Section):
         names = [TEST]
         if self.data.dataset or self.data.domain:
             names.append("ood")
-        return [*names, *self.data.ood_files]
+        return [*names, *self.data.ood_files, *self.recorded.added_ood]
 
     @property
     def main_split(self) -> str:
-        """The split that headlines are about: the first out of domain, or else "test"."""
-        out_of_domain = self.splits[1:]
+        """The split that headlines are about: the design's first out of domain, or else "test"."""
+        out_of_domain = [name for name in self.splits[1:] if name not in self.recorded.added_ood]
         if out_of_domain:
             return out_of_domain[0]
         return TEST

@@ -134,6 +134,10 @@ class Models(Queries):
         """Return what a model's workers are shown."""
         return from_json(content_type, self._read("content", [model_id])[model_id])
 
+    def read_stored_contents(self, ids: Collection[int]) -> dict[int, Any]:
+        """Return the task content of those of these models that have some, as plain values."""
+        return dict(sorted(self._read("content", ids).items()))
+
     def select_without_questions(self, ids: Collection[int]) -> set[int]:
         """Return the ids of those of these models whose task content is empty."""
         contents = self._read("content", ids)

@@ -58,7 +58,7 @@ def load_dataset(settings: Settings, folder: Path, frames: Mapping[str, Any]) ->
         return dataset
     undivided = sources[TRAIN] if data.domain else None
     finder = HeldOutFinder(modality, tables, documents, dataset.train, undivided)
-    return _add_gold(dataset, gold_tables, reader, finder)
+    return add_gold(dataset, gold_tables, data, reader.read, finder.find)
 
 
 def hash_dataset(
@@ -133,17 +133,21 @@ def _divide(settings: Settings, documents: Mapping[str, Split]) -> Dataset:
     return Dataset(splits[TRAIN], held_out, n_leaked=n_leaked)
 
 
-def _add_gold(
-    dataset: Dataset, tables: Mapping[str, Table], reader: _Reader, finder: HeldOutFinder
+def add_gold(
+    dataset: Dataset,
+    tables: Mapping[str, Table],
+    data: Data,
+    read: Callable[[Table], Split],
+    find_held_out: Callable[[Table, Split], set[int]],
 ) -> Dataset:
     """Return the data with each gold standard's documents, but for those that are held out."""
-    gold_train = {}
+    gold_train = dict(dataset.gold_train)
     notes = list(dataset.notes)
     for name, whole in tables.items():
-        table = _drop_held_out_domains(whole, reader.data)
-        split = reader.read(table)
-        split = split.take(list_other_rows(len(split), finder.find(table, split)))
-        _require_classes(whole, split.labels, reader.classes)
+        table = _drop_held_out_domains(whole, data)
+        split = read(table)
+        split = split.take(list_other_rows(len(split), find_held_out(table, split)))
+        _require_classes(whole, split.labels, dataset.classes)
         gold_train[name] = split
 
         text = f"The gold standard {name!r} trains on {write_count(len(split), 'document')}."
@@ -165,7 +169,7 @@ def _drop_held_out_domains(table: Table, data: Data) -> Table:
     return table.take(list_other_rows(len(table.rows), held_out))
 
 
-def _require_classes(table: Table, labels: tuple[str, ...], classes: list[str]) -> None:
+def _require_classes(table: Table, labels: tuple[str, ...], classes: tuple[str, ...]) -> None:
     lacking = set(classes).difference(labels)
     if lacking:
         raise DataError(

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from operator import eq
 from typing import NamedTuple
 
-from crowdclean.core.documents import TRAIN, Split
+from crowdclean.core.documents import TRAIN, Dataset, Split
 from crowdclean.data.ids import is_id_name, read_distinct
 from crowdclean.data.table import Table, as_category
 from crowdclean.modalities import Modality
@@ -56,18 +56,30 @@ class HeldOutFinder:
     def find(self, table: Table, gold: Split) -> set[int]:
         """Return the positions of a gold standard's documents that were made from held-out ones."""
         pairs = _pair_by_position(gold, self._files) | _pair_by_id(table, gold, self._files)
-        origins = self._originals.trace(self._take_fingerprints(gold), pairs)
+        origins = self._originals.trace(_take_fingerprints(self._modality, gold), pairs)
         return {row for row, origin in origins.items() if origin.is_held_out}
 
     def _list_originals(self, split: Split, trained_on: set[str]) -> list[Original]:
         originals = []
-        for name, fingerprint in zip(split.ids, self._take_fingerprints(split), strict=True):
+        fingerprints = _take_fingerprints(self._modality, split)
+        for name, fingerprint in zip(split.ids, fingerprints, strict=True):
             originals.append(Original(fingerprint, is_held_out=name not in trained_on))
         return originals
 
-    def _take_fingerprints(self, split: Split) -> list[Fingerprint]:
-        parts = map(self._modality.list_parts, split.contents)
-        return list(map(Fingerprint, parts, split.labels))
+
+def trace_held_out(modality: Modality, dataset: Dataset, gold: Split) -> set[int]:
+    """Return what `HeldOutFinder.find` does, by content alone, for a study without its files."""
+    originals = []
+    for name, split in {TRAIN: dataset.train, **dataset.held_out}.items():
+        for fingerprint in _take_fingerprints(modality, split):
+            originals.append(Original(fingerprint, is_held_out=name != TRAIN))
+    origins = Originals(originals).trace(_take_fingerprints(modality, gold), {})
+    return {row for row, origin in origins.items() if origin.is_held_out}
+
+
+def _take_fingerprints(modality: Modality, split: Split) -> list[Fingerprint]:
+    parts = map(modality.list_parts, split.contents)
+    return list(map(Fingerprint, parts, split.labels))
 
 
 def _join(whole: Table, pieces: Sequence[_SourceFile]) -> _SourceFile:

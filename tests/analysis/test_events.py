@@ -22,7 +22,7 @@ def test_what_the_researcher_did_is_exported_without_a_participants_id(sqlite_st
     runner.restore_worker(study, "w0001")
     runner.set_state(study, StudyState.CLOSED)
 
-    folder = Results(Snapshot(study)).export("out")
+    folder = Results(Snapshot(study)).export("out", free_text=True)
     events = pd.read_csv(folder / "events.csv")
     assert list_rows(events, "event", "worker", "details") == [
         ("changed the state", None, "paused"),

@@ -57,7 +57,7 @@ def test_the_export_has_the_promised_tables_and_says_simulated(results):
 
 
 def test_text_stays_text(awkward_results):
-    out = awkward_results.export("out")
+    out = awkward_results.export("out", free_text=True)
     assert read_rows(out / "workers.csv")[0]["survey: Comments?"] == "'=1+1"
     assert read_rows(out / "curves.csv")[0]["arm"] == "'=<i>arm</i>"
     assert read_rows(out / "curves.csv")[0]["origin"] == "live"

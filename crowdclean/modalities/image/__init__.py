@@ -89,6 +89,12 @@ class ImageModality(Modality):
         return define_concepts(dataset, settings, folder)
 
     @override
+    def apply_definitions(self, dataset: Dataset, settings: Settings, folder: Path) -> Dataset:
+        from crowdclean.modalities.image.definitions import apply_concepts
+
+        return apply_concepts(dataset, settings, folder)
+
+    @override
     def get_source(self, content: Document) -> Document:
         return document.get_field(content, document.FILE_HASH)
 

@@ -15,12 +15,17 @@ from crowdclean.core.documents import Dataset, Definitions, Split
 from crowdclean.core.notes import Note
 from crowdclean.core.values import Array
 from crowdclean.data.named import locate_pictures
-from crowdclean.modalities.image.document import add_grid, get_picture, name_concept
+from crowdclean.modalities.image.document import GRID, add_grid, get_picture, name_concept
 from crowdclean.modalities.image.gallery import draw_strips
 from crowdclean.modalities.image.masks import list_masked_concepts
 from crowdclean.models.embeddings import locate_encoder
 from crowdclean.models.patches import PictureVectors, embed_pictures, load_network
-from crowdclean.models.patches.concepts import ConceptPooler, assign_concepts, learn_centres
+from crowdclean.models.patches.concepts import (
+    ConceptPooler,
+    assign_concepts,
+    learn_centres,
+    require_network,
+)
 from crowdclean.settings import Settings
 
 _HALVES = "<f2"
@@ -48,6 +53,33 @@ def define_concepts(dataset: Dataset, settings: Settings, folder: Path) -> Datas
         dataset, train=train, held_out=held_out, gold_train=gold, definitions=definitions
     )
     return _add_mask_lists(dataset, settings, folder)
+
+
+def apply_concepts(dataset: Dataset, settings: Settings, folder: Path) -> Dataset:
+    """Return the data with its stored concepts found in the splits and masks that were just read.
+
+    Raises:
+        ModelError: The network is not the one with which the concepts were defined.
+    """
+    pooler = make_pooler(dataset.definitions, settings, folder)
+    require_network(pooler.network, pooler.fingerprint)
+
+    def complete(split: Split) -> Split:
+        if GRID in split.contents[0]:
+            return split
+        return _add_grids(split, embed_splits([split], pooler.network), pooler.centres)
+
+    dataset = replace(
+        dataset,
+        train=complete(dataset.train),
+        held_out={name: complete(split) for name, split in dataset.held_out.items()},
+        gold_train={name: complete(split) for name, split in dataset.gold_train.items()},
+    )
+    lists = dict(dataset.lists)
+    for gold in settings.gold:
+        if gold.masks and gold.masks not in lists:
+            lists[gold.masks] = list_masked_concepts(folder / gold.masks, dataset.train)
+    return replace(dataset, lists=lists)
 
 
 def make_pooler(definitions: Definitions, settings: Settings, folder: Path) -> ConceptPooler:

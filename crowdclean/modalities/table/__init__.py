@@ -47,6 +47,10 @@ class TableModality(Modality):
         return reading.read_rows(table, reading.list_feature_columns(train, data))
 
     @override
+    def read_further_documents(self, table: Table, data: Data, train: Split) -> list[Document]:
+        return reading.read_rows(table, list(train.contents[0]))
+
+    @override
     def check_tables(self, tables: Iterable[Table], train: Split, data: Data) -> None:
         types = columns.find_types(train.contents, data)
         for table in tables:
