@@ -59,14 +59,23 @@ def tabulate_workers(snapshot: Snapshot) -> pd.DataFrame:
     for worker in snapshot.workers.values():
         tasks = tasks_by_worker[worker.id]
         reliability = reliabilities.get(worker.name, Reliability(None, 0))
-        row = _describe_worker(worker, tasks, reliability.value, snapshot.now)
+        row = _describe_worker(snapshot, worker, tasks, reliability.value)
         scrutiny = _scrutinise(tasks, task_flags, reliability)
         survey_answers = [worker.survey.get(question.key) for question in questions]
         rows.append((*row, *_count_marks(snapshot, tasks), *scrutiny, *survey_answers))
     columns = [*_WorkerRow._fields, *_MarkCounts._fields, *_Scrutiny._fields]
     columns += [question.column for question in questions]
     types = {"reliability": "float64"} | dict.fromkeys(_MarkCounts._fields, "Int64")
-    return pd.DataFrame(rows, columns=columns).astype(types)
+    return _add_personas(snapshot, pd.DataFrame(rows, columns=columns).astype(types))
+
+
+def _add_personas(snapshot: Snapshot, table: pd.DataFrame) -> pd.DataFrame:
+    chat = snapshot.study.chat
+    if chat is None or not chat.personas:
+        return table
+    seed = snapshot.study.settings.seed
+    numbers = [worker.number for worker in snapshot.workers.values()]
+    return table.assign(persona=[chat.choose_persona(seed, number) for number in numbers])
 
 
 def _measure_reliabilities(snapshot: Snapshot) -> dict[str, Reliability]:
@@ -105,18 +114,15 @@ def _count_marks(snapshot: Snapshot, tasks: list[TaskRecord]) -> _MarkCounts:
 
 
 def _describe_worker(
-    worker: WorkerRecord, tasks: list[TaskRecord], reliability: float | None, now: float
+    snapshot: Snapshot, worker: WorkerRecord, tasks: list[TaskRecord], reliability: float | None
 ) -> _WorkerRow:
-    durations = []
     n_failed_checks = 0
     holds_slot = False
     for task in tasks:
-        if task.duration_seconds is not None:
-            durations.append(task.duration_seconds)
         if task.state is TaskState.FAILED_CHECK:
             n_failed_checks += 1
         # An overdue lease is only marked as expired when someone next asks for a task.
-        if task.state is TaskState.LEASED and task.expires_at > now:
+        if task.state is TaskState.LEASED and task.expires_at > snapshot.now:
             holds_slot = True
 
     outcome = worker.outcome.value if worker.outcome else None
@@ -124,8 +130,8 @@ def _describe_worker(
         worker=worker.name,
         stage=worker.stage.value,
         outcome=outcome,
-        n_tasks=len(durations),
-        minutes=round(sum(durations) / 60, 2),
+        n_tasks=sum(task.is_submitted for task in tasks),
+        minutes=round(snapshot.sum_minutes(tasks), 2),
         n_failed_checks=n_failed_checks,
         reliability=reliability,
         holds_slot=holds_slot,

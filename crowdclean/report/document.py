@@ -59,7 +59,7 @@ def render_report(
     metrics = [metric for metric in METRICS if metric in snapshot.list_metrics(TEST)]
     accuracy, *other_metrics = [sections.describe_curves(snapshot, metric) for metric in metrics]
     explanations = [_explain_model(snapshot, heading, model) for heading, model in models.items()]
-    chart_by_minutes = draw_curves([snapshot], x="minutes")
+    chart_by_minutes = draw_curves([snapshot], x="minutes") if snapshot.is_timed else None
     html = render_template(
         "report.html",
         snapshot,
@@ -83,7 +83,9 @@ def render_report(
     )
     charts = [explanation.chart for explanation in explanations if explanation.chart]
     if snapshot.task_kind.retrains:
-        charts += [accuracy.chart, *(curves.chart for curves in other_metrics), chart_by_minutes]
+        charts += [accuracy.chart, *(curves.chart for curves in other_metrics)]
+        if chart_by_minutes:
+            charts.append(chart_by_minutes)
     _warn_of_missing_charts(charts)
     return share_pictures(html)
 

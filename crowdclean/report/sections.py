@@ -199,10 +199,10 @@ def _list_commonest(words: pd.DataFrame, count: str, rate: str) -> list[Row]:
 def describe_workers(snapshot: Snapshot) -> WorkersSection:
     """Return the section on the workers."""
     workers = tabulate_workers(snapshot)
-    with_work = workers[workers["n_tasks"] > 0]
+    minutes = workers.loc[workers["n_tasks"] > 0, "minutes"].dropna()
     return WorkersSection(
         funnel=list_rows(tabulate_funnel(snapshot)),
-        median_minutes=None if with_work.empty else with_work["minutes"].median(),
+        median_minutes=None if minutes.empty else minutes.median(),
         rows=list_rows(workers),
         arms=_list_arms_by_worker(snapshot),
         can_endorse=any(arm.can_endorse for arm in snapshot.settings.arm),

@@ -241,6 +241,8 @@ class Arm(Lime):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        if self.simulate and self.simulate.chat:
+            raise ValueError("one chat model does all the arms. Move it to [simulate.chat].")
         if self.embeddings and self.effect != "focus":
             raise ValueError('embeddings need effect = "focus". Add it, or remove embeddings.')
         if not self.explains:

@@ -115,6 +115,10 @@ class TaskKind(ABC, Generic[ContentT]):
         """
         return None
 
+    def list_shown_splits(self, arm: Arm) -> list[str]:
+        """Return the splits from which an arm's pages can show documents."""
+        return [arm.show]
+
     def can_add_features(self, content: ContentT) -> bool:
         """Return whether the page offers the features that the explanations do not list."""
         return False

@@ -85,7 +85,8 @@ class ChatCrowd:
             return self._last_fault
         if outcome is Outcome.QUIZ_FAILED:
             return "failed the quiz."
-        assert first_task
+        if first_task is None:
+            return "was given no task."
         return f"{first_task.remark}."
 
     def _visit_pages(self, worker: WorkerRecord) -> bool:

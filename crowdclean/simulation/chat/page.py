@@ -14,7 +14,7 @@ from crowdclean.simulation.chat.questions import Question, add_control
 
 # What a page does not show at first, or has only for finding one's way around it.
 _LEFT_OUT = (
-    "[hidden], [aria-hidden=true], [type=hidden], [disabled], button, script, "
+    "[hidden], [type=hidden], [disabled], button, kbd, script, "
     ".buttons, .scripted, .narrow-only, details.whole"
 )
 _CONTROLS = "input, select, textarea"
