@@ -18,7 +18,7 @@ from crowdclean.runner.merging import PROGRESS_FIELDS, Draft
 from crowdclean.settings import Arm, Wording
 from crowdclean.settings.staffing import count_most_tasks
 from crowdclean.settings.wording import fill
-from crowdclean.storage import StoredStudy, TaskRecord
+from crowdclean.storage import StoredStudy, TaskRecord, Transaction
 from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.content import TaskContent
 from crowdclean.tasks.kind import Form, Layout
@@ -151,8 +151,7 @@ def _render_sections(
     content = runner.read_part(study, model_id, part)
     with study.read() as transaction:
         arm = study.settings.get_arm(transaction.models.get_in_arm(model_id).arm)
-        ids = [explanation.document_id for explanation in content.explanations]
-        documents = transaction.documents.read_documents(arm.show, ids)
+        documents = _read_documents(transaction, arm, content)
     shown = _show_explanations(study, arm, content, documents)
 
     modality = get_modality(study.settings)
@@ -171,15 +170,22 @@ def _render_sections(
     return sections
 
 
+def _read_documents(transaction: Transaction, arm: Arm, content: TaskContent) -> list[Document]:
+    """Return the document of each explanation, from whichever split it is in."""
+    ids = [explanation.document_id for explanation in content.explanations]
+    splits = content.list_splits(arm)
+    by_split = {split: transaction.documents.read_documents(split, ids) for split in set(splits)}
+    return [by_split[split][document_id] for split, document_id in zip(splits, ids, strict=True)]
+
+
 def _show_explanations(
-    study: StoredStudy, arm: Arm, content: TaskContent, documents: dict[str, Document]
+    study: StoredStudy, arm: Arm, content: TaskContent, documents: list[Document]
 ) -> list[ShownExplanation]:
     wording = study.settings.wording
     modality = get_modality(study.settings, study.definitions)
     can_add = get_task_kind(study.settings).can_add_features(content)
     shown = []
-    for explanation in content.explanations:
-        document = documents[explanation.document_id]
+    for explanation, document in zip(content.explanations, documents, strict=True):
         shown.append(
             show_explanation(
                 explanation,

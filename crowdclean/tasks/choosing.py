@@ -5,7 +5,7 @@ by lot on the way to a task, such as its pool and LIME's samples, is drawn anew 
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 import numpy as np
@@ -37,6 +37,7 @@ def pick_for_children(
     *,
     urgency: Callable[[str], float] = lambda feature: 1.0,
     keep_whole: bool,
+    withheld: Sequence[Collection[int]] = (),
 ) -> list[tuple[Explanation, ...]]:
     """Return the explanations that each of a model's children shows its workers.
 
@@ -45,6 +46,7 @@ def pick_for_children(
         models: Each picked document is explained by each of these in turn.
         urgency: As in `PickRequest`.
         keep_whole: As in `PickRequest`.
+        withheld: For each child, the rows of the shown split that its task must not have.
     """
     arm = parent.arm
     learner = parent.model.learner
@@ -64,8 +66,10 @@ def pick_for_children(
         names = (arm.name, parent.path, child)
         if parent.round == 0:
             explainer = _Explainer(models, arm, derive_seed(study_seed, *names, "explainer"))
+        barred = withheld[child] if withheld else ()
+        sample = learner.sample_rows(arm.show, pool_size + len(barred), *names).tolist()
         request = PickRequest(
-            pool=learner.sample_rows(arm.show, pool_size, *names).tolist(),
+            pool=[row for row in sample if row not in barred],
             explain=explainer.explain,
             n_documents=arm.documents,
             n_words=arm.words,

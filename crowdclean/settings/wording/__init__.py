@@ -7,6 +7,7 @@ from crowdclean.settings.wording.conditions import ConditionWording
 from crowdclean.settings.wording.explanations import ExplanationWording
 from crowdclean.settings.wording.notices import NoticeWording
 from crowdclean.settings.wording.placeholders import PLACEHOLDER, fill
+from crowdclean.settings.wording.predict import PredictWording
 from crowdclean.settings.wording.rate import RateWording
 from crowdclean.settings.wording.stages import StageWording
 from crowdclean.settings.wording.tasks import TaskWording
@@ -15,7 +16,13 @@ __all__ = ["Wording", "fill"]
 
 
 class Wording(
-    NoticeWording, ConditionWording, ExplanationWording, RateWording, TaskWording, StageWording
+    NoticeWording,
+    ConditionWording,
+    ExplanationWording,
+    PredictWording,
+    RateWording,
+    TaskWording,
+    StageWording,
 ):
     """Plain text. A blank line starts a paragraph, and `{names}` are filled in.
 
