@@ -40,7 +40,8 @@ def describe_outcomes(snapshot: Snapshot) -> list[OutcomeSection]:
         own_comparisons = comparisons[comparisons["outcome"] == measure.name]
         axis_end = measure.most
         if math.isinf(axis_end):
-            axis_end = own_means[["mean", "high"]].fillna(0).max(axis=None) or 1
+            highest = own_means[["mean", "high"]].fillna(0).max(axis=None)
+            axis_end = max(1, math.ceil(highest))
         section = OutcomeSection(
             measure, list_rows(own_means), list_rows(own_comparisons), axis_end
         )

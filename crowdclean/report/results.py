@@ -48,6 +48,11 @@ TABLES = (
     "agreement",
     "gold_match",
     "workers",
+    "funnel",
+    "shown",
+    "worker_outcomes",
+    "outcomes",
+    "outcome_comparisons",
     "events",
     "consensus",
 )
