@@ -17,6 +17,10 @@ class RateWording(Section):
         "Here are the same examples, now with the clues that the computer relied on. Look at them "
         "again, then answer the questions at the end."
     )
+    rate_regions: str = (
+        "Each clue is a kind of region. It comes with a few examples of its kind, lit up in the "
+        "pictures that the computer learnt from."
+    )
     rate_second_look_unexplained: str = (
         "Here are the same examples once more. Look at them again, then answer the questions at "
         "the end."
@@ -27,8 +31,8 @@ class RateWording(Section):
     rate_why: str = "Why, or why not?"
     rate_how: str = "How do you think the computer decides on its answer?"
     rate_text_hint: str = (
-        "A sentence or two is enough, and {number} characters is the most. Please write nothing "
-        "that shows who you are."
+        "A sentence or two is enough ({number} characters at most). Please write nothing that "
+        "shows who you are."
     )
     rate_final: str = "Once you go on, you cannot change these answers."
     rate_go_on: str = "Send and go on to part 2"
