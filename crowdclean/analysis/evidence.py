@@ -91,7 +91,8 @@ class SnapshotEvidence:
             matrices.append(scores[np.newaxis])
         return estimate_difference(*matrices).p < LEVEL
 
-    def correct_p_values(self, p_values: Array, n_tests: int) -> Array:
+    @staticmethod
+    def correct_p_values(p_values: Array, n_tests: int) -> Array:
         """Return p-values corrected by Holm's method, for a family of so many planned tests."""
         return correct_holm(p_values, n_tests)
 

@@ -66,7 +66,9 @@ def sweep(
             "Chance of a clear gain (power), and of a clear loss (harm) (simulated)", swept.power
         )
     elif not swept.needed.empty:
-        needed = swept.needed.drop(columns="obstacle")
+        # The sentences below give the obstacles, and the values that all rows share.
+        shared = [key for key, alternatives in values.items() if len(alternatives) == 1]
+        needed = swept.needed.drop(columns=["obstacle", *shared])
         _print(f"People needed for {power:.0%} power (simulated)", needed, missing="-")
     if swept.answer:
         say(swept.answer)

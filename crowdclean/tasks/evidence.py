@@ -13,8 +13,6 @@ from crowdclean.tasks.content import TaskContent
 if TYPE_CHECKING:
     import pandas as pd
 
-CHANCE = "chance"  # What an arm is set against if it is to beat workers who guess.
-
 
 class Evidence(Protocol):
     """A study's results so far. The tables are about accuracy on the main split."""
@@ -65,7 +63,8 @@ class Evidence(Protocol):
     def differ_clearly(self, first: str, second: str) -> bool:
         """Return whether two trained models' accuracies differ by more than chance."""
 
-    def correct_p_values(self, p_values: Array, n_tests: int) -> Array:
+    @staticmethod
+    def correct_p_values(p_values: Array, n_tests: int) -> Array:
         """Return p-values corrected by Holm's method, for a family of so many planned tests."""
 
 

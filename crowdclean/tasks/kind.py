@@ -16,7 +16,7 @@ from crowdclean.core.votes import Decisions, Vote
 from crowdclean.modalities.modality import ModalityWording
 from crowdclean.settings import Arm, Settings
 from crowdclean.tasks.content import ContentRequest, TaskContent
-from crowdclean.tasks.evidence import Claims, Evidence, Findings
+from crowdclean.tasks.evidence import Claims, Evidence, Findings, Sample
 from crowdclean.tasks.simulated_worker import SimulatedWorker
 
 if TYPE_CHECKING:
@@ -213,3 +213,10 @@ class TaskKind(ABC, Generic[ContentT]):
         comparisons = evidence.comparisons
         last_round = comparisons.groupby(["arm", "against", "kind"])["round"].transform("max")
         return Findings(measures, comparisons[comparisons["round"] == last_round])
+
+    def take_sample(self, evidence: Evidence) -> Sample | None:
+        """Return a finished run's results by worker, from which a plan finds the people needed.
+
+        It is None if there is no test to plan for. A kind that retrains is planned by accuracy.
+        """
+        return None

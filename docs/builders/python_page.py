@@ -19,7 +19,7 @@ INTRODUCTION = """\
 
 This page describes every public name. All are reached from the top of the package, as in
 `crowdclean.explain`; anything else in the package may change between releases.
-[For researchers](researchers.md#trying-a-design-before-you-pay) and [For analysts](analysts.md)
+[Trying a design before you pay](planning.md#in-python) and [For analysts](analysts.md)
 show the calls at work."""
 
 _LINE_WIDTH = 88

@@ -5,9 +5,18 @@ from typing import Any
 
 from crowdclean.core.documents import TEST
 from crowdclean.core.names import join_with_and, write_points
+from crowdclean.core.values import UNCLEANED
 from crowdclean.settings import Settings
 from crowdclean.simulation.planning.needs import Need
-from crowdclean.tasks.evidence import CHANCE
+from crowdclean.tasks import get_task_kind
+
+# What an arm can be set against, if not another arm.
+_REFERENCES = {
+    UNCLEANED: "the uncleaned model",
+    "chance": "workers who guess",
+    "true class": "workers who always answer the true class",
+    "first look": "the first look",
+}
 
 
 def write_needs(
@@ -18,7 +27,7 @@ def write_needs(
     if changes:
         opening += ", with " + join_with_and(f"{key} = {value}" for key, value in changes.items())
     sentences = [_write_need(need, settings, wanted) for need in needs]
-    if settings.main_split == TEST and settings.arm[0].pools_answers:
+    if settings.main_split == TEST and get_task_kind(settings).retrains:
         sentences.insert(0, "without an out-of-domain set, no number of people can show a gain.")
     if not sentences:
         sentences.append("the study makes no test whose power could be estimated.")
@@ -37,20 +46,31 @@ def write_rehearsal_caveat(settings: Settings) -> list[str]:
 
 def _write_need(need: Need, settings: Settings, wanted: float) -> str:
     outcome = _name_outcome(need.outcome)
-    against = CHANCE if need.against == CHANCE else f"“{need.against}”"
     if need.obstacle:
         return (
             f"{wanted:.0%} power is not reachable for the {outcome} of “{need.arm}” against "
-            f"{against}, because {need.obstacle}"
+            f"{_name_other(need, settings)}, because {need.obstacle}"
         )
     size = f"{need.n_paths} first-round paths" if settings.arm[0].pools_answers else need.n_paths
-    side = "above" if need.difference > 0 else "below"
+    side = "higher" if need.difference > 0 else "lower"
+    link = "than in" if _is_between_arms(need, settings) else "than for"
     return (
         f"{need.n_people:,} people ({size} an arm, at a cost of {need.cost:,.2f} before fees) "
         f"give {need.power:.0%} power (simulation error: {need.low:.0%} to {need.high:.0%}) "
-        f"to show that the {outcome} of “{need.arm}” is {side} {against}, "
-        f"which it is by {write_points(need.difference)}."
+        f"to show that the {outcome} is {side} in “{need.arm}” {link} "
+        f"{_name_other(need, settings)}. "
+        f"The runs put the difference at {write_points(need.difference)}."
     )
+
+
+def _is_between_arms(need: Need, settings: Settings) -> bool:
+    return need.against != need.arm and any(arm.name == need.against for arm in settings.arm)
+
+
+def _name_other(need: Need, settings: Settings) -> str:
+    if _is_between_arms(need, settings):
+        return f"“{need.against}”"
+    return _REFERENCES.get(need.against, need.against)
 
 
 def _name_outcome(outcome: str) -> str:

@@ -13,13 +13,14 @@ from crowdclean.analysis.statistics import LEVEL, correct_holm, estimate_differe
 from crowdclean.core.documents import TEST
 from crowdclean.core.values import Array
 from crowdclean.settings import Settings
+from crowdclean.simulation.planning.outcomes import sample_outcomes
 from crowdclean.tasks.evidence import Contrast, Sample
 
 
 def take_samples(snapshot: Snapshot) -> list[Sample]:
     """Return a sample for each family of tests that a plan covers, the primary one first."""
     if snapshot.task_kind.retrains:
-        samples = [_sample_accuracy(snapshot)]
+        samples = [_sample_accuracy(snapshot), sample_outcomes(snapshot)]
     else:
         samples = [snapshot.task_kind.take_sample(SnapshotEvidence(snapshot))]
     return list(filter(None, samples))

@@ -13,7 +13,7 @@ from crowdclean.core.errors import SettingsError, SubmissionError
 from crowdclean.modalities.modality import ModalityWording
 from crowdclean.settings import Arm, Settings
 from crowdclean.tasks.content import ContentRequest
-from crowdclean.tasks.evidence import Claims, Evidence, Findings
+from crowdclean.tasks.evidence import Claims, Evidence, Findings, Sample
 from crowdclean.tasks.kind import FeatureFinder, Form, Layout, Remark, TaskKind, TaskSeed
 from crowdclean.tasks.predict.content import GUESS, NewDocument, PredictContent
 from crowdclean.tasks.simulated_worker import SimulatedWorker
@@ -128,6 +128,12 @@ class PredictTask(TaskKind[PredictContent]):
         tables = tabulate(evidence)
         measures = tables.shares.assign(round=1)[["arm", "round", "share_right"]]
         return Findings(measures, tables.comparisons.assign(round=1))
+
+    @override
+    def take_sample(self, evidence: Evidence) -> Sample:
+        from crowdclean.tasks.predict.sample import take_sample
+
+        return take_sample(evidence)
 
 
 def _check_arm(arm: Arm, settings: Settings) -> None:

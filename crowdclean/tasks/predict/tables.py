@@ -20,7 +20,7 @@ TRUE_CLASS = "true class"
 
 UNTESTED = "untested"  # The verdict while an arm goes on, or if it has a single worker.
 
-_LEVEL = 0.05
+LEVEL = 0.05
 
 
 class _Guess(NamedTuple):
@@ -78,9 +78,9 @@ def tabulate(evidence: Evidence) -> Tables:
     all_guesses = []
     by_arm = {}
     for arm in evidence.settings.arm:
-        if guesses := _list_guesses(evidence, arm):
+        if guesses := list_guesses(evidence, arm):
             all_guesses += guesses
-            by_arm[arm.name] = _score(guesses, arm)
+            by_arm[arm.name] = score_guesses(guesses, arm)
     shares = [_measure_share(name, scored) for name, scored in by_arm.items()]
     return Tables(
         shares=pd.DataFrame(shares, columns=_Share._fields),
@@ -94,7 +94,8 @@ def has_ended(evidence: Evidence, arm: str) -> bool:
     return evidence.is_closed or evidence.is_finished(arm)
 
 
-def _list_guesses(evidence: Evidence, arm: Arm) -> list[_Guess]:
+def list_guesses(evidence: Evidence, arm: Arm) -> list[_Guess]:
+    """Return every guess that is in use in an arm."""
     guesses = []
     for submission in evidence.list_submissions(arm.name):
         content = evidence.read_content(submission)
@@ -116,11 +117,17 @@ def _list_guesses(evidence: Evidence, arm: Arm) -> list[_Guess]:
     return guesses
 
 
-def _score(guesses: list[_Guess], arm: Arm) -> pd.DataFrame:
+def score_guesses(guesses: list[_Guess], arm: Arm) -> pd.DataFrame:
     """Return the guesses with the columns that their intervals need."""
     table = pd.DataFrame(guesses, columns=_Guess._fields)
     stratum = table["is_mistake"] & (arm.balance == "mistakes")
     return table.assign(score=table["is_right"].astype(float), stratum=stratum)
+
+
+def estimate_gain(guesses: pd.DataFrame) -> Estimate:
+    """Return how much more often scored guesses are right than the true class would be."""
+    gains = guesses["score"] - ~guesses["is_mistake"]
+    return estimate_mean(guesses.assign(score=gains))
 
 
 def _measure_share(arm: str, guesses: pd.DataFrame) -> _Share:
@@ -157,8 +164,7 @@ def _compare(evidence: Evidence, by_arm: dict[str, pd.DataFrame]) -> pd.DataFram
     for earlier, later in combinations(by_arm, 2):
         add(later, ARM, earlier, estimate_difference(by_arm[later], by_arm[earlier]))
     for arm, guesses in by_arm.items():
-        gains = guesses["score"] - ~guesses["is_mistake"]
-        add(arm, CHANCE, TRUE_CLASS, estimate_mean(guesses.assign(score=gains)))
+        add(arm, CHANCE, TRUE_CLASS, estimate_gain(guesses))
 
     table = pd.DataFrame(rows, columns=_Comparison._fields)
     p_values = table["p"].to_numpy(float)
@@ -174,6 +180,6 @@ def _compare(evidence: Evidence, by_arm: dict[str, pd.DataFrame]) -> pd.DataFram
 def _reach_verdict(difference: float, p_corrected: float) -> str:
     if math.isnan(p_corrected):
         return UNTESTED
-    if p_corrected >= _LEVEL:
+    if p_corrected >= LEVEL:
         return UNCLEAR
     return BETTER if difference > 0 else WORSE

@@ -15,7 +15,7 @@ from crowdclean.explainers.explanation import Explanation
 from crowdclean.modalities.modality import ModalityWording
 from crowdclean.settings import Arm, Settings
 from crowdclean.tasks.content import ContentRequest
-from crowdclean.tasks.evidence import Claims, Evidence, Findings
+from crowdclean.tasks.evidence import Claims, Evidence, Findings, Sample
 from crowdclean.tasks.kind import FeatureFinder, Form, Layout, TaskKind, TaskSeed
 from crowdclean.tasks.simulated_worker import SimulatedWorker
 from crowdclean.tasks.trust.content import CHOICE, TrustContent
@@ -118,6 +118,12 @@ class TrustTask(TaskKind[TrustContent]):
         from crowdclean.tasks.trust.summary import list_findings
 
         return list_findings(evidence)
+
+    @override
+    def take_sample(self, evidence: Evidence) -> Sample | None:
+        from crowdclean.tasks.trust.summary import take_sample
+
+        return take_sample(evidence)
 
 
 def _check_arm(arm: Arm, trained: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Did workers choose the model that really does better?"""
 
 import math
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -10,7 +11,7 @@ from crowdclean.core.intervals import compute_wilson_interval
 from crowdclean.core.names import join_with_and, name_split
 from crowdclean.core.values import BETTER, UNCLEAR, WORSE
 from crowdclean.settings import Arm
-from crowdclean.tasks.evidence import Claims, Evidence, Findings
+from crowdclean.tasks.evidence import Claims, Contrast, Evidence, Findings, Sample
 
 _CHANCE = 0.5  # The share of right choices among workers who guess.
 _NO_VERDICT = (
@@ -68,6 +69,28 @@ def list_findings(evidence: Evidence) -> Findings:
         verdict=list(map(_reach_verdict, choices["low"], choices["high"])),
     )
     return Findings(choices[["arm", "round", "share_right"]], tests)
+
+
+def take_sample(evidence: Evidence) -> Sample | None:
+    """Return whether each worker chose rightly, in the arms in which a choice can be right."""
+    paths = {}
+    for row in _list_rows(evidence):
+        if not math.isnan(row.share_right):
+            n_right = round(row.share_right * row.n)
+            paths[row.arm] = [True] * n_right + [False] * (row.n - n_right)
+    if not paths or evidence.settings.main_split == TEST:
+        return None
+    return Sample(paths, _compare_with_chance)
+
+
+def _compare_with_chance(paths: Mapping[str, Sequence[bool]]) -> list[Contrast]:
+    contrasts = []
+    for arm, choices in paths.items():
+        share_right = sum(choices) / len(choices)
+        verdict = _reach_verdict(*compute_wilson_interval(share_right, len(choices)))
+        difference = share_right - _CHANCE
+        contrasts.append(Contrast("share_right", arm, "chance", difference, verdict != UNCLEAR))
+    return contrasts
 
 
 def _reach_verdict(low: float, high: float) -> str:
