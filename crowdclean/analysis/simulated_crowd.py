@@ -32,11 +32,12 @@ def _describe_crowd(snapshot: Snapshot, arms: list[Arm], who: str) -> str:
     noun = snapshot.modality.feature_noun
     sentences = [f"{who} are simulated{_describe_knowledge(snapshot, crowd, arms)}"]
     if crowd.error and crowd.skill_spread:
+        slips = "changed answers" if snapshot.task_kind.simulated_rule else "flipped votes"
         spread = _write_range(crowd.error, crowd.error * crowd.skill_spread)
-        sentences.append(f"A worker's own share of flipped votes is {spread}.")
+        sentences.append(f"A worker's own share of {slips} is {spread}.")
     if crowd.unsure and snapshot.task_kind.retrains:  # A choice of model cannot be left open.
         sentences += _describe_doubt(crowd, arms, noun)
-    if crowd.misjudged:
+    if crowd.misjudged and not snapshot.task_kind.simulated_rule:
         share = _write_share(crowd.misjudged)
         sentences.append(f"Nearly all of them get the same {share} of the {noun}s wrong.")
     if crowd.spammers:
@@ -63,6 +64,11 @@ def _describe_spammers(snapshot: Snapshot, settings: Settings, arms: list[Arm]) 
 def _describe_knowledge(snapshot: Snapshot, crowd: Simulate, arms: list[Arm]) -> str:
     """Return what follows "The workers are simulated"."""
     settings = snapshot.settings
+    if rule := snapshot.task_kind.simulated_rule:
+        return (
+            f": {rule}, with {_write_share(crowd.error)} of answers changed. "
+            "This rehearses the design and says nothing of how people would do."
+        )
     noun = snapshot.modality.feature_noun
     verb = _choose_verb(arms)
     flips = f"with {_write_share(crowd.error)} of votes flipped"

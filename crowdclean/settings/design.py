@@ -14,7 +14,6 @@ from pydantic import (
     model_validator,
 )
 
-from crowdclean.core.documents import TEST
 from crowdclean.core.errors import suggest
 from crowdclean.settings.conditions import NO_EXPLAINER, Part, check_explainer, check_unexplained
 from crowdclean.settings.crowd import Simulate
@@ -284,13 +283,6 @@ class Arm(Lime):
         if self.mistakes is None:
             return round(self.documents / 5)
         return self.mistakes
-
-    @property
-    def shown_splits(self) -> list[str]:
-        """The splits from which its workers see documents. None is ever out of domain."""
-        if self.task == "predict" and self.show != TEST:
-            return [self.show, TEST]
-        return [self.show]
 
     @property
     def n_models(self) -> list[int]:

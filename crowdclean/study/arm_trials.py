@@ -1,9 +1,10 @@
-"""Trying, before a study starts, an arm's own explainer and whether it has mistakes to show."""
+"""Trying, before a study starts, whether each arm's explainer and model can give its tasks."""
 
 from functools import partial
 
 from crowdclean.core.documents import TRAIN
 from crowdclean.core.errors import ModelError
+from crowdclean.core.names import join_with_and
 from crowdclean.core.threads import one_thread
 from crowdclean.core.time_limit import TimeLimit
 from crowdclean.core.votes import Decisions
@@ -12,6 +13,8 @@ from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.own_sources import require_all_code_recorded
 from crowdclean.settings import Arm
 from crowdclean.study.prepared import PreparedStudy
+from crowdclean.tasks import get_task_kind
+from crowdclean.tasks.kind import Remark
 from crowdclean.tasks.picking.mistakes import measure_margins
 
 _N_TRIED = 5  # The documents on which an explainer is tried.
@@ -32,6 +35,35 @@ def try_arm(prepared: PreparedStudy, arm: Arm) -> list[str]:
         raise ModelError(f"arm {arm.name!r}: {error}") from error
     require_all_code_recorded(prepared.settings, prepared.folder)
     return warnings
+
+
+def assess_models(prepared: PreparedStudy) -> list[Remark]:
+    """Return what the kind of task says of the arms' models. What holds for all is said once.
+
+    Raises:
+        CrowdcleanError: A model does not suit the kind of task, or overruns the time limit.
+    """
+    settings = prepared.settings
+    arms_by_remark: dict[Remark, list[str]] = {}
+    for arm in settings.arm:
+        train = partial(_train_in_time, prepared, arm)
+        for remark in get_task_kind(settings).assess_model(arm, train):
+            arms_by_remark.setdefault(remark, []).append(f"“{arm.name}”")
+    remarks = []
+    for remark, arms in arms_by_remark.items():
+        opening = "" if len(arms) == len(settings.arm) else f"{join_with_and(arms)}: "
+        remarks.append(remark._replace(text=opening + remark.text))
+    return remarks
+
+
+def _train_in_time(prepared: PreparedStudy, arm: Arm) -> TrainedModel:
+    limit = TimeLimit(prepared.settings.training_minutes, "the uncleaned model")
+
+    @one_thread()
+    def train() -> TrainedModel:
+        return prepared.train(arm, Decisions())
+
+    return limit.call(train)
 
 
 @one_thread()

@@ -5,6 +5,7 @@ from typing import Any
 from crowdclean.settings import Settings
 from crowdclean.tasks.clean import CleanTask
 from crowdclean.tasks.kind import TaskKind
+from crowdclean.tasks.predict import PredictTask
 from crowdclean.tasks.trust import TrustTask
 
 __all__ = ["TASK_KINDS", "TaskKind", "get_task_kind"]
@@ -12,6 +13,7 @@ __all__ = ["TASK_KINDS", "TaskKind", "get_task_kind"]
 TASK_KINDS: dict[str, TaskKind[Any]] = {
     "clean": CleanTask(),
     "trust": TrustTask(),
+    "predict": PredictTask(),
 }
 
 

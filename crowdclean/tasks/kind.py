@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 
 from crowdclean.core.answers import Answer, Submission
 from crowdclean.core.values import UNCLEANED
@@ -21,6 +21,8 @@ from crowdclean.tasks.simulated_worker import SimulatedWorker
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from crowdclean.modalities.learner import TrainedModel
 
 ContentT = TypeVar("ContentT", bound=TaskContent)
 
@@ -36,6 +38,13 @@ FeatureFinder: TypeAlias = Callable[[], Collection[str]]
 
 # The sections of a page, in order. Each lists positions in the content's explanations.
 Layout: TypeAlias = tuple[tuple[int, ...], ...]
+
+
+class Remark(NamedTuple):
+    """What a researcher should know of an arm's model before the study starts."""
+
+    text: str
+    is_warning: bool = False
 
 
 class TaskKind(ABC, Generic[ContentT]):
@@ -57,6 +66,9 @@ class TaskKind(ABC, Generic[ContentT]):
             for each document may number them, as in "guess-1" and "guess-2".
         retrains: Whether the answers change the model. Only then can an arm have more than one
             round, and are there curves.
+        needs_ood: Whether its result rests on an out-of-domain set.
+        simulated_rule: How simulated workers answer, as a clause for the caveats, if they do not
+            go by a list of relevant features.
         n_parts: The number of pages that a task has, each with its own form. A part is shown only
             once the answers to the one before are stored, and those can then never change.
         free_text: The questions that workers answer in their own words, which may hold personal
@@ -67,6 +79,8 @@ class TaskKind(ABC, Generic[ContentT]):
     content_type: type[ContentT]
     form_fields: tuple[str, ...]
     retrains: bool
+    needs_ood = True
+    simulated_rule = ""
     n_parts = 1
     free_text: tuple[str, ...] = ()
 
@@ -85,6 +99,14 @@ class TaskKind(ABC, Generic[ContentT]):
     @abstractmethod
     def check_settings(self, settings: Settings) -> None:
         """Raise a `SettingsError` if an arm does not suit this kind of task."""
+
+    def assess_model(self, arm: Arm, train: Callable[[], TrainedModel]) -> list[Remark]:
+        """Return what `check` says of the arm's uncleaned model, which `train` gives if called.
+
+        Raises:
+            SettingsError: The model does not suit this kind of task.
+        """
+        return []
 
     # What is shown
 

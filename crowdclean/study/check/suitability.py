@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from crowdclean.core.documents import TEST
+from crowdclean.core.documents import TEST, TRAIN
 from crowdclean.core.names import join_with_and, name_split
 from crowdclean.core.notes import write_count
 from crowdclean.core.values import Scores
@@ -13,6 +13,7 @@ from crowdclean.settings.arm_models import list_arm_names
 from crowdclean.study.check.baselines import describe_encoder_baseline, describe_reset
 from crowdclean.study.check.findings import Finding, describe_scores, make_warning
 from crowdclean.study.prepared import PreparedStudy
+from crowdclean.tasks import get_task_kind
 
 _MIN_GAP_POINTS = 5
 
@@ -52,13 +53,11 @@ def assess_suitability(prepared: PreparedStudy) -> list[Finding]:
 def _assess_model(prepared: PreparedStudy, other_baselines: list[Finding]) -> list[Finding]:
     model = prepared.train_uncleaned()
     probabilities, scores = prepared.evaluate(model)
-    return [
-        *(_describe_scores(prepared, split, scores[split]) for split in scores),
-        _assess_gap(scores, prepared.settings.main_split),
-        describe_reset(prepared, probabilities),
-        *other_baselines,
-        *_describe_features(prepared, model),
-    ]
+    findings = [_describe_scores(prepared, split, scores[split]) for split in scores]
+    if get_task_kind(prepared.settings).needs_ood:
+        findings.append(_assess_gap(scores, prepared.settings.main_split))
+        findings += [describe_reset(prepared, probabilities), *other_baselines]
+    return [*findings, *_describe_features(prepared, model)]
 
 
 def _describe_scores(prepared: PreparedStudy, split: str, scores: Mapping[str, float]) -> Finding:
@@ -95,9 +94,16 @@ def _describe_features(prepared: PreparedStudy, model: TrainedModel) -> Iterator
 
 
 def _find_personal_data(prepared: PreparedStudy) -> Iterator[Finding]:
-    texts = list(map(prepared.modality.read_visible_text, prepared.dataset.train.contents))
+    yield from _search_split(prepared, TRAIN, "training document")
+    task_kind = get_task_kind(prepared.settings)
+    if any(TEST in task_kind.list_shown_splits(arm) for arm in prepared.settings.arm):
+        yield from _search_split(prepared, TEST, "test document")
+
+
+def _search_split(prepared: PreparedStudy, split: str, noun: str) -> Iterator[Finding]:
+    texts = list(map(prepared.modality.read_visible_text, prepared.learner.splits[split].contents))
     for kind, pattern in _PERSONAL_DATA.items():
         n_documents = sum(1 for text in texts if pattern.search(text))
         if n_documents:
-            where = write_count(n_documents, "training document")
+            where = write_count(n_documents, noun)
             yield make_warning(f"Workers could see {kind}: they are in {where}.")
