@@ -78,13 +78,13 @@ def _run_one(prepared: PreparedStudy, variation: Variation, *, for_plan: bool) -
 
 
 def _blank_dataset(dataset: Dataset) -> Dataset:
-    """Return the documents' ids and labels without their contents.
+    """Return the data set without its documents' contents.
 
     A run trains on the prepared study, and its database is thrown away. So storing and hashing
     the contents would only cost time.
     """
     held_out = {name: _blank_split(split) for name, split in dataset.held_out.items()}
-    return Dataset(_blank_split(dataset.train), held_out)
+    return replace(dataset, train=_blank_split(dataset.train), held_out=held_out)
 
 
 def _blank_split(split: Split) -> Split:

@@ -136,7 +136,7 @@ def sweep(
         if power is not None:
             require_plannable([design.settings for design in designs], seeds, power)
         if study.settings.main_split == TEST:
-            logger.warning("Without an out-of-domain set there is no verdict, and so no power.")
+            logger.warning("Without an out-of-domain set there is no verdict on accuracy.")
         # The seed does not matter to warming up, so one run of each combination is enough.
         for design in designs:
             prepared.with_settings(design.settings).warm_up()
