@@ -78,7 +78,8 @@ class Candidate:
         if model_id not in digests:
             arm = self.study.settings.get_arm(arm_name)
             content = self.transaction.models.read_content(model_id, TaskContent)
-            digests[model_id] = _digest(content, arm.show, arm.can_endorse, arm.compare)
+            manner = (arm.show, arm.can_endorse, arm.compare, sorted(arm.hidden))
+            digests[model_id] = _digest(content, *manner)
         return digests[model_id]
 
 

@@ -78,6 +78,7 @@ def pick_for_children(
             keep_whole=keep_whole,
             needs_features=arm.lists_features,
             measure_margins=measure_least_margins,
+            withheld=barred,
         )
         explanations: list[Explanation] = []
         for candidate in pick_documents(arm.pick, request):

@@ -28,7 +28,7 @@ class ExplanationWording(Section):
     what_if_same: str = "With all of the changes below, it would be less sure of the same answer."
     rule_no_answer: str = "Together, these make a rule of thumb for one of its answers."
     what_if_no_answer: str = "With all of the changes below, its answer would change."
-    by_lot: str = "These are a chance selection. They do not show what the computer relied on."
+    unexplained: str = "This list says nothing about what the computer relied on."
     instead: str = "if it were {constant}"
     instead_missing: str = "if it were not known"
 

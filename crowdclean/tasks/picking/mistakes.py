@@ -16,7 +16,8 @@ def pick(request: PickRequest) -> list[Candidate]:
     """
     assert request.measure_margins
     margins = request.measure_margins()
-    mistakes = request.rng.permutation(np.flatnonzero(margins < 0)).tolist()
+    wrong = request.rng.permutation(np.flatnonzero(margins < 0)).tolist()
+    mistakes = [row for row in wrong if row not in request.withheld]
     right = [row for row in request.pool if margins[row] >= 0]
     right.sort(key=margins.__getitem__)
     return request.take_in_order([*mistakes, *right])

@@ -1,6 +1,6 @@
 """What a pick is given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -32,6 +32,7 @@ class PickRequest:
         needs_features: Whether a document must have some feature listed to be picked.
         measure_margins: Gives each of the split's rows a number: negative if a shown model gets it
             wrong, and otherwise the smaller, the nearer one comes to that.
+        withheld: The rows that even a pick that looks beyond the pool must leave.
     """
 
     pool: Sequence[int]
@@ -44,6 +45,7 @@ class PickRequest:
     takes_unflipped: bool = False
     needs_features: bool = True
     measure_margins: Callable[[], Array] | None = None
+    withheld: Collection[int] = ()
 
     def list_candidates(self, rows: Sequence[int], n_words: int) -> list[Candidate]:
         """Return the candidates among these rows that may be picked."""
