@@ -16,7 +16,8 @@ def describe_shown_mistakes(snapshot: Snapshot) -> Iterator[str]:
         is_wrong = []
         for task in snapshot.list_used_tasks(arm.name):
             for shown in read_content(snapshot.study, task.model_id).explanations:
-                is_wrong.append(shown.label != labels[shown.document_id])
+                if shown.label:  # A document whose answer workers must guess was not picked.
+                    is_wrong.append(shown.label != labels[shown.document_id])
         if not all(is_wrong):
             yield (
                 f"“{arm.name}” picks mistakes, but {sum(is_wrong):,} of the "

@@ -103,7 +103,7 @@ def show_explanation(
         label, side = "", _NEUTRAL
     hint = write_hint(explanation, wording, is_rule=_shows_rules(arm), names_answer=bool(label))
     if features and arm and not arm.explains:
-        hint = wording.by_lot
+        hint = wording.unexplained
     return ShownExplanation(
         label=label,
         side=side,

@@ -55,3 +55,14 @@ def test_a_trust_task_shows_what_either_model_gets_wrong(sqlite_store):
     test.loc[:2, "text"] = make_posts(3, 5, shortcuts_hold=False)["text"]
     study = start(sqlite_store, arm, data={"test": test}, gold=GOLD)
     assert set(pick_ids(study)) == {"t0", "t1", "t2"}
+
+
+def test_a_mistake_that_is_to_be_guessed_is_not_also_an_example():
+    test = make_posts(20, 2)
+    test.loc[:5, "text"] = make_posts(6, 5, shortcuts_hold=False)["text"]
+    arm = ARM | {"task": "predict", "branches": [1], "workers": 2, "show": "test"}
+    results = simulate(arm | {"documents": 4, "new_documents": 8}, data={"test": test})
+    for task in results.snapshot.used_tasks:
+        content = runner.read_content(results.snapshot.study, task.model_id)
+        assert len({shown.document_id for shown in content.explanations}) == 12
+    assert "4 of the 8 answers in its tasks were wrong" in str(results.answer)
