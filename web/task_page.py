@@ -1,4 +1,4 @@
-"""What the instructions and the task page show. They hold no score or document id."""
+"""What the task page shows. It holds no score or document id."""
 
 import secrets
 from dataclasses import dataclass
@@ -16,31 +16,13 @@ from crowdclean.modalities import Modality, get_modality
 from crowdclean.modalities.modality import ModalityWording
 from crowdclean.runner.merging import PROGRESS_FIELDS, Draft
 from crowdclean.settings import Arm, Wording
-from crowdclean.settings.staffing import count_most_tasks
+from crowdclean.settings.staffing import count_most_tasks, keeps_to_one_arm
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, TaskRecord, Transaction
 from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.content import TaskContent
 from crowdclean.tasks.kind import Form, Layout
-
-_MOST_CLASSES_IN_SENTENCE = 6  # With more, their names follow the default question.
-
-
-@dataclass(frozen=True)
-class StudyTexts:
-    """The wording that depends on a study's classes, documents and kind of task.
-
-    Attributes:
-        question: What the classifier answers.
-        class_names: The classes to list after the question, if they are too many to stand in it.
-        instructions: What workers read before the task.
-        for_modality: The wording for the kind of documents.
-    """
-
-    question: str
-    class_names: list[str]
-    instructions: str
-    for_modality: ModalityWording
+from crowdclean.web.texts import choose_texts
 
 
 @dataclass(frozen=True)
@@ -50,7 +32,7 @@ class SectionContext:
     Attributes:
         arm: The task's arm.
         content: What the whole task shows.
-        wording: The study's wording.
+        wording: That arm's wording.
         modality: The kind of documents.
         modality_wording: The wording for that kind.
         draft: The answers that the worker has saved so far, by form field.
@@ -80,15 +62,6 @@ class TaskCount(NamedTuple):
     total: int
 
 
-@lru_cache(maxsize=64)
-def choose_texts(study: StoredStudy) -> StudyTexts:
-    """Return the question, the instructions and the worked example of a study."""
-    for_modality = get_modality(study.settings).choose_wording(study.settings.wording)
-    instructions = get_task_kind(study.settings).choose_instructions(study.settings, for_modality)
-    question, class_names = _write_question(study)
-    return StudyTexts(question, class_names, instructions, for_modality)
-
-
 def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
     """Return the values for the task kind's `task.html`."""
     task_kind = get_task_kind(study.settings)
@@ -103,6 +76,7 @@ def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
         "task": task,
         "content": content,
         "is_last_part": runner.is_at_last_part(study, task),
+        "may_be_new_to_arm": _may_be_new_to_arm(study, task),
         "sections": sections,
         "checks": runner.list_checks(study, task),
         "count": _count_tasks(study, task),
@@ -110,6 +84,12 @@ def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
         "page_name": secrets.token_hex(8),
         "backup_key": _name_backup(study, task),
     }
+
+
+def _may_be_new_to_arm(study: StoredStudy, task: TaskRecord) -> bool:
+    if task.part > 1:
+        return False
+    return task.number == 1 or not keeps_to_one_arm(study.settings.arm, study.settings.crowd)
 
 
 def _name_backup(study: StoredStudy, task: TaskRecord) -> str:
@@ -124,17 +104,6 @@ def _count_tasks(study: StoredStudy, task: TaskRecord) -> TaskCount:
             n_repeated = transaction.tasks.count_repeated(task.worker_id)
     total = max(task.number, count_most_tasks(study.settings.arm, study.settings.crowd))
     return TaskCount(task.number - n_repeated, total - n_repeated)
-
-
-def _write_question(study: StoredStudy) -> tuple[str, list[str]]:
-    """Return the question, and the names of the classes that are to follow it."""
-    if study.settings.question:
-        return study.settings.question, []
-    wording = study.settings.wording
-    names = [wording.labels.get(name, name) for name in study.classes]
-    if len(names) > _MOST_CLASSES_IN_SENTENCE:
-        return fill(wording.default_question_of_many, number=len(names)), names
-    return fill(wording.default_question, classes=", ".join(names)), []
 
 
 @lru_cache(maxsize=128)
@@ -155,8 +124,8 @@ def _render_sections(
     shown = _show_explanations(study, arm, content, documents)
 
     modality = get_modality(study.settings)
-    modality_wording = choose_texts(study).for_modality
-    wording = study.settings.wording
+    texts = choose_texts(study, arm.name)
+    wording, modality_wording = texts.wording, texts.for_modality
     template = get_task_kind(study.settings).locate_template("section.html")
     render_section = get_template_attribute(template, "section")
     sections = []
@@ -181,7 +150,7 @@ def _read_documents(transaction: Transaction, arm: Arm, content: TaskContent) ->
 def _show_explanations(
     study: StoredStudy, arm: Arm, content: TaskContent, documents: list[Document]
 ) -> list[ShownExplanation]:
-    wording = study.settings.wording
+    wording = choose_texts(study, arm.name).wording
     modality = get_modality(study.settings, study.definitions)
     can_add = get_task_kind(study.settings).can_add_features(content)
     shown = []

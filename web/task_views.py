@@ -9,6 +9,7 @@ from crowdclean.core.templates import FILTERS
 from crowdclean.runner.drafts import save_changes
 from crowdclean.storage import StoredStudy, TaskRecord, WorkerRecord
 from crowdclean.web.task_forms import read_changes, read_fields, read_origin, read_part_number
+from crowdclean.web.texts import find_texts
 from crowdclean.web.visits import Notice, go_on, read_answers, render, require_worker
 
 blueprint = Blueprint("tasks", __name__)
@@ -60,7 +61,8 @@ def warn(name: str) -> ResponseReturnValue:
     unsent = _find_unsent_task(study, worker)
     if unsent is None:
         return go_on(study)
-    return render("stop.html", study=study, worker=worker, task=unsent)
+    wording = find_texts(study, worker).wording
+    return render("stop.html", study=study, worker=worker, task=unsent, wording=wording)
 
 
 @blueprint.post("/study/<name>/stop")

@@ -29,9 +29,9 @@ class Notice(StrEnum):
 
 
 def render(template: str, **context: object) -> str:
-    """Return a page in the wording of the request's study, or else in the default wording."""
-    wording = g.study.settings.wording if "study" in g else Wording()
-    return render_template(template, wording=wording, **context)
+    """Return a page in the given `wording`, or else the request's study's, or else the default."""
+    context.setdefault("wording", g.study.settings.wording if "study" in g else Wording())
+    return render_template(template, **context)
 
 
 def go_on(

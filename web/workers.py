@@ -19,7 +19,8 @@ from crowdclean.settings.survey import When
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, WorkerRecord
 from crowdclean.tasks import get_task_kind
-from crowdclean.web.task_page import choose_texts, describe_task
+from crowdclean.web.task_page import describe_task
+from crowdclean.web.texts import find_texts
 from crowdclean.web.visits import (
     RETRY_SECONDS,
     Notice,
@@ -75,10 +76,12 @@ def _describe_visit(study: StoredStudy, worker: WorkerRecord) -> dict[str, Any]:
     return_code = None
     if notice == Notice.REOPENED and study.settings.recruitment.needs_return_codes:
         return_code = make_return_code(study, worker)
+    texts = find_texts(study, worker)
     return {
         "study": study,
         "worker": worker,
-        "texts": choose_texts(study),
+        "texts": texts,
+        "wording": texts.wording,
         "modality": get_modality(study.settings, study.definitions),
         "task_kind": get_task_kind(study.settings),
         "notice": notice,

@@ -8,7 +8,7 @@ from crowdclean.core.documents import TRAIN, Dataset
 from crowdclean.core.errors import SettingsError, suggest
 from crowdclean.modalities.table.naming import require_known_names
 from crowdclean.models.own_sources import record_code
-from crowdclean.settings import Settings, find_study_file, parse_settings, read_settings
+from crowdclean.settings import Settings, Wording, find_study_file, parse_settings, read_settings
 from crowdclean.settings.recorded import Recorded
 from crowdclean.study.dataset import load_dataset
 
@@ -31,12 +31,22 @@ class StudyFile(NamedTuple):
     def read_data(self) -> Dataset:
         """Return the data that the settings name, and check that the wording fits it."""
         dataset = load_dataset(self.settings, self.folder, self.frames)
-        _require_known_classes(self.settings, dataset, self.source)
         documents = list(dataset.train.contents)
         for split in dataset.held_out.values():
             documents += split.contents
-        require_known_names(self.settings.wording, documents, self.source)
+        for source, wording in self._list_wordings().items():
+            _require_known_classes(wording, dataset, source)
+            require_known_names(wording, documents, source)
         return dataset
+
+    def _list_wordings(self) -> dict[str, Wording]:
+        """Return the study's wording and each arm's own, by what opens a message about it."""
+        wordings = {self.source: self.settings.wording}
+        for arm in self.settings.arm:
+            if arm.wording:
+                own = self.settings.for_arm(arm.name).wording
+                wordings[f"{self.source}: arm {arm.name!r}"] = own
+        return wordings
 
 
 def read_study_file(study: str | Path | Mapping[str, Any]) -> StudyFile:
@@ -55,8 +65,8 @@ def read_study_file(study: str | Path | Mapping[str, Any]) -> StudyFile:
     return StudyFile(record_code(settings, folder), folder, frames, source)
 
 
-def _require_known_classes(settings: Settings, dataset: Dataset, source: str) -> None:
-    for name in settings.wording.labels:
+def _require_known_classes(wording: Wording, dataset: Dataset, source: str) -> None:
+    for name in wording.labels:
         if name not in dataset.classes:
             raise SettingsError(
                 f"{source}: wording.labels: there is no class {name!r}. "

@@ -53,6 +53,7 @@ def test_another_kind_of_model_does_not_inherit_the_studys_arguments():
     [
         ({"wording": {"consent": "x"}}, r"arm\[2\].wording: consent cannot differ by arm"),
         ({"wording": {"language": "de"}}, "language cannot differ by arm"),
+        ({"wording": {"check_options": list("abcd")}}, "check_options cannot differ by arm"),
         ({"wording": {"wait_title": "x"}}, r"Move it to \[wording\]"),
         ({"wording": {"instrucions": "x"}}, "unknown key 'instrucions'.*instructions"),
         ({"wording": {"progress": "{n}"}}, "arm 'own': wording: progress has no placeholder"),

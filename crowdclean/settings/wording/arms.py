@@ -16,10 +16,13 @@ _READ_AFTER_THE_TASK = {
 _ON_COMMON_PAGES = {
     "language",
     "direction",
+    "instructions_title",
+    "common_instructions",
     *StageWording.model_fields,
     *NoticeWording.model_fields,
 }
 _COMMON_KEYS = _ON_COMMON_PAGES - _READ_AFTER_THE_TASK
+_CHECK_KEY = "check_options"
 
 
 def refuse_common_keys(own_wording: Section) -> None:
@@ -32,5 +35,10 @@ def refuse_common_keys(own_wording: Section) -> None:
     if common:
         raise ValueError(
             f"{common[0]} cannot differ by arm, because people can meet it before they have one. "
+            "Move it to [wording]."
+        )
+    if _CHECK_KEY in own_wording.model_fields_set:
+        raise ValueError(
+            f"{_CHECK_KEY} cannot differ by arm, because all arms screen their workers alike. "
             "Move it to [wording]."
         )
