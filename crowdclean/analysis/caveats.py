@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from crowdclean.analysis import older_focus
+from crowdclean.analysis.arm_models import describe_bias, describe_own_models
 from crowdclean.analysis.dependence import describe_dependence
 from crowdclean.analysis.effort import describe_effort
 from crowdclean.analysis.flags import flag_tasks
@@ -13,11 +14,7 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
 from crowdclean.core.names import is_added_later, join_with_and, name_split
 from crowdclean.core.states import ModelState, StudyState
-from crowdclean.models.scoring import SHARE
 from crowdclean.settings import Settings
-
-# A class's share of the predictions may exceed its true share by this much without a caveat.
-_TOLERATED_BIAS = 0.2
 
 
 def list_caveats(snapshot: Snapshot) -> list[str]:
@@ -30,8 +27,9 @@ def list_caveats(snapshot: Snapshot) -> list[str]:
         *_describe_design(snapshot.settings),
         *describe_effort(snapshot),
         *describe_shown_mistakes(snapshot),
+        *describe_own_models(snapshot.settings),
         *describe_dependence(snapshot),
-        *_describe_bias(snapshot),
+        *describe_bias(snapshot),
         *_describe_unfinished(snapshot),
         *_describe_exclusions(snapshot),
         *_describe_flagged_work(snapshot),
@@ -98,26 +96,6 @@ def _describe_design(settings: Settings) -> Iterator[str]:
             "Workers saw some in-domain test documents, "
             "so in-domain scores are not strictly held out."
         )
-
-
-def _describe_bias(snapshot: Snapshot) -> Iterator[str]:
-    """Point out each class that the uncleaned model predicts far more often than it occurs."""
-    if snapshot.uncleaned is None:
-        return
-    split = snapshot.settings.main_split
-    scores = snapshot.scores[snapshot.uncleaned.id][split]
-    if "auc" not in scores:
-        return
-
-    for position, label in enumerate(snapshot.classes):
-        predicted_share = scores[SHARE + label]
-        true_share = (snapshot.truth[split] == position).mean()
-        if predicted_share > true_share + _TOLERATED_BIAS:
-            yield (
-                f"The uncleaned model calls {predicted_share:.0%} of documents {name_split(split)} "
-                f"“{label}” (truly {true_share:.0%}) with an AUC of {scores['auc']:.3f}. "
-                "Accuracy can rise just by losing that bias, so read it beside AUC."
-            )
 
 
 def _describe_unfinished(snapshot: Snapshot) -> Iterator[str]:

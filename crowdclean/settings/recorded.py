@@ -29,6 +29,8 @@ class Recorded(Section):
     """The SHA-256 of the installed packages that hold such a model or explainer, if any do."""
     reads_text: bool = False
     """Whether the researcher's classifier takes raw text, though nothing in its build shows it."""
+    arms_reading_text: tuple[str, ...] = ()
+    """The arms that have a model of their own of which that is true."""
     is_of_first_release: bool = False
     """Whether the study began under release 0.1. The migration from its format sets this."""
     added_ood: dict[str, str] = {}

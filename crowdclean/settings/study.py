@@ -121,9 +121,10 @@ class Settings(Section):
     @model_validator(mode="after")
     def _check_one_encoder(self) -> Self:
         for arm in self.arm:
-            if self.model.embeddings and arm.embeddings not in (None, self.model.embeddings):
+            embeddings = self._get_model(arm).embeddings
+            if embeddings and arm.embeddings not in (None, embeddings):
                 raise ValueError(
-                    f"arm {arm.name!r} names other embeddings than [model]. Remove the arm's."
+                    f"arm {arm.name!r} names other embeddings than its model. Remove the arm's."
                 )
         return self
 
@@ -189,8 +190,9 @@ class Settings(Section):
 
     @property
     def encoder(self) -> str | None:
-        """The study's embeddings: the model's or, failing that, the first arm's that has some."""
-        named = [self.model.embeddings, *(arm.embeddings for arm in self.arm)]
+        """The study's embeddings: the first model's or, failing that, the first arm's own."""
+        named = [self._get_model(arm).embeddings for arm in self.arm]
+        named += [arm.embeddings for arm in self.arm]
         return next(filter(None, named), None)
 
     @property
@@ -238,16 +240,23 @@ class Settings(Section):
         has_own_section = any(getattr(arm, section) is not None for section in ARM_SECTIONS)
         if not (arm.question or has_own_section or stand_ins):
             return self
-        # Arguments for one kind of model mean nothing to another.
-        has_own_kind = arm.model and "kind" in arm.model.model_fields_set
-        is_other_kind = arm.model and has_own_kind and arm.model.kind != self.model.kind
         own = {
             "question": arm.question or self.question,
             "wording": lay_over(self.wording.model_copy(update=stand_ins), arm.wording),
-            "model": lay_over(self.model, arm.model, without=("params",) if is_other_kind else ()),
+            "model": self._get_model(arm),
             "simulate": lay_over(self.simulate, arm.simulate),
         }
-        return self.model_copy(update=own)
+        settings = self.model_copy(update=own)
+        if arm.model:
+            return settings.record(reads_text=name in self.recorded.arms_reading_text)
+        return settings
+
+    def _get_model(self, arm: Arm) -> Model:
+        """Arguments for one kind of model mean nothing to another."""
+        own = arm.model
+        if own and "kind" in own.model_fields_set and own.kind != self.model.kind:
+            return lay_over(self.model, own, without=("params",))
+        return lay_over(self.model, own)
 
     def list_questions(self, when: When) -> list[SurveyQuestion]:
         """Return the survey's questions for the page "before" or "after" the task."""

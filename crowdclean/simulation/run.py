@@ -51,13 +51,14 @@ _CrowdsByArm: TypeAlias = dict[str, _Crowd]
 
 def _gather_crowds(prepared: PreparedStudy) -> _CrowdsByArm:
     crowds = {}
-    relevant_by_list: dict[str | None, set[str]] = {}
-    for arm in prepared.settings.arm:
-        settings = prepared.settings.for_arm(arm.name)
-        list_name = settings.simulate.relevant_list
-        if list_name not in relevant_by_list:
-            relevant_by_list[list_name] = find_relevant(prepared, list_name)
-        crowds[arm.name] = _Crowd(settings, relevant_by_list[list_name])
+    for part in prepared.split_by_model():
+        relevant_by_list: dict[str | None, set[str]] = {}
+        for arm in part.settings.arm:
+            settings = prepared.settings.for_arm(arm.name)
+            list_name = settings.simulate.relevant_list
+            if list_name not in relevant_by_list:
+                relevant_by_list[list_name] = find_relevant(part, list_name)
+            crowds[arm.name] = _Crowd(settings, relevant_by_list[list_name])
     return crowds
 
 

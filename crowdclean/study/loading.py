@@ -17,11 +17,13 @@ from crowdclean.modalities import get_modality
 from crowdclean.modalities.text.probing import learns_from_text
 from crowdclean.models.estimators import build_estimator, list_steps, takes_text
 from crowdclean.settings import Arm, Settings
+from crowdclean.settings.arm_models import has_several_models, list_arm_names, split_by_model
 from crowdclean.settings.design import MODEL_KINDS
 from crowdclean.study.dataset import hash_dataset
 from crowdclean.study.names import require_distinct_names
 from crowdclean.study.study_file import read_study_file
 from crowdclean.tasks import get_task_kind
+from crowdclean.tasks.instructions import require_fair_quiz
 
 
 @dataclass(frozen=True)
@@ -91,10 +93,19 @@ def load_study(study: StudySource) -> Study:
     require_suitable(file.settings, file.folder, file.source)
     settings = file.settings
     dataset = get_modality(settings).define_features(file.read_data(), settings, file.folder)
-    if _reads_text_unannounced(settings, file.folder, dataset):
-        settings = settings.record(reads_text=True)
-        require_suitable(settings, file.folder, file.source)
+    for part in split_by_model(settings):
+        if _reads_text_unannounced(part, file.folder, dataset):
+            settings = _record_reading_text(settings, list_arm_names(part))
+            require_suitable(settings, file.folder, file.source)
     return Study(settings, dataset, file.folder)
+
+
+def _record_reading_text(settings: Settings, arms: list[str]) -> Settings:
+    with_own_model = [name for name in arms if settings.get_arm(name).model]
+    if with_own_model != arms:
+        settings = settings.record(reads_text=True)
+    known = settings.recorded.arms_reading_text
+    return settings.record(arms_reading_text=(*known, *with_own_model))
 
 
 def _reads_text_unannounced(settings: Settings, folder: Path, dataset: Dataset) -> bool:
@@ -119,15 +130,47 @@ def require_suitable(settings: Settings, folder: Path, source: str) -> None:
         SettingsError: A setting does not suit them.
     """
     try:
-        get_modality(settings).check_settings(settings)
+        _require_comparable_models(settings)
         get_task_kind(settings).check_settings(settings)
         if not get_task_kind(settings).retrains:
             _require_no_cleaning(settings)
+        require_fair_quiz(settings)
+    except SettingsError as error:
+        raise SettingsError(f"{source}: {error}") from error
+    for part in split_by_model(settings):
+        first_arm = settings.get_arm(part.arm[0].name)
+        place = f"{source}: arm {first_arm.name!r}" if first_arm.model else source
+        estimator = _build_suitable_estimator(part, folder, place)
+        _require_suitable_arms(part, estimator, folder, source)
+
+
+def _require_comparable_models(settings: Settings) -> None:
+    for arm in settings.arm:
+        embeddings = settings.for_arm(arm.name).model.embeddings
+        if settings.data.images and embeddings != settings.model.embeddings:
+            raise SettingsError(
+                f"arm {arm.name!r}: model.embeddings: all arms share the kinds of region that one "
+                "network finds. Name it under [model], or make two studies."
+            )
+        if arm.compare and has_several_models(settings):
+            raise SettingsError(
+                f"arm {arm.name!r}: compare names gold standards, which are trained with one "
+                "model for the whole study. Give all arms the same model, or make two studies."
+            )
+
+
+def _build_suitable_estimator(settings: Settings, folder: Path, place: str) -> Any:
+    try:
+        get_modality(settings).check_settings(settings)
         estimator = build_estimator(settings, folder)
         if settings.model.embeddings and not settings.data.images:
             _require_room_for_meaning(settings, estimator)
     except (SettingsError, ModelError) as error:
-        raise SettingsError(f"{source}: {error}") from error
+        raise SettingsError(f"{place}: {error}") from error
+    return estimator
+
+
+def _require_suitable_arms(settings: Settings, estimator: Any, folder: Path, source: str) -> None:
     for arm in settings.arm:
         try:
             _require_suitable_arm(arm, settings, estimator)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -55,31 +55,47 @@ class Rehearsal:
 
     def __init__(self, prepared: PreparedStudy) -> None:
         self._prepared = prepared
-        self.warnings = self._try_model()
+        self._evaluations: dict[str, Evaluation] = {}
+        self.warnings: list[str] = []
+        for part in prepared.split_by_model():
+            self.warnings += self._try_model(part)
         for arm in prepared.settings.arm:
             self.warnings += try_arm(prepared, arm)
         self.gold_scores: dict[str, Scores] = {}
         for gold in prepared.settings.trained_gold:
             self.gold_scores[gold.name] = self._try_gold(gold)
 
-    @cached_property
-    def _uncleaned(self) -> Evaluation:
-        return self._evaluate(self._prepared.train_uncleaned, "the uncleaned model")
+    def _try_model(self, part: PreparedStudy) -> list[str]:
+        """If the model is an arm's own, each warning and error names that arm."""
+        arm = self._prepared.settings.get_arm(part.settings.arm[0].name)
+        if arm.model is None:
+            return self._train_twice(part)
+        try:
+            warnings = self._train_twice(part)
+        except ModelError as error:
+            raise type(error)(f"arm {arm.name!r}: {error}") from error
+        return [f"The arm {arm.name!r}: {warning}" for warning in warnings]
 
-    def _try_model(self) -> list[str]:
+    def _train_twice(self, part: PreparedStudy) -> list[str]:
         """A researcher's own model or arguments show their faults only in training."""
-        model = self._prepared.settings.model
+        model = part.settings.model
         if model.kind in MODEL_KINDS and not model.params:
             return []
-        first = self._uncleaned
+        first = self._evaluate_uncleaned(part)
         if model.kind in MODEL_KINDS:
             return []
         require_all_code_recorded(self._prepared.settings, self._prepared.folder)
-        second = self._evaluate(self._prepared.train_uncleaned, "the uncleaned model")
+        second = self._evaluate(part.train_uncleaned, "the uncleaned model")
         return [] if _predict_alike(first, second) else [_RANDOMNESS_WARNING]
 
+    def _evaluate_uncleaned(self, part: PreparedStudy) -> Evaluation:
+        arm = part.settings.arm[0].name
+        if arm not in self._evaluations:
+            self._evaluations[arm] = self._evaluate(part.train_uncleaned, "the uncleaned model")
+        return self._evaluations[arm]
+
     def _try_gold(self, gold: Gold) -> Scores:
-        uncleaned = self._uncleaned
+        uncleaned = self._evaluate_uncleaned(self._prepared.split_by_model()[0])
         subject = f"the gold standard {gold.name!r}"
         try:
             require_sound_definition(gold, self._prepared.dataset, self._prepared.learner)

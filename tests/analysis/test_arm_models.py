@@ -86,3 +86,11 @@ def test_check_scores_each_model():
     assert "“usual”: Round 0 out of domain: accuracy 0.0%" in text
     assert "“timid”: Round 0 out of domain: accuracy 50.0%" in text
     assert "“topic”, with the model of “usual”, out of domain" in text
+
+
+def test_caveats_say_which_comparisons_are_between_different_models(studies):
+    caveats = " ".join(studies["both"].answer.caveats)
+    assert "models differ in ngrams and params" in caveats
+    assert "Gold standards are trained with the model of “usual” alone." in caveats
+    assert "The uncleaned model of “timid” calls 100% of documents" in caveats
+    assert "models differ" not in str(studies["usual"].answer)
