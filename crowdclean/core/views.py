@@ -14,8 +14,9 @@ _SLACK_SECONDS = 1  # The script counts with the device's clock.
 
 
 def keep_views(draft: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
-    """Return what stays of a draft once its answers are stored."""
-    return {VIEWED: list(draft[VIEWED])} if VIEWED in draft else {}
+    """Return what stays of a draft once its answers are stored: its views, and no other text."""
+    views = list(filter(_VIEW.fullmatch, draft.get(VIEWED, ())))
+    return {VIEWED: views} if views else {}
 
 
 def read_views(

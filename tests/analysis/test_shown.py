@@ -1,5 +1,6 @@
 import re
 
+import pandas as pd
 import pytest
 
 import crowdclean
@@ -8,7 +9,7 @@ from crowdclean.runner.drafts import save_changes
 from crowdclean.runner.merging import Change
 from crowdclean.web import create_app
 from tests.support.simulations import GOLD
-from tests.support.studies import arrive, send, start
+from tests.support.studies import arrive, make_posts, send, start
 from tests.support.visitor import Visitor
 
 ARM = {"branches": [1], "explainer": "contributions"}
@@ -50,7 +51,7 @@ def test_a_trust_task_names_the_model_on_each_side(sqlite_store):
     assert results.shown["explained"][0] == results.answers["value"][0]
 
 
-def test_only_a_time_that_was_reported_and_can_be_true_is_exported(sqlite_store, clock):
+def test_only_a_time_that_was_reported_and_can_be_true_is_exported(sqlite_store, clock, tmp_path):
     study = start(sqlite_store, ARM)
     assignment = arrive(study)
     reports = ["1/1/20.5", "1/1/3.5", "1/2/9999", "1/3/-4", "1/3/nan", "1/7/2", "rubbish"]
@@ -59,6 +60,18 @@ def test_only_a_time_that_was_reported_and_can_be_true_is_exported(sqlite_store,
     runner.save_draft(study, assignment.worker.id, 1, {"veto": []})
     clock.pass_minutes(1)
     send(study, assignment)
-    documents = read_shown(sqlite_store).drop_duplicates("position")
+    folder = crowdclean.open_results("tiny", db=sqlite_store.url).export(tmp_path / "out")
+    documents = pd.read_csv(folder / "shown.csv").drop_duplicates("position")
     assert set(documents["given_at"]) == {"1970-01-12T13:46:40.000+00:00"}
     assert list(documents["viewed_at"].fillna("")) == ["1970-01-12T13:46:43.500+00:00", "", ""]
+
+
+def test_new_documents_of_a_predict_task_have_no_answer_and_no_features(sqlite_store):
+    data = {"test": pd.concat([make_posts(20, 4, shortcuts_hold=False), make_posts(20, 5)])}
+    study = start(sqlite_store, ARM | {"task": "predict", "workers": 1}, data=data)
+    arrive(study)
+    shown = read_shown(sqlite_store).groupby("split")[["answer", "feature"]].count()
+    assert shown.to_dict("index") == {
+        "train": {"answer": 12, "feature": 12},
+        "test": {"answer": 0, "feature": 0},
+    }

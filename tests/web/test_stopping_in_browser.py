@@ -17,6 +17,11 @@ def send(page):
     go_on(page, "#send")
 
 
+def mark_and_send(page):
+    page.locator(".feature").first.click()  # A task in which nothing was seen ends the turn.
+    send(page)
+
+
 def test_the_page_counts_the_tasks_and_promises_none_that_cannot_come(sqlite_store, visit):
     start(sqlite_store, THREE_ARMS, crowd={"tasks": 9})
     page = visit()
@@ -26,7 +31,7 @@ def test_the_page_counts_the_tasks_and_promises_none_that_cannot_come(sqlite_sto
         "Task 3 of 3. Your answers to task 2 are saved.",
     ):
         expect(page.locator("#count")).to_have_text(count)
-        send(page)
+        mark_and_send(page)
     expect(page.locator("#code")).to_be_visible()
 
 
@@ -34,7 +39,7 @@ def test_the_page_counts_the_tasks_and_promises_none_that_cannot_come(sqlite_sto
 def test_stopping_in_a_second_task_warns_and_can_be_taken_back(sqlite_store, visit, has_script):
     start(sqlite_store, THREE_ARMS, crowd={"tasks": 3})
     page = visit(java_script_enabled=has_script)
-    send(page)
+    mark_and_send(page)
     page.locator(".feature").first.click()
     go_on(page, "#stop")
     expect(page.get_by_text(Wording().stop_warning)).to_be_visible()

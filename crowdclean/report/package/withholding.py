@@ -7,6 +7,7 @@ from pathlib import Path
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.answers import Submission
 from crowdclean.core.values import WITHHELD
+from crowdclean.core.views import keep_views
 from crowdclean.report.package.public_settings import Redactor
 from crowdclean.storage import Event, ModelRecord, WorkerRecord
 
@@ -38,7 +39,7 @@ def withhold(snapshot: Snapshot, redactor: Redactor, *, free_text: bool = False)
         for worker in snapshot.moment.workers
     ]
     public.workers = {worker.id: worker for worker in workers}
-    public.tasks = [replace(task, draft={}) for task in snapshot.tasks]
+    public.tasks = [replace(task, draft=keep_views(task.draft)) for task in snapshot.tasks]
     public.events = [_publish_event(event, free_text=free_text) for event in snapshot.events]
     public.moment = replace(
         snapshot.moment,
