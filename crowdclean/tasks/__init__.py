@@ -6,6 +6,7 @@ from crowdclean.settings import Settings
 from crowdclean.tasks.clean import CleanTask
 from crowdclean.tasks.kind import TaskKind
 from crowdclean.tasks.predict import PredictTask
+from crowdclean.tasks.rate import RateTask
 from crowdclean.tasks.trust import TrustTask
 
 __all__ = ["TASK_KINDS", "TaskKind", "get_task_kind"]
@@ -14,6 +15,7 @@ TASK_KINDS: dict[str, TaskKind[Any]] = {
     "clean": CleanTask(),
     "trust": TrustTask(),
     "predict": PredictTask(),
+    "rate": RateTask(),
 }
 
 

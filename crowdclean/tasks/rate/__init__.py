@@ -43,6 +43,7 @@ class RateTask(TaskKind[RateContent]):
     content_type = RateContent
     form_fields = (TRUST, WHY, HOW)
     retrains = False
+    needs_ood = False
     n_parts = 2
     free_text = (WHY, HOW)
     simulated_rule = (

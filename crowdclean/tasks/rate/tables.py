@@ -27,13 +27,16 @@ _ARM_COLUMNS = [
 
 
 def tabulate_ratings(evidence: Evidence) -> pd.DataFrame:
-    """Return what each worker whose work is in use answered, with a row for each look."""
+    """Return what each worker whose work is in use answered, with a row for each look.
+
+    The texts are missing where an export withholds them.
+    """
     rows = []
     for arm in evidence.settings.arm:
         for submission in evidence.list_submissions(arm.name):
             given = _read_answers(submission)
             for look in (BEFORE, AFTER):
-                answers = [given[question, look] for question in (TRUST, WHY, HOW)]
+                answers = [given.get((question, look)) for question in (TRUST, WHY, HOW)]
                 rows.append((arm.name, submission.worker, look, *answers))
     return pd.DataFrame(rows, columns=["arm", "worker", "look", TRUST, WHY, HOW])
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from typing_extensions import override
@@ -11,13 +10,12 @@ from crowdclean.core.answers import Answer, Submission
 from crowdclean.core.errors import SettingsError, SubmissionError, suggest
 from crowdclean.core.seeds import derive_seed, make_rng
 from crowdclean.core.values import UNCLEANED
-from crowdclean.explainers.explanation import Explanation
 from crowdclean.modalities.modality import ModalityWording
 from crowdclean.settings import Arm, Settings
 from crowdclean.tasks.content import ContentRequest
 from crowdclean.tasks.evidence import Claims, Evidence, Findings, Sample
 from crowdclean.tasks.kind import FeatureFinder, Form, Layout, TaskKind, TaskSeed
-from crowdclean.tasks.simulated_worker import SimulatedWorker
+from crowdclean.tasks.simulated_worker import SimulatedWorker, measure_share
 from crowdclean.tasks.trust.content import CHOICE, TrustContent
 
 if TYPE_CHECKING:
@@ -151,26 +149,12 @@ def _order_sides(content: TrustContent, task_seed: TaskSeed) -> list[str]:
 
 def _simulate_choice(content: TrustContent, worker: SimulatedWorker) -> str:
     """Choose the model that puts more of its weight on features that the worker would keep."""
-    features: set[str] = set()
-    for explanation in content.explanations:
-        features.update(explanation.weights)
-    kept = {feature for feature in sorted(features) if worker.keeps(feature)}
+    kept = worker.find_kept(content.explanations)
 
     def rate(model: str) -> tuple[float, float]:
         tie_break = worker.rng.random()
         if worker.is_spammer:
             return 0, tie_break
-        return _measure_share(content.get_explanations(model), kept), tie_break
+        return measure_share(content.get_explanations(model), kept), tie_break
 
     return max(content.models, key=rate)
-
-
-def _measure_share(explanations: Sequence[Explanation], features: Collection[str]) -> float:
-    """Return the share of the explanations' absolute weight that lies on these features."""
-    total = on_features = 0.0
-    for explanation in explanations:
-        for feature, weight in explanation.weights.items():
-            total += abs(weight)
-            if feature in features:
-                on_features += abs(weight)
-    return on_features / total if total else 0.0
