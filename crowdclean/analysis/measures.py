@@ -47,7 +47,9 @@ def list_measures(snapshot: Snapshot) -> list[Measure]:
     """Return the outcomes that a study's design allows. They do not depend on its results."""
     settings = snapshot.settings
     arms = [arm.name for arm in settings.arm]
-    measures = [Measure("minutes", "Minutes a task", arms, _measure_minutes)]
+    measures = []
+    if snapshot.is_timed:
+        measures.append(Measure("minutes", "Minutes a task", arms, _measure_minutes))
     if snapshot.task_kind.retrains:
         count = partial(_count_marks, snapshot, Mark.VETO)
         measures.append(Measure("vetoes", "Vetoes a task", arms, count))

@@ -111,7 +111,7 @@ def _compare(
     finished = _is_finished(snapshot, arm) and _is_finished(snapshot, against)
 
     obstacle = None
-    if snapshot.study.simulated and measure.question:
+    if _is_random(snapshot, measure):
         obstacle = RANDOM
     elif not finished and snapshot.state is not StudyState.CLOSED:
         obstacle = UNFINISHED
@@ -149,9 +149,14 @@ def _is_finished(snapshot: Snapshot, arm: str) -> bool:
     return snapshot.is_finished(arm, len(snapshot.settings.get_arm(arm).branches))
 
 
+def _is_random(snapshot: Snapshot, measure: Measure) -> bool:
+    """Simulated workers rate by lot. Model workers read the question, and answer it."""
+    return bool(measure.question) and snapshot.study.simulated and not snapshot.study.chat
+
+
 def _write_note(snapshot: Snapshot, measure: Measure) -> str | None:
     """Return what a reader must know before they take an outcome for an effect of the arm."""
-    if snapshot.study.simulated and measure.question:
+    if _is_random(snapshot, measure):
         return "These ratings were drawn at random for a simulation, and mean nothing."
     if snapshot.study.simulated and measure.name == "minutes":
         return "Simulated time follows from the size of a task, and says nothing about people."

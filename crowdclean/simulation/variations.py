@@ -13,7 +13,7 @@ from crowdclean.study.loading import Study, require_suitable
 _SECTIONS: dict[str, type[Section]] = {"arm": Arm, "simulate": Simulate, "crowd": Crowd}
 
 # These keys say what the study is about, so runs that differed in them could not be compared.
-_FIXED_KEYS = ("name", "relevant", "masks", "task", "compare", *ARM_SECTIONS)
+_FIXED_KEYS = ("name", "relevant", "masks", "chat", "task", "compare", *ARM_SECTIONS)
 
 
 class _Place(NamedTuple):
