@@ -29,6 +29,9 @@ class Chat(Section):
     """Descriptions such as "You are a nurse in a hurry." Each worker is given one by lot."""
     options: dict[str, JsonValue] = {}
     """Further fields of every request, such as { temperature = 0.7 }."""
+    send_schema: bool = False
+    """Ask the server to hold each reply to the page's answers, by a JSON Schema in
+    `response_format`. Small models need that, but not every server can do it."""
     retries: int = Field(3, ge=0, le=10, strict=True)
     """How often a malformed reply is asked for again, and how often a failed call is repeated."""
     max_calls: Count = 200

@@ -62,11 +62,14 @@ class ChatClient:
         """End the connections."""
         self._http.close()
 
-    def ask(self, messages: Sequence[Message], worker: tuple[int, int]) -> str:
+    def ask(
+        self, messages: Sequence[Message], schema: dict[str, Any], worker: tuple[int, int]
+    ) -> str:
         """Return the model's next message.
 
         Args:
             messages: The conversation so far.
+            schema: The JSON Schema of a good reply. It is sent only under `send_schema`.
             worker: The study's seed and the worker's number. Two workers who are shown the same
                 each get a reply of their own.
 
@@ -74,6 +77,9 @@ class ChatClient:
             ChatError: The server refuses or keeps failing, or `max_calls` is reached.
         """
         request = {**self._chat.options, "model": self._chat.model, "messages": messages}
+        if self._chat.send_schema:
+            named = {"name": "answers", "strict": True, "schema": schema}
+            request["response_format"] = {"type": "json_schema", "json_schema": named}
         cause = [self._chat.url, request, worker]
         reply = self._replies.find(cause)
         if reply is not None:

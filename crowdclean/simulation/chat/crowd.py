@@ -121,9 +121,10 @@ class ChatCrowd:
         """Ask until a reply can be sent, add it to the conversation, and return whether one was."""
         conversation.append(prompts.show_page(page))
         corrections: list[Message] = []
+        schema = prompts.write_schema(page)
         identity = (self._study.settings.seed, worker.number)
         for _ in range(self._chat.retries + 1):
-            reply = self._client.ask([*conversation, *corrections], identity)
+            reply = self._client.ask([*conversation, *corrections], schema, identity)
             self._n_replies += 1
             try:
                 browser.send(page.action, page.hidden | read_reply(reply, page.questions))

@@ -50,6 +50,28 @@ def ask_again(page: Page, fault: str) -> Message:
     return {"role": "user", "content": f"None of that reply was used. {fault}\n\n{request}"}
 
 
+def write_schema(page: Page) -> dict[str, Any]:
+    """Return the JSON Schema of a page's replies, in the strict form that most servers take."""
+    fields = {name: _write_field(question) for name, question in page.questions.items()}
+    return {
+        "type": "object",
+        "properties": fields,
+        "required": list(fields),
+        "additionalProperties": False,
+    }
+
+
+def _write_field(question: Question) -> dict[str, Any]:
+    answer: dict[str, Any] = {"type": "string"}
+    if question.values:
+        answer["enum"] = list(question.values)
+    if question.takes_several:
+        return {"type": "array", "items": answer, "maxItems": len(question.values)}
+    if question.is_required:
+        return answer
+    return {"anyOf": [answer, {"type": "null"}]}
+
+
 def _describe_reply(questions: Mapping[str, Question]) -> str:
     lines = ["Reply with one JSON object that has exactly these fields:"]
     for name, question in questions.items():

@@ -20,7 +20,7 @@ def waits(monkeypatch):
 def ask(server, messages=HELLO, worker=(0, 1), **keys):
     client = ChatClient(Chat(**server.describe(**keys)["chat"]))
     try:
-        return client.ask(messages, worker)
+        return client.ask(messages, {}, worker)
     finally:
         client.close()
 

@@ -118,3 +118,15 @@ def test_a_predict_page_shows_test_documents_as_check_says_and_takes_classes_by_
     assert results.answers["value"].tolist() == ["astro"] * 8
     said = " ".join(finding.text for finding in describe_chat(crowdclean.load_study(study)))
     assert "40 training documents and the 20 in-domain test documents" in said
+
+
+def test_the_schema_allows_just_the_answers_on_the_page(server):
+    survey = [{"question": "Why?"}]
+    chat = server.describe(send_schema=True)
+    results = simulate(ONE_TASK, crowd={"attention_checks": 1}, survey=survey, simulate=chat)
+
+    task, closing = (sent["response_format"]["json_schema"]["schema"] for sent in server.requests)
+    assert task["required"] == ["veto", "check-0"]
+    assert task["properties"]["veto"]["items"]["enum"] == results.votes["feature"].tolist()
+    assert task["properties"]["check-0"]["enum"] == ["circle", "square", "triangle", "star"]
+    assert closing["properties"] == {"answer-0": {"anyOf": [{"type": "string"}, {"type": "null"}]}}
