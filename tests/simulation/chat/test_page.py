@@ -130,3 +130,20 @@ def test_the_schema_allows_just_the_answers_on_the_page(server):
     assert task["properties"]["veto"]["items"]["enum"] == results.votes["feature"].tolist()
     assert task["properties"]["check-0"]["enum"] == ["circle", "square", "triangle", "star"]
     assert closing["properties"] == {"answer-0": {"anyOf": [{"type": "string"}, {"type": "null"}]}}
+
+
+def test_a_rate_task_is_read_in_two_parts_and_is_used_only_whole(server):
+    first_look = json.dumps({"trust": "Yes", "why": "It is often right.", "how": "By topic."})
+    server.script = [first_look, "No idea.", first_look]
+    arm = ONE_TASK | {"task": "rate", "workers": 1, "pick": "random"}
+    chat = server.describe(retries=0)
+    results = simulate(arm, crowd={"attention_checks": 1}, simulate=chat)
+
+    before, after = server.read_pages()[2:]
+    assert "points to" not in before
+    assert "points to" in after
+    assert server.requests[-1]["messages"][-2]["content"] == first_look
+    assert results.tasks["used"].tolist() == [False, True]
+    used = results.answers.query("used")
+    assert set(used["worker"]) == {"w0002"}
+    assert {"It is often right.", "It looks at the wrong things."} < set(used["value"])
