@@ -14,7 +14,7 @@ from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.own_sources import require_all_code_recorded
 from crowdclean.settings import Gold
 from crowdclean.settings.design import MODEL_KINDS
-from crowdclean.study.arm_trials import try_arm
+from crowdclean.study.arm_trials import assess_models, try_arm
 from crowdclean.study.gold import require_sound_definition
 from crowdclean.study.prepared import Evaluation, PreparedStudy
 
@@ -46,11 +46,12 @@ class Rehearsal:
 
     Attributes:
         warnings: What the researcher should know, though the study can run.
+        facts: What else `check` says of the models, for this kind of task.
         gold_scores: The scores of each gold standard that is a model, by its name.
 
     Raises:
-        CrowdcleanError: The model cannot be trained, an arm's own explainer fails, or a gold
-            standard cannot be trained or changes nothing.
+        CrowdcleanError: The model cannot be trained or does not suit the task, an arm's own
+            explainer fails, or a gold standard cannot be trained or changes nothing.
     """
 
     def __init__(self, prepared: PreparedStudy) -> None:
@@ -61,6 +62,9 @@ class Rehearsal:
             self.warnings += self._try_model(part)
         for arm in prepared.settings.arm:
             self.warnings += try_arm(prepared, arm)
+        remarks = assess_models(prepared)
+        self.facts = [remark.text for remark in remarks if not remark.is_warning]
+        self.warnings += [remark.text for remark in remarks if remark.is_warning]
         self.gold_scores: dict[str, Scores] = {}
         for gold in prepared.settings.trained_gold:
             self.gold_scores[gold.name] = self._try_gold(gold)

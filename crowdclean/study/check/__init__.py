@@ -54,6 +54,7 @@ def check(study: StudySource) -> CheckResult:
     rehearsal = Rehearsal(prepared)
     suitability = assess_suitability(prepared)
     suitability += describe_gold(rehearsal.gold_scores, study.settings)
+    suitability += map(Finding, rehearsal.facts)
     suitability += map(make_warning, rehearsal.warnings)
     keep_leaked = study.settings.data.keep_leaked
     steps = {

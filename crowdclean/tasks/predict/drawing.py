@@ -11,7 +11,7 @@ from itertools import chain
 
 from numpy.random import Generator
 
-from crowdclean.core.documents import TEST, TRAIN, identify
+from crowdclean.core.documents import TEST, identify
 from crowdclean.core.seeds import make_rng
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.settings import Arm
@@ -19,13 +19,12 @@ from crowdclean.tasks.predict.content import NewDocument
 
 
 def list_candidates(model: TrainedModel) -> list[NewDocument]:
-    """Return the test documents with the model's answers, without any copy of another document."""
-    train = model.learner.splits[TRAIN]
+    """Return the test documents with the model's answers, and of several copies the first."""
     test = model.learner.splits[TEST]
     classes = model.learner.classes
     predicted = model.predict(TEST).argmax(axis=1)
 
-    seen = set(map(identify, train.contents))
+    seen = set()
     candidates = []
     for row, key in enumerate(map(identify, test.contents)):
         if key not in seen:

@@ -1,5 +1,6 @@
 """Putting together each worker's examples and new documents."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from crowdclean.core.documents import TEST, Split, identify
@@ -27,28 +28,32 @@ def prepare_contents(parent: ContentRequest) -> list[PredictContent]:
     for child in range(arm.n_children[parent.round]):
         draws.append(draw_new_documents(candidates, arm, make_rng(seed, arm.name, child, "new")))
 
-    withheld = _find_rows(model.learner.splits[TEST], draws) if arm.show == TEST else []
+    withheld = _find_copies(model.learner.splits[arm.show], model.learner.splits[TEST], draws)
     tasks = pick_for_children(parent, [model], keep_whole=True, withheld=withheld)
 
     contents = []
     for examples, drawn in zip(tasks, draws, strict=True):
         ids = [document.id for document in drawn]
         blanks = [Explanation("", document_id=document_id) for document_id in ids]
+        suggestions = suggest_classes(model, arm, examples, ids)
         new_documents = []
-        for document, classes in zip(
-            drawn, suggest_classes(model, arm, examples, ids), strict=True
-        ):
+        for document, classes in zip(drawn, suggestions, strict=True):
             new_documents.append(replace(document, suggested=classes))
         content = PredictContent((*examples, *blanks), tuple(new_documents), model.learner.classes)
         contents.append(content)
     return contents
 
 
-def _find_rows(test: Split, draws: list[list[NewDocument]]) -> list[set[int]]:
-    """Return, for each draw, the rows of its documents and of any copies of them."""
-    keys = dict(zip(test.ids, map(identify, test.contents), strict=True))
-    found = []
+def _find_copies(shown: Split, test: Split, draws: list[list[NewDocument]]) -> list[set[int]]:
+    """Return, for each draw, the rows of the shown split that equal one of its documents."""
+    rows_by_key = defaultdict(list)
+    for row, content in enumerate(shown.contents):
+        rows_by_key[identify(content)].append(row)
+    contents = dict(zip(test.ids, test.contents, strict=True))
+    copies = []
     for drawn in draws:
-        drawn_keys = {keys[document.id] for document in drawn}
-        found.append({row for row, key in enumerate(keys.values()) if key in drawn_keys})
-    return found
+        rows = set()
+        for document in drawn:
+            rows.update(rows_by_key[identify(contents[document.id])])
+        copies.append(rows)
+    return copies

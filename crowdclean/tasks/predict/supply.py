@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from crowdclean.core.documents import TEST
+from crowdclean.core.documents import TEST, identify
 from crowdclean.core.errors import SettingsError
 from crowdclean.core.notes import write_count
-from crowdclean.modalities.learner import TrainedModel
+from crowdclean.modalities.learner import Learner, TrainedModel
 from crowdclean.settings import Arm
 from crowdclean.tasks.kind import Remark
 from crowdclean.tasks.predict.drawing import count_balanced, list_candidates
@@ -30,14 +30,22 @@ def assess_supply(model: TrainedModel, arm: Arm) -> list[Remark]:
 
     if n_balanced < _FEWEST_NEW:
         raise SettingsError(f"arm {arm.name!r}: {_explain_refusal(arm, supply)}")
-    n_left = len(candidates) - min(arm.new_documents, n_balanced)
-    if arm.show == TEST and n_left < arm.documents:
-        raise SettingsError(
-            f"arm {arm.name!r}: the new documents leave {n_left} of the {documents} to study, and "
-            f"a task needs {arm.documents}. Remove show, or lower documents or new_documents."
-        )
+    _require_examples(model.learner, arm, n_new=min(arm.new_documents, n_balanced))
     warnings = [Remark(text, is_warning=True) for text in _list_warnings(arm, n_balanced)]
     return [Remark(f"The model {supply}."), *warnings]
+
+
+def _require_examples(learner: Learner, arm: Arm, n_new: int) -> None:
+    """No example may equal a new document, which can leave too few in a small split."""
+    shown = set(map(identify, learner.splits[arm.show].contents))
+    shared = shown.intersection(map(identify, learner.splits[TEST].contents))
+    n_left = len(shown) - min(n_new, len(shared))
+    if shared and n_left < arm.documents:
+        raise SettingsError(
+            f"arm {arm.name!r}: the new documents may leave {n_left} of the {len(shown)} distinct "
+            f"{arm.show} documents to study, and a task needs {arm.documents}. "
+            "Lower documents or new_documents."
+        )
 
 
 def _explain_refusal(arm: Arm, supply: str) -> str:
