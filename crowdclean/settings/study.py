@@ -114,7 +114,7 @@ class Settings(Section):
     def _check_one_task_kind(self) -> Self:
         if len({arm.task for arm in self.arm}) > 1:
             raise ValueError(
-                "all arms share one set of instructions, so one task. Make two studies."
+                "all arms must have one task, as kinds cannot be compared. Make two studies."
             )
         return self
 

@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from crowdclean import load_study
 from crowdclean.core.errors import SettingsError
@@ -88,3 +89,12 @@ def test_control_arms_worker_is_never_promised_explanations(sqlite_store):
 def test_wording_that_cannot_work_is_refused(wording, sections, message):
     with pytest.raises(SettingsError, match=message):
         load_study(describe_study([{"name": "a"}, {"name": "b", "wording": wording}], **sections))
+
+
+def test_arms_instructions_fold_away_after_the_first_document(sqlite_store, visit):
+    start(sqlite_store, [word_arm("LEFT"), word_arm("RIGHT")])
+    page = visit(viewport={"width": 1100, "height": 1400})
+    example = page.locator("#instructions .example")
+    expect(example).to_be_visible()
+    page.click("#next")
+    expect(example).to_be_hidden()

@@ -15,6 +15,8 @@ const sendButton = document.getElementById("send");
 const bar = form.querySelector(".bar");
 const nextLabel = nextButton.textContent;
 const reviewNumber = steps.length - 1;
+// An arm's own instructions open its task. They fold away once, when the first step is left.
+let openingInstructions = document.querySelector("#instructions[open]");
 let currentNumber = readSavedNumber();
 
 /** Return the furthest step at which any window left the draft, or else the first. */
@@ -69,6 +71,10 @@ export function drawStep() {
   }
   const briefing = document.getElementById("briefing");
   if (briefing) briefing.hidden = currentNumber > 0;
+  if (openingInstructions && currentNumber > 0) {
+    openingInstructions.open = false;
+    openingInstructions = null;
+  }
   form.querySelector("progress").value = (currentNumber + 1) / steps.length;
   drawButtons();
 }

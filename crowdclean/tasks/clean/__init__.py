@@ -54,7 +54,7 @@ class CleanTask(TaskKind[CleanContent]):
     def all_can_endorse(self, settings: Settings) -> bool:
         """Return whether the workers of every arm have three answers.
 
-        Only then can the instructions say so, as they are read before a worker has an arm.
+        Only then can the instructions say so, as they may be read before a worker has an arm.
         """
         return all(arm.can_endorse for arm in settings.arm)
 
