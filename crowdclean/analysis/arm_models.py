@@ -40,6 +40,8 @@ def name_uncleaned(settings: Settings, part: Settings) -> str:
 
 def describe_bias(snapshot: Snapshot) -> Iterator[str]:
     """Point out each class that an uncleaned model predicts far more often than it occurs."""
+    if not snapshot.task_kind.needs_ood:
+        return
     for part in split_by_model(snapshot.settings):
         uncleaned = snapshot.find_uncleaned(part.arm[0].name)
         if uncleaned:

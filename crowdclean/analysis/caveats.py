@@ -24,7 +24,7 @@ def list_caveats(snapshot: Snapshot) -> list[str]:
         *_describe_additions(snapshot.settings),
         *_describe_older_focus(snapshot),
         *_describe_simulation(snapshot),
-        *_describe_design(snapshot.settings),
+        *_describe_design(snapshot),
         *describe_effort(snapshot),
         *describe_shown_mistakes(snapshot),
         *describe_own_models(snapshot.settings),
@@ -72,6 +72,8 @@ def _describe_simulation(snapshot: Snapshot) -> Iterator[str]:
         yield from describe_model_workers(snapshot, snapshot.study.chat)
         return
     yield describe_simulated_crowd(snapshot)
+    if snapshot.task_kind.simulated_rule:  # They use no list.
+        return
 
     crowds = snapshot.settings.simulated_crowds
     known = [set(snapshot.lists[crowd.relevant]) for crowd in crowds if crowd.relevant]
@@ -85,7 +87,10 @@ def _describe_simulation(snapshot: Snapshot) -> Iterator[str]:
             )
 
 
-def _describe_design(settings: Settings) -> Iterator[str]:
+def _describe_design(snapshot: Snapshot) -> Iterator[str]:
+    if not snapshot.task_kind.needs_ood:  # Its result is not about any model's score.
+        return
+    settings = snapshot.settings
     if settings.splits == [TEST]:
         yield (
             "The study has no out-of-domain set, "
