@@ -185,8 +185,8 @@ class Arm(Lime):
     min_recall: float = Field(0.05, gt=0, le=1)
     """Rules: the least share of a class's predictions that a rule must cover."""
     task: Literal["clean", "trust", "predict", "rate"] = "clean"
-    """Whether workers veto features, choose which of two models to trust, or guess the model's
-    answers."""
+    """Whether workers veto features, choose which of two models to trust, guess the model's
+    answers, or rate their trust in it."""
     compare: tuple[Name, Name] | None = None
     """Trust: the two models, each `uncleaned` or the name of a gold standard."""
     new_documents: int = Field(8, ge=4, le=100, multiple_of=2)

@@ -72,7 +72,7 @@ class TaskKind(ABC, Generic[ContentT]):
         n_parts: The number of pages that a task has, each with its own form. A part is shown only
             once the answers to the one before are stored, and those can then never change.
         free_text: The questions that workers answer in their own words, which may hold personal
-            data. A column of the kind's tables that holds such answers has its question's name.
+            data. The evidence for an export lacks their answers, unless they are asked for.
     """
 
     name: str

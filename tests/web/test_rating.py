@@ -10,6 +10,7 @@ import crowdclean
 from crowdclean import runner
 from crowdclean.web import create_app
 from tests.support.rating import start_rating
+from tests.support.researcher import read, researcher
 from tests.support.visitor import Visitor
 
 FIRST = {"trust": "yes", "why": "Mostly right.", "how": "By the topic."}
@@ -144,3 +145,19 @@ def test_free_text_is_bounded_and_stays_text(sqlite_store, visitor):
     results.export("export", free_text=True)
     with Path("export/ratings.csv").open(encoding="utf-8", newline="") as file:
         assert next(csv.DictReader(file))["how"] == "'=1+1"
+
+
+def test_the_dashboard_follows_a_worker_through_both_looks(sqlite_store, visitor):
+    start_rating(sqlite_store)
+    dashboard = researcher(sqlite_store)
+    visitor.start()
+    visitor.post(**FIRST)
+    assert "There is no result yet." in read(dashboard, "tiny/")
+    assert "under way" in read(dashboard, "tiny/workers/w0001")
+
+    visitor.post(**SECOND)
+    overview = read(dashboard, "tiny/")
+    assert "went from 100% to 0% on seeing explanations in “crowd” so far (1 of 2" in overview
+    assert "w0001 before yes Mostly right. By the topic. after no Odd clues." in overview
+    account = "Trusted the model at the first look, but not at the second."
+    assert account in read(dashboard, "tiny/workers/w0001")
