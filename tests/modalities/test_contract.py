@@ -1,7 +1,6 @@
 """What every modality must do. One that is read from a table needs an entry in `EXAMPLES`."""
 
 from pathlib import Path
-from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from crowdclean.core.documents import TEST, TRAIN
 from crowdclean.core.templates import load_templates
 from crowdclean.core.votes import Decisions
 from crowdclean.data.records import from_frame
+from crowdclean.explainers.display import ShownExplanation, ShownFeature
 from crowdclean.modalities import MODALITIES, get_modality, recognise_modality
 from crowdclean.modalities.perturber import KEPT, Changes
 from crowdclean.models.classifier import Classifier
@@ -146,9 +146,9 @@ def test_it_recognises_and_perturbs_a_callers_documents(modality, prepared):
 
 @from_tables
 def test_its_template_marks_features_and_escapes_documents(modality, example, prepared, perturber):
-    features = {example.feature: SimpleNamespace(side="a")}
+    features = {example.feature: ShownFeature(example.feature, 1.0, "", "a", 3)}
     document = modality.show(perturber.get_document(0), features)
-    shown = SimpleNamespace(document=document, features=features, offered=[], plain_values={})
+    shown = ShownExplanation("", "a", "", features, document, plain_values={})
     macros = load_templates().get_template(modality.template).module
     page = macros.document(prepared.settings.wording, shown, [example.feature])
     assert f'<mark class="a vetoed" data-word="{example.feature}">' in page
