@@ -30,7 +30,9 @@ class InnerBrowser:
         Raises:
             SubmissionError: The answers do not fit what was shown. Nothing is stored.
         """
-        fields = MultiDict({name: list(values) for name, values in form.items()})
+        fields: MultiDict[str, str] = MultiDict(
+            {name: list(values) for name, values in form.items()}
+        )
         response = self._client.post(action, data=fields)
         if response.location is None:  # A form that is taken leads to the next page.
             raise SubmissionError("The page did not take these answers.")

@@ -76,7 +76,8 @@ class ChatClient:
         Raises:
             ChatError: The server refuses or keeps failing, or `max_calls` is reached.
         """
-        request = {**self._chat.options, "model": self._chat.model, "messages": messages}
+        request: dict[str, Any] = dict(self._chat.options)
+        request |= {"model": self._chat.model, "messages": messages}
         if self._chat.send_schema:
             named = {"name": "answers", "strict": True, "schema": schema}
             request["response_format"] = {"type": "json_schema", "json_schema": named}

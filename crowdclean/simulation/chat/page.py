@@ -7,7 +7,7 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup, Tag
 
 from crowdclean.simulation.chat.pictures import draw_picture
 from crowdclean.simulation.chat.questions import Question, add_control
@@ -95,9 +95,9 @@ def _write_text(main: Tag) -> str:
         lines = [f"> {line}" for line in passage.get_text().splitlines() if line.strip()]
         passage.string = _BREAK.join(lines)
     for cell in main.select("th, td"):
-        cell.insert(0, NavigableString(" | "))
+        cell.insert(0, " | ")
     for block in main.select(_BLOCKS):
-        block.insert(0, NavigableString(_BREAK))
+        block.insert(0, _BREAK)
         block.append(_BREAK)
 
     squeezed = " ".join(main.get_text().split())

@@ -51,9 +51,14 @@ def estimate_crowds(
         relevant: The features that should be kept. Without them, errors show as disagreement.
 
     Raises:
-        StudyError: The pilot has no votes on features, or too few in an arm.
+        StudyError: The pilot had model workers, no votes on features, or too few in an arm.
     """
     name = pilot.study.name
+    if pilot.study.chat:
+        raise StudyError(
+            f"{name} had model workers, whose errors and time are no estimate of people's. "
+            "Use a pilot with people, or set the crowd under [simulate]."
+        )
     if not pilot.task_kind.retrains:
         raise StudyError(
             f"{name} has no votes on features, from which a crowd is estimated. "

@@ -127,7 +127,7 @@ def test_the_schema_allows_just_the_answers_on_the_page(server):
 
     task, closing = (sent["response_format"]["json_schema"]["schema"] for sent in server.requests)
     assert task["required"] == ["veto", "check-0"]
-    assert task["properties"]["veto"]["items"]["enum"] == results.votes["feature"].tolist()
+    assert sorted(task["properties"]["veto"]["items"]["enum"]) == sorted(results.votes["feature"])
     assert task["properties"]["check-0"]["enum"] == ["circle", "square", "triangle", "star"]
     assert closing["properties"] == {"answer-0": {"anyOf": [{"type": "string"}, {"type": "null"}]}}
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import crowdclean
-from crowdclean.core.errors import ChatError, SettingsError
+from crowdclean.core.errors import ChatError, SettingsError, StudyError
+from crowdclean.simulation.planning.pilot import estimate_crowds
 from crowdclean.storage import Store
 from crowdclean.web import create_app
 from tests.support.chat import answer_well
@@ -76,6 +77,8 @@ def test_model_workers_are_drawn_beside_people_but_not_by_minutes(server):
     assert by_people.chart(beside=[by_model]).title == "Accuracy: tiny, tiny (model workers)"
     with pytest.raises(SettingsError, match="Model workers spend no minutes"):
         by_people.chart(x="minutes", beside=[by_model])
+    with pytest.raises(StudyError, match="had model workers"):
+        estimate_crowds(by_model.snapshot, ["crowd"], None)
     assert create_app(store).test_client().get(f"/study/{by_model.name}").status_code == 404
 
 
