@@ -44,7 +44,7 @@ def test_results_say_model_workers_and_hold_no_time_or_key(server, monkeypatch):
     report = results.report("report.html").read_text()
     manifest = json.loads((results.export("out") / "manifest.json").read_text())
     visitor = researcher(Store("runs.db"))
-    pages = [read(visitor, f"{results.name}/{page}") for page in ("", "workers")]
+    pages = [read(visitor, f"{results.name}/{page}") for page in ("", "workers", "history")]
 
     assert results.name == "tiny.model-workers"
     assert str(results.answer).startswith("Model workers: ")
