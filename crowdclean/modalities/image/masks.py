@@ -49,4 +49,5 @@ def list_masked_concepts(folder: Path, train: Split) -> tuple[str, ...]:
 def _measure_whiteness(file: Path, side: int) -> Array:
     """Return how white each patch of a mask is, from 0 to 1."""
     mask = read_picture(file).convert("L").resize((side, side), Image.Resampling.BOX)
-    return np.asarray(np.ravel(mask) / 255)
+    brightness: Array = np.asarray(mask).ravel()
+    return brightness / 255
