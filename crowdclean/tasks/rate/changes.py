@@ -1,7 +1,7 @@
 """Intervals and tests for a share of people who answer the same yes-or-no question twice.
 
 The tests are exact, because such studies are small and few people may change their answer. The
-intervals are Newcombe's (1998), which are built from Wilson's. So an interval can just exclude
+intervals are Newcombe's (1998), which are built from Wilson's. So an interval can exclude
 zero where the test finds nothing, and verdicts follow the test.
 """
 

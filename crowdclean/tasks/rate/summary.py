@@ -8,12 +8,14 @@ from crowdclean.core.names import join_with_and, name_split, write_p
 from crowdclean.core.notes import write_count
 from crowdclean.core.values import HIGHER, LOWER, UNCLEAR
 from crowdclean.tasks.evidence import Claims, Evidence
-from crowdclean.tasks.rate.tables import tabulate_arms, tabulate_comparisons
+from crowdclean.tasks.rate.tables import UNTESTED, is_complete, tabulate_arms, tabulate_comparisons
 
 _CHANGES = {LOWER: "clearly fell", HIGHER: "clearly rose", UNCLEAR: "did not clearly change"}
 _EFFECTS = {LOWER: "lowered", HIGHER: "raised"}
+_NOT_YET = "There is no verdict until every arm is complete, or the study is closed."
 _NO_CONTROL = (
-    "No arm asks twice without explanations, so a change may come from the second look alone."
+    "Nobody has answered twice without explanations, so a change may come from the second look "
+    "alone."
 )
 
 
@@ -27,8 +29,10 @@ def conclude(evidence: Evidence) -> Claims:
     shares = [_write_shares(evidence, row) for row in arms.itertuples()]
     details = [_write_arm(evidence, row) for row in arms.itertuples()]
     details += map(_write_comparison, comparisons.itertuples())
-    verdicts = [_judge_changes(arms), *_judge_comparisons(comparisons)]
-    if all(arm.explains for arm in evidence.settings.arm):
+    verdicts = [_NOT_YET]
+    if evidence.is_closed or all(is_complete(evidence, arm.name) for arm in evidence.settings.arm):
+        verdicts = [_judge_changes(arms), *_judge_comparisons(comparisons)]
+    if arms["explained"].all():
         verdicts.append(_NO_CONTROL)
     headline = f"the share who trusted the model {join_with_and(shares)}."
     return Claims(headline, details, tuple(verdicts))
@@ -43,10 +47,9 @@ def _write_shares(evidence: Evidence, row: Any) -> str:
         occasion = "on a second look without explanations"
     text = f"{shares} {occasion} in “{row.arm}”"
 
-    n_planned = evidence.settings.get_arm(row.arm).n_slots
-    if row.n >= n_planned:
+    if is_complete(evidence, row.arm):
         return text
-    stage = f"{row.n} of {n_planned} workers"
+    stage = f"{row.n} of {evidence.settings.get_arm(row.arm).n_slots} workers"
     if evidence.is_closed:
         return f"{text} (stopped at {stage})"
     return f"{text} so far ({stage})"
@@ -55,7 +58,7 @@ def _write_shares(evidence: Evidence, row: Any) -> str:
 def _judge_changes(arms: pd.DataFrame) -> str:
     clauses = []
     for verdict, phrase in _CHANGES.items():
-        names = [f"“{name}”" for name in arms["arm"][arms["verdict"] == verdict]]
+        names = [f"“{name}”" for name in arms.loc[arms["verdict"] == verdict, "arm"]]
         if names:
             clauses.append(f"{phrase} in {join_with_and(names)}")
     return f"Trust {'; it '.join(clauses)}."
@@ -92,7 +95,9 @@ def _write_comparison(row: Any) -> str:
 
 def _write_estimate(difference: float, row: Any) -> str:
     interval = f"95% interval {_write_signed(row.low)} to {_write_signed(row.high)}"
-    return f"{_write_signed(difference)} points ({interval}; {write_p(row.p_corrected)})"
+    if row.verdict != UNTESTED:
+        interval += f"; corrected {write_p(row.p_corrected)}"
+    return f"{_write_signed(difference)} points ({interval})"
 
 
 def _write_signed(difference: float) -> str:

@@ -1,5 +1,6 @@
 """Who trusted the model before and after: by worker, by arm, and between arms."""
 
+import math
 from itertools import combinations
 
 import pandas as pd
@@ -18,6 +19,8 @@ from crowdclean.tasks.rate.changes import (
     estimate_change,
 )
 from crowdclean.tasks.rate.content import AFTER, BEFORE, HOW, TRUST, WHY, YES, RateContent
+
+UNTESTED = "untested"  # The verdict while an arm goes on. Testing again and again misleads.
 
 _ARM_COLUMNS = [
     *("arm", "explained", "n_documents", "n_mistakes", "n"),
@@ -51,7 +54,8 @@ def tabulate_arms(evidence: Evidence) -> pd.DataFrame:
         shown = (arm.explains, len(content.explanations), content.n_mistakes)
         before = (counts.before, *compute_wilson_interval(counts.before, counts.n))
         after = (counts.after, *compute_wilson_interval(counts.after, counts.n))
-        change = (counts.n_lost, counts.n_gained, *estimate_change(counts))
+        estimate = _hold_back_test(evidence, estimate_change(counts), name)
+        change = (counts.n_lost, counts.n_gained, *estimate)
         rows.append((arm.name, *shown, counts.n, *before, *after, *change))
     table = pd.DataFrame(rows, columns=_ARM_COLUMNS)
     return _add_verdicts(evidence, table, "change", n_tests=len(evidence.settings.arm))
@@ -64,7 +68,8 @@ def tabulate_comparisons(evidence: Evidence) -> pd.DataFrame:
     rows = []
     for arm, other in rivals:
         if arm in counts and other in counts:
-            rows.append((arm, other, *compare_changes(counts[arm], counts[other])))
+            estimate = compare_changes(counts[arm], counts[other])
+            rows.append((arm, other, *_hold_back_test(evidence, estimate, arm, other)))
     table = pd.DataFrame(rows, columns=["arm", "against", *Estimate._fields])
     return _add_verdicts(evidence, table, "difference", n_tests=len(rivals))
 
@@ -81,6 +86,18 @@ def list_pairs(evidence: Evidence, arm: str) -> list[Pair]:
     for given in map(_read_answers, evidence.list_submissions(arm)):
         pairs.append((given[TRUST, BEFORE] == YES, given[TRUST, AFTER] == YES))
     return pairs
+
+
+def is_complete(evidence: Evidence, arm: str) -> bool:
+    """Return whether an arm has the work of all its workers."""
+    return len(evidence.list_submissions(arm)) >= evidence.settings.get_arm(arm).n_slots
+
+
+def _hold_back_test(evidence: Evidence, estimate: Estimate, *arms: str) -> Estimate:
+    """Leave out the p-value while any of these arms expects more work."""
+    if evidence.is_closed or all(is_complete(evidence, arm) for arm in arms):
+        return estimate
+    return estimate._replace(p=math.nan)
 
 
 def _read_answers(submission: Submission) -> dict[tuple[str, str], str]:
@@ -106,6 +123,8 @@ def _add_verdicts(
 
 
 def _reach_verdict(difference: float, p: float) -> str:
+    if math.isnan(p):
+        return UNTESTED
     if p >= LEVEL:
         return UNCLEAR
     return HIGHER if difference > 0 else LOWER

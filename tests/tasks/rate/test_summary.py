@@ -55,7 +55,7 @@ def test_the_shares_their_change_and_the_comparison_with_the_control(sqlite_stor
 def test_a_rise_is_stated_as_plainly_and_a_missing_control_is_pointed_out(sqlite_store):
     _, (detail,), verdicts = conclude(gather(run(sqlite_store, n_mistakes=0, lime=[GAINED] * 6)))
     assert verdicts[0] == "Trust clearly rose in “lime”."
-    assert verdicts[1].startswith("No arm asks twice without explanations")
+    assert verdicts[1].startswith("Nobody has answered twice without explanations")
     assert "0 mistakes (1 planned, but there were no more to show)" in detail
 
 
@@ -67,11 +67,17 @@ def test_arms_that_differ_by_no_more_than_chance_get_no_verdict(sqlite_store):
     )
 
 
-def test_an_unfinished_arm_says_how_far_it_has_come(sqlite_store):
-    study = run(sqlite_store, n_planned=3, lime=[LOST])
-    assert conclude(gather(study)).headline.endswith("in “lime” so far (1 of 3 workers).")
+def test_an_unfinished_arm_says_how_far_it_has_come_and_gets_no_verdict(sqlite_store):
+    study = run(sqlite_store, n_planned=8, lime=[LOST] * 6)
+    headline, (detail,), verdicts = conclude(gather(study))
+    assert headline.endswith("in “lime” so far (6 of 8 workers).")
+    assert "p =" not in detail
+    assert verdicts[0].startswith("There is no verdict until")
+
     runner.set_state(study, StudyState.CLOSED)
-    assert conclude(gather(study)).headline.endswith("in “lime” (stopped at 1 of 3 workers).")
+    headline, _, verdicts = conclude(gather(study))
+    assert headline.endswith("in “lime” (stopped at 6 of 8 workers).")
+    assert verdicts[0] == "Trust clearly fell in “lime”."
 
 
 def test_a_first_look_alone_and_excluded_work_count_for_nothing(sqlite_store):
