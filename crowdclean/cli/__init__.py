@@ -16,6 +16,7 @@ from crowdclean.cli import (
     excluding,
     managing,
     preparing,
+    publishing,
     recruiting,
     replaying,
     running,
@@ -53,7 +54,13 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         recruiting.owed,
         recruiting.approve,
     ],
-    "Analyse": [analysing.report, analysing.export, analysing.chart, replaying.replay],
+    "Analyse": [
+        analysing.report,
+        analysing.export,
+        publishing.chart,
+        publishing.paper,
+        replaying.replay,
+    ],
     "Use the cleaned model": [using.model, using.predict, using.explain],
 }
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import crowdclean
 from crowdclean.cli.options import Database, Folder, Name
@@ -39,18 +39,3 @@ def export(
     results = crowdclean.open_results(name, db=db)
     results.export(out, key=key, free_text=free_text)
     say(f"Tables of {results.snapshot.title}: {out}")
-
-
-def chart(
-    names: Annotated[list[str], Argument(help="One study, or several to lay over each other.")],
-    out: Annotated[Path, Option(help="An .svg, .pdf or .png file.")] = Path("curves.svg"),
-    metric: Annotated[
-        str, Option(help="accuracy, balanced_accuracy, macro_f1, auc or share:<class>.")
-    ] = "accuracy",
-    x: Annotated[str, Option(help="round or minutes.")] = "round",
-    db: Database = None,
-) -> None:
-    """Draw the curves for a paper."""
-    first, *others = [crowdclean.open_results(name, db=db) for name in names]
-    first.chart(metric, x=x, beside=others).save(out)
-    say(f"Chart: {out}")

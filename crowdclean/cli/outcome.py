@@ -44,7 +44,7 @@ def _save_chart(results: Results, file: Path) -> bool:
     from crowdclean.report.drawing import ChartError
 
     try:
-        results.chart().save(file)
+        results.chart("accuracy").save(file)
     except ChartError as error:
         file.unlink(missing_ok=True)  # An earlier run's chart would pass for this one's.
         logger.warning("%s is missing. %s", file, error)

@@ -63,7 +63,8 @@ class Chart:
         """Return the chart as the contents of an image file.
 
         Args:
-            form: "svg", "pdf" or "png". A PNG is drawn at three times the size, for print.
+            form: "svg", "pdf" or "png". A PNG is drawn at three times the size or, if the
+                chart has a size in millimetres, at 600 dots an inch.
 
         Raises:
             CrowdcleanError: The format is not one of these, or the chart library failed.

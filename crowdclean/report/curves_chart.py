@@ -41,6 +41,10 @@ class _Tables:
     gold: pd.DataFrame
     baselines: pd.DataFrame
 
+    def select(self, splits: Sequence[str]) -> "_Tables":
+        """Return the rows about these splits."""
+        return _Tables(*(table[table["split"].isin(splits)] for table in vars(self).values()))
+
 
 @dataclass(frozen=True)
 class _Key:
@@ -52,7 +56,10 @@ class _Key:
 
 
 def draw_curves(
-    snapshots: Sequence[Snapshot], metric: str = "accuracy", x: str = "round"
+    snapshots: Sequence[Snapshot],
+    metric: str = "accuracy",
+    x: str = "round",
+    splits: Sequence[str] = (),
 ) -> PanelChart:
     """Return the chart of a metric over the rounds, with one panel for each split.
 
@@ -63,6 +70,7 @@ def draw_curves(
         snapshots: The studies to lay over each other.
         metric: A metric that at least one of them has.
         x: A key of `X_AXES`.
+        splits: The panels, in order. By default, every split has one.
     """
     metrics = []
     for snapshot in snapshots:
@@ -72,9 +80,13 @@ def draw_curves(
     if x == "minutes" and not all(snapshot.is_timed for snapshot in snapshots):
         raise SettingsError("Model workers spend no minutes. Draw their curves by round.")
 
-    tables = _gather_tables(snapshots, metric)
+    for split in splits:
+        require_choice("split", split, order_splits(snapshots))
+    splits = splits or order_splits(snapshots)
+
+    tables = _gather_tables(snapshots, metric).select(splits)
     key = _make_key(snapshots, tables)
-    panels = [_draw_panel(tables, key, split, metric, x) for split in order_splits(snapshots)]
+    panels = [_draw_panel(tables, key, split, metric, x) for split in splits]
     notes = "Bands are 95% intervals; faint lines are first-round paths"
     if not tables.curves["finished"].all():
         notes += "; hollow points are unfinished rounds"

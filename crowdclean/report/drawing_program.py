@@ -15,6 +15,9 @@ def _convert(spec: dict[str, Any], form: str) -> bytes:
     import vl_convert
 
     # With no URL allowed, a specification cannot make the library fetch anything.
+    ppi = spec.get("usermeta", {}).get("ppi")  # Only a chart with a size on paper has one.
+    if form == "png" and ppi:
+        return vl_convert.vegalite_to_png(spec, ppi=ppi, allowed_base_urls=[])
     if form == "png":
         return vl_convert.vegalite_to_png(spec, scale=3, allowed_base_urls=[])
     if form == "pdf":

@@ -18,12 +18,10 @@ from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.methods import explain
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.classifier import Classifier
-from crowdclean.report.chart import Chart
-from crowdclean.report.curves_chart import draw_curves
 from crowdclean.report.document import render_report
 from crowdclean.report.package.comparing import Reproduction, compare_tables
 from crowdclean.report.package.exporting import PublicTables
-from crowdclean.report.result_tables import ResultTables
+from crowdclean.report.paper.publishable import Publishable
 from crowdclean.runner.executors import open_executor
 from crowdclean.runner.start import restore_study
 from crowdclean.settings.arm_models import list_arm_names, split_by_model
@@ -61,7 +59,7 @@ TABLES = (
 _REPRODUCED = ("curves", "gold", "baselines", "scores", "tasks", "votes", "answers")
 
 
-class Results(ResultTables):
+class Results(Publishable):
     """A study's tables, charts and models, as they stood when it was opened.
 
     `simulate` and `open_results` return one. Each table is a DataFrame with the columns of the
@@ -107,19 +105,6 @@ class Results(ResultTables):
         choosing it, so its score is a fair one to report, unlike that of the best single model.
         """
         return cleaned.tabulate_consensus(self._prepared, self._consensus_models)
-
-    def chart(
-        self, metric: str = "accuracy", *, x: str = "round", beside: Sequence["Results"] = ()
-    ) -> Chart:
-        """Return the chart of each arm's curve against the gold standards and baselines, by split.
-
-        Args:
-            metric: "accuracy", "balanced_accuracy", "macro_f1", "auc" or "share:<class>".
-            x: "round", or "minutes" for the time that the arm's workers spent.
-            beside: Other studies to draw in the same panels.
-        """
-        snapshots = [results.snapshot for results in (self, *beside)]
-        return draw_curves(snapshots, metric, x)
 
     def report(self, path: str | Path) -> Path:
         """Write the report as one HTML file that needs no network, and return its path."""

@@ -92,14 +92,18 @@ def encode_series(series: Sequence[Series], attribute: str, **legend: Any) -> di
     names = [entry.name for entry in series]
     looks = [getattr(entry, attribute) for entry in series]
     looks = json.loads(json.dumps(looks))  # A specification holds lists, and no tuples.
-    labels = [wrap_label(name) for name in names]
-    label = f"{json.dumps(labels)}[indexof({json.dumps(names)}, datum.value)]"
     return {
         "field": "name",
         "title": next((entry.group for entry in series), None),
         "scale": {"type": "ordinal", "domain": names, "range": looks},
-        "legend": {"labelExpr": label, **legend},
+        "legend": {"labelExpr": express_labels(names), **legend},
     }
+
+
+def express_labels(names: Sequence[str], n_columns: int = _LABEL_COLUMNS) -> str:
+    """Return the Vega expression that gives each name, in a legend or on an axis, its lines."""
+    labels = [wrap_label(name, n_columns) for name in names]
+    return f"{json.dumps(labels)}[indexof({json.dumps(names)}, datum.value)]"
 
 
 def wrap_label(text: str, n_columns: int = _LABEL_COLUMNS) -> str | list[str]:

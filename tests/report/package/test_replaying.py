@@ -8,6 +8,7 @@ import pytest
 import crowdclean
 from crowdclean import DataError, ModelError, runner
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.report.package.exporting import PublicTables
 from crowdclean.report.results import TABLES, Results
 from tests.support.own_models import write_model
 from tests.support.pictures import describe_picture_study
@@ -33,8 +34,10 @@ def export(study):
 
 def assert_replays(results, **options):
     replayed = crowdclean.replay("package", jobs=1, **options)
-    assert_same(results, replayed, TABLES)
-    for name, table in results.task_tables.items():
+    public = PublicTables(results.snapshot)
+    assert_same(public, replayed, [name for name in TABLES if name != "consensus"])
+    assert_same(results, replayed, ["consensus", "curves", "shown"])
+    for name, table in public.task_tables.items():
         pd.testing.assert_frame_equal(table, replayed.task_tables[name], check_exact=True)
     reproduction = replayed.compare_with("package")
     assert (reproduction.differing, reproduction.missing) == ((), ())
@@ -101,7 +104,12 @@ def test_pictures_keep_their_concepts_and_can_get_a_set_later():
 
 
 @pytest.mark.parametrize(
-    "arm", [{"task": "trust", "compare": ["uncleaned", "topic"]}, {"task": "predict"}]
+    "arm",
+    [
+        {"task": "trust", "compare": ["uncleaned", "topic"]},
+        {"task": "predict", "balance": "classes"},
+        {"task": "rate"},
+    ],
 )
 def test_a_task_that_does_not_retrain_gives_the_same_tables(arm):
     small = {"branches": [1], "workers": 3, "explainer": "contributions", "documents": 2}
@@ -171,3 +179,15 @@ def test_a_package_can_neither_carry_code_nor_name_any_installed_function():
     with pytest.raises(ModelError, match="--allow os:mkdir"):
         crowdclean.replay("package")
     assert not Path("ran").exists()
+
+
+def test_an_arms_own_model_needs_its_code_but_its_own_explainer_does_not():
+    Path("mine.py").write_text("def explain(case):\n    return [1.0] * len(case.features)\n")
+    own = {"name": "own", "explainer": "mine:explain", "pick": "random", "model": write_model()}
+    results = export(write_study([QUICK, QUICK | own]))
+    Path("mine.py").write_text("open('ran', 'w').close()")
+    assert_replays(results)
+    assert not Path("ran").exists()
+    Path("model.py").unlink()
+    with pytest.raises(ModelError, match=r"has no model\.py"):
+        crowdclean.replay("package")
