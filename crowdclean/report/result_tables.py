@@ -192,7 +192,7 @@ class ResultTables(PeopleTables):
         `reliability` is how often they voted as the others in their arm did, so that 0.5 is
         guessing or giving every feature the same answer. It rests on the `n_compared` features
         that someone else judged too, and with three answers only marks count. It is missing if
-        the others kept too few of those or vetoed too few, and in a trust study.
+        the others kept too few of those or vetoed too few, and unless they clean.
 
         `flags` lists those of their tasks, and "no better than guessing" for a reliability under
         0.55. A flag is a reason to look at the work, and changes no result.

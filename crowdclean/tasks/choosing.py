@@ -38,6 +38,7 @@ def pick_for_children(
     urgency: Callable[[str], float] = lambda feature: 1.0,
     keep_whole: bool,
     withheld: Sequence[Collection[int]] = (),
+    needs_features: bool = True,
 ) -> list[tuple[Explanation, ...]]:
     """Return the explanations that each of a model's children shows its workers.
 
@@ -47,6 +48,7 @@ def pick_for_children(
         urgency: As in `PickRequest`.
         keep_whole: As in `PickRequest`.
         withheld: For each child, the rows of the shown split that its task must not have.
+        needs_features: As in `PickRequest`. An arm that lists no features never needs any.
     """
     arm = parent.arm
     learner = parent.model.learner
@@ -76,7 +78,7 @@ def pick_for_children(
             rng=make_rng(study_seed, *names),
             urgency=urgency,
             keep_whole=keep_whole,
-            needs_features=arm.lists_features,
+            needs_features=needs_features and arm.lists_features,
             measure_margins=measure_least_margins,
             withheld=barred,
         )

@@ -13,6 +13,7 @@ _MISJUDGED_ERROR = 0.9
 _N_SEEDS = 2**32  # `derive_seed` is spread evenly below this.
 
 _SECONDS_A_FEATURE = 2.16  # The paper's workers took 3.6 minutes for 100 words.
+_FEATURES_A_BARE_DOCUMENT = 5  # A document with no list takes as long to read as so many.
 _PACE_SIGMA = 0.3
 _PACE_MU = -0.045  # This is -sigma² / 2, which gives the log-normal pace a mean of 1.
 _SPAMMER_SPEED = 4
@@ -101,7 +102,9 @@ class SimulatedWorker:
 
         Spammers hurry. Everyone else takes longer than the study's `min_seconds`.
         """
-        n_features = sum(len(explanation.weights) for explanation in content.explanations)
+        n_features = 0
+        for explanation in content.explanations:
+            n_features += len(explanation.weights) or _FEATURES_A_BARE_DOCUMENT
         pace = self.rng.lognormal(_PACE_MU, _PACE_SIGMA)
         seconds = _SECONDS_A_FEATURE * n_features * pace
         if self.is_spammer:

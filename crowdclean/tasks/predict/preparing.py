@@ -29,7 +29,11 @@ def prepare_contents(parent: ContentRequest) -> list[PredictContent]:
         draws.append(draw_new_documents(candidates, arm, make_rng(seed, arm.name, child, "new")))
 
     withheld = _find_copies(model.learner.splits[arm.show], model.learner.splits[TEST], draws)
-    tasks = pick_for_children(parent, [model], keep_whole=True, withheld=withheld)
+    # Skipping empty explanations could leave an arm with examples of one class, unlike its control.
+    needs_features = arm.pick not in ("random", "mistakes")
+    tasks = pick_for_children(
+        parent, [model], keep_whole=True, withheld=withheld, needs_features=needs_features
+    )
 
     contents = []
     for examples, drawn in zip(tasks, draws, strict=True):

@@ -87,6 +87,15 @@ def test_a_row_that_is_also_in_training_is_not_both_studied_and_asked_about(sqli
     assert not any(row in new for row in studied)
 
 
+def test_examples_with_nothing_to_explain_are_studied_too(sqlite_store):
+    """A single split has one word, which the posts of one class never have."""
+    arm = PREDICT | {"workers": 1, "documents": 12, "explainer": "lime"}
+    stump = {"kind": "forest", "params": {"n_estimators": 1, "max_depth": 1, "max_features": 1.0}}
+    study = start(sqlite_store, arm, data=with_mistakes(), model=stump)
+    content = runner.read_content(study, arrive(study).task.model_id)
+    assert {example.label for example in content.explanations[:12]} == {"astro", "sport"}
+
+
 def test_check_counts_the_mistakes_and_says_when_a_task_shrinks():
     result = crowdclean.check(describe_study(PREDICT, data=with_mistakes(3)))
     said = " ".join(finding.text for finding in result.steps["Does it suit the question?"])
