@@ -75,3 +75,17 @@ def test_new_documents_of_a_predict_task_have_no_answer_and_no_features(sqlite_s
         "train": {"answer": 12, "feature": 12},
         "test": {"answer": 0, "feature": 0},
     }
+
+
+def test_a_later_part_is_listed_once_it_is_given_and_keeps_the_earlier_times(sqlite_store, clock):
+    study = start(sqlite_store, ARM | {"task": "rate", "workers": 1})
+    worker_id = arrive(study).worker.id
+    save_changes(study, worker_id, 1, [Change("viewed", "1/1/5", is_on=True, time_ms=1)])
+    assert read_shown(sqlite_store)["feature"].isna().all()
+
+    clock.pass_minutes(1)
+    runner.submit(study, worker_id, 1, {"trust": ["yes"], "why": ["It is right"], "how": ["Words"]})
+    parts = read_shown(sqlite_store).groupby("part")
+    assert list(parts["feature"].count()) == [0, 12]
+    assert list(parts["viewed_at"].count()) == [1, 0]
+    assert [time[11:19] for time in parts["given_at"].first()] == ["13:46:40", "13:47:40"]
