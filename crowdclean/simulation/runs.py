@@ -19,6 +19,7 @@ from crowdclean.simulation.variations import Variation
 from crowdclean.storage.engine import IN_MEMORY
 from crowdclean.study.loading import Study
 from crowdclean.study.prepared import PreparedStudy
+from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.evidence import Sample
 
 
@@ -38,6 +39,11 @@ class Run(NamedTuple):
     samples: list[Sample]
     n_people: int
     n_recruits: int
+
+
+def lacks_ood(settings: Settings) -> bool:
+    """Return whether a study gets no verdict, since its task needs an out-of-domain set."""
+    return settings.main_split == TEST and get_task_kind(settings).needs_ood
 
 
 def run_all(
@@ -65,7 +71,7 @@ def _run_one(prepared: PreparedStudy, variation: Variation, *, for_plan: bool) -
         snapshot = Snapshot(stored)
         measures, tests = snapshot.task_kind.list_findings(SnapshotEvidence(snapshot))
         samples = take_samples(snapshot) if for_plan else []
-    if settings.main_split == TEST:
+    if lacks_ood(settings):
         tests = tests.assign(verdict=None)
     labels = variation.changes | {"seed": settings.seed}
     return Run(

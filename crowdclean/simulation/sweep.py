@@ -9,13 +9,12 @@ from typing import Any
 import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.core.documents import TEST
 from crowdclean.core.errors import SettingsError
 from crowdclean.runner.executors import open_executor
 from crowdclean.simulation.planning.adopting import adopt_crowds
-from crowdclean.simulation.planning.answer import write_needs, write_rehearsal_caveat
+from crowdclean.simulation.planning.answer import write_caveats, write_needs
 from crowdclean.simulation.planning.needs import Need, list_needs, require_plannable
-from crowdclean.simulation.runs import Run, label_rows, run_all
+from crowdclean.simulation.runs import Run, label_rows, lacks_ood, run_all
 from crowdclean.simulation.summary import estimate_power, summarise_runs
 from crowdclean.simulation.variations import Variation, list_variations
 from crowdclean.storage import Store
@@ -45,7 +44,7 @@ class Sweep:
             `power` is the share of the `n_seeds` runs in which the arm was clearly above, and
             `low` and `high` are its 95% interval. `harm` is the share in which it was clearly
             below. These four are NaN where there is no verdict: for an arm with a single
-            first-round path, and in a study with no out-of-domain split.
+            first-round path, and in a study that lacks the out-of-domain split that it needs.
         needed: Empty unless a `power` was asked for. One row for each combination and each
             comparison of an `outcome` in an `arm` `against` another, with the `difference` that
             the runs show. That power takes `n_paths` first-round paths in each arm, and so
@@ -135,8 +134,8 @@ def sweep(
         designs = variations[::seeds]
         if power is not None:
             require_plannable([design.settings for design in designs], seeds, power)
-        if study.settings.main_split == TEST:
-            logger.warning("Without an out-of-domain set there is no verdict on accuracy.")
+        if lacks_ood(study.settings):
+            logger.warning("Without an out-of-domain set there is no verdict on the models.")
         # The seed does not matter to warming up, so one run of each combination is enough.
         for design in designs:
             prepared.with_settings(design.settings).warm_up()
@@ -178,7 +177,7 @@ def _add_plan(
         needs = list_needs(design.settings, runs, power)
         tables.append(label_rows(pd.DataFrame(needs, columns=Need._fields), design.changes))
         lines += write_needs(needs, design.settings, design.changes, power)
-    lines += write_rehearsal_caveat(designs[0].settings)
+    lines += write_caveats(designs[0].settings)
 
     counts = dict.fromkeys(["n_paths", "n_people", "n_recruits"], "Int64")
     needed = pd.concat([table.astype(counts) for table in tables], ignore_index=True)

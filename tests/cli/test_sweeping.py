@@ -21,7 +21,7 @@ def test_a_sweep_says_how_many_people_are_needed(run):
     assert need.n_people == 2 * need.n_paths < 20
     assert need.low < need.power
     assert "People needed for 80% power (simulated)" in printed
-    assert "without an out-of-domain set, no number of people can show a gain" in printed
+    assert "without an out-of-domain set, no number of people can tell the better model" in printed
     assert f"Simulated, with clear.error = 0: {need.n_people} people" in printed
     assert "agreement with “topic” is higher in “clear” than in “plain”" in printed
 

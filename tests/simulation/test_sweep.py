@@ -4,6 +4,7 @@ import pytest
 import crowdclean
 from crowdclean.core.errors import SettingsError
 from tests.support.encoder import write_encoder
+from tests.support.predicting import PREDICT, with_mistakes
 from tests.support.studies import describe_study
 
 SHORTCUTS_ONLY = pd.DataFrame({"text": ["alpha", "omega"] * 20, "label": ["astro", "sport"] * 20})
@@ -107,3 +108,8 @@ def test_a_trust_study_is_set_against_chance():
         ["chance", 0, 0],
         ["chance", 1, 0],
     ]
+
+
+def test_guesses_need_no_out_of_domain_set():
+    study = describe_study(PREDICT | {"workers": 6}, data=with_mistakes() | {"ood": None})
+    assert crowdclean.sweep(study, seeds=1, jobs=1).power["power"].tolist() == [1]

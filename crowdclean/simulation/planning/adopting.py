@@ -14,6 +14,7 @@ from crowdclean.settings.staffing import count_most_tasks
 from crowdclean.simulation.planning.pilot import estimate_crowds
 from crowdclean.study.loading import Study
 from crowdclean.study.prepared import PreparedStudy
+from crowdclean.tasks import get_task_kind
 
 
 class Adoption(NamedTuple):
@@ -36,8 +37,13 @@ def adopt_crowds(study: Study, prepared: PreparedStudy, pilot: Snapshot) -> Adop
     A pilot with a single arm stands for every arm.
 
     Raises:
-        CrowdcleanError: The pilot lacks an arm, or is too small.
+        CrowdcleanError: The pilot does not suit the study, or is too small.
     """
+    if get_task_kind(study.settings).simulated_rule:
+        raise SettingsError(
+            f"A pilot cannot give the crowd of a {study.settings.task_kind} task, whose simulated "
+            "workers follow another rule. Set each arm's error under [arm.simulate]."
+        )
     sources = _match_arms(study.settings, pilot)
     list_name = _choose_list(study)
     relevant = prepared.find_listed(list_name) if list_name else None

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from crowdclean.core.documents import TEST
 from crowdclean.core.names import join_with_and, write_points
 from crowdclean.core.values import UNCLEANED
 from crowdclean.settings import Settings
 from crowdclean.simulation.planning.needs import Need
+from crowdclean.simulation.runs import lacks_ood
 from crowdclean.tasks import get_task_kind
 
 # What an arm can be set against, if not another arm.
@@ -27,15 +27,19 @@ def write_needs(
     if changes:
         opening += ", with " + join_with_and(f"{key} = {value}" for key, value in changes.items())
     sentences = [_write_need(need, settings, wanted) for need in needs]
-    if settings.main_split == TEST and get_task_kind(settings).retrains:
-        sentences.insert(0, "without an out-of-domain set, no number of people can show a gain.")
+    if lacks_ood(settings):
+        sentences.insert(
+            0, "without an out-of-domain set, no number of people can tell the better model."
+        )
     if not sentences:
         sentences.append("the study makes no test whose power could be estimated.")
     return [f"{opening}: {sentence}" for sentence in sentences]
 
 
-def write_rehearsal_caveat(settings: Settings) -> list[str]:
-    """Return a warning if simulated workers have no list, and so nothing to get right."""
+def write_caveats(settings: Settings) -> list[str]:
+    """Return a warning if simulated workers follow a rule of ours, or have no list to get right."""
+    if rule := get_task_kind(settings).simulated_rule:
+        return [f"People may differ more, or less, than these simulated workers: {rule}."]
     if all(crowd.relevant_list for crowd in settings.simulated_crowds):
         return []
     return [

@@ -12,10 +12,13 @@ Guesses come as a table with the columns `arm`, `worker`, `document`, `stratum` 
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
+
+from crowdclean.core.values import Array
 
 # A few documents or workers often agree by chance, so this is added to their squared deviations,
 # as if one more had come out 25 points from the rest. A perfect score then has an interval too.
@@ -51,18 +54,24 @@ def estimate_difference(first: pd.DataFrame, second: pd.DataFrame) -> Estimate:
 
 
 def _estimate(guesses: pd.DataFrame) -> Estimate:
-    mean = float((guesses["weight"] * guesses["score"]).sum())
-    n_workers = int(guesses.groupby("arm")["worker"].nunique().min())
+    """A plan asks for this thousands of times, so groups are numbered and summed with NumPy."""
+    weights = guesses["weight"].to_numpy(float)
+    scores = guesses["score"].to_numpy(float)
+    arms, people, documents = (_number(guesses[name]) for name in ("arm", "worker", "document"))
+    in_stratum = guesses["stratum"].to_numpy(int)
+    mean = float(weights @ scores)
+    n_workers = min(len(np.unique(people[arms == arm])) for arm in np.unique(arms))
     if n_workers < 2:
         return Estimate(mean)
 
-    expected = guesses.groupby(["arm", "stratum"])["score"].transform("mean")
-    guesses = guesses.assign(residual=guesses["weight"] * (guesses["score"] - expected))
-    by_worker = _sum_residuals(guesses, "worker", within=["arm"])
-    workers = _measure_source(by_worker, n_workers, share=1)
-    strata = _measure_strata(guesses)
+    groups = _cross(arms, in_stratum)
+    expected = np.bincount(groups, scores) / np.bincount(groups)
+    residuals = weights * (scores - expected[groups])
+    workers = _measure_source(_sum_residuals(residuals, people, arms), n_workers, share=1)
+    by_document = _sum_residuals(residuals, documents, groups)
+    strata = _measure_strata(by_document, documents, in_stratum)
     from_documents = sum(stratum.variance for stratum in strata)
-    counted_twice = float((guesses["residual"] ** 2).sum())
+    counted_twice = float((residuals**2).sum())
 
     # By chance, the subtraction can leave less than either source has alone.
     both = from_documents + workers.variance
@@ -75,27 +84,40 @@ def _estimate(guesses: pd.DataFrame) -> Estimate:
     return Estimate(mean, mean - margin, mean + margin, p)
 
 
-def _measure_strata(guesses: pd.DataFrame) -> list[_Source]:
+def _measure_strata(by_document: Array, documents: Array, in_stratum: Array) -> list[_Source]:
     """Return what the documents of each stratum add to the variance."""
-    by_document = _sum_residuals(guesses, "document", within=["arm", "stratum"])
     # Arms with different models can disagree on a document. It then counts among the mistakes.
-    strata = guesses.groupby("document")["stratum"].max()
+    document_strata = np.zeros(len(by_document), dtype=int)
+    np.maximum.at(document_strata, documents, in_stratum)
+    strata = np.unique(document_strata)
     sources = []
-    for _, residuals in by_document.groupby(strata):
-        sources.append(_measure_source(residuals, len(residuals), share=1 / strata.nunique()))
+    for stratum in strata:
+        residuals = by_document[document_strata == stratum]
+        sources.append(_measure_source(residuals, len(residuals), share=1 / len(strata)))
     return sources
 
 
-def _measure_source(residuals: "pd.Series[float]", n_clusters: int, share: float) -> _Source:
+def _measure_source(residuals: Array, n_clusters: int, share: float) -> _Source:
     """Return the variance from some workers or documents that have this share of the guesses."""
     freedom = max(1, n_clusters - 1)
     extra = share**2 * _EXTRA_SQUARE / (n_clusters * freedom)
     return _Source(float((residuals**2).sum()) + extra, freedom)
 
 
-def _sum_residuals(guesses: pd.DataFrame, cluster: str, within: list[str]) -> "pd.Series[float]":
+def _sum_residuals(residuals: Array, clusters: Array, groups: Array) -> Array:
     """Return each cluster's total, enlarged for the pull that it has on its own group's mean."""
-    n_in_cluster = guesses.groupby([*within, cluster])["score"].transform("size")
-    n_in_group = guesses.groupby(within)["score"].transform("size")
-    enlarged = guesses["residual"] / (1 - n_in_cluster / n_in_group) ** 0.5
-    return enlarged.groupby(guesses[cluster]).sum()
+    cells = _cross(groups, clusters)
+    pulls = np.bincount(cells)[cells] / np.bincount(groups)[groups]
+    # The residuals of a cluster that is alone in its group add up to nothing.
+    pulls[pulls == 1] = 0
+    return np.bincount(clusters, residuals / np.sqrt(1 - pulls))
+
+
+def _number(values: "pd.Series[Any] | Array") -> Array:
+    """Return a number from 0 for each value, the same for those that are alike."""
+    return np.asarray(pd.factorize(values)[0])
+
+
+def _cross(first: Array, second: Array) -> Array:
+    """Return a number for each pair of numbers."""
+    return _number(first * (second.max() + 1) + second)

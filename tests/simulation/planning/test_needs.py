@@ -4,7 +4,7 @@ import pytest
 import crowdclean
 from crowdclean.core.errors import SettingsError
 from crowdclean.settings import Settings
-from crowdclean.simulation.planning.answer import write_needs, write_rehearsal_caveat
+from crowdclean.simulation.planning.answer import write_caveats, write_needs
 from crowdclean.simulation.planning.needs import list_needs
 from crowdclean.simulation.runs import Run
 from crowdclean.tasks.evidence import Contrast, Sample
@@ -61,7 +61,7 @@ def test_what_is_not_reachable_says_why(mean, spread, from_documents, reason):
 
 
 def test_a_plan_without_a_list_says_that_it_means_nothing():
-    assert "say nothing about people" in write_rehearsal_caveat(SETTINGS)[0]
+    assert "say nothing about people" in write_caveats(SETTINGS)[0]
 
 
 @pytest.mark.parametrize(

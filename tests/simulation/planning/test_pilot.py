@@ -6,6 +6,7 @@ import crowdclean
 from crowdclean.core.errors import NotFoundError, SettingsError, StudyError
 from crowdclean.simulation.planning.adopting import adopt_crowds
 from crowdclean.study.prepared import PreparedStudy
+from tests.support.predicting import PREDICT, with_mistakes
 from tests.support.simulations import GOLD, simulate
 from tests.support.studies import describe_study
 
@@ -99,3 +100,10 @@ def test_a_pilot_of_one_arm_stands_for_all():
 def test_a_small_pilot_is_refused(arm, reason):
     with pytest.raises(StudyError, match=f"too small .* crowd of “crowd” .*{reason}"):
         adopt(simulate(arm).snapshot)
+
+
+def test_a_task_without_votes_on_features_neither_gives_nor_takes_a_crowd(pilot):
+    with pytest.raises(StudyError, match="has no votes on features"):
+        adopt(simulate(PREDICT, data=with_mistakes()).snapshot)
+    with pytest.raises(SettingsError, match="cannot give the crowd of a predict task"):
+        adopt(pilot, [PREDICT], data=with_mistakes())

@@ -7,6 +7,7 @@ import pytest
 from crowdclean.analysis.measures import tabulate_worker_outcomes
 from crowdclean.analysis.outcomes import tabulate_outcome_comparisons
 from crowdclean.simulation.planning.samples import resize, take_samples
+from tests.support.predicting import PREDICT, with_mistakes
 from tests.support.simulations import GOLD, simulate
 
 QUICK = {"explainer": "contributions", "branches": [6], "documents": 6, "words": 6}
@@ -50,3 +51,16 @@ def test_a_single_arm_is_set_against_the_uncleaned_model():
     results = simulate(QUICK, gold=GOLD)
     (accuracy,) = compare_own_paths(results)
     assert_as_reported(accuracy, results.comparisons.query("primary and kind == 'start'"))
+
+
+@pytest.mark.parametrize(("errors", "kind"), [([0, 0.05, 0.9], "arm"), ([0], "chance")])
+def test_guesses_are_tested_as_in_the_report(errors, kind):
+    arms = []
+    for error in errors:
+        arms.append(PREDICT | {"name": str(error), "workers": 6, "simulate": {"error": error}})
+    results = simulate(arms, data=with_mistakes())
+    (guesses,) = compare_own_paths(results)
+    reported = results.task_tables["predict_comparisons"]
+    assert_as_reported(guesses, reported[reported["kind"] == kind])
+    assert any(one.is_clear for one in guesses)
+    assert resize(results.snapshot.settings, 10).n_people == 10 * len(errors)
