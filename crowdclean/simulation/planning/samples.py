@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def take_samples(snapshot: Snapshot) -> list[Sample]:
 
 def pool_samples(samples: Sequence[Sample]) -> Sample:
     """Return one sample with the paths of these, which are from runs of the same design."""
-    paths = defaultdict(list)
+    paths: dict[str, list[Any]] = defaultdict(list)
     for sample in samples:
         for arm, own_paths in sample.paths.items():
             paths[arm] += own_paths
