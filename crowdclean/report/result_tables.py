@@ -132,8 +132,8 @@ class ResultTables(PeopleTables):
         says nothing for it. A word that a worker endorsed in the text, although it was not
         listed, has a vote from that worker alone.
 
-        Excluded work is here too, so filter on `used` for the votes behind the results. A trust
-        study has no votes; its choices are in `answers`.
+        Excluded work is here too, so filter on `used` for the votes behind the results. Only a
+        cleaning study has votes; other answers are in `answers`.
         """
         return tables.tabulate_votes(self.snapshot)
 

@@ -24,7 +24,7 @@ unnoticed. `crowdclean init` writes a JSON Schema beside the study file, which l
 complete the keys; `crowdclean schema` prints the same schema.
 
 An arm with `task = "trust"` has defaults of its own: one model with 20 workers, six documents and
-six words. So do the other [kinds of task](tasks.md)."""
+six words. The other [kinds of task](tasks.md) have their own too."""
 
 SECTIONS: dict[str, type[Section]] = {
     "Top level": settings.Settings,

@@ -113,8 +113,8 @@ def _describe_answers(arm: Arm) -> str:
     if arm.balance == "mistakes":
         balance = "half of which were to be its mistakes"
     return (
-        f"each worker then guessed the model's answer on {arm.new_documents} unexplained test "
-        f"documents, {balance}"
+        f"each worker then guessed the model's answer on up to {arm.new_documents} unexplained "
+        f"test documents, {balance}"
     )
 
 

@@ -58,7 +58,10 @@ def _describe_habits(crowd: Simulate, snapshot: Snapshot) -> str:
         known = f"the {features} on a list"
     elif crowd.masks in snapshot.lists:
         known = f"the {features} inside given masks"
-    habits = f"took {known} to be relevant, with an error rate of {100 * crowd.error:.4g}%"
+    way = f"took {known} to be relevant"
+    if rule := snapshot.task_kind.simulated_rule:
+        way = f"followed a rule that only rehearses the design ({rule})"
+    habits = f"{way}, with an error rate of {100 * crowd.error:.4g}%"
     others = []
     for name, value in crowd.model_dump(exclude={"error"}, exclude_defaults=True).items():
         if isinstance(value, int | float):
