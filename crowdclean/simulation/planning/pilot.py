@@ -128,6 +128,13 @@ def _estimate_voting(
     margins = CrowdFit(*_measure_margin((n_groups - 1) * refits))
 
     error = _bound_share(fit.error, margins.error, len(telling))
+    unsure = _bound_share(fit.unsure, margins.unsure, len(votes))
+    if not can_endorse:
+        # A feature that is left standing may show doubt, so only a wrong veto shows an error.
+        error = _bound_share(fit.error, margins.error, fit.n_relevant)
+        # And doubt is what the errors leave unexplained, so it is no better known than they are.
+        margin = max(margins.unsure, (error.high - error.low) / 2)
+        unsure = _bound_share(fit.unsure, margin, len(votes))
     if error.high - error.low > MAX_ERROR_RANGE:
         raise _TooSmallError(
             f"its error could be anything from {error.low:.0%} to {error.high:.0%}. {advice}"
@@ -136,7 +143,7 @@ def _estimate_voting(
     return {
         "error": error,
         "skill_spread": _Figure(*map(math.sqrt, squared_spread)),
-        "unsure": _bound_share(fit.unsure, margins.unsure, len(votes)),
+        "unsure": unsure,
         "spammers": _bound_share(fit.spammers, margins.spammers, len(workers)),
     }
 
@@ -148,7 +155,7 @@ def _measure_margin(values: Array) -> Array:
     return np.asarray(quantile * values.std(axis=0, ddof=1) / math.sqrt(n_rows))
 
 
-def _bound_share(estimate: float, margin: float, n_observations: int) -> _Figure:
+def _bound_share(estimate: float, margin: float, n_observations: float) -> _Figure:
     """Return a share with an interval that is never narrower than Wilson's.
 
     A pilot that happens to have no spammer shows no spread, but does not prove that there are none.
