@@ -21,7 +21,7 @@ def list_caveats(snapshot: Snapshot) -> list[str]:
     """Return the caveats that apply to a study, in sentences. The researcher's note comes last."""
     caveats = [
         *_describe_reanalysis(snapshot),
-        *_describe_additions(snapshot.settings),
+        *describe_additions(snapshot.settings),
         *_describe_older_focus(snapshot),
         *_describe_simulation(snapshot),
         *_describe_design(snapshot),
@@ -30,7 +30,7 @@ def list_caveats(snapshot: Snapshot) -> list[str]:
         *describe_own_models(snapshot.settings),
         *describe_dependence(snapshot),
         *describe_bias(snapshot),
-        *_describe_unfinished(snapshot),
+        *describe_unfinished(snapshot),
         *_describe_exclusions(snapshot),
         *_describe_flagged_work(snapshot),
         *_describe_published_figures(snapshot.settings),
@@ -49,7 +49,8 @@ def _describe_reanalysis(snapshot: Snapshot) -> Iterator[str]:
         )
 
 
-def _describe_additions(settings: Settings) -> Iterator[str]:
+def describe_additions(settings: Settings) -> Iterator[str]:
+    """Yield a sentence if a replay has added a split or a gold standard."""
     names = [*settings.splits, *(gold.name for gold in settings.gold)]
     added = [f"“{name}”" for name in names if is_added_later(name)]
     if added:
@@ -103,7 +104,8 @@ def _describe_design(snapshot: Snapshot) -> Iterator[str]:
         )
 
 
-def _describe_unfinished(snapshot: Snapshot) -> Iterator[str]:
+def describe_unfinished(snapshot: Snapshot) -> Iterator[str]:
+    """Yield a sentence if some arm has not reached its end."""
     unfinished = []
     for arm in snapshot.settings.arm:
         last_round = len(arm.branches)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from crowdclean.analysis.caveats import describe_unfinished
 from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.measures import list_measures
 from crowdclean.analysis.snapshot import Snapshot
@@ -97,13 +98,9 @@ def _draw(
         make_layer(rows, _POINT, y=score, shape=_encode_look(key, "shape"), **place),
     ]
     notes = "Lines are 95% intervals"
-    if not all(map(_has_finished, snapshots)):
+    if any(any(describe_unfinished(snapshot)) for snapshot in snapshots):
         notes += "; some arms are unfinished"
     return make_chart([{"layer": layers, "width": 360}], key, snapshots, heading, notes)
-
-
-def _has_finished(snapshot: Snapshot) -> bool:
-    return all(snapshot.is_finished(arm.name, len(arm.branches)) for arm in snapshot.settings.arm)
 
 
 def _encode_arms(arms: list[str]) -> Spec:

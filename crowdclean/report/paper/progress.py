@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
+from crowdclean.analysis.caveats import describe_additions, describe_unfinished
 from crowdclean.analysis.older_focus import list_older_arms
 from crowdclean.analysis.shown_mistakes import describe_shown_mistakes
-from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.core.names import is_added_later, join_with_and
+from crowdclean.core.names import join_with_and
 from crowdclean.core.notes import write_count
-from crowdclean.core.states import StudyState
 from crowdclean.report.result_tables import ResultTables
 from crowdclean.storage import EventKind
 
@@ -29,10 +28,7 @@ def describe_departures(results: ResultTables) -> Iterator[str]:
         )
     elif list_older_arms(snapshot):
         yield "The study began under an earlier version of the weighting."
-    settings = snapshot.settings
-    names = [*settings.splits, *(gold.name for gold in settings.gold)]
-    if added := [f"“{name}”" for name in names if is_added_later(name)]:
-        yield f"Not part of the design, and so only exploratory: {join_with_and(added)}."
+    yield from describe_additions(snapshot.settings)
 
 
 def _describe_shortages(results: ResultTables) -> Iterator[str]:
@@ -50,17 +46,3 @@ def _describe_shortages(results: ResultTables) -> Iterator[str]:
             if len(is_mistake) and is_mistake.mean() != 0.5:
                 share = is_mistake.mean()
                 yield f"In fact, {share:.0%} of guesses in “{arm.name}” were on mistakes."
-
-
-def describe_unfinished(snapshot: Snapshot) -> Iterator[str]:
-    """Yield a sentence if some arm has not reached its end."""
-    unfinished = []
-    for arm in snapshot.settings.arm:
-        if not snapshot.is_finished(arm.name, len(arm.branches)):
-            unfinished.append(f"“{arm.name}”")
-    if not unfinished:
-        return
-    if snapshot.state is StudyState.CLOSED:
-        yield f"The study was closed before the end of {join_with_and(unfinished)}."
-    else:
-        yield f"These are interim figures: the study has yet to finish {join_with_and(unfinished)}."

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
+from crowdclean.analysis.caveats import describe_unfinished
 from crowdclean.analysis.measures import list_measures
 from crowdclean.report.figure import add_tags
 from crowdclean.report.paper.cells import write_estimate, write_test
 from crowdclean.report.paper.latex import PaperTable
-from crowdclean.report.paper.progress import describe_unfinished
 from crowdclean.report.paper.result_tables import RESULT_TABLES
 from crowdclean.report.result_tables import ResultTables
 

@@ -10,6 +10,7 @@ from crowdclean import DataError, ModelError, runner
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.report.package.exporting import PublicTables
 from crowdclean.report.results import TABLES, Results
+from tests.support.old_databases import restore
 from tests.support.own_models import write_model
 from tests.support.pictures import describe_picture_study
 from tests.support.simulations import GOLD, MIXED, NOISY, assert_same
@@ -88,10 +89,25 @@ def test_exclusions_and_text_that_looks_like_a_formula_come_back(sqlite_store):
     assert replayed.compare_with("package").differing == ()
 
 
-def test_a_named_table_needs_no_file():
+def test_a_named_table_needs_no_file_and_can_get_a_set_later():
     arm = {"name": "crowd", "branches": [2], "explainer": "contributions"}
     study = {"name": "rows", "data": {"dataset": "leaky-tumours", "table": True}, "arm": [arm]}
-    assert_replays(export(study))
+    results = export(study)
+    assert_replays(results)
+
+    rows = results._prepared.dataset.held_out["ood"]
+    pd.DataFrame(rows.contents).assign(label=rows.labels, extra=1).to_csv("rows.csv", index=False)
+    by_split = results.replay(ood={"new": "rows.csv"}, jobs=1).curves.groupby("split")["mean"]
+    assert by_split.agg(list)["new, added later"] == by_split.agg(list)["ood"]
+
+
+def test_a_study_of_the_first_release_is_exported_and_replayed():
+    restore("v1", "sqlite:///old.db")
+    results = crowdclean.open_results("tiny", db="old.db")
+    results.export("package")
+    write_study()
+    assert_same(results.replay(jobs=1), crowdclean.replay("package", jobs=1))
+    assert "crowdclean 0.1.0" in results.methods()
 
 
 def test_pictures_keep_their_concepts_and_can_get_a_set_later():

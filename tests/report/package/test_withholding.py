@@ -11,9 +11,11 @@ from crowdclean.report.package.public_settings import Redactor
 from crowdclean.report.results import Results
 from crowdclean.settings import Settings
 from crowdclean.storage import EventKind, schema
+from tests.support.chat import StandIn
 from tests.support.encoder import write_encoder
 from tests.support.own_models import write_model
-from tests.support.studies import RELEVANT, arrive, make_posts, send, start, train_all
+from tests.support.servers import serve_in_thread
+from tests.support.studies import RELEVANT, arrive, make_posts, send, start, train_all, write_study
 
 COMMENT = {"question": "Comments?"}
 
@@ -123,6 +125,23 @@ def test_an_export_holds_no_secret_id_address_path_or_document(planted, tmp_path
     names = {name for name, _ in find_planted("out", *private)}
     assert names == {"key.csv", "workers.csv", "events.csv", "tasks.csv", "replay.json"}
     assert find_planted(planted.export("out"), *private) == []
+
+
+def test_model_workers_ratings_replay_without_their_address_or_their_words():
+    server = StandIn()
+    with serve_in_thread(server.app) as server.url:
+        arm = {"task": "rate", "branches": [1], "workers": 2, "explainer": "contributions"}
+        study = write_study(arm, simulate=server.describe())
+        results = crowdclean.simulate(study, db="sqlite://", jobs=1)
+    typed = "the wrong things"
+    assert typed in results.task_tables["ratings"].to_csv()
+    assert find_planted(results.export("out"), server.url, "127.0.0.1", typed) == []
+
+    replayed = crowdclean.replay("out", jobs=1)
+    assert replayed.compare_with("out").differing == ()
+    assert "these were model workers" in replayed.methods()
+    assert "(model workers)" in replayed.latex()["results"]
+    assert replayed.chart(title="Trust").spec["title"]["text"] == "Trust (model workers)"
 
 
 @pytest.mark.parametrize(

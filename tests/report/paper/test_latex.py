@@ -42,7 +42,7 @@ def test_the_tables_have_the_results_figures_and_all_say_simulated(results):
     assert tables["comparisons"].count(r"\\") == 1 + results.comparisons["primary"].sum()
 
 
-def test_a_running_study_is_called_interim_and_has_no_tests(sqlite_store):
+def test_a_running_study_is_called_unfinished_and_has_no_tests(sqlite_store):
     study = start(sqlite_store, {"branches": [3], "explainer": "contributions"})
     assert "No worker has joined." in Results(Snapshot(study)).methods()
     for _ in range(2):
@@ -50,7 +50,7 @@ def test_a_running_study_is_called_interim_and_has_no_tests(sqlite_store):
     train_all(study)
     tables = Results(Snapshot(study)).latex()
     assert "comparisons" not in tables
-    assert "interim figures" in tables["results"]
+    assert "Unfinished, so figures may change" in tables["results"]
 
 
 @pytest.mark.parametrize(
