@@ -108,7 +108,6 @@ def test_links_lead_to_files_and_headings_that_exist(page):
             assert anchor in list_anchors(target), link
 
 
-@pytest.mark.usefixtures("builders_on_path")
 def test_the_manual_names_every_key_that_may_change():
     page = (DOCS / "running.md").read_text(encoding="utf-8")
     for key in MAY_CHANGE:
@@ -116,6 +115,7 @@ def test_the_manual_names_every_key_that_may_change():
         assert key.startswith("wording.") or f"`{name}`" in page or f"`[{name}]`" in page
 
 
+@pytest.mark.usefixtures("builders_on_path")
 def test_reference_pages_are_those_of_the_code(monkeypatch):
     monkeypatch.setattr(sys, "argv", ["build_reference.py", "--check"])
     try:

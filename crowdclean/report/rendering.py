@@ -46,8 +46,10 @@ def _write_figure(value: float | None, number_format: str = ".1%") -> str:
     return format(value, number_format)
 
 
-def _write_points(difference: float) -> str:
+def _write_points(difference: float | None) -> str:
     """Write a difference of two shares in percentage points, always with its sign."""
+    if difference is None:
+        return _MISSING
     return _write_signed(100 * difference, n_decimals=1)
 
 

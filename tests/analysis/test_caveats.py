@@ -29,7 +29,7 @@ def test_unfinished_arms_discarded_models_and_published_figures(sqlite_store):
     runner.exclude_worker(built.study, "w0001", regrow=False)
     assert list_caveats(built.take_snapshot()) == [
         "Unfinished, so figures may change: “crowd”.",
-        "Workers whom the researcher excluded: 1. workers.csv gives the reasons.",
+        "Workers whom the researcher excluded: 1. workers.csv marks them.",
         "Models left out because of an exclusion or its undoing: 3.",
         "A published figure is taken as exact; it cannot be paired on documents, "
         "and may come from other ones.",
