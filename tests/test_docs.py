@@ -95,7 +95,7 @@ def test_examples_run_in_order(page):
 
     if page.name == "tutorial.md":
         report = Path("results/report.html").read_text(encoding="utf-8")
-        assert "beat the gold standard" in report
+        assert re.search("The gold standard .* beat it", report)
 
 
 @every_page

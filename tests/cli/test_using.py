@@ -44,8 +44,8 @@ def test_a_prediction_is_explained_as_a_table_or_as_json(run, text_study):
     assert list(record["weights"]) == ["puck"]
     assert record["study"] == "tiny (simulated)"
     assert " ".join(record) == (
-        "label probability weights classes document conditions fidelity bias flipped rule "
-        "remark study"
+        "label probability weights classes document conditions fidelity bias flipped changes "
+        "label_after rule remark study"
     )
 
 
@@ -86,7 +86,7 @@ def test_a_table_studys_model_is_applied_to_a_file(run):
         "Outcome": outcomes,
     }
     pd.DataFrame(columns).to_csv("rows.csv", index=False)
-    assert "a table of columns, 2 classes from 'Outcome'" in run("init", "rows.csv")
+    assert "without 'id' (like an id), 2 classes from 'Outcome'" in run("init", "rows.csv")
     assert "like an id): id" in run("check", "study.toml")
 
     run("simulate", "study.toml", "--jobs", 1)
