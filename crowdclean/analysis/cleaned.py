@@ -16,7 +16,7 @@ from crowdclean.core.values import UNCLEANED
 from crowdclean.core.votes import KEEP_EVIDENCE, MARK_EVIDENCE, Decisions
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.settings import Arm
-from crowdclean.settings.design import MODEL_KINDS
+from crowdclean.settings.model import MODEL_KINDS
 from crowdclean.storage import ArmModel, GoldModel
 from crowdclean.study.prepared import PreparedStudy
 

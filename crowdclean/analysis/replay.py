@@ -24,6 +24,7 @@ from crowdclean.runner.executors import Executor
 from crowdclean.runner.history import assemble_job
 from crowdclean.runner.start import restore_study
 from crowdclean.settings import Settings, parse_settings
+from crowdclean.settings.freezing import list_changes
 from crowdclean.storage import ArmModel, BaselineModel, ModelRecord, StoredStudy
 from crowdclean.storage.records import copy_into_memory
 from crowdclean.storage.trainings import Training
@@ -133,7 +134,8 @@ def _include_requeued(snapshot: Snapshot) -> Moment:
 def _describe_changes(snapshot: Snapshot, original: Snapshot) -> str | None:
     """Return what differs from how the study began, such as "effect = 'focus'", if anything."""
     changes = set()
-    for location, (_, new_value) in snapshot.study.settings.list_changes(snapshot.settings).items():
+    changed_keys = list_changes(snapshot.study.settings, snapshot.settings)
+    for location, (_, new_value) in changed_keys.items():
         key = location.split(".")[-1]
         changes.add(f"{key} = {new_value!r}")
     if list_older_arms(snapshot):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from crowdclean.core.errors import StudyError
 from crowdclean.models.own_sources import record_code
 from crowdclean.runner.resuming import resume_study
+from crowdclean.settings.freezing import fix_defaults
 from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.first_release import keep_column_types
 from crowdclean.study.loading import Study
@@ -61,7 +62,7 @@ def restore_study(stored: StoredStudy) -> Study:
 
 
 def _add(store: Store, study: Study, name: str, *, simulated: bool) -> StoredStudy:
-    settings = study.settings.fix_defaults()
+    settings = fix_defaults(study.settings)
     with store.add_study(
         name, settings, study.dataset, folder=study.folder, hashes=study.hashes, simulated=simulated
     ) as transaction:

@@ -1,7 +1,7 @@
 """Which arms share a model. Most studies have one model for all."""
 
 from crowdclean.core.values import THRESHOLD_RESET
-from crowdclean.settings.design import Arm
+from crowdclean.settings.arm import Arm
 from crowdclean.settings.study import Settings
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
+from crowdclean.settings.freezing import fix_marks, list_changes, list_given_keys
 from crowdclean.settings.study import Settings
 from crowdclean.settings.wording.notices import NoticeWording
 
@@ -60,9 +61,9 @@ def compare_settings(started: Settings, new: Settings) -> Changes:
     A key that the file leaves out, and always has, keeps the default that the study began with.
     So a release with other defaults changes nothing.
     """
-    given = {*started.recorded.given_keys, *new.list_given_keys()}
+    given = {*started.recorded.given_keys, *list_given_keys(new)}
     changes = Changes([], [])
-    for key, values in started.list_changes(new.fix_marks(started)).items():
+    for key, values in list_changes(started, fix_marks(new, started)).items():
         if key not in given:
             continue
         change = Change(key, *values)

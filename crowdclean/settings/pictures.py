@@ -5,7 +5,7 @@ from typing import Any
 
 from crowdclean.settings.crowd import Simulate
 from crowdclean.settings.data import Data
-from crowdclean.settings.design import Gold
+from crowdclean.settings.gold import Gold
 
 _MODEL_DEFAULTS = {"embeddings": "facebook/dinov2-small"}
 _ARM_DEFAULTS = {"words": 5}  # More regions would clutter a picture.

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from crowdclean.settings.arm import Arm
 from crowdclean.settings.crowd import Crowd
-from crowdclean.settings.design import Arm
 from crowdclean.settings.recruitment import Recruitment
 
 _TRAINING_MINUTES = 2  # Allowed for the next task to be prepared.

@@ -1,23 +1,24 @@
-"""The whole study file, and the checks that span its sections."""
+"""The whole study file, and what holds for each of its arms."""
 
 import re
-from collections.abc import Iterator
 from typing import Any, Self
 
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from crowdclean.core.documents import TEST
-from crowdclean.core.errors import suggest
-from crowdclean.core.values import POOLED_VECTOR, SENTENCE_EMBEDDINGS, UNCLEANED
+from crowdclean.core.values import POOLED_VECTOR, SENTENCE_EMBEDDINGS
+from crowdclean.settings.arm import Arm
+from crowdclean.settings.consistency import check_consistency
 from crowdclean.settings.crowd import Crowd, QuizQuestion, Simulate
 from crowdclean.settings.data import Data
-from crowdclean.settings.design import Arm, Gold, Model
+from crowdclean.settings.gold import Gold
+from crowdclean.settings.model import Model
 from crowdclean.settings.overlay import ARM_SECTIONS, lay_over
-from crowdclean.settings.pictures import apply_picture_defaults, check_picture_keys
+from crowdclean.settings.pictures import apply_picture_defaults
 from crowdclean.settings.recorded import Recorded
 from crowdclean.settings.recruitment import Recruitment
-from crowdclean.settings.section import Section, require_distinct
+from crowdclean.settings.section import Section
 from crowdclean.settings.staffing import count_people
 from crowdclean.settings.survey import SurveyQuestion, When
 from crowdclean.settings.wording import Wording
@@ -64,28 +65,6 @@ class Settings(Section):
             given["data"] = {"dataset": given.pop("dataset")}
         return apply_picture_defaults(given)
 
-    @model_validator(mode="after")
-    def _check_picture_keys(self) -> Self:
-        check_picture_keys(self.data, self.gold, self.simulate)
-        return self
-
-    @model_validator(mode="after")
-    def _check_own_sections(self) -> Self:
-        for arm in self.arm:
-            try:
-                self._check_own_sections_of(arm)
-            except ValidationError as invalid:
-                problem = invalid.errors()[0]["msg"].removeprefix("Value error, ")
-                raise ValueError(f"arm {arm.name!r}, with the study's keys: {problem}") from None
-            except ValueError as error:
-                raise ValueError(f"arm {arm.name!r}: {error}") from None
-        return self
-
-    def _check_own_sections_of(self, arm: Arm) -> None:
-        check_picture_keys(self.data, self.gold, self.for_arm(arm.name).simulate)
-        if arm.wording and not self.recorded.given_keys:
-            arm.wording.check_placeholders()
-
     @field_validator("name")
     @classmethod
     def _check_name(cls, name: str) -> str:
@@ -96,47 +75,8 @@ class Settings(Section):
         return name
 
     @model_validator(mode="after")
-    def _check_names(self) -> Self:
-        require_distinct("arm name", [arm.name for arm in self.arm])
-        gold_names = [gold.name for gold in self.gold]
-        require_distinct("gold name", [UNCLEANED, *gold_names])
-        require_distinct("survey question", [entry.key for entry in self.survey])
-        return self
-
-    @model_validator(mode="after")
-    def _check_wording(self) -> Self:
-        """A started study's wording holds the defaults of its time, with their placeholders."""
-        if not self.recorded.given_keys:
-            self.wording.check_placeholders()
-        return self
-
-    @model_validator(mode="after")
-    def _check_one_task_kind(self) -> Self:
-        if len({arm.task for arm in self.arm}) > 1:
-            raise ValueError(
-                "all arms must have one task, as kinds cannot be compared. Make two studies."
-            )
-        return self
-
-    @model_validator(mode="after")
-    def _check_one_encoder(self) -> Self:
-        for arm in self.arm:
-            embeddings = self._get_model(arm).embeddings
-            if embeddings and arm.embeddings not in (None, embeddings):
-                raise ValueError(
-                    f"arm {arm.name!r} names other embeddings than its model. Remove the arm's."
-                )
-        return self
-
-    @model_validator(mode="after")
-    def _check_published_splits(self) -> Self:
-        for gold in self.gold:
-            for split in self.get_published_accuracy(gold):
-                if split not in self.splits:
-                    raise ValueError(
-                        f"gold {gold.name!r}: there is no split {split!r}. "
-                        f"{suggest(split, self.splits)}"
-                    )
+    def _check(self) -> Self:
+        check_consistency(self)
         return self
 
     @property
@@ -185,13 +125,13 @@ class Settings(Section):
         """Each "module:function" that the study names as a model or an explainer, once."""
         named = [self.model.kind]
         for arm in self.arm:
-            named += [(arm.model or self.model).kind, arm.explainer]
+            named += [self.get_model(arm).kind, arm.explainer]
         return [name for name in dict.fromkeys(named) if ":" in name]
 
     @property
     def encoder(self) -> str | None:
         """The study's embeddings: the first model's or, failing that, the first arm's own."""
-        named = [self._get_model(arm).embeddings for arm in self.arm]
+        named = [self.get_model(arm).embeddings for arm in self.arm]
         named += [arm.embeddings for arm in self.arm]
         return next(filter(None, named), None)
 
@@ -200,31 +140,9 @@ class Settings(Section):
         """The name of the baseline that is trained on the encoder's own vector for a document."""
         return POOLED_VECTOR if self.data.images else SENTENCE_EMBEDDINGS
 
-    def fix_marks(self, started: "Settings | None" = None) -> Self:
-        """Return the settings with `marks` written out in every arm.
-
-        An arm that does not set it gets the default or, if the study has `started`, the value
-        that it began with. So workers' answers never change in mid-study.
-        """
-        began_with = {arm.name: arm for arm in (started or self).arm}
-        arms = []
-        for arm in self.arm:
-            default = "both" if began_with.get(arm.name, arm).can_endorse else "veto"
-            arms.append(arm.model_copy(update={"marks": arm.marks or default}))
-        return self.model_copy(update={"arm": tuple(arms)})
-
-    def fix_defaults(self) -> Self:
-        """Return the settings as a study starts with them, with all wording and marks set."""
-        started = self.record(given_keys=self.list_given_keys()).fix_marks()
-        return started.model_copy(update={"wording": Wording(**self.wording.model_dump())})
-
     def record(self, **facts: Any) -> Self:
         """Return the settings with these fields of `recorded` set."""
         return self.model_copy(update={"recorded": self.recorded.model_copy(update=facts)})
-
-    def list_given_keys(self) -> tuple[str, ...]:
-        """Return the keys that were not left to their defaults, written as in `list_changes`."""
-        return tuple(self._flatten(exclude_unset=True))
 
     def get_arm(self, name: str) -> Arm:
         """Return the arm of this name, which must exist."""
@@ -243,7 +161,7 @@ class Settings(Section):
         own = {
             "question": arm.question or self.question,
             "wording": lay_over(self.wording.model_copy(update=stand_ins), arm.wording),
-            "model": self._get_model(arm),
+            "model": self.get_model(arm),
             "simulate": lay_over(self.simulate, arm.simulate),
         }
         settings = self.model_copy(update=own)
@@ -251,8 +169,8 @@ class Settings(Section):
             return settings.record(reads_text=name in self.recorded.arms_reading_text)
         return settings
 
-    def _get_model(self, arm: Arm) -> Model:
-        """Arguments for one kind of model mean nothing to another."""
+    def get_model(self, arm: Arm) -> Model:
+        """Return an arm's model. One of another kind does not inherit the study's arguments."""
         own = arm.model
         if own and "kind" in own.model_fields_set and own.kind != self.model.kind:
             return lay_over(self.model, own, without=("params",))
@@ -281,34 +199,3 @@ class Settings(Section):
         values = self.model_dump(mode="json")
         values["wording"] = self.wording.model_dump(mode="json", exclude_unset=True)
         return values
-
-    def list_changes(self, new: "Settings") -> dict[str, tuple[Any, Any]]:
-        """Return the old and the new value of each key that differs.
-
-        Keys are written as in messages, such as "arm[1].workers". The value of a key that one
-        side lacks is None.
-        """
-        before = self._flatten()
-        after = new._flatten()
-        changes = {}
-        for key in before | after:
-            if before.get(key) != after.get(key):
-                changes[key] = (before.get(key), after.get(key))
-        return changes
-
-    def _flatten(self, *, exclude_unset: bool = False) -> dict[str, Any]:
-        values = self.model_dump(mode="json", exclude={"recorded"}, exclude_unset=exclude_unset)
-        return dict(_flatten(values))
-
-
-def _flatten(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:
-    """Yield the full key and the value of each setting, counting a list's sections from 1."""
-    if isinstance(value, dict):
-        prefix = f"{key}." if key else ""
-        for name, inner in value.items():
-            yield from _flatten(inner, prefix + name)
-    elif isinstance(value, list) and value and isinstance(value[0], dict):
-        for number, inner in enumerate(value, 1):
-            yield from _flatten(inner, f"{key}[{number}]")
-    else:
-        yield key, value

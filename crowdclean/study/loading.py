@@ -18,7 +18,7 @@ from crowdclean.modalities.text.probing import learns_from_text
 from crowdclean.models.estimators import build_estimator, list_steps, takes_text
 from crowdclean.settings import Arm, Settings
 from crowdclean.settings.arm_models import has_several_models, list_arm_names, split_by_model
-from crowdclean.settings.design import MODEL_KINDS
+from crowdclean.settings.model import MODEL_KINDS
 from crowdclean.study.dataset import hash_dataset
 from crowdclean.study.names import require_distinct_names
 from crowdclean.study.study_file import read_study_file

@@ -13,7 +13,7 @@ from crowdclean.core.values import Scores
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.own_sources import require_all_code_recorded
 from crowdclean.settings import Gold
-from crowdclean.settings.design import MODEL_KINDS
+from crowdclean.settings.model import MODEL_KINDS
 from crowdclean.study.arm_trials import assess_models, try_arm
 from crowdclean.study.gold import require_sound_definition
 from crowdclean.study.prepared import Evaluation, PreparedStudy

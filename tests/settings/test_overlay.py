@@ -5,6 +5,7 @@ import pytest
 from crowdclean.core.errors import SettingsError
 from crowdclean.settings import Settings, parse_settings
 from crowdclean.settings.changes import apply_changes, compare_settings
+from crowdclean.settings.freezing import fix_defaults
 
 
 def parse(own, **sections):
@@ -15,7 +16,7 @@ def parse(own, **sections):
 
 
 def store(settings):
-    return Settings.model_validate(json.loads(json.dumps(settings.fix_defaults().dump())))
+    return Settings.model_validate(json.loads(json.dumps(fix_defaults(settings).dump())))
 
 
 @pytest.mark.parametrize("keep", [lambda settings: settings, store], ids=["read", "stored"])

@@ -6,6 +6,7 @@ import pytest
 from crowdclean.core.errors import SettingsError
 from crowdclean.settings import Settings, parse_settings, read_settings
 from crowdclean.settings.file import list_shipped
+from crowdclean.settings.freezing import list_changes
 
 
 def parse(**sections):
@@ -97,4 +98,4 @@ def test_tasks_and_people_are_counted_over_rounds_and_arms():
 
 def test_changes_are_listed_by_their_full_keys():
     new = parse(seed=1, arm=[{"name": "a", "branches": [2]}])
-    assert parse().list_changes(new) == {"seed": (0, 1), "arm[1].branches": ([10, 1, 1], [2])}
+    assert list_changes(parse(), new) == {"seed": (0, 1), "arm[1].branches": ([10, 1, 1], [2])}

@@ -14,7 +14,7 @@ from crowdclean.core.errors import ModelError
 from crowdclean.models.own_sources import record_code
 from crowdclean.report.package.contents import PACKAGE_FILE, hash_own_modules
 from crowdclean.settings import Arm, Data, Settings
-from crowdclean.settings.design import MODEL_KINDS, Model
+from crowdclean.settings.model import MODEL_KINDS, Model
 
 
 def adopt_code(

@@ -10,6 +10,7 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.report.package.public_settings import Redactor
 from crowdclean.report.results import Results
 from crowdclean.settings import Settings
+from crowdclean.settings.freezing import fix_defaults
 from crowdclean.storage import EventKind, schema
 from tests.support.chat import StandIn
 from tests.support.encoder import write_encoder
@@ -152,7 +153,7 @@ def test_plain_sentences_are_left_as_they_are(text):
 
 
 def test_the_default_wording_is_left_as_it_is():
-    settings = Settings(name="a", data={"dataset": "demo"}, arm=[{"name": "a"}]).fix_defaults()
+    settings = fix_defaults(Settings(name="a", data={"dataset": "demo"}, arm=[{"name": "a"}]))
     assert Redactor(Path(), []).publish(settings).wording == settings.wording
 
 

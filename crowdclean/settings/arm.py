@@ -1,31 +1,26 @@
-"""The sections that make the experiment: the model, gold standards and arms."""
+"""The sections that define arms, and the sizes that follow from them."""
 
 from itertools import accumulate
 from operator import mul
 from typing import Annotated, Literal, Self
 
-import regex
 from pydantic import (
     Field,
-    JsonValue,
     SerializationInfo,
     field_serializer,
     field_validator,
     model_validator,
 )
 
-from crowdclean.core.errors import suggest
 from crowdclean.settings.conditions import NO_EXPLAINER, Part, check_explainer, check_unexplained
 from crowdclean.settings.crowd import Simulate
+from crowdclean.settings.model import Model
 from crowdclean.settings.overlay import ARM_SECTIONS
-from crowdclean.settings.section import Count, Name, Positive, Section, Share
+from crowdclean.settings.section import Count, Name, Positive, Section
 from crowdclean.settings.wording import Wording
 from crowdclean.settings.wording.arms import refuse_common_keys
 
 MAX_SLOTS = 100_000  # The most tasks in one arm.
-
-# The kinds of model that are built in.
-MODEL_KINDS = ("logistic", "svm", "naive-bayes", "forest")
 
 # The defaults of an arm that differ for some kinds of task.
 _TASK_DEFAULTS: dict[str, dict[str, object]] = {
@@ -34,95 +29,6 @@ _TASK_DEFAULTS: dict[str, dict[str, object]] = {
     "predict": {"branches": [1], "marks": "veto", "workers": 20, "documents": 6, "pick": "random"},
     "rate": {"branches": [1], "marks": "veto", "workers": 20, "pick": "random", "show": "test"},
 }
-
-
-class Model(Section):
-    """The classifier that is retrained each round."""
-
-    kind: str = "logistic"
-    """`logistic`, `svm` (RBF kernel), `naive-bayes`, `forest`, or `"module:function"` for your
-    own."""
-    features: Literal["tfidf", "presence", "counts"] = "tfidf"
-    """How a text's words become numbers."""
-    ngrams: int = Field(1, ge=1, le=3)
-    """The longest run of words that is a term of the model. Workers still vote on single words."""
-    params: dict[str, JsonValue] = {}
-    """Arguments for the classifier, or for your function."""
-    embeddings: str | None = None
-    """A Hugging Face model name or a folder. The model then also reads each word's meaning, and
-    `focus` learns relevance from it. For pictures it is the frozen network: by default
-    "facebook/dinov2-small", or "colours", which needs no download and sees only colour."""
-
-    @field_validator("kind")
-    @classmethod
-    def _check_kind(cls, kind: str) -> str:
-        if kind not in MODEL_KINDS and not regex.fullmatch(r"\w[\w.]*:\w+", kind):
-            raise ValueError(
-                f"unknown kind {kind!r}. {suggest(kind, [*MODEL_KINDS, 'module:function'])}"
-            )
-        return kind
-
-
-class Gold(Section):
-    """A reference line.
-
-    It has exactly one of `keep`, `remove`, `patterns`, `masks`, `train` and `accuracy`.
-    """
-
-    name: Name
-    """What charts and tables call it."""
-    keep: str | None = None
-    """A word list: the model uses these words only."""
-    remove: str | None = None
-    """A word list: the model uses all but these words."""
-    patterns: tuple[str, ...] | None = None
-    """Regular expressions whose matches are cut from the training texts; `^` and `$` match at each
-    line."""
-    masks: str | None = None
-    """Pictures: a folder of masks, as under `[simulate]`. The model uses only the concepts that lie
-    mostly inside them."""
-    train: str | None = None
-    """A cleaned training file."""
-    accuracy: Share | dict[str, Share] | None = None
-    """A published accuracy from 0 to 1: out of domain, or as a table by split."""
-
-    @field_validator("patterns", mode="before")
-    @classmethod
-    def _allow_one_pattern(cls, patterns: object) -> object:
-        if isinstance(patterns, str):
-            return [patterns]
-        return patterns
-
-    @model_validator(mode="after")
-    def _check_definition(self) -> Self:
-        keys = (self.keep, self.remove, self.patterns, self.masks, self.train, self.accuracy)
-        given = [value for value in keys if value is not None]
-        if len(given) != 1:
-            raise ValueError(
-                "give exactly one of keep, remove, patterns, masks, train and accuracy."
-            )
-        return self
-
-    @model_validator(mode="after")
-    def _check_patterns(self) -> Self:
-        for pattern in self.patterns or ():
-            try:
-                regex.compile(pattern)
-            except regex.error as error:
-                raise ValueError(
-                    f"{pattern!r} is not a regular expression ({error}). Correct it."
-                ) from None
-        return self
-
-    @property
-    def word_list(self) -> str | None:
-        """The list of features to keep or to remove, if the gold standard is defined by one."""
-        return self.kept_list or self.remove
-
-    @property
-    def kept_list(self) -> str | None:
-        """The list of features to keep. A folder of masks gives such a list, under its name."""
-        return self.keep or self.masks
 
 
 class Lime(Section):
