@@ -87,7 +87,7 @@ def test_a_table_studys_model_is_applied_to_a_file(run):
     }
     pd.DataFrame(columns).to_csv("rows.csv", index=False)
     assert "without 'id' (like an id), 2 classes from 'Outcome'" in run("init", "rows.csv")
-    assert "like an id): id" in run("check", "study.toml")
+    assert "looking like an id: id" in run("check", "study.toml")
 
     run("simulate", "study.toml", "--jobs", 1)
 
