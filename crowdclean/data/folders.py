@@ -26,7 +26,7 @@ def read_folder(folder: Path, wanted: Sequence[str], encoding: str | None) -> Ta
     if not paths:
         raise DataError(
             f"{folder}: it holds no documents. "
-            "Put each text in a file, in a folder named after its class."
+            "Put each text or picture in a file, in a folder named after its class."
         )
     files = list(_read_files(folder, paths, encoding))
     rows = []
@@ -63,23 +63,39 @@ def _describe_encodings(files: Sequence[TextFile]) -> tuple[Note, ...]:
 
 
 def list_files(folder: Path) -> list[Path]:
-    """Return the files in and below a folder, but for hidden ones: sorted, and relative to it."""
-    files = []
-    for path in sorted(folder.rglob("*")):
-        relative = path.relative_to(folder)
-        is_hidden = any(part.startswith(_HIDDEN_PREFIXES) for part in relative.parts)
-        if path.is_file() and not is_hidden and path.name.lower() not in _SYSTEM_FILES:
-            files.append(relative)
-    return files
+    """Return the files in and below a folder, but for hidden ones: sorted, and relative to it.
+
+    Links are followed. One that leads nowhere is listed, so that reading it fails by name.
+    """
+    return [file.relative_to(folder) for file in _walk(folder, frozenset())]
+
+
+def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    if folder.resolve() in above:  # A link that leads round in a circle.
+        return
+    for path in _list_visible(folder):
+        if path.is_dir():
+            yield from _walk(path, above | {folder.resolve()})
+        elif path.is_file() or path.is_symlink():
+            yield path
+
+
+def _list_visible(folder: Path) -> list[Path]:
+    visible = []
+    for path in sorted(folder.iterdir()):
+        if not path.name.startswith(_HIDDEN_PREFIXES) and path.name.lower() not in _SYSTEM_FILES:
+            visible.append(path)
+    return visible
+
+
+def list_subfolders(folder: Path) -> list[Path]:
+    """Return the folders directly in a folder, but for hidden ones."""
+    return [path for path in _list_visible(folder) if path.is_dir()]
 
 
 def list_class_files(folder: Path) -> list[Path]:
-    """Return the files in the folder's subfolders, in the same way. A subfolder may be a link."""
-    files = []
-    for subfolder in sorted(folder.iterdir()):
-        if subfolder.is_dir() and not subfolder.name.startswith(_HIDDEN_PREFIXES):
-            files += [subfolder.name / path for path in list_files(subfolder)]
-    return files
+    """Return those of `list_files` that lie in a subfolder."""
+    return [path for path in list_files(folder) if len(path.parts) > 1]
 
 
 def holds_pictures(folder: Path) -> bool:

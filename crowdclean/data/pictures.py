@@ -25,6 +25,8 @@ SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".avif", ".gif", ".bmp", ".tif", "
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
 _QUALITY = 90
+_N_CHANNELS = (1, 3, 4)
+_OVERSHOOT = 0.25  # How far beyond black or white a resized array may go, as a share of white.
 
 
 def store_picture(picture: Any) -> str:
@@ -72,7 +74,8 @@ def is_picture_file(given: Any) -> bool:
 
 def inspect_picture(file: Path) -> None:
     """Raise what `read_picture` would, as far as the file's header shows it."""
-    with warnings.catch_warnings(action="ignore"), _open(file):  # Pillow warns of a size we refuse.
+    # Pillow warns of a size that we refuse.
+    with warnings.catch_warnings(action="ignore"), open_picture(file):
         pass
 
 
@@ -82,13 +85,14 @@ def read_picture(file: Path) -> Image.Image:
     Raises:
         DataError: The file is no picture, is broken or is too large.
     """
-    with _open(file) as picture:
+    with open_picture(file) as picture:
         picture.draft(None, (LONGEST_SIDE, LONGEST_SIDE))  # JPEG can skip the detail.
         return shrink(make_plain(picture))
 
 
 @contextmanager
-def _open(file: Path) -> Iterator[Image.Image]:
+def open_picture(file: Path) -> Iterator[Image.Image]:
+    """Open a file as it is. A failure, also while its pixels are read, becomes a `DataError`."""
     try:
         if file.stat().st_size > MAX_FILE_BYTES:
             raise _refuse_size(file, f"{MAX_FILE_BYTES // 2**20} MB")
@@ -112,6 +116,8 @@ def make_plain(picture: Image.Image) -> Image.Image:
     picture = ImageOps.exif_transpose(picture)
     if picture.mode.startswith("I"):  # Pillow would clip 16-bit grey to white.
         picture = Image.fromarray(as_bytes(np.asarray(picture).astype(np.uint16)))
+    elif picture.mode == "F":
+        picture = Image.fromarray(as_bytes(np.asarray(picture)))
     plain = Image.new("RGB", picture.size, "white")
     if picture.has_transparency_data:
         picture = picture.convert("RGBA")
@@ -128,13 +134,32 @@ def shrink(picture: Image.Image) -> Image.Image:
     return picture.resize((width, height), reducing_gap=3)
 
 
-def find_white(pixels: Any) -> float:
-    """Return the value that stands for full brightness in an array of pixels."""
+def is_one_picture(given: Any) -> bool:
+    """Return whether this is a single picture or file, and not a list or a batch of them."""
+    if isinstance(given, np.ndarray):
+        return _has_picture_shape(given)
+    return isinstance(given, Image.Image | str | Path)
+
+
+def require_several(given: Any) -> None:
+    """Raise a `DataError` for a single picture, whose rows would each be taken for a picture."""
+    if is_one_picture(given):
+        raise DataError("Give the pictures as a list, also if there is only one.")
+
+
+def find_scale(pixels: Any) -> tuple[float, float]:
+    """Return the values that stand for black and for white in an array of pixels.
+
+    An array that was prepared for a network is centred on 0, which is then its grey.
+    """
     if pixels.dtype == np.uint16:
-        return 65535
-    if pixels.dtype.kind in "fb" and pixels.max() <= 1:
-        return 1
-    return 255
+        return 0, 65535
+    lowest, highest = float(pixels.min()), float(pixels.max())
+    white = 1 if pixels.dtype.kind in "fb" and highest <= 1 + _OVERSHOOT else 255
+    if lowest < -_OVERSHOOT * min(white, max(highest, 0)):
+        reach = max(-lowest, highest)
+        return -reach, reach
+    return 0, white
 
 
 def as_bytes(pixels: Any) -> Any:
@@ -143,15 +168,21 @@ def as_bytes(pixels: Any) -> Any:
     Raises:
         DataError: The array is not height by width, with or without colour channels.
     """
-    has_channels = pixels.ndim == 3 and pixels.shape[2] in (3, 4)
-    if not (pixels.ndim == 2 or has_channels) or pixels.dtype.kind not in "fiub" or not pixels.size:
+    if not _has_picture_shape(pixels) or pixels.dtype.kind not in "fiub" or not pixels.size:
         raise DataError(
             f"An array of the shape {pixels.shape} is no picture. "
             "Give each as a PIL image, or as numbers of the shape (height, width, 3)."
         )
+    if pixels.shape[2:] == (1,):
+        pixels = pixels[..., 0]
     if pixels.dtype == np.uint8:
         return pixels
-    return (pixels * (255 / find_white(pixels))).round().clip(0, 255).astype(np.uint8)
+    black, white = find_scale(pixels)
+    return ((pixels - float(black)) * (255 / (white - black))).round().clip(0, 255).astype(np.uint8)
+
+
+def _has_picture_shape(pixels: Any) -> bool:
+    return bool(pixels.ndim == 2 or (pixels.ndim == 3 and pixels.shape[2] in _N_CHANNELS))
 
 
 def _refuse_size(file: Path, limit: str) -> DataError:

@@ -211,8 +211,9 @@ def _require_suitable_arm(arm: Arm, settings: Settings, estimator: Any) -> None:
         require_explainable(list_steps(estimator)[-1])
     if arm.effect != "focus":
         return
-    # A tree's splits do not change when a feature is scaled.
-    if settings.model.kind == "forest" or not get_modality(settings).can_scale_features(estimator):
+    # A tree's splits do not change when a word is scaled. A picture's vector mixes its concepts.
+    is_unmoved = settings.model.kind == "forest" and not settings.data.images
+    if is_unmoved or not get_modality(settings).can_scale_features(estimator):
         raise ModelError(
             '"focus" scales words, which tables, forests and whole pipelines do not allow. '
             'Use "remove".'

@@ -13,7 +13,8 @@ from crowdclean.data.formats import read_table
 from crowdclean.data.labels import MAX_CLASSES, list_classes
 from crowdclean.data.table import Table, normalise_name
 from crowdclean.modalities import MODALITIES, Modality
-from crowdclean.modalities.image.reading import holds_splits, list_pictures
+from crowdclean.modalities.image.layout import find_splits, unwrap
+from crowdclean.modalities.image.reading import list_pictures
 from crowdclean.modalities.modality import Proposal
 from crowdclean.settings import Data, Settings, parse_settings
 
@@ -98,15 +99,20 @@ def write_study_file(
 
 def _write_for_pictures(data: Path, out: Path) -> str:
     """A folder that holds "train" may also hold the other splits and the masks."""
-    has_splits = holds_splits(data)
-    train = data / TRAIN if has_splits else data
+    splits = find_splits(data)
+    train = splits.get(TRAIN, unwrap(data))
     table = list_pictures(train, "label")
     classes = list_classes(table, "label")
+    if len(classes) < 2:
+        raise DataError(
+            f"{train}: only its folder {classes[0]!r} has pictures. "
+            "A study needs a folder for each of at least two classes."
+        )
 
     lines = {}
     for key in ("test", "ood", "masks"):
-        if has_splits and (data / key).is_dir():
-            lines[key] = f"{key} = {_quote(_write_path(data / key, out))}"
+        if key in splits:
+            lines[key] = f"{key} = {_quote(_write_path(splits[key], out))}"
         else:
             lines[key] = f"# {key} = {_quote(key)}"
     content = _read_template("first_picture_study.txt").format(
@@ -118,7 +124,8 @@ def _write_for_pictures(data: Path, out: Path) -> str:
         **lines,
     )
     _save(content, out)
-    return f"{write_count(len(table.rows), 'picture')} in {train}, {len(classes)} classes"
+    pictures = write_count(len(table.rows), "picture")
+    return f"{pictures} in {train}, {len(classes)} classes such as {classes[0]!r}"
 
 
 def _read_template(file_name: str) -> str:

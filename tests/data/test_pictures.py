@@ -68,6 +68,7 @@ def test_any_size_keeps_its_shape(size, stored_size):
 def test_arrays_on_any_usual_scale_give_the_same_picture():
     pixels = np.asarray(draw_scene(0))
     forms = [pixels, pixels / 255, pixels.astype(float), pixels.astype(int), draw_scene(0)]
+    forms.append(pixels / 127.5 - 1)
     assert len(set(map(pictures.store_picture, forms))) == 1
 
 

@@ -96,6 +96,8 @@ class ImageModality(Modality):
 
     @override
     def get_source(self, content: Document) -> Document:
+        if not content:  # A sweep's runs store blanks.
+            return content
         return document.get_field(content, document.FILE_HASH)
 
     @override

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PIL import Image
 
-from crowdclean.core.errors import DataError
 from crowdclean.data.pictures import (
     decode,
+    is_one_picture,
     is_picture_file,
     is_stored,
     make_plain,
     read_picture,
+    require_several,
     store_picture,
 )
 from crowdclean.modalities.image.document import PICTURE
@@ -25,22 +26,21 @@ if TYPE_CHECKING:
     from crowdclean.modalities.perturber import Perturber
     from crowdclean.models.classifier import Classifier
 
-_N_CHANNELS = (3, 4)
-
 
 def are_pictures(documents: Any) -> bool:
     """Return whether these are pictures, or one picture that should have been in a list."""
-    if isinstance(documents, list | tuple):
-        first = documents[0]
+    n_dimensions = getattr(documents, "ndim", None)
+    if isinstance(documents, list | tuple) or n_dimensions == 1:  # Such as a column of files.
+        first = next(iter(documents))
         return _is_whole_picture(first) or (isinstance(first, np.ndarray) and first.ndim > 1)
     if isinstance(documents, np.ndarray) and documents.ndim > 2:
         return True
-    return isinstance(documents, Image.Image)
+    return _is_whole_picture(documents)
 
 
 def list_given(documents: Any) -> list[Any]:
     """Return one picture or several as a list. A study's document becomes its stored picture."""
-    if _is_one_picture(documents):
+    if is_one_picture(documents):
         return [documents]
     return [entry[PICTURE] if isinstance(entry, dict) else entry for entry in documents]
 
@@ -51,8 +51,7 @@ def make_picture_perturber(classifier: Classifier, documents: Any) -> Perturber:
     from crowdclean.modalities.image.superpixels import SuperpixelPerturber
     from crowdclean.models.patches.concepts import ConceptPooler
 
-    if _is_one_picture(documents):
-        raise DataError("Give the pictures as a list, also if there is only one.")
+    require_several(documents)
     pooler = next(iter(classifier.steps), None)
     if not isinstance(pooler, ConceptPooler):
         return SuperpixelPerturber(classifier, list(map(_open, documents)))
@@ -69,12 +68,6 @@ def make_picture_perturber(classifier: Classifier, documents: Any) -> Perturber:
 
 def _is_whole_picture(given: Any) -> bool:
     return isinstance(given, Image.Image) or is_stored(given) or is_picture_file(given)
-
-
-def _is_one_picture(given: Any) -> bool:
-    if isinstance(given, np.ndarray):
-        return given.ndim == 2 or (given.ndim == 3 and given.shape[2] in _N_CHANNELS)
-    return isinstance(given, Image.Image | str | Path)
 
 
 def _open(given: Any) -> Any:

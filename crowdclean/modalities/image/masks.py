@@ -3,20 +3,20 @@
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from crowdclean.core.documents import TRAIN, Split
 from crowdclean.core.errors import DataError
 from crowdclean.core.values import Array
-from crowdclean.data.pictures import read_picture
+from crowdclean.data.pictures import SUFFIXES, make_plain, open_picture, shrink
 from crowdclean.modalities.image.document import name_concept, read_grid
 
 
 def list_masked_concepts(folder: Path, train: Split) -> tuple[str, ...]:
     """Return the concepts whose patches lie mostly inside the training pictures' masks.
 
-    The mask of CLASS/NAME.jpg is train/CLASS/NAME.png in the folder. A picture without one has no
-    say, and no mask of a held-out picture is read.
+    The mask of CLASS/NAME.jpg is train/CLASS/NAME.png in the folder, or has another format. A
+    picture without one has no say, and no mask of a held-out picture is read.
 
     Raises:
         DataError: There is no mask, one cannot be read, or no concept lies inside them.
@@ -24,8 +24,7 @@ def list_masked_concepts(folder: Path, train: Split) -> tuple[str, ...]:
     concepts = []
     whiteness = []
     for picture_id, document in zip(train.ids, train.contents, strict=True):
-        file = (folder / TRAIN / picture_id).with_suffix(".png")
-        if file.exists():
+        if file := _find_mask(folder / TRAIN / picture_id):
             grid = read_grid(document)
             concepts.append(grid.ravel())
             whiteness.append(_measure_whiteness(file, len(grid)))
@@ -46,8 +45,31 @@ def list_masked_concepts(folder: Path, train: Split) -> tuple[str, ...]:
     return tuple(map(name_concept, inside))
 
 
+def _find_mask(namesake: Path) -> Path | None:
+    for suffix in (".png", *SUFFIXES):
+        for file in (namesake.with_suffix(suffix), namesake.with_suffix(suffix.upper())):
+            if file.exists():
+                return file
+    return None
+
+
 def _measure_whiteness(file: Path, side: int) -> Array:
     """Return how white each patch of a mask is, from 0 to 1."""
-    mask = read_picture(file).convert("L").resize((side, side), Image.Resampling.BOX)
+    mask = _read_mask(file).resize((side, side), Image.Resampling.BOX)
     brightness: Array = np.asarray(mask).ravel()
     return brightness / 255
+
+
+def _read_mask(file: Path) -> Image.Image:
+    """Return a mask as white on black, also if it is a cut-out or has the values 0 and 1."""
+    with open_picture(file) as opened:
+        mask = ImageOps.exif_transpose(opened)
+        if mask.has_transparency_data:
+            opacity = mask.convert("RGBA").getchannel("A")
+            if np.min(opacity) == 0:
+                return shrink(opacity)
+        if len(mask.getbands()) > 1 or mask.mode == "P":
+            mask = mask.convert("L")
+        if np.max(mask) == 1:
+            mask = Image.fromarray(np.asarray(mask) > 0)
+        return shrink(make_plain(mask)).convert("L")

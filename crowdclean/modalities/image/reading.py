@@ -1,18 +1,19 @@
 """Reading folders of pictures."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from crowdclean.core.documents import TRAIN, Document
+from crowdclean.core.documents import Document
 from crowdclean.core.errors import DataError
 from crowdclean.core.notes import Note, write_count
-from crowdclean.data.folders import holds_pictures, list_class_files, list_files
+from crowdclean.data.folders import list_files, list_subfolders
 from crowdclean.data.pictures import inspect_picture, is_picture_file, store_picture
 from crowdclean.data.table import Table
 from crowdclean.modalities.image.document import FILE_HASH, PICTURE
+from crowdclean.modalities.image.layout import require_only_classes
 
 MAX_PICTURES = 50_000  # In one split.
 
@@ -34,24 +35,27 @@ def list_pictures(source: Any, label_column: str) -> Table:
             f"{name} is no folder. With images = true, name a folder that holds a folder of "
             "pictures for each class."
         )
-    if holds_splits(source):
-        raise DataError(f"{source}: it holds several splits. Name {source / TRAIN} instead.")
 
-    in_classes = list_class_files(source)
-    paths = _drop_companions(in_classes)
+    files = list_files(source)
+    paths = _drop_companions([path for path in files if len(path.parts) > 1])
+    require_only_classes(source, paths)
     _require_pictures(source, paths, "Put each in a folder that is named after its class.")
     rows = [[str(source / path), path.parts[0], path.as_posix()] for path in paths]
-    table = Table(str(source), [_FILE, label_column, "id"], rows, [row[-1] for row in rows])
-    if n_others := len(in_classes) - len(paths):
-        others = write_count(n_others, "file")
-        return table.add_note(Note(f"{source}: left out as no pictures: {others}."))
-    return table
+    notes = tuple(_describe_left_out(source, files, paths))
+    return Table(str(source), [_FILE, label_column, "id"], rows, [row[-1] for row in rows], notes)
 
 
-def holds_splits(folder: Path) -> bool:
-    """Return whether the folder has a folder "train" of classes, and not a class of trains."""
-    train = folder / TRAIN
-    return holds_pictures(train) and not any(map(is_picture_file, train.iterdir()))
+def _describe_left_out(folder: Path, files: Sequence[Path], used: Sequence[Path]) -> Iterator[Note]:
+    loose = [path for path in files if len(path.parts) == 1]
+    if n_others := len(files) - len(loose) - len(used):
+        yield Note(f"{folder}: left out as no pictures: {write_count(n_others, 'file')}.")
+    if n_loose := sum(is_picture_file(folder / path) for path in loose):
+        pictures = write_count(n_loose, "picture")
+        yield Note(f"{folder}: left out for lying in no class's folder: {pictures}.", is_guess=True)
+    classes = {path.parts[0] for path in used}
+    for subfolder in list_subfolders(folder):
+        if subfolder.name not in classes:
+            yield Note(f"{subfolder}: left out, because it holds no pictures.", is_guess=True)
 
 
 def read_pictures(table: Table) -> list[Document]:

@@ -11,7 +11,7 @@ from typing_extensions import override
 from crowdclean.core.errors import ModelError
 from crowdclean.core.predicates import Predicate
 from crowdclean.core.values import Array
-from crowdclean.data.pictures import as_bytes, find_white, make_plain, shrink
+from crowdclean.data.pictures import as_bytes, find_scale, make_plain, shrink
 from crowdclean.modalities.image.regions import SegmentedPicture, stretch
 from crowdclean.modalities.masking_perturber import MaskingPerturber
 from crowdclean.models.classifier import Answers, Classifier
@@ -71,6 +71,7 @@ class _Picture:
         self.given = given
         self.pixels = np.asarray(given)
         self.segments = find_superpixels(self.pixels)
+        self._grey = self.pixels.dtype.type(sum(find_scale(self.pixels)) / 2)
 
         # Along the rows, a superpixel is a few long runs. Repeating a switch over each run is
         # many times quicker than looking it up for each pixel.
@@ -82,10 +83,11 @@ class _Picture:
     def blank(self, is_kept: Array) -> Array:
         """Return a copy for each row of booleans, in which only those superpixels are not grey."""
         shown = np.repeat(is_kept[:, self._run_segments], self._run_lengths, axis=1)
-        grey = self.pixels.dtype.type(find_white(self.pixels) / 2)
+        if self.pixels.dtype == bool:  # There is no grey, so it is black.
+            return np.asarray(shown & self.pixels.ravel()).reshape(-1, *self.pixels.shape)
         # Unsigned numbers wrap round here, and back again when the grey is added.
-        copies = shown * (self.pixels.ravel() - grey)
-        copies += grey
+        copies = shown * (self.pixels.ravel() - self._grey)
+        copies += self._grey
         return np.asarray(copies.reshape(len(is_kept), *self.pixels.shape))
 
     def wrap(self, copies: Array) -> Any:

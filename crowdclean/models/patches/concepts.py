@@ -17,11 +17,11 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 
-from crowdclean.core.errors import DataError, ModelError
+from crowdclean.core.errors import ModelError
 from crowdclean.core.seeds import make_rng
 from crowdclean.core.threads import one_thread
 from crowdclean.core.values import Array
-from crowdclean.data.pictures import store_picture
+from crowdclean.data.pictures import require_several, store_picture
 from crowdclean.models.patches import PictureVectors, embed_pictures, load_network
 
 # With this many, three tasks can ask about each concept, and one wrong vote does little harm.
@@ -126,8 +126,7 @@ class ConceptPooler(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, pictures: Any) -> Array:
         """Return one vector for each picture."""
-        if isinstance(pictures, str) or not isinstance(pictures, Iterable):
-            raise DataError("Give the pictures as a list, also if there is only one.")
+        require_several(pictures)
         return self.pool(self.read(list(map(store_picture, pictures))))
 
     def read(self, pictures: Sequence[str]) -> list[ConceptSums]:

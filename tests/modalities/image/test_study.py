@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 import crowdclean
-from crowdclean import StudyError
+from crowdclean import DataError, StudyError
 from crowdclean.core.votes import Decisions
 from crowdclean.modalities.masking_perturber import MaskingPerturber
 from crowdclean.runner.serving_again import prepare_to_serve
@@ -57,6 +57,9 @@ def test_the_exported_model_is_the_one_that_was_scored_and_explains_by_concepts(
     picture = Image.open(files[0])
     for given in (files[0], str(files[0]), picture, [np.asarray(picture)]):
         assert results.predict(given)["predicted"].tolist() == pipeline.predict(files[:1]).tolist()
+
+    with pytest.raises(DataError, match="as a list"):
+        pipeline.predict(np.asarray(picture))
 
     [explanation] = crowdclean.explain(pipeline, [picture.resize((200, 100))])
     assert explanation.segments.shape == (100, 200)
@@ -134,3 +137,11 @@ def test_a_changed_picture_is_refused_in_mid_study(sqlite_store):
 def test_the_shipped_drawings_show_the_effect():
     accuracies = read_accuracy(crowdclean.simulate("bugs", jobs=1).curves, "mean")
     assert accuracies[0] < 0.1 < 0.85 < accuracies[-1]
+
+
+def test_a_sweep_finds_what_a_simulation_does_also_for_a_forest_under_focus():
+    arm = {"effect": "focus", "branches": [1], "samples": 50}
+    model = {"kind": "forest", "params": {"n_estimators": 5}}
+    study = crowdclean.load_study(describe_picture_study(arm, model=model))
+    simulated = read_accuracy(crowdclean.simulate(study, jobs=1).curves, "mean")
+    assert crowdclean.sweep(study, seeds=1, jobs=1).runs["accuracy"].tolist() == simulated

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from lime.lime_image import LimeImageExplainer
 from PIL import Image
@@ -91,3 +92,32 @@ def test_channels_first_is_refused():
 def test_rules_cannot_speak_of_superpixels():
     with pytest.raises(ModelError, match="belongs to one picture"):
         crowdclean.explain(judge_redness, [SCENE] * 3, "rules")
+
+
+@pytest.mark.parametrize(
+    ("picture", "grey"),
+    [
+        (SCENE / 127.5 - 1, 0),
+        ((SCENE / 255 - 0.45) / 0.225, 0),
+        (SCENE / 250 - 0.01, 0.5),
+        (SCENE[..., :1], 127),
+        (SCENE[..., 0] > 127, 0),
+    ],
+)
+def test_an_array_that_was_prepared_for_a_network_is_blanked_on_its_own_scale(picture, grey):
+    blanks = set()
+
+    def model(copies):
+        blanks.update(copies[~np.isclose(copies, picture)].astype(float).round(6).tolist())
+        return np.full((len(copies), 2), 0.5)
+
+    crowdclean.explain(model, [picture], samples=10)
+    assert blanks == {grey}
+
+
+def test_a_column_of_files_is_read_as_pictures():
+    draw_scene(0).save("scene.png")
+    listed = crowdclean.explain(judge_redness, ["scene.png"], samples=50)
+    assert crowdclean.explain(judge_redness, pd.Series({7: "scene.png"}), samples=50) == listed
+    with pytest.raises(DataError, match="as a list"):
+        crowdclean.explain(judge_redness, "scene.png")
