@@ -30,6 +30,7 @@ class Cost:
         retrained_models: The models that have all their votes, but must be trained on them.
         has_one_task_each: Whether a person does only one task.
         is_closed: Whether the study turns arrivals away.
+        has_people: Whether its workers are people. Others are neither paid nor recruited.
     """
 
     worker: str
@@ -44,6 +45,7 @@ class Cost:
     retrained_models: tuple[str, ...]
     has_one_task_each: bool
     is_closed: bool
+    has_people: bool
 
     @property
     def n_tasks_after(self) -> int:
@@ -67,7 +69,8 @@ class Cost:
         if self.n_leases_ended:
             yield f"Tasks under way that lose their slots: {self.n_leases_ended}."
         if self.n_tasks_lost or self.n_leases_ended:
-            yield "All work that is sent stays stored, and its workers are owed as before."
+            pay = ", and its workers are owed as before" if self.has_people else ""
+            yield f"All work that is sent stays stored{pay}."
 
     def _describe_models(self) -> Iterator[str]:
         if self.lost_models:
@@ -78,6 +81,8 @@ class Cost:
             yield _count_and_name("Models to retrain from stored votes", self.retrained_models)
 
     def _describe_need(self) -> Iterator[str]:
+        if not self.has_people:
+            return
         if self.has_one_task_each or self.n_tasks_needed < 2:
             yield f"People needed again: {self.n_tasks_needed}."
         else:
@@ -111,6 +116,7 @@ def measure_cost(worker: str, before: Ledger, after: Ledger) -> Cost:
         retrained_models=tuple(retrained),
         has_one_task_each=before.settings.crowd.tasks == 1,
         is_closed=before.state is StudyState.CLOSED,
+        has_people=before.has_people,
     )
 
 

@@ -23,6 +23,7 @@ class Ledger:
 
     Attributes:
         settings: The study's settings.
+        has_people: Whether its workers are people, who alone are paid.
         state: Whether it is running, paused or closed.
         now: The time in seconds.
         models: The arms' models by id, each after its parent.
@@ -35,6 +36,7 @@ class Ledger:
     """
 
     settings: Settings
+    has_people: bool
     state: StudyState
     now: float
     models: dict[int, ArmModel]
@@ -91,6 +93,7 @@ def read_ledger(study: StoredStudy, transaction: Transaction) -> Ledger:
     may_be_empty -= {task.model_id for task in tasks}
     return Ledger(
         settings=study.settings,
+        has_people=not study.simulated,
         state=transaction.state,
         now=transaction.now,
         models=models,

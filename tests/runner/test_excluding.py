@@ -7,6 +7,7 @@ from crowdclean.core.errors import StudyError
 from crowdclean.core.states import StudyState, TaskState
 from crowdclean.report.results import Results
 from tests.support.hand_built import OOD_LABELS, HandBuilt, build_example, list_rows
+from tests.support.simulations import simulate
 from tests.support.studies import arrive, send, start, train_all
 
 
@@ -161,3 +162,11 @@ def test_an_exclusion_that_is_not_on_record_cannot_be_undone(built):
         transaction.workers.update(transaction.workers.get_named("w0008"), exclusion="a bot")
     with pytest.raises(StudyError, match=r"w0008 was excluded under crowdclean 0\.1"):
         runner.restore_worker(built.study, "w0008")
+
+
+def test_in_a_simulation_nobody_is_owed_or_awaited():
+    study = simulate({"branches": [1], "explainer": "contributions"}).snapshot.study
+    assert runner.preview_exclusion(study, "w0001").describe()[-2:] == [
+        "Tasks in use: 1 before, 0 after.",
+        "All work that is sent stays stored.",
+    ]
