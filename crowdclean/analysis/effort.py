@@ -36,6 +36,9 @@ class Effort(NamedTuple):
 def describe_effort(snapshot: Snapshot) -> Iterator[str]:
     """Yield a caveat with each arm's figures, if the arms differ in effort."""
     arms = [arm for arm in snapshot.settings.arm if snapshot.list_used_tasks(arm.name)]
+    if len({arm.documents for arm in arms}) == 1:
+        # Having less to read is then the very thing that an arm without lists tests.
+        arms = [arm for arm in arms if arm.lists_features]
     if len(arms) < 2:
         return
     efforts = [_measure_effort(snapshot, arm) for arm in arms]

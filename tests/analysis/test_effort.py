@@ -4,6 +4,7 @@ import pytest
 
 import crowdclean
 from crowdclean.analysis.effort import Effort, list_differences
+from tests.support.rating import RATE
 from tests.support.simulations import simulate
 from tests.support.studies import arrive, send, start, train_all
 
@@ -54,3 +55,10 @@ def test_peoples_minutes_are_compared(sqlite_store, clock, slow_minutes):
     is_slow = slow_minutes == 5
     assert ("differ in effort (time)" in answer) == is_slow
     assert ("a median of 5.0 minutes per task" in answer) == is_slow
+
+
+@pytest.mark.parametrize(("n_documents", "is_named"), [(5, False), (2, True)])
+def test_a_control_differs_in_effort_only_if_it_has_other_documents(n_documents, is_named):
+    control = RATE | {"name": "control", "explainer": "none", "documents": n_documents}
+    answer = str(simulate([RATE, control]).answer)
+    assert ("differ in effort" in answer) == is_named
