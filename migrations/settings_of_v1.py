@@ -103,12 +103,13 @@ _DEFAULT_WORDING: dict[str, Any] = {
 
 
 def write_out_defaults(settings: dict[str, Any]) -> None:
-    """Add the default wording to a study's settings, and note which keys its file set.
+    """Add the defaults of v1 to a study's settings, and note which keys its file set.
 
     Only for the wording does v1 show that. Every other key counts as set.
     """
     settings["recorded"] = {"given_keys": _list_keys(settings), "is_of_first_release": True}
     settings["wording"] = _DEFAULT_WORDING | settings["wording"]
+    settings["crowd"]["same_arm"] = False
 
 
 def _list_keys(value: Any, key: str = "") -> list[str]:

@@ -9,6 +9,7 @@ from crowdclean.settings import Settings, Wording
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, WorkerRecord
 from crowdclean.tasks.instructions import (
+    open_with_common,
     select_example_texts,
     share_instructions,
     write_instructions,
@@ -72,7 +73,8 @@ def _choose_common_texts(study: StoredStudy) -> StudyTexts:
         example = select_example_texts(first.wording)
         return replace(first, wording=wording.model_copy(update=example))
 
-    common = replace(first, wording=wording, instructions=wording.common_instructions)
+    instructions = open_with_common(wording, wording.instructions_follow)
+    common = replace(first, wording=wording, instructions=instructions)
     for other in others:
         if (other.question, other.class_names) != (first.question, first.class_names):
             return replace(common, question="", class_names=[])

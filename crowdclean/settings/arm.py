@@ -12,7 +12,13 @@ from pydantic import (
     model_validator,
 )
 
-from crowdclean.settings.conditions import NO_EXPLAINER, Part, check_explainer, check_unexplained
+from crowdclean.settings.conditions import (
+    NO_EXPLAINER,
+    Part,
+    check_explainer,
+    check_hidden_prediction,
+    check_unexplained,
+)
 from crowdclean.settings.crowd import Simulate
 from crowdclean.settings.model import Model
 from crowdclean.settings.overlay import ARM_SECTIONS
@@ -152,6 +158,8 @@ class Arm(Lime):
             raise ValueError('embeddings need effect = "focus". Add it, or remove embeddings.')
         if not self.explains:
             check_unexplained(self.pick, supporting_only=self.supporting_only)
+        if "prediction" in self.hide:
+            check_hidden_prediction(self.task, self.explainer)
         if self.mistakes is not None and self.task != "rate":
             raise ValueError('mistakes needs task = "rate". Add it, or remove mistakes.')
         if self.n_slots > MAX_SLOTS:

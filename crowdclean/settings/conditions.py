@@ -25,6 +25,19 @@ def check_explainer(explainer: str) -> None:
         raise ValueError(f"unknown explainer {explainer!r}. {suggest(explainer, choices)}")
 
 
+def check_hidden_prediction(task: str, explainer: str) -> None:
+    """Raise a `ValueError` if workers would be asked about a model of which they see nothing."""
+    if task == "rate":
+        raise ValueError(
+            'the first look of a rate task shows only predictions. Remove "prediction" from hide.'
+        )
+    if task != "clean" and explainer == NO_EXPLAINER:
+        raise ValueError(
+            "without explanations or predictions, workers see nothing of the model. Remove "
+            '"prediction" from hide.'
+        )
+
+
 def check_unexplained(pick: str, *, supporting_only: bool) -> None:
     """Raise a `ValueError` if an arm without explanations has a key that would need them."""
     if pick in _WEIGHING_PICKS:

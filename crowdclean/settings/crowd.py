@@ -17,8 +17,8 @@ class Crowd(Section):
     same_path: bool = False
     """Let a person clean a model that descends from their own work, as one expert alone must."""
     same_arm: bool | None = None
-    """Keep a person in the arm of their first task. By default that holds if an arm has its own
-    wording or question, hides something, or has no explanations."""
+    """Keep a person in the arm of their first task. By default people move only between
+    cleaning arms that look alike to them."""
     lease_minutes: Positive = 10
     """How long an idle worker holds a slot. Activity renews it, for up to six times as long or
     three times `minutes`, whichever is more."""

@@ -9,18 +9,39 @@ from crowdclean.settings.recruitment import Recruitment
 
 _TRAINING_MINUTES = 2  # Allowed for the next task to be prepared.
 
+# The keys of an arm that make no difference to what a task shows. `can_endorse` speaks for `marks`.
+_UNSEEN_KEYS = {
+    "name",
+    "branches",
+    "workers",
+    "aggregate",
+    "effect",
+    "marks",
+    "embeddings",
+    "weigh_documents",
+    "control",
+    "simulate",
+}
+
 
 def keeps_to_one_arm(arms: Sequence[Arm], crowd: Crowd) -> bool:
     """Return whether a person stays in the arm of their first task.
 
-    By default they do if a task in one arm would tell them what another arm withholds or words
-    differently, since that cannot be unlearnt.
+    What one arm has shown them cannot be unlearnt. So by default they move only between cleaning
+    arms that differ in nothing but their size and what becomes of the votes.
     """
     if len(arms) == 1:
         return False
     if crowd.same_arm is not None:
         return crowd.same_arm
-    return any(arm.wording or arm.question or arm.hidden for arm in arms)
+    if not arms[0].pools_answers:
+        return True
+    first, *others = map(_select_seen_keys, arms)
+    return any(keys != first for keys in others)
+
+
+def _select_seen_keys(arm: Arm) -> dict[str, object]:
+    return arm.model_dump(exclude=_UNSEEN_KEYS) | {"can_endorse": arm.can_endorse}
 
 
 def count_people(arms: Sequence[Arm], crowd: Crowd) -> int:

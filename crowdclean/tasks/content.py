@@ -26,6 +26,11 @@ class TaskContent:
 
     explanations: tuple[Explanation, ...]
 
+    @property
+    def is_explained(self) -> bool:
+        """Whether any prediction comes with features."""
+        return any(explanation.weights for explanation in self.explanations)
+
     def list_splits(self, arm: Arm) -> list[str]:
         """Return the split of each explanation's document. An id is unique only within one."""
         return [arm.show] * len(self.explanations)

@@ -13,7 +13,13 @@ from crowdclean.tasks import get_task_kind
 def write_instructions(settings: Settings) -> str:
     """Return what workers read before the task, given the settings of their arm."""
     modality_wording = get_modality(settings).choose_wording(settings.wording)
-    return get_task_kind(settings).choose_instructions(settings, modality_wording)
+    own = get_task_kind(settings).choose_instructions(settings, modality_wording)
+    return open_with_common(settings.wording, own)
+
+
+def open_with_common(wording: Wording, instructions: str) -> str:
+    """Return some instructions after those that the study has for all arms, if it has any."""
+    return f"{wording.common_instructions}\n\n{instructions}".strip()
 
 
 def select_example_texts(wording: Wording) -> dict[str, object]:
@@ -33,7 +39,7 @@ def require_fair_quiz(settings: Settings) -> None:
     Raises:
         SettingsError: The arms' instructions differ, and nothing takes their place before the quiz.
     """
-    has_common_text = "common_instructions" in settings.wording.model_fields_set
+    has_common_text = bool(settings.wording.common_instructions.strip())
     if settings.quiz and not has_common_text and not share_instructions(settings):
         raise SettingsError(
             "the arms' instructions differ, so people read them only after the quiz. Write what "

@@ -48,7 +48,7 @@ def test_a_worker_behaves_by_the_arm_of_each_task():
         {"name": "right", "branches": [2]},
         {"name": "wrong", "branches": [2], "words": 5, "simulate": {"error": 1}},
     ]
-    votes = simulate(arms, crowd={"tasks": 4}).votes
+    votes = simulate(arms, crowd={"tasks": 4, "same_arm": False}).votes
     is_wrong = votes["feature"].isin(RELEVANT) == (votes["vote"] == "veto")
     assert is_wrong.groupby(votes["arm"]).mean().to_dict() == {"right": 0, "wrong": 1}
     assert votes.groupby("worker")["arm"].nunique().max() == 2

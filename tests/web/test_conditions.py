@@ -133,6 +133,9 @@ def test_simulated_workers_do_both_tasks_without_explanations():
         (NONE | {"pick": "submodular"}, "chooses documents by their explanations"),
         (NONE | {"pick": "fresh"}, "chooses documents by their explanations"),
         (NONE | {"supporting_only": True}, "supporting_only needs explanations"),
+        ({"task": "rate", "hide": ["prediction"]}, "first look .* shows only predictions"),
+        (NONE | {"task": "predict", "hide": ["prediction"]}, "see nothing of the model"),
+        (NONE | TRUST | {"hide": ["prediction"]}, "see nothing of the model"),
         ({"explainer": "nome"}, "unknown explainer 'nome'.*none"),
         ({"hide": ["strength"]}, "hide.*strengths"),
     ],
@@ -171,3 +174,10 @@ def test_the_examples_of_a_predict_task_obey_their_arm(sqlite_store, keys, trace
     page = open_task(sqlite_store, describe_study(arm)).page
     assert list_traces(page) == traces
     assert ("relied on" in page.text) == ("strengths" in traces)
+
+
+@pytest.mark.parametrize("explainer", ["lime", "none"])
+def test_regions_are_introduced_only_where_a_predict_task_lists_them(sqlite_store, explainer):
+    arm = {"task": "predict", "workers": 1, "balance": "classes", "explainer": explainer}
+    page = open_task(sqlite_store, describe_study_of("image", ONE_TASK | arm)).page
+    assert ("Each clue is a kind of region" in page.text) == (explainer == "lime")

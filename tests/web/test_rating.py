@@ -110,9 +110,9 @@ def test_the_control_is_asked_twice_and_promised_no_clues(sqlite_store, visitor)
 
 
 def test_what_an_arm_hides_stays_hidden_at_both_looks(sqlite_store, visitor):
-    start_rating(sqlite_store, {"hide": ["prediction", "highlights"]})
+    start_rating(sqlite_store, {"hide": ["strengths", "highlights"]})
     for page in (visitor.start(), visitor.post(**FIRST)):
-        assert "The computer’s answer" not in page.text
+        assert 'class="strength' not in page.html
         assert "<mark" not in page.html
     assert 'class="feature"' in page.html
 

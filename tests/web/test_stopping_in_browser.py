@@ -23,7 +23,7 @@ def mark_and_send(page):
 
 
 def test_the_page_counts_the_tasks_and_promises_none_that_cannot_come(sqlite_store, visit):
-    start(sqlite_store, THREE_ARMS, crowd={"tasks": 9})
+    start(sqlite_store, THREE_ARMS, crowd={"tasks": 9, "same_arm": False})
     page = visit()
     for count in (
         "Task 1 of 3 at most.",
@@ -37,7 +37,7 @@ def test_the_page_counts_the_tasks_and_promises_none_that_cannot_come(sqlite_sto
 
 @pytest.mark.parametrize("has_script", [True, False], ids=["script", "no script"])
 def test_stopping_in_a_second_task_warns_and_can_be_taken_back(sqlite_store, visit, has_script):
-    start(sqlite_store, THREE_ARMS, crowd={"tasks": 3})
+    start(sqlite_store, THREE_ARMS, crowd={"tasks": 3, "same_arm": False})
     page = visit(java_script_enabled=has_script)
     mark_and_send(page)
     page.locator(".feature").first.click()

@@ -95,7 +95,7 @@ def test_stopping_from_an_old_page_asks_first_if_a_later_task_has_work(sqlite_st
     start(
         sqlite_store,
         [{"name": name, "documents": n} for n, name in enumerate("abc", 1)],
-        crowd={"tasks": 3},
+        crowd={"tasks": 3, "same_arm": False},
     )
     worker = Visitor(create_app(sqlite_store))
     worker.start()

@@ -46,7 +46,8 @@ def test_each_worker_reads_their_own_arms_wording_and_never_anothers(sqlite_stor
         (arm,) = [name for name in ("LEFT", "RIGHT") if name in html]
         for key in (*KEYS, "question", "class"):
             assert f"{arm}-{key}" in html
-        assert "True for all." not in html
+        assert "True for all." in after[0].html
+        assert "at the top" not in html
         assert '<details id="instructions" open>' in after[0].html
         seen.add(arm)
     assert seen == {"LEFT", "RIGHT"}
@@ -55,11 +56,11 @@ def test_each_worker_reads_their_own_arms_wording_and_never_anothers(sqlite_stor
 def test_instructions_that_all_arms_share_stay_before_the_task(sqlite_store):
     shared = {"instructions": "Shared words.", "example_title": "Shared example"}
     arms = [{"name": name, "wording": shared | {"send": f"Send {name}"}} for name in "ab"]
-    start(sqlite_store, arms)
+    start(sqlite_store, arms, wording={"common_instructions": "True for all."})
     worker = Visitor(create_app(sqlite_store))
     worker.get("/join/tiny")
     page = worker.post()
-    assert "Shared words." in page.text
+    assert page.text.index("True for all.") < page.text.index("Shared words.")
     assert "Shared example" in page.text
     assert '<details id="instructions">' in worker.post().html
 

@@ -18,6 +18,7 @@ _ON_COMMON_PAGES = {
     "direction",
     "instructions_title",
     "common_instructions",
+    "instructions_follow",
     *StageWording.model_fields,
     *NoticeWording.model_fields,
 }

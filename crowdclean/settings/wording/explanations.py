@@ -34,6 +34,10 @@ class ExplanationWording(Section):
 
     region: str = "Region {number}"
     region_examples: str = "Regions of the same kind"
+    about_regions: str = (
+        "Each clue is a kind of region. It comes with a few examples of its kind, lit up in the "
+        "pictures that the computer learnt from."
+    )
     picture_description: str = "A picture with its regions outlined and numbered"
     plain_picture_description: str = "A picture"
 

@@ -17,10 +17,6 @@ class RateWording(Section):
         "Here are the same examples, now with the clues that the computer relied on. Look at them "
         "again, then answer the questions at the end."
     )
-    rate_regions: str = (
-        "Each clue is a kind of region. It comes with a few examples of its kind, lit up in the "
-        "pictures that the computer learnt from."
-    )
     rate_second_look_unexplained: str = (
         "Here are the same examples once more. Look at them again, then answer the questions at "
         "the end."

@@ -6,7 +6,7 @@ from crowdclean.settings.section import Section
 class StageWording(Section):
     """The wording of the consent, quiz and survey pages."""
 
-    title: str = "Help a computer read for the right reasons"
+    title: str = "A study of how a computer sorts examples"
     proceed: str = "Continue"
 
     consent_title: str = "Before you start"

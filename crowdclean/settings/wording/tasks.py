@@ -7,8 +7,10 @@ class TaskWording(Section):
     """The wording of the instructions and the task page, for each kind of task and document."""
 
     instructions_title: str = "What to do"
-    common_instructions: str = (
-        "Your instructions will be at the top of your task. Please read them before you begin."
+    common_instructions: str = ""
+    """What holds for all arms. It stands above the instructions, wherever those are."""
+    instructions_follow: str = (
+        "Your task will have its own instructions at the top. Please read them before you begin."
     )
     """If the arms' instructions differ, this is read before the task in their place."""
     instructions: str = (

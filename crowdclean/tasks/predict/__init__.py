@@ -12,6 +12,7 @@ from crowdclean.core.documents import TEST
 from crowdclean.core.errors import SettingsError, SubmissionError
 from crowdclean.modalities.modality import ModalityWording
 from crowdclean.settings import Arm, Settings
+from crowdclean.settings.staffing import count_most_tasks
 from crowdclean.tasks.content import ContentRequest
 from crowdclean.tasks.evidence import Claims, Evidence, Findings, Sample
 from crowdclean.tasks.kind import FeatureFinder, Form, Layout, Remark, TaskKind, TaskSeed
@@ -139,11 +140,11 @@ class PredictTask(TaskKind[PredictContent]):
 def _check_arm(arm: Arm, settings: Settings) -> None:
     if arm.compare:
         raise SettingsError(f"arm {arm.name!r}: a predict task has one model. Remove compare.")
-    can_meet_again = settings.crowd.tasks > 1 and len(settings.arm) > 1
+    can_meet_again = count_most_tasks(settings.arm, settings.crowd) > 1
     if arm.show == TEST and can_meet_again:
         raise SettingsError(
             f'arm {arm.name!r}: with show = "test", a worker could study a document in one task '
-            "and be asked about it in the next. Remove show, or set tasks = 1 under [crowd]."
+            "and be asked about it in the next. Remove show, or same_arm under [crowd]."
         )
 
 

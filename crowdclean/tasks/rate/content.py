@@ -36,11 +36,6 @@ class RateContent(TaskContent):
     longest_text: ClassVar[int] = 1000
 
     @property
-    def is_explained(self) -> bool:
-        """Whether any prediction comes with features."""
-        return any(explanation.weights for explanation in self.explanations)
-
-    @property
     def n_mistakes(self) -> int:
         """The number of documents that the model gets wrong."""
         pairs = zip(self.explanations, self.true_classes, strict=True)

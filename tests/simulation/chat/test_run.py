@@ -174,3 +174,11 @@ def test_check_and_sweep_call_nothing(server):
 def test_an_arm_has_no_chat_model_of_its_own(server):
     with pytest.raises(SettingsError, match="one chat model does all the arms"):
         crowdclean.load_study(describe_study({"simulate": server.describe()}))
+
+
+def test_a_model_worker_reads_the_common_instructions_and_those_of_its_arm(server):
+    arms = [ONE_TASK | {"name": name, "wording": {"instructions": f"Do {name}."}} for name in "ab"]
+    simulate(arms, wording={"common_instructions": "True for all."}, simulate=server.describe())
+    first, second = sorted(server.read_pages(), key=lambda page: "Do b." in page)
+    assert "True for all.\nDo a." in first
+    assert "True for all.\nDo b." in second

@@ -131,7 +131,11 @@ def test_a_model_without_mistakes_is_refused_and_the_way_out_works():
         ([{"compare": ["uncleaned", "other"]}], {}, "Remove compare"),
         ([{"branches": [1, 1]}], {}, "a predict arm has one round"),
         ([{}, {"name": "b", "balance": "classes"}], {}, "the same balance"),
-        ([{"show": "test"}, {"name": "b"}], {"crowd": {"tasks": 2}}, "asked about it in the next"),
+        (
+            [{"show": "test"}, {"name": "b"}],
+            {"crowd": {"tasks": 2, "same_arm": False}},
+            "asked about it in the next",
+        ),
         ([{"show": "test", "documents": 30}], {"data": with_mistakes()}, "leave 24 of the 32"),
         ([{"balance": "classes"}], {"data": {"test": make_posts(3, 2)}}, "larger test set"),
     ],
