@@ -11,7 +11,8 @@ from crowdclean.storage import Event, EventKind
 
 
 class _EventRow(NamedTuple):
-    time: str
+    time: str | None
+    hour: int
     event: str
     worker: str | None
     details: str | None
@@ -21,11 +22,14 @@ def tabulate_events(work: Work) -> pd.DataFrame:
     """Return the events, oldest first. They hold no secret and no participant's id."""
     rows = []
     for event in work.events:
-        time = datetime.fromtimestamp(event.happened_at, UTC).isoformat(timespec="seconds")
+        time = None
+        if work.is_dated:
+            time = datetime.fromtimestamp(event.happened_at, UTC).isoformat(timespec="seconds")
+        hour = int((event.happened_at - work.study.started_at) // 3600)
         worker = None
         if event.worker_id is not None:
             worker = work.workers[event.worker_id].name
-        rows.append(_EventRow(time, event.kind.value, worker, _describe_details(event)))
+        rows.append(_EventRow(time, hour, event.kind.value, worker, _describe_details(event)))
     return pd.DataFrame(rows, columns=_EventRow._fields)
 
 

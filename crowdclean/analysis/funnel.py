@@ -103,7 +103,7 @@ def _find_late_loss(work: Work, person: Person) -> _Loss | None:
     if sent:
         return _Loss(IN_USE, _explain_disuse(sent[0]))
     task = person.tasks[-1]
-    if task.state is TaskState.LEASED and task.expires_at > work.now:
+    if task.is_held(work.now):
         return _Loss(SENT, "still holds the task")
     return _Loss(SENT, "the lease ended")
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.core.states import TaskState
 from crowdclean.storage.records import StudyRecord
 from crowdclean.storage.trainings import Training
 
@@ -23,7 +22,7 @@ def record_study(snapshot: Snapshot) -> StudyRecord:
         state=snapshot.state,
         versions=study.versions,
         started_at=study.started_at,
-        now=_choose_time(snapshot),
+        now=snapshot.now,
         models=snapshot.moment.models,
         contents=_drop_documents(contents),
         trainings=trainings,
@@ -48,12 +47,6 @@ def _list_trainings(snapshot: Snapshot) -> list[Training]:
     for own in by_model.values():
         trainings += [training for training in own if training.id <= last_id]
     return sorted(trainings)
-
-
-def _choose_time(snapshot: Snapshot) -> float:
-    """The time only says which leases have run out, so a study at rest has one record."""
-    ends = [task.expires_at for task in snapshot.tasks if task.state is TaskState.LEASED]
-    return min(snapshot.now, max(ends, default=snapshot.study.started_at))
 
 
 def _drop_documents(value: Any) -> Any:

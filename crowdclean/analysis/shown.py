@@ -26,13 +26,14 @@ class _TaskColumns(NamedTuple):
     task: str
     worker: str
     used: bool
+    started_at: str | None
 
 
 class _DocumentColumns(NamedTuple):
     part: int
     position: int
-    given_at: str | None
-    viewed_at: str | None
+    given_seconds: float | None
+    viewed_seconds: float | None
     split: str
     document: str | None
     explained: str
@@ -63,12 +64,14 @@ def tabulate_shown(snapshot: Snapshot) -> pd.DataFrame:
         arm = snapshot.settings.get_arm(model.arm)
         worker = snapshot.workers[task.worker_id].name
         is_used = task.id in snapshot.used_ids
-        of_task = _TaskColumns(arm.name, model.round, name_task(snapshot, task), worker, is_used)
+        names = (name_task(snapshot, task), worker)
+        of_task = _TaskColumns(arm.name, model.round, *names, is_used, _write_start(snapshot, task))
         for of_document, explanation in _list_documents(snapshot, arm, task):
             for of_feature in _list_features(snapshot, arm, wordings[arm.name], explanation):
                 rows.append((*of_task, *of_document, *of_feature))
     columns = [*_TaskColumns._fields, *_DocumentColumns._fields, *_FeatureColumns._fields]
     types = {"rank": "Int64", "weight": "float64", "highlighted": "boolean"}
+    types |= {"given_seconds": "float64", "viewed_seconds": "float64"}
     return pd.DataFrame(rows, columns=columns).astype(types)
 
 
@@ -79,16 +82,17 @@ def _list_documents(
     kind = snapshot.task_kind
     parent_id = snapshot.models[task.model_id].parent_id
     assert parent_id is not None
-    views = read_views(task.draft, (task.submitted_at or snapshot.now) - task.leased_at)
+    open_until = task.submitted_at or max(task.expires_at, snapshot.now)
+    views = read_views(task.draft, open_until - task.leased_at)
 
     for part, given_at in enumerate([task.leased_at, *task.parts_sent_at], 1):
+        # A simulation's clock is made up, so it gives no times.
+        given_seconds = None if snapshot.study.simulated else round(given_at - task.leased_at, 3)
         content = read_part(snapshot.study, task.model_id, part)
         splits = content.list_splits(arm)
         layout = kind.lay_out(content, get_task_seed(snapshot.study, task))
         for position, section in enumerate(layout, 1):
-            seconds = views.get((part, position))
-            viewed_at = None if seconds is None else task.leased_at + seconds
-            times = (_write_time(snapshot, given_at), _write_time(snapshot, viewed_at))
+            times = (given_seconds, views.get((part, position)))
             for index in section:
                 explanation = content.explanations[index]
                 explained = kind.name_explained(content, index) or snapshot.models[parent_id].name
@@ -108,8 +112,7 @@ def _list_features(
     return rows or [_FeatureColumns(answer)]
 
 
-def _write_time(snapshot: Snapshot, time: float | None) -> str | None:
-    """A simulation's clock is made up, so it gives no times."""
-    if time is None or snapshot.study.simulated:
+def _write_start(snapshot: Snapshot, task: TaskRecord) -> str | None:
+    if snapshot.study.simulated or not snapshot.is_dated:
         return None
-    return datetime.fromtimestamp(time, UTC).isoformat(timespec="milliseconds")
+    return datetime.fromtimestamp(task.leased_at, UTC).isoformat(timespec="milliseconds")

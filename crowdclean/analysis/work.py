@@ -53,6 +53,11 @@ class Work:
         """Whether the tasks have durations. Those of model workers have none."""
         return self.study.chat is None
 
+    @property
+    def is_dated(self) -> bool:
+        """Whether its times are dates. In an export they only give durations."""
+        return self.study.started_at > 0
+
     def sum_minutes(self, tasks: Iterable[TaskRecord]) -> float:
         """Return the time spent on those of these tasks that were sent, or NaN if not timed."""
         if not self.is_timed:

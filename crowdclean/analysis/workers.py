@@ -121,8 +121,7 @@ def _describe_worker(
     for task in tasks:
         if task.state is TaskState.FAILED_CHECK:
             n_failed_checks += 1
-        # An overdue lease is only marked as expired when someone next asks for a task.
-        if task.state is TaskState.LEASED and task.expires_at > snapshot.now:
+        if task.is_held(snapshot.now):
             holds_slot = True
 
     outcome = worker.outcome.value if worker.outcome else None

@@ -33,8 +33,9 @@ class PeopleTables:
         in the list. `answer` is what the `explained` model predicted. It is missing if the page hid
         it, and `weight` is missing if the page showed no strength.
 
-        `given_at` is when the task or its part was given, and `viewed_at` when the document first
-        came into view, both in UTC. A time that nobody measured is missing.
+        The task was given at `started_at`, in UTC, which an export withholds. `given_seconds` later
+        came this part, and `viewed_seconds` later the document first came into view. A time that
+        nobody measured is missing.
         """
         return tabulate_shown(self.snapshot)
 

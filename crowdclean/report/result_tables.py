@@ -203,6 +203,8 @@ class ResultTables(PeopleTables):
     def events(self) -> pd.DataFrame:
         """Each `event` in which the researcher stepped in, with its `time` in UTC.
 
+        An export withholds that, and has only the `hour`, counted from the study's start.
+
         These are changing a setting, pausing, resuming or closing, and freeing, readmitting,
         excluding or restoring a `worker`. The `details` hold no secret and no participant's id.
         """

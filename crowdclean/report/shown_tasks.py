@@ -101,7 +101,7 @@ def _recount(snapshot: Snapshot, task: TaskRecord) -> str:
 def _write_standing(snapshot: Snapshot, task: TaskRecord) -> str:
     if task.id in snapshot.used_ids:
         return "in use"
-    if task.state is TaskState.LEASED and task.expires_at > snapshot.now:
+    if task.is_held(snapshot.now):
         return "under way"
     remark = explain_disuse(snapshot, task)
     if task.state is TaskState.EXCLUDED:

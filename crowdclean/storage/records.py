@@ -35,7 +35,7 @@ class StudyRecord:
         simulated: Whether its workers were simulated.
         state: Whether it was running, paused or closed.
         versions: Those of the libraries, and of `focus`, when it started.
-        started_at: When it started, in seconds.
+        started_at: When it started, in seconds. It is 0 if the record holds no dates.
         now: The time at which it stood as recorded here.
         models: All models, parents first.
         contents: What each model's workers were shown, by its id, without the documents themselves.

@@ -62,6 +62,10 @@ class TaskRecord:
         """The part that its worker has reached, from 1."""
         return len(self.parts_sent_at) + 1
 
+    def is_held(self, now: float) -> bool:
+        """Return whether its lease still runs. One that is overdue may not be marked so yet."""
+        return self.state is TaskState.LEASED and self.expires_at > now
+
     def has_sent(self, part: int) -> bool:
         """Return whether the answers to this part are stored, so that nothing can change them."""
         return self.is_submitted or part < self.part

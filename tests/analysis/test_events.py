@@ -32,7 +32,7 @@ def test_what_the_researcher_did_is_exported_without_a_participants_id(sqlite_st
         ("restored", "w0001", None),
         ("changed the state", None, "closed"),
     ]
-    assert set(events["time"]) == {"1970-01-12T13:47:40+00:00"}
+    assert set(Results(Snapshot(study)).events["time"]) == {"1970-01-12T13:47:40+00:00"}
     assert not any("Ann" in path.read_text(encoding="utf-8") for path in folder.iterdir())
 
 

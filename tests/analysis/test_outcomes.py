@@ -100,5 +100,5 @@ def test_simulated_ratings_get_no_test_and_say_that_they_mean_nothing(tmp_path):
     assert results.workers["survey: ease"].nunique() > 1
     ease = results.outcome_comparisons.set_index("outcome").loc["survey: ease"]
     assert ease["verdict"] == "random answers"
-    assert results.shown[["given_at", "viewed_at"]].isna().all(axis=None)
+    assert results.shown[["started_at", "given_seconds", "viewed_seconds"]].isna().all(axis=None)
     assert "mean nothing" in (results.export(tmp_path) / "outcomes.csv").read_text()

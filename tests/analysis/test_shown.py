@@ -62,8 +62,9 @@ def test_only_a_time_that_was_reported_and_can_be_true_is_exported(sqlite_store,
     send(study, assignment)
     folder = crowdclean.open_results("tiny", db=sqlite_store.url).export(tmp_path / "out")
     documents = pd.read_csv(folder / "shown.csv").drop_duplicates("position")
-    assert set(documents["given_at"]) == {"1970-01-12T13:46:40.000+00:00"}
-    assert list(documents["viewed_at"].fillna("")) == ["1970-01-12T13:46:43.500+00:00", "", ""]
+    assert set(documents["given_seconds"]) == {0}
+    assert list(documents["viewed_seconds"].fillna(-1)) == [3.5, -1, -1]
+    assert set(read_shown(sqlite_store)["started_at"]) == {"1970-01-12T13:46:40.000+00:00"}
 
 
 def test_new_documents_of_a_predict_task_have_no_answer_and_no_features(sqlite_store):
@@ -87,5 +88,5 @@ def test_a_later_part_is_listed_once_it_is_given_and_keeps_the_earlier_times(sql
     runner.submit(study, worker_id, 1, {"trust": ["yes"], "why": ["It is right"], "how": ["Words"]})
     parts = read_shown(sqlite_store).groupby("part")
     assert list(parts["feature"].count()) == [0, 12]
-    assert list(parts["viewed_at"].count()) == [1, 0]
-    assert [time[11:19] for time in parts["given_at"].first()] == ["13:46:40", "13:47:40"]
+    assert list(parts["viewed_seconds"].count()) == [1, 0]
+    assert list(parts["given_seconds"].first()) == [0, 60]

@@ -75,8 +75,7 @@ def test_a_document_gets_a_time_when_it_first_comes_into_view(sqlite_store, visi
     page.click("#back")
     clock.pass_minutes(2)
     shown = crowdclean.open_results("tiny", db=sqlite_store.url).shown.drop_duplicates("position")
-    waited = pd.to_datetime(shown["viewed_at"]) - pd.to_datetime(shown["given_at"])
-    assert list(waited.dt.total_seconds()) == pytest.approx([0, 10, 20], abs=4)
+    assert list(shown["viewed_seconds"]) == pytest.approx([0, 10, 20], abs=4)
 
 
 def test_words_below_the_window_are_not_kept_and_the_bar_covers_none(sqlite_store, visit):

@@ -9,11 +9,12 @@ from crowdclean.core.answers import Submission
 from crowdclean.core.values import WITHHELD
 from crowdclean.core.views import keep_views
 from crowdclean.report.package.public_settings import Redactor
-from crowdclean.storage import Event, ModelRecord, WorkerRecord
+from crowdclean.report.package.undating import undate_event, undate_task, undate_worker
+from crowdclean.storage import Event, ModelRecord, TaskRecord, WorkerRecord
 
 
 def withhold(snapshot: Snapshot, redactor: Redactor, *, free_text: bool = False) -> Snapshot:
-    """Return the same results without secrets, participants' ids, addresses and local paths.
+    """Return the same results without secrets, participants' ids, addresses, paths and dates.
 
     Args:
         snapshot: The results.
@@ -30,7 +31,7 @@ def withhold(snapshot: Snapshot, redactor: Redactor, *, free_text: bool = False)
             public.lists[redactor.file_names[name]] = lines
     hashes = _publish_hashes(snapshot.study.hashes, redactor)
     public.study = replace(
-        snapshot.study, settings=started, folder=Path(), hashes=hashes, secret=""
+        snapshot.study, settings=started, folder=Path(), hashes=hashes, secret="", started_at=0.0
     )
     public.reanalysis = _publish_reanalysis(snapshot.reanalysis, redactor)
 
@@ -39,12 +40,15 @@ def withhold(snapshot: Snapshot, redactor: Redactor, *, free_text: bool = False)
         for worker in snapshot.moment.workers
     ]
     public.workers = {worker.id: worker for worker in workers}
-    public.tasks = [replace(task, draft=keep_views(task.draft)) for task in snapshot.tasks]
-    public.events = [_publish_event(event, free_text=free_text) for event in snapshot.events]
+    public.tasks = [_publish_task(task, snapshot.now) for task in snapshot.tasks]
+    events = [undate_event(event, snapshot.study.started_at) for event in snapshot.events]
+    public.events = [_publish_event(event, free_text=free_text) for event in events]
+    public.now = 0.0
     public.moment = replace(
         snapshot.moment,
         study=public.study,
-        models=list(map(_drop_error, snapshot.moment.models)),
+        now=public.now,
+        models=list(map(_publish_model, snapshot.moment.models)),
         workers=workers,
         tasks=public.tasks,
         events=public.events,
@@ -105,9 +109,12 @@ def _publish_worker(
     exclusion = worker.exclusion
     if exclusion and not free_text:
         exclusion = WITHHELD
-    return replace(
-        worker, key="", participant=None, session=None, survey=survey, exclusion=exclusion
-    )
+    nameless = replace(worker, key="", participant=None, session=None)
+    return replace(undate_worker(nameless), survey=survey, exclusion=exclusion)
+
+
+def _publish_task(task: TaskRecord, now: float) -> TaskRecord:
+    return replace(undate_task(task, now), draft=keep_views(task.draft))
 
 
 def _publish_event(event: Event, *, free_text: bool) -> Event:
@@ -120,9 +127,10 @@ def _publish_event(event: Event, *, free_text: bool) -> Event:
     return replace(event, details=details)
 
 
-def _drop_error(model: ModelRecord) -> ModelRecord:
-    """An error's message can hold anything: a path, a document or a password."""
-    return replace(model, error=WITHHELD) if model.error else model
+def _publish_model(model: ModelRecord) -> ModelRecord:
+    """An error's message can hold anything, and a trainer's claim tells when the work came in."""
+    error = WITHHELD if model.error else model.error
+    return replace(model, error=error, claimed_until=0.0)
 
 
 def _drop_typed_answers(submission: Submission, typed: tuple[str, ...]) -> Submission:

@@ -19,13 +19,18 @@ _PRIMARY = {
 }
 
 
-def write_methods(results: ResultTables) -> str:
-    """Return the paragraph as plain text. What only the researcher knows is asked in brackets."""
+def write_methods(results: ResultTables, dates: str) -> str:
+    """Return the paragraph as plain text. What only the researcher knows is asked in brackets.
+
+    Args:
+        results: The results as they may be published.
+        dates: From `describe_dates`, since such results have none.
+    """
     snapshot = results.snapshot
     version = snapshot.study.versions["crowdclean"]
     sentences = [
         f"We ran the study with crowdclean {version} and the seed {snapshot.settings.seed}.",
-        *people.describe_crowd(snapshot),
+        *people.describe_crowd(snapshot, dates),
         *materials.describe_data(snapshot),
         *materials.describe_models(snapshot),
         *describe_arms(snapshot),

@@ -19,14 +19,26 @@ _PLATFORMS = {"prolific": "on Prolific", "sona": "through SONA", "connect": "on 
 _STEPS = {CONSENTED: "consented", PASSED: "passed the quiz", SENT: "sent a task"}
 
 
-def describe_crowd(snapshot: Snapshot) -> Iterator[str]:
+def describe_dates(snapshot: Snapshot) -> str:
+    """Return a clause on the days on which people came, or nothing if nobody has."""
+    arrivals = [worker.joined_at for worker in snapshot.workers.values()]
+    if not arrivals:
+        return ""
+    if not snapshot.is_dated:
+        return " [give the dates]"
+    first = _write_date(min(arrivals))
+    last = _write_date(max(arrivals))
+    return f", and came on {first}" if first == last else f", and came from {first} to {last}"
+
+
+def describe_crowd(snapshot: Snapshot, dates: str) -> Iterator[str]:
     """Yield sentences on where the workers came from and, for people, on their pay."""
     if chat := snapshot.study.chat:
         yield _describe_chat(chat)
     elif snapshot.study.simulated:
         yield from _describe_simulation(snapshot)
     else:
-        yield from _describe_recruitment(snapshot)
+        yield from _describe_recruitment(snapshot, dates)
 
 
 def _describe_chat(chat: Chat) -> str:
@@ -69,13 +81,8 @@ def _describe_habits(crowd: Simulate, snapshot: Snapshot) -> str:
     return f"{habits} ({', '.join(others)})" if others else habits
 
 
-def _describe_recruitment(snapshot: Snapshot) -> Iterator[str]:
+def _describe_recruitment(snapshot: Snapshot, dates: str) -> Iterator[str]:
     recruitment = snapshot.settings.recruitment
-    arrivals = [worker.joined_at for worker in snapshot.workers.values()]
-    dates = ""
-    if arrivals:
-        first, last = (_write_date(end(arrivals)) for end in (min, max))
-        dates = f", and came on {first}" if first == last else f", and came from {first} to {last}"
     yield f"People were recruited {_name_source(recruitment)}{dates}."
     if recruitment.reward:
         yield (

@@ -10,6 +10,7 @@ from crowdclean.report.figure import FigureOptions, make_figure
 from crowdclean.report.package.exporting import PublicTables
 from crowdclean.report.paper import latex
 from crowdclean.report.paper.methods import write_methods
+from crowdclean.report.paper.people import describe_dates
 from crowdclean.report.paper.tables import list_tables
 from crowdclean.report.result_tables import ResultTables
 
@@ -66,7 +67,7 @@ class Publishable(ResultTables):
 
         What only you know, such as the currency of the pay, is asked for in square brackets.
         """
-        return write_methods(PublicTables(self.snapshot))
+        return write_methods(PublicTables(self.snapshot), describe_dates(self.snapshot))
 
     def latex(self) -> dict[str, str]:
         """Return the paper's tables by name, as LaTeX that needs only the package booktabs.

@@ -13,7 +13,6 @@ from crowdclean.analysis.statistics import LEVEL
 from crowdclean.core.errors import StudyError
 from crowdclean.core.intervals import compute_wilson_interval
 from crowdclean.core.notes import write_count
-from crowdclean.core.states import TaskState
 from crowdclean.core.values import Array
 from crowdclean.core.votes import Vote
 from crowdclean.simulation.planning.crowd_fit import MIN_VOTES, CrowdFit, fit_crowd, select_telling
@@ -172,7 +171,7 @@ def _estimate_dropouts(tasks: Sequence[TaskRecord], now: float) -> _Figure:
     finishers = {task.worker_id for task in tasks if task.is_submitted}
     at_work = set()
     for task in tasks:
-        if task.state is TaskState.LEASED and task.expires_at > now:
+        if task.is_held(now):
             at_work.add(task.worker_id)
     leavers = {task.worker_id for task in tasks} - finishers - at_work
     n_workers = len(finishers) + len(leavers)

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -7,6 +8,7 @@ import pytest
 import crowdclean
 from crowdclean import runner
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.core.states import StudyState
 from crowdclean.report.package.public_settings import Redactor
 from crowdclean.report.results import Results
 from crowdclean.settings import Settings
@@ -126,6 +128,38 @@ def test_an_export_holds_no_secret_id_address_path_or_document(planted, tmp_path
     names = {name for name, _ in find_planted("out", *private)}
     assert names == {"key.csv", "workers.csv", "events.csv", "tasks.csv", "replay.json"}
     assert find_planted(planted.export("out"), *private) == []
+
+
+def test_an_export_has_durations_but_nothing_on_when_people_came(sqlite_store, clock):
+    clock.pass_minutes(30_000_000)  # Into 2027, where a time in seconds has ten digits.
+    study = start(sqlite_store, {"branches": [4], "explainer": "contributions"})
+    for minutes in (2, 3):
+        assignment = arrive(study)
+        clock.pass_minutes(minutes)
+        send(study, assignment)
+    train_all(study)
+    arrive(study)
+    clock.pass_minutes(1)
+    arrive(study)
+    clock.pass_minutes(study.settings.crowd.lease_minutes - 0.5)  # Only one lease has run out.
+    runner.set_state(study, StudyState.PAUSED)
+    results = Results(Snapshot(study))
+
+    files = read_all(results.export("out"))
+    for name, text in files.items():
+        assert not re.search(r"2027-\d\d|(?<![\w.])18\d{8}\b", text), name
+    record = json.loads(files["replay.json"])["record"]
+    assert {task["leased_at"] for task in record["tasks"]} == {0}
+    assert {worker["joined_at"] for worker in record["workers"]} == {0}
+
+    write_study()  # For its data files.
+    replayed = crowdclean.replay("out", jobs=1)
+    for table in ("funnel", "outcomes", "workers"):
+        pd.testing.assert_frame_equal(getattr(replayed, table), getattr(results, table))
+    assert {"still holds the task", "the lease ended"} <= set(replayed.funnel["reason"])
+    assert "came on 2027-" in results.methods()
+    assert "[give the dates]" in replayed.methods()
+    assert "Hours from the start" in replayed.report("report.html").read_text(encoding="utf-8")
 
 
 def test_model_workers_ratings_replay_without_their_address_or_their_words():
