@@ -12,7 +12,7 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.errors import SettingsError
 from crowdclean.runner.executors import open_executor
 from crowdclean.simulation.planning.adopting import adopt_crowds
-from crowdclean.simulation.planning.answer import write_caveats, write_needs
+from crowdclean.simulation.planning.answer import write_caveats, write_doubt, write_needs
 from crowdclean.simulation.planning.needs import Need, list_needs, require_plannable
 from crowdclean.simulation.runs import Run, label_rows, lacks_ood, run_all
 from crowdclean.simulation.summary import estimate_power, summarise_runs
@@ -172,11 +172,14 @@ def _add_plan(
     n_seeds = len(finished) // len(designs)
     tables = []
     lines = []
+    all_needs = []
     for number, design in enumerate(designs):
         runs = finished[number * n_seeds : (number + 1) * n_seeds]
         needs = list_needs(design.settings, runs, power)
         tables.append(label_rows(pd.DataFrame(needs, columns=Need._fields), design.changes))
         lines += write_needs(needs, design.settings, design.changes, power)
+        all_needs += needs
+    lines += write_doubt(all_needs, power)
     lines += write_caveats(designs[0].settings)
 
     counts = dict.fromkeys(["n_paths", "n_people", "n_recruits"], "Int64")

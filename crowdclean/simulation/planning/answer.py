@@ -10,6 +10,8 @@ from crowdclean.simulation.planning.needs import Need
 from crowdclean.simulation.runs import lacks_ood
 from crowdclean.tasks import get_task_kind
 
+_TOLERANCE = 0.2  # How far below the wanted power a size may be, without a warning.
+
 # What an arm can be set against, if not another arm.
 _REFERENCES = {
     UNCLEANED: "the uncleaned model",
@@ -36,6 +38,17 @@ def write_needs(
     return [f"{opening}: {sentence}" for sentence in sentences]
 
 
+def write_doubt(needs: Sequence[Need], wanted: float) -> list[str]:
+    """Return a warning if the runs are too few to recruit by the sizes that they give."""
+    lowest = min((need.low for need in needs if not need.obstacle), default=wanted)
+    if lowest >= wanted - _TOLERANCE:
+        return []
+    return [
+        f"These sizes are rough: with so few simulated runs, a power could be as low as "
+        f"{lowest:.0%}. Raise seeds before you recruit by them."
+    ]
+
+
 def write_caveats(settings: Settings) -> list[str]:
     """Return a warning if simulated workers follow a rule of ours, or have no list to get right."""
     if rule := get_task_kind(settings).simulated_rule:
@@ -52,8 +65,8 @@ def _write_need(need: Need, settings: Settings, wanted: float) -> str:
     outcome = _name_outcome(need.outcome)
     if need.obstacle:
         return (
-            f"{wanted:.0%} power is not reachable for the {outcome} of “{need.arm}” against "
-            f"{_name_other(need, settings)}, because {need.obstacle}"
+            f"no size was found that gives {wanted:.0%} power for the {outcome} of “{need.arm}” "
+            f"against {_name_other(need, settings)}, because {need.obstacle}"
         )
     size = f"{need.n_paths} first-round paths" if settings.arm[0].pools_answers else need.n_paths
     side = "higher" if need.difference > 0 else "lower"

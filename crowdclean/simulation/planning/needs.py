@@ -94,7 +94,7 @@ def _explain_no_difference(difference: float, noise: float) -> str:
         return "the simulated runs show no difference at all."
     return (
         f"the simulated runs show no clear difference ({write_points(difference)}, give or take "
-        f"{write_points(noise)}). More seeds may find a small one."
+        f"{write_points(noise)}). More seeds may find one."
     )
 
 

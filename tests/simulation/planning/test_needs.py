@@ -4,8 +4,8 @@ import pytest
 import crowdclean
 from crowdclean.core.errors import SettingsError
 from crowdclean.settings import Settings
-from crowdclean.simulation.planning.answer import write_caveats, write_needs
-from crowdclean.simulation.planning.needs import list_needs
+from crowdclean.simulation.planning.answer import write_caveats, write_doubt, write_needs
+from crowdclean.simulation.planning.needs import Need, list_needs
 from crowdclean.simulation.runs import Run
 from crowdclean.tasks.evidence import Contrast, Sample
 from tests.support.studies import describe_study
@@ -51,13 +51,21 @@ def test_people_and_cost_follow_from_the_paths_of_every_arm():
         (0, 0, 0, "the simulated runs show no difference at all"),
     ],
 )
-def test_what_is_not_reachable_says_why(mean, spread, from_documents, reason):
+def test_a_plan_that_finds_no_size_says_why(mean, spread, from_documents, reason):
     need, sentence = plan(mean, spread, from_documents)
     assert need.n_people is None
     assert (
-        f"80% power is not reachable for the accuracy of “b” against “a”, because {reason}"
-        in sentence
+        f"no size was found that gives 80% power for the accuracy of “b” against “a”, "
+        f"because {reason}" in sentence
     )
+
+
+def test_a_size_whose_power_may_be_far_lower_asks_for_more_seeds():
+    firm = Need("accuracy", "b", "a", 0.1, n_paths=9, power=0.8, low=0.7, high=0.9)
+    unfound = Need("accuracy", "c", "a", 0.0, obstacle="there is no difference.")
+    assert write_doubt([unfound, firm], 0.8) == []
+    (warning,) = write_doubt([unfound, firm, firm._replace(low=0.21)], 0.8)
+    assert "as low as 21%. Raise seeds" in warning
 
 
 def test_a_plan_without_a_list_says_that_it_means_nothing():
