@@ -41,7 +41,11 @@ def describe_arms(snapshot: Snapshot) -> Iterator[str]:
         return
 
     names = join_with_and(f"“{arm.name}”" for arm in arms)
-    yield f"Workers were spread at random over {len(arms)} arms, {names}."
+    yield f"There were {len(arms)} arms, {names}."
+    yield (
+        "Of the arms with a task free for them, a worker got the one that had had the fewest "
+        "tasks so far, and ties were settled by lot."
+    )
     if shared:
         yield f"In every arm, {'; '.join(shared)}."
     for name, own in clauses.items():

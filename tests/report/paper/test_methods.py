@@ -41,6 +41,7 @@ def test_a_live_study_tells_what_really_happened(sqlite_store, clock):
         "offered 1.50 [currency] for an expected 8 minutes",
         "40 for training and, to score the models, 20 in domain and 30 out of domain",
         "In “plain” the classifier was naive Bayes",
+        "the fewest tasks so far, and ties were settled by lot",
         "from LIME (300 samples), with up to 4 words; we hid the features' strengths.",
         "there were no explanations, but a chance selection of up to 4 words",
         "Of 5 workers who joined, 4 consented, 4 sent a task and 2 had work in the analysis",
