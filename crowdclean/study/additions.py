@@ -91,7 +91,17 @@ def _mark_gold(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _read_table(file: Path, settings: Settings) -> Table:
-    return get_modality(settings).read_source(file, settings.data)
+    """The study's columns can no longer be changed, so the file has to follow them."""
+    data = settings.data
+    table = get_modality(settings).read_source(file, data)
+    needed = [data.text, data.label] if data.modality == "text" else [data.label]
+    missing = [repr(name) for name in needed if table.find(name) is None]
+    if missing:
+        raise DataError(
+            f"{table.source}: it has no column {' or '.join(missing)}. "
+            "Rename its columns to those of the study's own data."
+        )
+    return table
 
 
 def _read_split(table: Table, *, dataset: Dataset, settings: Settings) -> Split:

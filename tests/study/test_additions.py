@@ -66,7 +66,9 @@ def test_a_later_gold_standard_does_not_train_on_held_out_documents():
 def test_additions_that_do_not_fit_are_refused():
     results = simulate()
     Path("other.csv").write_text("text,label\nhello,cooking\n")
+    Path("renamed.csv").write_text("Message,Topic\nhello,space\n")
     for options, message in [
+        ({"ood": {"a": "renamed.csv"}}, "no column 'text' or 'label'. Rename its columns"),
         ({"ood": {"a": "train.csv"}}, "no document that is not also in the training data"),
         ({"ood": {"a": "other.csv"}}, "cooking"),
         ({"gold": [{"name": "a"}]}, "exactly one of"),
