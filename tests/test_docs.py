@@ -47,9 +47,13 @@ def list_commands(block):
 
 
 def run_commands(block):
+    """Run each command, and return what each printed."""
+    printed = []
     for arguments in list_commands(block):
         result = CliRunner().invoke(app, arguments, catch_exceptions=False)
         assert result.exit_code == 0, result.output
+        printed.append(" ".join(result.output.split()))
+    return printed
 
 
 def parse_commands(block):
@@ -81,6 +85,7 @@ def builders_on_path(monkeypatch):
 def test_examples_run_in_order(page):
     shutil.copytree(DOCS / "tutorial", ".", dirs_exist_ok=True)
     namespace = {}
+    printed = []
     for language, title, block in FENCED_BLOCK.findall(page.read_text(encoding="utf-8")):
         if title:
             Path(title).write_text(block, encoding="utf-8")
@@ -89,13 +94,33 @@ def test_examples_run_in_order(page):
         elif language == "toml":
             Settings.model_validate(SMALLEST_STUDY | tomllib.loads(block))
         elif language == "sh":
-            run_commands(block)
+            printed += run_commands(block)
         elif language == "console":
             parse_commands(block)
 
     if page.name == "tutorial.md":
         report = Path("results/report.html").read_text(encoding="utf-8")
         assert re.search("The gold standard .* beat it", report)
+    if page.name == "studying-people.md":
+        assert_study_of_people_was_published(printed)
+
+
+def assert_study_of_people_was_published(printed):
+    _, plan, _, pilot_plan, run, _, _, _, replay, extended = printed
+    for answer in (plan, pilot_plan):
+        assert "to show that the accuracy is higher in “highlights” than in “control”" in answer
+    assert max(map(int, re.findall(r"\((\d+) first-round paths an arm", plan))) <= 20
+    assert "estimated from the pilot styles-pilot (simulated)" in pilot_plan
+    assert "“highlights” won" in run
+
+    assert "the workers were simulated" in Path("paper/methods.tex").read_text(encoding="utf-8")
+    assert "highlights & control" in Path("paper/comparisons.tex").read_text(encoding="utf-8")
+    for figure in ("paper/figure.pdf", "paper/agreement.pdf"):
+        assert Path(figure).read_bytes().startswith(b"%PDF")
+
+    assert "The curves equal the exported ones exactly." in replay
+    assert "The curves equal the exported ones exactly." in extended
+    assert "no dates, added later" in Path("extended/gold.csv").read_text(encoding="utf-8")
 
 
 @every_page
