@@ -123,7 +123,7 @@ def _render_sections(
         documents = _read_documents(transaction, arm, content)
     shown = _show_explanations(study, arm, content, documents)
 
-    modality = get_modality(study.settings)
+    modality = get_modality(study.settings, study.definitions)
     texts = choose_texts(study, arm.name)
     wording, modality_wording = texts.wording, texts.for_modality
     template = get_task_kind(study.settings).locate_template("section.html")

@@ -9,7 +9,8 @@ from crowdclean import runner
 from crowdclean.modalities.image.document import get_picture
 from crowdclean.runner.start import restore_study
 from tests.support.browsing import PHONE, assert_accessible, go_on, go_to_review, list_words
-from tests.support.pictures import start_picture_study
+from tests.support.pictures import describe_picture_study, start_picture_study
+from tests.support.researcher import researcher
 
 ARM = {"effect": "focus", "documents": 2, "words": 3}
 
@@ -59,3 +60,19 @@ def test_a_page_holds_only_the_pictures_of_its_own_task(sqlite_store, visit):
     allowed |= {study.definitions["strips"][feature] for feature in content.features}
     assert set(re.findall(r'"(data:image/[^"]*)"', html)) == allowed
     assert ".png" not in html
+
+
+def test_on_a_phone_a_trust_task_shows_each_picture_above_its_rows_in_order(sqlite_store, visit):
+    arm = {"task": "trust", "compare": ["uncleaned", "masks"], "branches": [1], "documents": 1}
+    start_picture_study(sqlite_store, arm, gold=[{"name": "masks", "masks": "bugs/masks"}])
+    parts = visit(viewport=PHONE).locator(".pair .picture, .pair .feature")
+    tops = [part.bounding_box()["y"] for part in parts.all()]
+    assert len(tops) > 4
+    assert tops == sorted(tops)
+
+
+def test_the_researcher_sees_a_workers_marks_by_their_examples(sqlite_store):
+    study = describe_picture_study({"branches": [1]})
+    results = crowdclean.simulate(study, db=sqlite_store.url, jobs=1)
+    html = researcher(sqlite_store).get("/researcher/tiny.simulated/workers/w0001").html
+    assert set(re.findall(r"Examples of (concept \d+)", html)) == set(results.votes["feature"])

@@ -9,6 +9,7 @@ from typing import Any
 from crowdclean.core.documents import Document
 from crowdclean.core.errors import DataError
 from crowdclean.core.notes import Note, write_count
+from crowdclean.data.documents import tidy
 from crowdclean.data.folders import list_files, list_subfolders
 from crowdclean.data.pictures import inspect_picture, is_picture_file, store_picture
 from crowdclean.data.table import Table
@@ -67,11 +68,11 @@ def read_unlabelled_pictures(given: str) -> tuple[list[str], list[Document]]:
     """Return the name and the stored form of one picture, or of each in a folder."""
     source = Path(given)
     if not source.is_dir():
-        return [source.name], [store_picture(source)]
+        return [tidy(source.name)], [store_picture(source)]
     paths = _drop_companions(list_files(source))
     _require_pictures(source, paths, "Name a picture, or a folder with some.")
     documents = _read_files([source / path for path in paths])
-    return [path.as_posix() for path in paths], documents
+    return [tidy(path.as_posix()) for path in paths], documents
 
 
 def _drop_companions(paths: Sequence[Path]) -> list[Path]:

@@ -1,12 +1,13 @@
 """Folders as people have them."""
 
+import os
 import tomllib
 from pathlib import Path
 
 import pytest
 
 from crowdclean import DataError
-from crowdclean.modalities.image.reading import list_pictures
+from crowdclean.modalities.image.reading import list_pictures, read_unlabelled_pictures
 from crowdclean.study.template import write_study_file
 from tests.support.pictures import draw_scene
 
@@ -72,3 +73,8 @@ def test_loose_pictures_and_an_empty_class_are_reported():
     loose, empty = list_pictures(Path("p"), "label").notes
     assert "no class's folder: 1 picture" in loose.text
     assert "fox: left out" in empty.text
+
+
+def test_a_name_in_an_old_encoding_can_be_printed():
+    put(os.fsdecode(b"p/caf\xe9.png"))
+    assert read_unlabelled_pictures("p")[0] == ["caf?.png"]
