@@ -50,7 +50,7 @@ def require_only_classes(folder: Path, paths: Sequence[Path]) -> None:
     if splits := find_splits(folder):
         raise DataError(f"{folder}: it holds several splits. Name {splits[TRAIN]} instead.")
 
-    inner_names = defaultdict(set)
+    inner_names: dict[str, set[str]] = defaultdict(set)
     for path in paths:
         inner_names[path.parts[0]].update(path.parts[1:-1])
     for name, inner in inner_names.items():

@@ -66,10 +66,10 @@ def _read_mask(file: Path) -> Image.Image:
         mask = ImageOps.exif_transpose(opened)
         if mask.has_transparency_data:
             opacity = mask.convert("RGBA").getchannel("A")
-            if np.min(opacity) == 0:
+            if np.asarray(opacity).min() == 0:
                 return shrink(opacity)
         if len(mask.getbands()) > 1 or mask.mode == "P":
             mask = mask.convert("L")
-        if np.max(mask) == 1:
+        if np.asarray(mask).max() == 1:
             mask = Image.fromarray(np.asarray(mask) > 0)
         return shrink(make_plain(mask)).convert("L")
