@@ -9,7 +9,6 @@ from pydantic import ValidationError
 from crowdclean.core.errors import suggest
 from crowdclean.core.values import UNCLEANED
 from crowdclean.settings.arm import Arm
-from crowdclean.settings.pictures import check_picture_keys
 from crowdclean.settings.section import require_distinct
 
 if TYPE_CHECKING:
@@ -23,7 +22,7 @@ def check_consistency(settings: Settings) -> None:
         ValueError: Some do not. A validator turns that into a message.
     """
     _check_names(settings)
-    check_picture_keys(settings.data, settings.gold, settings.simulate)
+    _check_masks(settings)
     if _is_new(settings):
         settings.wording.check_placeholders()
     if len({arm.task for arm in settings.arm}) > 1:
@@ -48,9 +47,15 @@ def _check_names(settings: Settings) -> None:
     require_distinct("survey question", [question.key for question in settings.survey])
 
 
+def _check_masks(settings: Settings) -> None:
+    has_masks = settings.simulate.masks or any(gold.masks for gold in settings.gold)
+    if has_masks and not settings.data.images:
+        raise ValueError("masks are for pictures. Add images = true under [data], or remove them.")
+
+
 def _check_own_sections(settings: Settings, arm: Arm) -> None:
     try:
-        check_picture_keys(settings.data, settings.gold, settings.for_arm(arm.name).simulate)
+        _check_masks(settings.for_arm(arm.name))
         if arm.wording and _is_new(settings):
             arm.wording.check_placeholders()
     except ValidationError as invalid:

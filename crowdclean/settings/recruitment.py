@@ -48,7 +48,7 @@ class Recruitment(Section):
     """Where each outcome's button leads. `{id}` and `{code}` are filled in. With SONA and
     Connect, `full` leads where `done` does unless it is set."""
     minutes: Positive = 6
-    """How long taking part is expected to last."""
+    """How long taking part is expected to last. For `predict` and `rate` the default is 12."""
     reward: Positive | None = None
     """The pay for each person."""
     budget: Positive | None = None

@@ -12,10 +12,10 @@ from crowdclean.settings.arm import Arm
 from crowdclean.settings.consistency import check_consistency
 from crowdclean.settings.crowd import Crowd, QuizQuestion, Simulate
 from crowdclean.settings.data import Data
+from crowdclean.settings.defaults import apply_picture_defaults, apply_task_minutes
 from crowdclean.settings.gold import Gold
 from crowdclean.settings.model import Model
 from crowdclean.settings.overlay import ARM_SECTIONS, lay_over
-from crowdclean.settings.pictures import apply_picture_defaults
 from crowdclean.settings.recorded import Recorded
 from crowdclean.settings.recruitment import Recruitment
 from crowdclean.settings.section import Section
@@ -59,11 +59,11 @@ class Settings(Section):
     @model_validator(mode="before")
     @classmethod
     def _complete(cls, given: Any) -> Any:
-        """Allow `dataset` in place of `[data]`, and give pictures their own defaults."""
+        """Allow `dataset` in place of `[data]`, and apply the defaults that span sections."""
         if isinstance(given, dict) and "dataset" in given and "data" not in given:
             given = dict(given)
             given["data"] = {"dataset": given.pop("dataset")}
-        return apply_picture_defaults(given)
+        return apply_task_minutes(apply_picture_defaults(given))
 
     @field_validator("name")
     @classmethod

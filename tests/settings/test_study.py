@@ -99,3 +99,17 @@ def test_tasks_and_people_are_counted_over_rounds_and_arms():
 def test_changes_are_listed_by_their_full_keys():
     new = parse(seed=1, arm=[{"name": "a", "branches": [2]}])
     assert list_changes(parse(), new) == {"seed": (0, 1), "arm[1].branches": ([10, 1, 1], [2])}
+
+
+@pytest.mark.parametrize(
+    ("task", "recruitment", "minutes"),
+    [
+        ("clean", {}, 6),
+        ("predict", {}, 12),
+        ("rate", {"reward": 2}, 12),
+        ("rate", {"minutes": 5}, 5),
+    ],
+)
+def test_longer_kinds_of_task_promise_and_pay_for_more_time(task, recruitment, minutes):
+    settings = parse(arm=[{"name": "a", "task": task}], recruitment=recruitment)
+    assert settings.recruitment.minutes == minutes

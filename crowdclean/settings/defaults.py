@@ -1,18 +1,17 @@
-"""The defaults that differ for pictures, and the keys that only they have."""
+"""The defaults of one section that depend on another. They apply before any key is checked."""
 
-from collections.abc import Sequence
 from typing import Any
-
-from crowdclean.settings.crowd import Simulate
-from crowdclean.settings.data import Data
-from crowdclean.settings.gold import Gold
 
 _MODEL_DEFAULTS = {"embeddings": "facebook/dinov2-small"}
 _ARM_DEFAULTS = {"words": 5}  # More regions would clutter a picture.
 
+# These tasks take longer than cleaning: documents are read whole, or read twice and written about.
+_LONGER_TASKS = ("predict", "rate")
+_LONGER_TASK_DEFAULTS = {"minutes": 12}
+
 
 def apply_picture_defaults(given: Any) -> Any:
-    """Return a study file's keys with those defaults, if its documents are pictures."""
+    """Return a study file's keys with the defaults for pictures, if its documents are pictures."""
     data = given.get("data") if isinstance(given, dict) else None
     if not isinstance(data, dict) or data.get("images") is not True:
         return given
@@ -22,11 +21,13 @@ def apply_picture_defaults(given: Any) -> Any:
     return completed
 
 
-def check_picture_keys(data: Data, gold: Sequence[Gold], simulate: Simulate) -> None:
-    """Raise a `ValueError` if masks are given for documents that are no pictures."""
-    has_masks = simulate.masks or any(standard.masks for standard in gold)
-    if has_masks and not data.images:
-        raise ValueError("masks are for pictures. Add images = true under [data], or remove them.")
+def apply_task_minutes(given: Any) -> Any:
+    """Return a study file's keys with a longer expected time, if its kind of task needs that."""
+    match given:
+        case {"arm": [{"task": task}, *_]} if task in _LONGER_TASKS:
+            recruitment = _fill_in(given.get("recruitment", {}), _LONGER_TASK_DEFAULTS)
+            return given | {"recruitment": recruitment}
+    return given
 
 
 def _fill_in(section: Any, defaults: dict[str, Any]) -> Any:
