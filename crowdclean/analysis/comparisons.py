@@ -12,9 +12,10 @@ import pandas as pd
 from crowdclean.analysis.baselines import score_baselines
 from crowdclean.analysis.primary import Comparison, plan_primary
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.statistics import LEVEL, correct_holm, estimate_difference
+from crowdclean.analysis.statistics import correct_holm, estimate_difference
 from crowdclean.core.documents import TEST
-from crowdclean.core.values import BETTER, HIGHER, LOWER, ONE_PATH, UNCLEANED, UNCLEAR, WORSE, Array
+from crowdclean.core.values import BETTER, HIGHER, LOWER, ONE_PATH, UNCLEANED, WORSE, Array
+from crowdclean.core.verdicts import reach_verdict
 from crowdclean.models.scoring import METRICS
 from crowdclean.settings.arm_models import name_reset, name_resets
 
@@ -85,7 +86,7 @@ def tabulate_comparisons(snapshot: Snapshot, split: str, metric: str) -> pd.Data
         directions = (BETTER, WORSE)
     verdicts = []
     for row in table.itertuples():
-        verdicts.append(_reach_verdict(row.difference, row.p_corrected, *directions))
+        verdicts.append(reach_verdict(row.difference, row.p_corrected, *directions, ONE_PATH))
     return table.assign(verdict=np.array(verdicts, dtype=str))
 
 
@@ -176,13 +177,3 @@ def _compare(
         paired=reference.paired,
         finished=finished,
     )
-
-
-def _reach_verdict(difference: float, p_corrected: float, if_above: str, if_below: str) -> str:
-    if math.isnan(p_corrected):
-        return ONE_PATH
-    if p_corrected >= LEVEL:
-        return UNCLEAR
-    if difference > 0:
-        return if_above
-    return if_below

@@ -9,12 +9,13 @@ from crowdclean.analysis.baselines import tabulate_baselines
 from crowdclean.analysis.comparisons import tabulate_comparisons
 from crowdclean.analysis.curves import tabulate_curves, tabulate_gold
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.statistics import LEVEL, correct_holm, estimate_difference
+from crowdclean.analysis.statistics import correct_holm, estimate_difference
 from crowdclean.core.answers import Submission
 from crowdclean.core.errors import NotFoundError
 from crowdclean.core.names import is_added_later
 from crowdclean.core.states import StudyState
 from crowdclean.core.values import Array
+from crowdclean.core.verdicts import LEVEL
 from crowdclean.runner import read_content
 from crowdclean.tasks.content import TaskContent
 

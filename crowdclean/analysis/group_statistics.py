@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from crowdclean.analysis.statistics import LEVEL, Estimate
+from crowdclean.analysis.statistics import Estimate
 from crowdclean.core.values import Array
+from crowdclean.core.verdicts import LEVEL
 
 _ZERO_VARIANCE = 1e-20  # Anything smaller is a rounding error.
 

@@ -15,9 +15,10 @@ from crowdclean.analysis.group_statistics import (
 )
 from crowdclean.analysis.measures import Measure, list_measures
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.statistics import LEVEL, correct_holm
+from crowdclean.analysis.statistics import correct_holm
 from crowdclean.core.states import StudyState
-from crowdclean.core.values import HIGHER, LOWER, ONE_PATH, UNCLEAR
+from crowdclean.core.values import HIGHER, LOWER, ONE_PATH
+from crowdclean.core.verdicts import reach_verdict
 
 # Like `ONE_PATH`, these stand in place of a verdict, and say why there is none.
 RANDOM = "random answers"
@@ -95,7 +96,7 @@ def tabulate_outcome_comparisons(snapshot: Snapshot, by_worker: pd.DataFrame) ->
     n_tests = sum(row.verdict in (None, UNFINISHED) for row in rows)
     corrected = correct_holm(np.array([row.p for row in rows], dtype=float), n_tests)
 
-    table = pd.DataFrame(map(_reach_verdict, rows, corrected), columns=_ComparisonRow._fields)
+    table = pd.DataFrame(map(_add_verdict, rows, corrected), columns=_ComparisonRow._fields)
     table.insert(table.columns.get_loc("p") + 1, "p_corrected", corrected)
     return table.assign(exploratory=True)
 
@@ -127,13 +128,11 @@ def _compare(
     )
 
 
-def _reach_verdict(row: _ComparisonRow, p_corrected: float) -> _ComparisonRow:
+def _add_verdict(row: _ComparisonRow, p_corrected: float) -> _ComparisonRow:
     """More time or more marks are neither good nor bad in themselves."""
     if row.verdict:
         return row
-    if p_corrected >= LEVEL:
-        return row._replace(verdict=UNCLEAR)
-    return row._replace(verdict=HIGHER if row.difference > 0 else LOWER)
+    return row._replace(verdict=reach_verdict(row.difference, p_corrected, HIGHER, LOWER))
 
 
 def _select(by_worker: pd.DataFrame, measure: Measure, arm: str) -> pd.DataFrame:

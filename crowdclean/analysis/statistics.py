@@ -18,8 +18,7 @@ from scipy.special import stdtr, stdtrit
 
 from crowdclean.core.intervals import compute_wilson_interval
 from crowdclean.core.values import Array
-
-LEVEL = 0.05  # The significance level of every test and interval.
+from crowdclean.core.verdicts import LEVEL
 
 _LEAST_PATH_SHARE = 0.5  # With two paths. It falls quickly with more.
 

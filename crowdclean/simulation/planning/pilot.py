@@ -9,11 +9,11 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.statistics import LEVEL
 from crowdclean.core.errors import StudyError
 from crowdclean.core.intervals import compute_wilson_interval
 from crowdclean.core.notes import write_count
 from crowdclean.core.values import Array
+from crowdclean.core.verdicts import LEVEL
 from crowdclean.core.votes import Vote
 from crowdclean.simulation.planning.crowd_fit import MIN_VOTES, CrowdFit, fit_crowd, select_telling
 from crowdclean.storage import TaskRecord

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from crowdclean.core.values import Array
+from crowdclean.core.verdicts import LEVEL
 from crowdclean.tasks.evidence import Contrast, Evidence, Sample
 from crowdclean.tasks.predict.intervals import estimate_difference
 from crowdclean.tasks.predict.tables import (
-    LEVEL,
     TRUE_CLASS,
     estimate_gain,
     list_guesses,

@@ -9,8 +9,9 @@ import pandas as pd
 from crowdclean.core.names import join_with_and
 from crowdclean.core.notes import write_count
 from crowdclean.core.values import BETTER, UNCLEAR, WORSE
+from crowdclean.core.verdicts import UNTESTED
 from crowdclean.tasks.evidence import Claims, Evidence
-from crowdclean.tasks.predict.tables import ARM, CHANCE, UNTESTED, has_ended, tabulate
+from crowdclean.tasks.predict.tables import ARM, CHANCE, has_ended, tabulate
 
 _AGAINST_TRUE_CLASS = {
     BETTER: "did clearly better than that",

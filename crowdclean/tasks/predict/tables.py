@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from crowdclean.core.values import BETTER, UNCLEAR, WORSE
+from crowdclean.core.values import BETTER, WORSE
+from crowdclean.core.verdicts import reach_verdict
 from crowdclean.settings import Arm
 from crowdclean.tasks.evidence import Evidence
 from crowdclean.tasks.predict.content import PredictContent
@@ -17,10 +18,6 @@ from crowdclean.tasks.predict.intervals import Estimate, estimate_difference, es
 ARM = "arm"
 CHANCE = "chance"
 TRUE_CLASS = "true class"
-
-UNTESTED = "untested"  # The verdict while an arm goes on, or if it has a single worker.
-
-LEVEL = 0.05
 
 
 class _Guess(NamedTuple):
@@ -173,13 +170,7 @@ def _compare(evidence: Evidence, by_arm: dict[str, pd.DataFrame]) -> pd.DataFram
     for kind, n_tests in {ARM: math.comb(n_arms, 2), CHANCE: n_arms}.items():
         in_family = (table["kind"] == kind).to_numpy()
         corrected[in_family] = evidence.correct_p_values(p_values[in_family], n_tests)
-    verdicts = list(map(_reach_verdict, table["difference"], corrected))
+    verdicts = []
+    for difference, p in zip(table["difference"], corrected, strict=True):
+        verdicts.append(reach_verdict(difference, p, BETTER, WORSE))
     return table.assign(p_corrected=corrected, verdict=verdicts)
-
-
-def _reach_verdict(difference: float, p_corrected: float) -> str:
-    if math.isnan(p_corrected):
-        return UNTESTED
-    if p_corrected >= LEVEL:
-        return UNCLEAR
-    return BETTER if difference > 0 else WORSE

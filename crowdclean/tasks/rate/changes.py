@@ -16,8 +16,6 @@ from scipy.special import bdtr, gammaln
 from crowdclean.core.intervals import compute_wilson_interval
 from crowdclean.core.values import Array
 
-LEVEL = 0.05  # The significance level.
-
 # Whether one worker said yes at the first look, and whether at the second.
 Pair: TypeAlias = tuple[bool, bool]
 

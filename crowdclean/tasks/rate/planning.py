@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from crowdclean.core.values import BETTER, HIGHER, LOWER, WORSE, Array
+from crowdclean.core.verdicts import LEVEL
 from crowdclean.tasks.evidence import Contrast, Evidence, Findings, Sample
 from crowdclean.tasks.rate import tables
-from crowdclean.tasks.rate.changes import LEVEL, Counts, Pair, compare_changes, estimate_change
+from crowdclean.tasks.rate.changes import Counts, Pair, compare_changes, estimate_change
 
 _FIRST_LOOK = "first look"  # What an arm's second look is set against.
 

@@ -7,8 +7,9 @@ import pandas as pd
 from crowdclean.core.names import join_with_and, name_split, write_p
 from crowdclean.core.notes import write_count
 from crowdclean.core.values import HIGHER, LOWER, UNCLEAR
+from crowdclean.core.verdicts import UNTESTED
 from crowdclean.tasks.evidence import Claims, Evidence
-from crowdclean.tasks.rate.tables import UNTESTED, is_complete, tabulate_arms, tabulate_comparisons
+from crowdclean.tasks.rate.tables import is_complete, tabulate_arms, tabulate_comparisons
 
 _CHANGES = {LOWER: "clearly fell", HIGHER: "clearly rose", UNCLEAR: "did not clearly change"}
 _EFFECTS = {LOWER: "lowered", HIGHER: "raised"}

@@ -7,11 +7,11 @@ import pandas as pd
 
 from crowdclean.core.answers import Submission
 from crowdclean.core.intervals import compute_wilson_interval
-from crowdclean.core.values import HIGHER, LOWER, UNCLEAR
+from crowdclean.core.values import HIGHER, LOWER
+from crowdclean.core.verdicts import reach_verdict
 from crowdclean.settings import Settings
 from crowdclean.tasks.evidence import Evidence
 from crowdclean.tasks.rate.changes import (
-    LEVEL,
     Counts,
     Estimate,
     Pair,
@@ -19,8 +19,6 @@ from crowdclean.tasks.rate.changes import (
     estimate_change,
 )
 from crowdclean.tasks.rate.content import AFTER, BEFORE, HOW, TRUST, WHY, YES, RateContent
-
-UNTESTED = "untested"  # The verdict while an arm goes on. Testing again and again misleads.
 
 _ARM_COLUMNS = [
     *("arm", "explained", "n_documents", "n_mistakes", "n"),
@@ -118,13 +116,7 @@ def _add_verdicts(
 ) -> pd.DataFrame:
     """Correct for all the tests that the design plans, also those that lack answers so far."""
     corrected = evidence.correct_p_values(table["p"].to_numpy(dtype=float), n_tests)
-    verdicts = list(map(_reach_verdict, table[column], corrected))
+    verdicts = []
+    for difference, p in zip(table[column], corrected, strict=True):
+        verdicts.append(reach_verdict(difference, p, HIGHER, LOWER))
     return table.assign(p_corrected=corrected, verdict=verdicts)
-
-
-def _reach_verdict(difference: float, p: float) -> str:
-    if math.isnan(p):
-        return UNTESTED
-    if p >= LEVEL:
-        return UNCLEAR
-    return HIGHER if difference > 0 else LOWER
