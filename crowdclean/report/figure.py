@@ -25,6 +25,7 @@ _LETTER_WIDTH = 0.56  # The width of a generous average letter, as a share of th
 _AXIS_WIDTH = 40
 _THINNER = 0.6  # Lines and points, as against those for a screen.
 _MARGIN = 2
+_HIGHEST_SHARE = 1.5  # An axis may leave room above 100%. A higher end was meant in percent.
 
 _FONT_SIZE = 7
 _TITLE_SIZE = 9
@@ -142,6 +143,9 @@ def _set_axes(layer: Spec, options: FigureOptions) -> None:
             axis = encoding[channel]["axis"] | {"title": wrap_label(title) or None}
             encoding[channel] = encoding[channel] | {"title": title or None, "axis": axis}
     if options.y_range:
+        shows_shares = "%" in encoding["y"].get("axis", {}).get("format", "")
+        if shows_shares and options.y_range[1] > _HIGHEST_SHARE:
+            raise SettingsError("This y axis shows shares. Give its ends from 0 to 1, as in 0.5 1.")
         scale = {"domain": list(options.y_range), "zero": False, "nice": False, "padding": 4}
         encoding["y"] = encoding["y"] | {"scale": scale}
         layer["mark"] = layer["mark"] | {"clip": True}

@@ -58,6 +58,7 @@ def test_a_human_outcome_is_drawn_for_each_arm(results):
         ({"width": 3.3}, "40 to 600 millimetres"),
         ({"width": 40, "height": 40}, "not be legible"),
         ({"y_range": (1, 0)}, "lower end"),
+        ({"y_range": (40, 100)}, "from 0 to 1"),
         ({"columns": 0}, "at least one"),
         ({"splits": ["odd"]}, "ood"),
         ({"metric": "answers"}, "other than clean"),
