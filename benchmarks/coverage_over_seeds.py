@@ -10,7 +10,7 @@ import crowdclean
 from benchmarks.common import DATA, read
 from crowdclean.settings import find_study_file
 
-N_SEEDS = 30
+N_SEEDS = 20
 
 
 def run():

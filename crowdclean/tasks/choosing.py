@@ -30,6 +30,9 @@ _DEPTH = 4
 _MOST_POOLED = 5000
 _LEAST_CHOICE = 10
 
+# These hardly use chance, and get one seed in every study. So all paths can share their results.
+_FIXED_EXPLAINERS = ("contributions", "tree-path", "greedy")
+
 
 def pick_for_children(
     parent: ContentRequest,
@@ -62,11 +65,13 @@ def pick_for_children(
         return np.asarray(np.min(margins, axis=0))
 
     # Below round 1, siblings are on one path. They can share explanations, which saves time.
-    explainer = _Explainer(models, arm, derive_seed(study_seed, arm.name, parent.path))
+    is_fixed = arm.explainer in _FIXED_EXPLAINERS
+    seed = 0 if is_fixed else derive_seed(study_seed, arm.name, parent.path)
+    explainer = _Explainer(models, arm, seed)
     tasks = []
     for child in range(n_children):
         names = (arm.name, parent.path, child)
-        if parent.round == 0:
+        if parent.round == 0 and not is_fixed:
             explainer = _Explainer(models, arm, derive_seed(study_seed, *names, "explainer"))
         barred = withheld[child] if withheld else ()
         sample = learner.sample_rows(arm.show, pool_size + len(barred), *names).tolist()

@@ -55,3 +55,13 @@ def test_each_worker_of_a_trust_arm_gets_their_own_documents():
 )
 def test_the_size_of_a_pool(pool, n_children, n_documents, expected):
     assert choose_pool_size(Arm(name="a", pool=pool), n_children, n_documents) == expected
+
+
+def test_paths_share_greedy_explanations_and_still_draw_their_own_documents():
+    tasks = prepare_first_tasks(
+        {"branches": [4], "explainer": "greedy", "pool": 20, "show": "test"}
+    )
+    assert count_different(tasks) == 4
+    shown = [explanation for task in tasks for explanation in task]
+    n_documents = len({explanation.document_id for explanation in shown})
+    assert len(set(map(id, shown))) == n_documents < len(shown)
