@@ -9,8 +9,8 @@ def start_lease(
 ) -> TaskRecord:
     """Give the worker a free slot of the model, as their task with this number."""
     task = transaction.tasks.add(
+        worker,
         model_id=model_id,
-        worker_id=worker.id,
         number=number,
         leased_at=transaction.now,
         expires_at=_compute_expiry(study, transaction),

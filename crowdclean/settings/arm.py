@@ -13,6 +13,7 @@ from pydantic import (
 )
 
 from crowdclean.settings.conditions import (
+    EXPLAINER_NAMES,
     NO_EXPLAINER,
     Part,
     check_explainer,
@@ -66,7 +67,7 @@ class Arm(Lime):
     """The number of documents in a task."""
     words: Annotated[Count, Field(le=50)] = 10
     """The number of explained words in each document. For pictures the default is 5 regions."""
-    explainer: str = "lime"
+    explainer: str = Field("lime", examples=list(EXPLAINER_NAMES))
     """The kind of explanation: `lime`, `contributions`, `tree-path`, `rules`, `greedy`, `random`,
     `none` for a control without any, or `"module:function"` for your own."""
     hide: tuple[Part, ...] = ()

@@ -14,7 +14,7 @@ from crowdclean.core.answers import Answer, Submission
 from crowdclean.core.states import ModelState, TaskState
 from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import answers, models, tasks, workers
-from crowdclean.storage.workers import name_worker
+from crowdclean.storage.workers import WorkerRecord, name_worker
 
 # The remark on a task that its worker was never shown.
 REPEATED = "the same as an earlier task, whose answers stand for it"
@@ -105,13 +105,12 @@ def _make_record(row: Row[*tuple[Any, ...]]) -> TaskRecord:
 class Tasks(Queries):
     """Queries about a study's tasks and answers."""
 
-    def add(self, **values: Any) -> TaskRecord:
-        """Add a newly leased task with these columns, and return it."""
+    def add(self, worker: WorkerRecord, **values: Any) -> TaskRecord:
+        """Add a task that is newly leased to the worker, with these columns, and return it."""
+        values |= {"worker_id": worker.id}
         values |= {"state": TaskState.LEASED, "draft": {}, "remark": None}
         values |= {"parts_sent_at": [], "submitted_at": None}
-        self.insert(tasks, **values)
-        added = self.run(_NUMBERED, worker=values["worker_id"], number=values["number"])
-        return _make_record(added.one())
+        return TaskRecord(self.insert(tasks, **values), worker_number=worker.number, **values)
 
     def find(self) -> list[TaskRecord]:
         """Return all tasks, oldest first."""

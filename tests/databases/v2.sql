@@ -164,8 +164,8 @@ CREATE TABLE "models" (
 	gold TEXT, 
 	baseline TEXT, training_id INTEGER, shown_training_id INTEGER, 
 	CONSTRAINT pk_models PRIMARY KEY (id), 
-	CONSTRAINT uq_models_study_id_arm_path_edition UNIQUE (study_id, arm, path, edition), 
 	CONSTRAINT fk_models_study_id FOREIGN KEY(study_id) REFERENCES studies (id), 
+	CONSTRAINT uq_models_study_id_arm_path_edition UNIQUE (study_id, arm, path, edition), 
 	CONSTRAINT fk_models_parent_id FOREIGN KEY(parent_id) REFERENCES models (id), 
 	CONSTRAINT uq_models_study_id_gold UNIQUE (study_id, gold), 
 	CONSTRAINT uq_models_study_id_baseline UNIQUE (study_id, baseline), 
@@ -289,9 +289,9 @@ CREATE TABLE workers (
 	CONSTRAINT uq_workers_study_id_number UNIQUE (study_id, number), 
 	CONSTRAINT uq_workers_study_id_participant UNIQUE (study_id, participant)
 );
-INSERT INTO "workers" VALUES(1,1,1,'DxufLWg4XpmhRiQRHpgfjQ','p1',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "workers" VALUES(2,1,2,'c2x-Elw-rYf6aT73AnoRog','p2',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "workers" VALUES(3,1,3,'nYPpHyD4UTCdXlJ3Nvcc3Q','p3',NULL,'task',NULL,0,'{}',NULL,1000000.0,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(1,1,1,'cbqqVBDDNQ8Nn4yKyKgIMA','p1',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(2,1,2,'ExI8Vl1I6ofJoXjHu1_Elg','p2',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(3,1,3,'Z5cV0zHA3Sf03Gw-6HTyvg','p3',NULL,'task',NULL,0,'{}',NULL,1000000.0,NULL,NULL,NULL,NULL,NULL,NULL);
 CREATE INDEX ix_tasks_model_id ON tasks (model_id);
 CREATE INDEX ix_tasks_study_id_state ON tasks (study_id, state);
 CREATE INDEX ix_slots_task_id_model_id ON slots (task_id, model_id);

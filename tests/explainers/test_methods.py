@@ -15,8 +15,8 @@ def logistic():
 
 
 def test_the_study_file_offers_every_explainer():
-    offered = Arm.model_json_schema()["properties"]["explainer"]["enum"]
-    assert set(offered) == set(EXPLAINERS)
+    offered = Arm.model_json_schema()["properties"]["explainer"]["examples"]
+    assert set(offered) == {*EXPLAINERS, "none"}
 
 
 def test_a_function_that_returns_labels_is_told_the_shape_expected(logistic):

@@ -26,7 +26,7 @@ def write_file(columns, data="data.csv", out="study.toml", **options):
 
 def test_the_schema_describes_the_keys():
     arm = json.loads(write_schema())["$defs"]["Arm"]
-    assert arm["properties"]["pick"]["enum"] == ["submodular", "random", "fresh"]
+    assert arm["properties"]["pick"]["enum"] == ["submodular", "random", "fresh", "mistakes"]
     assert arm["additionalProperties"] is False
 
 

@@ -89,8 +89,8 @@ class HandBuilt:
         with self.study.write() as transaction:
             models = {model.name: model for model in transaction.models.find()}
             task = transaction.tasks.add(
+                worker,
                 model_id=models[name].id,
-                worker_id=worker.id,
                 number=number,
                 leased_at=transaction.now,
                 expires_at=transaction.now + 600,

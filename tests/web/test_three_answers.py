@@ -72,7 +72,7 @@ def test_a_draft_comes_back_as_it_would_be_stored(sqlite_store):
     assert saved.ticked == {first}
     assert saved.endorsed == {second, added}
     assert saved.read_review("vetoed") == [first]
-    assert saved.read_review("endorsed") == [second, added]
+    assert saved.read_review("endorsed") == sorted([second, added])
     assert saved.read_review("kept") == [both]
     assert f"now not marked: {both}" in saved.text
     assert set(re.findall(r'endorsed" data-word="(\w+)"', saved.html)) == {second, added}
