@@ -21,6 +21,11 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_collection_modifyitems(items):
+    """Start the tests that take minutes first, so that other processes have work meanwhile."""
+    items.sort(key=lambda item: item.get_closest_marker("long") is None)
+
+
 @pytest.fixture(scope="session")
 def require(pytestconfig):
     def require(found, what):

@@ -108,6 +108,7 @@ class Crowd:
         raise TimeoutError
 
 
+@pytest.mark.long
 def test_no_vote_is_lost_or_doubled_when_the_server_and_trainer_are_killed_twenty_times(database):
     """200 workers take part. In each life of the server, it is killed while a few of them send."""
     study = write_study({"branches": [10, 1], "workers": 10}, crowd={"lease_minutes": 600})
