@@ -6,6 +6,7 @@ import pandas as pd
 
 from crowdclean.core.values import BETTER, UNCLEAR, WORSE
 from crowdclean.tasks.evidence import Evidence
+from crowdclean.tasks.progress import has_ended
 
 # What an arm did against something else, by the verdict.
 VERBS = {BETTER: "beat", WORSE: "stayed below", UNCLEAR: "did not clearly beat"}
@@ -63,14 +64,14 @@ def list_standings(evidence: Evidence) -> list[Standing]:
 
 def _find_standing(evidence: Evidence, arm: str, curve: pd.DataFrame) -> Standing:
     n_rounds = len(evidence.settings.get_arm(arm).branches)
-    is_interim = not evidence.is_closed and not evidence.is_finished(arm)
+    is_interim = not has_ended(evidence, arm)
 
     # A finished round has all its paths. But once the study has ended, the last round is the
     # result, also if some paths never got there.
     finished = curve[curve["finished"]]
     score = curve.iloc[-1]
-    has_ended = not is_interim and score["round"] == n_rounds
-    if not has_ended and not finished.empty:
+    is_at_end = not is_interim and score["round"] == n_rounds
+    if not is_at_end and not finished.empty:
         score = finished.iloc[-1]
 
     def select(table: pd.DataFrame) -> pd.DataFrame:

@@ -11,7 +11,8 @@ from crowdclean.core.notes import write_count
 from crowdclean.core.values import BETTER, UNCLEAR, WORSE
 from crowdclean.core.verdicts import UNTESTED
 from crowdclean.tasks.evidence import Claims, Evidence
-from crowdclean.tasks.predict.tables import ARM, CHANCE, has_ended, tabulate
+from crowdclean.tasks.predict.tables import ARM, CHANCE, tabulate
+from crowdclean.tasks.progress import has_ended, write_stage
 
 _AGAINST_TRUE_CLASS = {
     BETTER: "did clearly better than that",
@@ -43,10 +44,7 @@ def _write_share(evidence: Evidence, row: Any) -> str:
     share = f"{row.share_right:.0%} in “{row.arm}”"
     if evidence.is_finished(row.arm):
         return share
-    stage = f"{row.n_workers} of {evidence.settings.get_arm(row.arm).n_slots} workers"
-    if evidence.is_closed:
-        return f"{share} (stopped at {stage})"
-    return f"{share} so far ({stage})"
+    return f"{share} {write_stage(evidence, row.arm, row.n_workers, 'workers')}"
 
 
 def _judge_arms(tested: pd.DataFrame, n_arms: int) -> Iterator[str]:

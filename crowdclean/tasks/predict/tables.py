@@ -13,6 +13,7 @@ from crowdclean.settings import Arm
 from crowdclean.tasks.evidence import Evidence
 from crowdclean.tasks.predict.content import PredictContent
 from crowdclean.tasks.predict.intervals import Estimate, estimate_difference, estimate_mean
+from crowdclean.tasks.progress import has_ended
 
 # What an arm is compared with, by `kind`: another arm, or always answering the true class.
 ARM = "arm"
@@ -84,11 +85,6 @@ def tabulate(evidence: Evidence) -> Tables:
         comparisons=_compare(evidence, by_arm),
         guesses=pd.DataFrame(all_guesses, columns=_Guess._fields),
     )
-
-
-def has_ended(evidence: Evidence, arm: str) -> bool:
-    """Return whether an arm expects no more work."""
-    return evidence.is_closed or evidence.is_finished(arm)
 
 
 def list_guesses(evidence: Evidence, arm: Arm) -> list[_Guess]:

@@ -9,6 +9,7 @@ from crowdclean.core.notes import write_count
 from crowdclean.core.values import HIGHER, LOWER, UNCLEAR
 from crowdclean.core.verdicts import UNTESTED
 from crowdclean.tasks.evidence import Claims, Evidence
+from crowdclean.tasks.progress import write_stage
 from crowdclean.tasks.rate.tables import is_complete, tabulate_arms, tabulate_comparisons
 
 _CHANGES = {LOWER: "clearly fell", HIGHER: "clearly rose", UNCLEAR: "did not clearly change"}
@@ -50,10 +51,7 @@ def _write_shares(evidence: Evidence, row: Any) -> str:
 
     if is_complete(evidence, row.arm):
         return text
-    stage = f"{row.n} of {evidence.settings.get_arm(row.arm).n_slots} workers"
-    if evidence.is_closed:
-        return f"{text} (stopped at {stage})"
-    return f"{text} so far ({stage})"
+    return f"{text} {write_stage(evidence, row.arm, row.n, 'workers')}"
 
 
 def _judge_changes(arms: pd.DataFrame) -> str:

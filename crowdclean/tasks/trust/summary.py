@@ -12,6 +12,7 @@ from crowdclean.core.names import join_with_and, name_split
 from crowdclean.core.values import BETTER, UNCLEAR, WORSE
 from crowdclean.settings import Arm
 from crowdclean.tasks.evidence import Claims, Contrast, Evidence, Findings, Sample
+from crowdclean.tasks.progress import write_stage
 
 _CHANCE = 0.5  # The share of right choices among workers who guess.
 _NO_VERDICT = (
@@ -105,10 +106,7 @@ def _write_share(evidence: Evidence, row: _Row) -> str:
     share = f"{row.share_right:.0%} in “{row.arm}”"
     if evidence.is_finished(row.arm):
         return share
-    stage = f"{row.n} of {evidence.settings.get_arm(row.arm).n_slots} choices"
-    if evidence.is_closed:
-        return f"{share} (stopped at {stage})"
-    return f"{share} so far ({stage})"
+    return f"{share} {write_stage(evidence, row.arm, row.n, 'choices')}"
 
 
 def _write_detail(evidence: Evidence, row: _Row) -> str:
