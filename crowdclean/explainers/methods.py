@@ -55,6 +55,8 @@ def explain(
     Args:
         model: A trained scikit-learn classifier or pipeline, or a function that takes documents
             and returns probabilities, with a row for each document and a column for each class.
+            Or a Hugging Face "text-classification" pipeline, as it is. It reads a long text only
+            up to its network's limit. Every copy passes through the network, so lower `samples`.
         documents: A list of texts, or a table's rows as a pandas or polars DataFrame, an array, or
             a sparse matrix of up to 1,000 columns. The features of a text are its words, and those
             of a row are its columns. An array's columns take their names from the model or `train`.

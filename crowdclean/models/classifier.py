@@ -13,6 +13,7 @@ from sklearn.pipeline import Pipeline
 from crowdclean.core.errors import CrowdcleanError, ModelError
 from crowdclean.core.values import Array
 from crowdclean.models.estimators import list_steps, transform
+from crowdclean.models.hugging_face import HuggingFaceClassifier, is_hugging_face_pipeline
 from crowdclean.models.svm import convert_scores_to_probabilities
 
 _KNOWN_LIBRARIES = ("sklearn.", "imblearn.", "crowdclean.")
@@ -89,12 +90,14 @@ class Classifier:
 
         Args:
             model: A fitted estimator, pipeline or parameter search, any other object with
-                `predict_proba`, or a function like it.
+                `predict_proba`, a function like it, or a Hugging Face pipeline.
             classes: Names for the classes, to use instead of the model's own.
 
         Raises:
             ModelError: It is none of these, or has not been fitted.
         """
+        if is_hugging_face_pipeline(model):
+            model = HuggingFaceClassifier(model)
         model = getattr(model, "best_estimator_", model)
         owner = getattr(model, "__self__", model)  # A bound method knows its object.
         if classes is None:
