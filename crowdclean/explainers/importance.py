@@ -17,3 +17,10 @@ def measure_importance(explanations: Iterable[Explanation]) -> dict[str, float]:
         for feature, weight in explanation.weights.items():
             totals[feature] += abs(weight)
     return {feature: math.sqrt(total) for feature, total in totals.items()}
+
+
+def rank_by_importance(explanations: Iterable[Explanation]) -> dict[str, float]:
+    """Return each feature's importance, strongest first and in a tie by name."""
+    importance = measure_importance(explanations)
+    ranked = sorted(importance, key=lambda feature: (-importance[feature], feature))
+    return {feature: importance[feature] for feature in ranked}

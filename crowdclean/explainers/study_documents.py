@@ -6,7 +6,7 @@ import numpy as np
 
 from crowdclean.core.documents import TRAIN
 from crowdclean.explainers.explanation import Explanation
-from crowdclean.explainers.importance import measure_importance
+from crowdclean.explainers.importance import rank_by_importance
 from crowdclean.explainers.methods import EXPLAINERS
 from crowdclean.explainers.none import draw_features
 from crowdclean.explainers.options import Options
@@ -45,18 +45,18 @@ def explain_quickly(
     return explain_rows(model, split, rows, quick_arm, n_words, model.learner.settings.seed)
 
 
-def explain_training_sample(model: TrainedModel, n_documents: int) -> list[Explanation]:
+def explain_training_sample(
+    model: TrainedModel, n_documents: int, n_words: int = _QUICK_WORDS
+) -> list[Explanation]:
     """Return quick explanations of some training documents: no more than any arm's pool."""
     smallest_pool = min(arm.pool for arm in model.learner.settings.arm)
     rows = model.learner.sample_rows(TRAIN, min(n_documents, smallest_pool))
-    return explain_quickly(model, TRAIN, rows.tolist())
+    return explain_quickly(model, TRAIN, rows.tolist(), n_words)
 
 
 def rank_features(model: TrainedModel, n_documents: int) -> dict[str, float]:
     """Return the importance of the features that the model leans on, strongest first."""
-    importance = measure_importance(explain_training_sample(model, n_documents))
-    ranked = sorted(importance, key=lambda feature: (-importance[feature], feature))
-    return {feature: importance[feature] for feature in ranked}
+    return rank_by_importance(explain_training_sample(model, n_documents))
 
 
 def _run_explainer(
