@@ -30,7 +30,15 @@ def summarise_model(
     examples = []
     if before is not None:
         examples = _find_changed_documents(prepared, model, before, after)
-    return ModelSummary(dict(ranked[:_N_TOP_FEATURES]), _rank_inferred(model), tuple(examples))
+    vocabulary = []
+    if before is None and prepared.settings.is_open_ended:
+        vocabulary = model.learner.features
+    return ModelSummary(
+        top_features=dict(ranked[:_N_TOP_FEATURES]),
+        inferred=_rank_inferred(model),
+        examples=tuple(examples),
+        vocabulary=tuple(vocabulary),
+    )
 
 
 def _rank_inferred(model: TrainedModel) -> dict[str, float]:

@@ -28,8 +28,10 @@ class ModelSummary:
         top_features: The importance of the features that it leans on most, strongest first.
         inferred: The weights of the unjudged features that `focus` finds most relevant.
         examples: A few fixed documents, and then a few broken ones.
+        vocabulary: All the features that a team can mark. Only its uncleaned model has them.
     """
 
     top_features: dict[str, float]
     inferred: dict[str, float]
     examples: tuple[ChangedDocument, ...]
+    vocabulary: tuple[str, ...] = ()

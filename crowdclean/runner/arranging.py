@@ -139,6 +139,8 @@ def _find_fitting_training(ledger: Ledger, first: Training, parent: ArmModel) ->
     if parent.state is not ModelState.GROWN:
         return None
     basis = first.narrow_basis(ledger.used_ids)
+    if ledger.settings.is_open_ended:  # A step has all the marks before it, even restored ones.
+        basis = sorted(task_id for task_id in ledger.used_ids if task_id <= first.task_ids[0])
     wanted = (parent.training_id, first.task_ids, basis)
     for training in ledger.trainings[first.model_id]:
         if (training.parent_id, training.task_ids, training.basis) == wanted:

@@ -30,7 +30,7 @@ class Cost:
         retrained_models: The models that have all their votes, but must be trained on them.
         has_one_task_each: Whether a person does only one task.
         is_closed: Whether the study turns arrivals away.
-        has_people: Whether its workers are people. Others are neither paid nor recruited.
+        has_people: Whether people are recruited for it. Simulated workers and a team are not.
     """
 
     worker: str
@@ -116,7 +116,7 @@ def measure_cost(worker: str, before: Ledger, after: Ledger) -> Cost:
         retrained_models=tuple(retrained),
         has_one_task_each=before.settings.crowd.tasks == 1,
         is_closed=before.state is StudyState.CLOSED,
-        has_people=before.has_people,
+        has_people=before.has_people and not before.settings.is_open_ended,
     )
 
 
@@ -142,6 +142,8 @@ def _find_under_way(ledger: Ledger) -> set[int]:
 
 def _count_tasks_to_do(ledger: Ledger) -> int:
     """Return the tasks that the standing models lack, and that their unmade children will need."""
+    if ledger.settings.is_open_ended:
+        return 0
     n_tasks = 0
     for model in ledger.list_standing():
         task_ids = ledger.list_task_ids(model, TaskState.ACCEPTED)

@@ -14,12 +14,17 @@ _NO_REASON = "no reason given"
 _SHORTEST_ID = 3  # Anything shorter is more likely an ordinary word or number.
 
 
+def can_regrow(study: StoredStudy) -> bool:
+    """Return whether other people could do an excluded worker's tasks again."""
+    return not (study.simulated or study.settings.is_open_ended)
+
+
 def preview_exclusion(study: StoredStudy, worker_name: str, *, regrow: bool = True) -> Cost:
     """Return what `exclude_worker` would cost now."""
     with study.read() as transaction:
         worker = transaction.workers.get_named(worker_name)
         before = read_ledger(study, transaction)
-    after = _plan_exclusion(before, worker, _NO_REASON, regrow=regrow and not study.simulated)
+    after = _plan_exclusion(before, worker, _NO_REASON, regrow=regrow and can_regrow(study))
     return measure_cost(worker.name, before, after)
 
 
@@ -41,14 +46,14 @@ def exclude_worker(
         worker_name: A pseudonym or a participant's id.
         reason: Kept with the worker and their tasks. Participants' ids in it become pseudonyms.
         regrow: Reopen the worker's slots, so that the tree grows again from there. Every model
-            below then needs new workers. A simulated study never regrows, and a model that has
-            never had all its workers always does.
+            below then needs new workers. A simulated study and a team's list never regrow, and a
+            model that has never had all its workers always does.
         agreed: The `digest` of the cost that the researcher was shown, if any.
 
     Raises:
         StudyError: The cost is no longer the one that was agreed. Nothing is changed.
     """
-    regrow = regrow and not study.simulated
+    regrow = regrow and can_regrow(study)
     with study.write() as transaction:
         worker = transaction.workers.get_named(worker_name)
         before = read_ledger(study, transaction)

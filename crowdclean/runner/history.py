@@ -58,7 +58,9 @@ def assemble_job(
     task_ids = [submission.task_id for submission in submissions]
     first = find_first_training(history.list_trainings(model), task_ids)
     arm_submissions = []
-    if settings.get_arm(model.arm).learns_reliability:
+    if settings.is_open_ended:
+        arm_submissions = history.list_arm_submissions(model)
+    elif settings.get_arm(model.arm).learns_reliability:
         arm_submissions = _select_basis(history.list_arm_submissions(model), first)
     return RoundJob(
         arm=model.arm,

@@ -27,11 +27,15 @@ class Claim:
 def claim_jobs(study: StoredStudy, limit: int, held: Collection[int] = ()) -> list[Claim]:
     """Claim up to `limit` waiting models, earliest round first, and return their jobs.
 
+    A team that marks a list waits for its newest step, so there the latest round goes first.
     The claims on the models whose ids are in `held` are renewed once half their time is up.
     """
     with study.write() as transaction:
         claimed: list[ModelRecord] = []
-        for model in transaction.models.find_trainable():
+        waiting = transaction.models.find_trainable()
+        if study.settings.is_open_ended:
+            waiting.reverse()
+        for model in waiting:
             left_seconds = model.claimed_until - transaction.now
             is_new = model.id not in held and left_seconds <= 0 and len(claimed) < limit
             is_lapsing = model.id in held and left_seconds < CLAIM_SECONDS / 2

@@ -41,7 +41,7 @@ def join(
                 return transaction.workers.update(known, session=session or known.session)
             return _rejoin(study, transaction, known, session)
         worker = transaction.workers.add(
-            key=_make_key(), participant=participant, session=session, joined_at=transaction.now
+            key=make_key(), participant=participant, session=session, joined_at=transaction.now
         )
         if not Prospects(study, transaction, worker, is_new=True).may_get_task():
             return end_turn(study, transaction, worker, has_worked=False)
@@ -102,7 +102,7 @@ def _rejoin(
     if session and secrets.compare_digest(session.encode(), (worker.session or "").encode()):
         return worker
     _require_open(study, transaction, worker)
-    return replace(worker, key=_make_key(), session=session)
+    return replace(worker, key=make_key(), session=session)
 
 
 def _require_open(study: StoredStudy, transaction: Transaction, worker: WorkerRecord) -> None:
@@ -128,5 +128,6 @@ def _is_open(study: StoredStudy, transaction: Transaction, worker: WorkerRecord)
     return not any(any(values) for values in drafted.values())
 
 
-def _make_key() -> str:
+def make_key() -> str:
+    """Return a new random value for a worker's cookie to hold."""
     return secrets.token_urlsafe(16)

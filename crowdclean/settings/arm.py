@@ -35,6 +35,7 @@ _TASK_DEFAULTS: dict[str, dict[str, object]] = {
     # The pick is one that an arm without explanations can share, so that arms study like examples.
     "predict": {"branches": [1], "marks": "veto", "workers": 20, "documents": 6, "pick": "random"},
     "rate": {"branches": [1], "marks": "veto", "workers": 20, "pick": "random", "show": "test"},
+    "mark": {"branches": [1]},
 }
 
 
@@ -97,9 +98,10 @@ class Arm(Lime):
     """Veto as many shown words as the workers did, but at random."""
     min_recall: float = Field(0.05, gt=0, le=1)
     """Rules: the least share of a class's predictions that a rule must cover."""
-    task: Literal["clean", "trust", "predict", "rate"] = "clean"
+    task: Literal["clean", "trust", "predict", "rate", "mark"] = "clean"
     """Whether workers veto features, choose which of two models to trust, guess the model's
-    answers, or rate their trust in it."""
+    answers, or rate their trust in it. With `mark`, one team marks the list of all features, as
+    under `crowdclean clean`."""
     compare: tuple[Name, Name] | None = None
     """Trust: the two models, each `uncleaned` or the name of a gold standard."""
     new_documents: int = Field(8, ge=4, le=100, multiple_of=2)
@@ -212,6 +214,11 @@ class Arm(Lime):
         worker of a model, and do at most one task in the arm.
         """
         return self.task == "clean"
+
+    @property
+    def is_open_ended(self) -> bool:
+        """Whether it is one chain with a round for each batch of marks, however many there are."""
+        return self.task == "mark"
 
     @property
     def n_children(self) -> tuple[int, ...]:

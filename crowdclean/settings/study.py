@@ -111,6 +111,11 @@ class Settings(Section):
         return self.arm[0].task
 
     @property
+    def is_open_ended(self) -> bool:
+        """Whether one team marks a list for as long as it likes, with no design to fill."""
+        return self.arm[0].is_open_ended
+
+    @property
     def simulated_crowds(self) -> list[Simulate]:
         """How each arm's simulated workers behave."""
         return [self.for_arm(arm.name).simulate for arm in self.arm]

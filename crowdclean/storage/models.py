@@ -72,9 +72,18 @@ class Models(Queries):
         self._add(arm=arm, path="", edition=0, round=0, state=ModelState.READY)
 
     def add_child(
-        self, parent: ArmModel, number: int, state: ModelState, content: TaskContent
+        self,
+        parent: ArmModel,
+        number: int,
+        state: ModelState,
+        content: TaskContent,
+        *,
+        round: int | None = None,
     ) -> int:
-        """Add the parent's child with this number, counted from 1, and return its id."""
+        """Add the parent's child with this number, counted from 1, and return its id.
+
+        Its `round` is by default the one after its parent's.
+        """
         path = f"{parent.path}.{number}".lstrip(".")
         same_path = select(func.count()).where(
             models.c.study_id == STUDY, models.c.arm == parent.arm, models.c.path == path
@@ -83,7 +92,7 @@ class Models(Queries):
             arm=parent.arm,
             path=path,
             edition=self.run(same_path).scalar_one(),
-            round=parent.round + 1,
+            round=round or parent.round + 1,
             parent_id=parent.id,
             shown_training_id=self.get(parent.id).training_id,
             state=state,

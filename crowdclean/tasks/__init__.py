@@ -5,6 +5,7 @@ from typing import Any
 from crowdclean.settings import Settings
 from crowdclean.tasks.clean import CleanTask
 from crowdclean.tasks.kind import TaskKind
+from crowdclean.tasks.mark import MarkTask
 from crowdclean.tasks.predict import PredictTask
 from crowdclean.tasks.rate import RateTask
 from crowdclean.tasks.trust import TrustTask
@@ -16,6 +17,7 @@ TASK_KINDS: dict[str, TaskKind[Any]] = {
     "trust": TrustTask(),
     "predict": PredictTask(),
     "rate": RateTask(),
+    "mark": MarkTask(),
 }
 
 
