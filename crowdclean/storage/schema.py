@@ -204,3 +204,57 @@ events = Table(
     Column("worker_id", ForeignKey("workers.id")),
     _required("details", JSON),
 )
+
+# The models that `deploy` has served. Rows are only ever added.
+versions = Table(
+    "versions",
+    metadata,
+    _id(),
+    _required("study_id", ForeignKey("studies.id")),
+    _required("number", Integer),
+    _required("model", Text),
+    Column("arm", Text),  # A model that no votes went into has none.
+    _required("decisions", JSON),
+    _required("probabilities", JSON),  # For some test documents, to check it when it is rebuilt.
+    _required("libraries", JSON),
+    _required("stored_at", Double),
+    Unique("study_id", "number"),
+)
+
+# How long callers' documents are kept, as the study's latest `deploy` had it.
+retentions = Table(
+    "retentions",
+    metadata,
+    _required("study_id", ForeignKey("studies.id"), primary_key=True),
+    _required("hours", Double),
+    _required("feedback_days", Double),
+)
+
+served_predictions = Table(
+    "served_predictions",
+    metadata,
+    _required("id", Text, primary_key=True),
+    _required("version_id", ForeignKey("versions.id")),
+    _required("label", Text),
+    _required("predicted_at", Double),
+    Column("kept_until", Double, index=True),  # Empty once its document is erased.
+)
+
+# A row here must never change its size. `storage/erasing.py` says why.
+served_documents = Table(
+    "served_documents",
+    metadata,
+    _id(),
+    _required("prediction_id", ForeignKey("served_predictions.id"), unique=True),
+    _required("content", LargeBinary),  # As JSON.
+)
+
+# Rows are only ever added. A prediction's highest number has the label in force.
+feedback = Table(
+    "feedback",
+    metadata,
+    _required("prediction_id", ForeignKey("served_predictions.id"), primary_key=True),
+    _required("number", Integer, primary_key=True),
+    _required("label", Text),
+    _required("given_at", Double),
+)

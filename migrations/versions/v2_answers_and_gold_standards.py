@@ -6,6 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from crowdclean.migrations.deployments_of_v2 import create_deployment_tables
 from crowdclean.migrations.settings_of_v1 import write_out_defaults
 
 revision = "v2"
@@ -53,6 +54,7 @@ def upgrade() -> None:
     op.drop_table("predictions")
     for column in ("scores", "decisions", "basis", "summary"):
         op.drop_column("models", column)
+    create_deployment_tables()
 
 
 def _separate_model_types() -> None:

@@ -148,6 +148,14 @@ CREATE TABLE events (
 	CONSTRAINT fk_events_study_id FOREIGN KEY(study_id) REFERENCES studies (id), 
 	CONSTRAINT fk_events_worker_id FOREIGN KEY(worker_id) REFERENCES workers (id)
 );
+CREATE TABLE feedback (
+	prediction_id TEXT NOT NULL, 
+	number INTEGER NOT NULL, 
+	label TEXT NOT NULL, 
+	given_at DOUBLE NOT NULL, 
+	CONSTRAINT pk_feedback PRIMARY KEY (prediction_id, number), 
+	CONSTRAINT fk_feedback_prediction_id FOREIGN KEY(prediction_id) REFERENCES served_predictions (id)
+);
 CREATE TABLE "models" (
 	id INTEGER NOT NULL, 
 	study_id INTEGER NOT NULL, 
@@ -164,8 +172,8 @@ CREATE TABLE "models" (
 	gold TEXT, 
 	baseline TEXT, training_id INTEGER, shown_training_id INTEGER, 
 	CONSTRAINT pk_models PRIMARY KEY (id), 
-	CONSTRAINT fk_models_study_id FOREIGN KEY(study_id) REFERENCES studies (id), 
 	CONSTRAINT uq_models_study_id_arm_path_edition UNIQUE (study_id, arm, path, edition), 
+	CONSTRAINT fk_models_study_id FOREIGN KEY(study_id) REFERENCES studies (id), 
 	CONSTRAINT fk_models_parent_id FOREIGN KEY(parent_id) REFERENCES models (id), 
 	CONSTRAINT uq_models_study_id_gold UNIQUE (study_id, gold), 
 	CONSTRAINT uq_models_study_id_baseline UNIQUE (study_id, baseline), 
@@ -192,10 +200,34 @@ INSERT INTO "probabilities" VALUES(3,'test',X'B801E7E959FCC13F923F8685E980EB3F7C
 INSERT INTO "probabilities" VALUES(3,'ood',X'78A7E4F7AEC9B53F116B0321CA46ED3F646D9F47AF2CED3FE39404C3859AB63F5CB5C3CA6750C43FA9124F0DE6EBEA3F98C3965D9697EC3F3DE349134D43BB3FD0CCFE4CA09AB83F662660F6ABECEC3F565C9481B474ED3F4E1D5DF35B5AB43FB01E6FDC3E7EB43F2A1C72243870ED3FA0D3524D49E7EC3F01636995B5C5B83F00266C94C596B43F407B724D276DED3F317B122BF757EC3F79266CA74640BD3FD0B36AB8ABDDB03F86A9F2884AE4ED3F7158FF75FB97EC3F763C05502440BB3FB01E6FDC3E7EB43F2A1C72243870ED3F9D1CB4459DDAED3F181B5FD2152BB13FA88025526689B83FEB4FBB35D3EEEC3F75B04E959E4EEC3F5A7C8A550B8BBD3F48B53CD47723C23FAED2F00A2277EB3FDF8BFE63964DEC3F08A10BE04C93BD3FD03E1E36C9A0B33F26383CD9E68BED3F89A9CECB1630ED3FB8B38AA1497FB63F2096E625EC0BC63F785A86F6047DEA3FDF8BFE63964DEC3F08A10BE04C93BD3FD0A125D50720C23F8C97B60AFE77EB3FA8BC61DDA900EC3FBE1AF214B1FABF3F18D5DAF09BCEB93F5DA5E4812CC6EC3F317B122BF757EC3F79266CA74640BD3F60695DE4BF44AF3F6A29BA01B40BEE3FFFE6900D00E6EC3F06C87893FFCFB83F6466DEBFED66C63F676608904466EA3F14BAA89B78BBED3F5D2FBA223B24B23F');
 INSERT INTO "probabilities" VALUES(4,'test',X'40DA7AC069AFC63F7049E18F2554EA3FDA3E1CCC1F23ED3F31091E9F01E7B63F30A06BA5E78CBD3FFA8B520B634EEC3F6B1D64F5D211EE3F5229BEA9D0E2AE3F601C5B1894E6A53F3A4E7ABE96A1EE3F8E474C92267BEC3F92C39D6DCB26BC3F80B2247C436BC53F60D3F6202FA5EA3F1152E44B982EEC3F796FDDA03D8BBE3FF819ECA8B3BDC23F82F9C4159350EB3FF654D4895EC8EC3F51585DB10BBDB93F88830F1950AEC13F1E1FBCF96B94EB3F9BCC2041F4F4EC3F289BF9F65D58B83F809D48CDEE77A63F28762B138198EE3F33338A98127CEC3F6966AE3B6B1FBC3FA060B4AE0F47C03FD8E752143CEEEB3FB976D343B7F0EB3F1C25B2F0223DC03F845211BF0CFAC73F5FAB3BD07C01EA3F3F581E77DE2DED3F083E0D470C91B63FE84BCEA81625BA3F8336E62A5DBBEC3FC0EC775B14D2EB3FFE4C2092AEB7C03F');
 INSERT INTO "probabilities" VALUES(4,'ood',X'A0EA66CC8C04B03FAC2273666EFFED3F983CE6D724F2EB3FA00D67A06C37C03F90B475BE906EC43FDC9262D05BE4EA3F6BB455E74DB0EC3FA85C52C5907DBA3FA8856860346ABF3F4BEFF273B912EC3FF947826AB772EE3F6C80DB5789D4A83F58D1A84B9A62B03FD5E58AB6ACF3ED3F3C7DD1EB9FB4ED3F211674A1005BB23F9080F90F790CBC3FEECF00DE707EEC3FD9A73B88FE21ED3F36C122BE0BF0B63FF8C023591870B53FE187DBF4FC51ED3F13B7CAD1D9FCEB3FB423D5B8980CC03F00F4B15DAA06B73F80C149B42A1FED3FBB57F04C3EBBEC3F29427D980D26BA3FD0EBBB6E18ADB63F868228F25C2AED3F5DF667C6DB20ED3F174DC0CC21F9B63F88830F1950AEC13F1E1FBCF96B94EB3F1152E44B982EEC3F796FDDA03D8BBE3FC0961A1E68ECBB3F28AD3CFC7282EC3F578BD449AA47ED3F4AA55BB1ADC2B53F188CC2B9BA00C63FFA5C8F51D17FEA3FAC4868405E56EC3FA4BABDFC0D4DBD3FF8E9A5F32D31BF3FC1428B41DA19EC3F311A6FD6AD54EB3F3C9743A648ADC23F6C7757F6CD89C03F25226A828CDDEB3FD9A73B88FE21ED3F36C122BE0BF0B63F1099A4362447B53FDE6C2B791B57ED3F6CDF0D24BAC0ED3FA30491DF2EFAB13F30AEA05CF416C43F74D4D7E842FAEA3FA6364DD72AC3ED3FD14A9645A9E6B13F');
+CREATE TABLE retentions (
+	study_id INTEGER NOT NULL, 
+	hours DOUBLE NOT NULL, 
+	feedback_days DOUBLE NOT NULL, 
+	CONSTRAINT pk_retentions PRIMARY KEY (study_id), 
+	CONSTRAINT fk_retentions_study_id FOREIGN KEY(study_id) REFERENCES studies (id)
+);
 CREATE TABLE secrets (
 	name TEXT NOT NULL, 
 	value TEXT NOT NULL, 
 	CONSTRAINT pk_secrets PRIMARY KEY (name)
+);
+CREATE TABLE served_documents (
+	id INTEGER NOT NULL, 
+	prediction_id TEXT NOT NULL, 
+	content BLOB NOT NULL, 
+	CONSTRAINT pk_served_documents PRIMARY KEY (id), 
+	CONSTRAINT fk_served_documents_prediction_id FOREIGN KEY(prediction_id) REFERENCES served_predictions (id), 
+	CONSTRAINT uq_served_documents_prediction_id UNIQUE (prediction_id)
+);
+CREATE TABLE served_predictions (
+	id TEXT NOT NULL, 
+	version_id INTEGER NOT NULL, 
+	label TEXT NOT NULL, 
+	predicted_at DOUBLE NOT NULL, 
+	kept_until DOUBLE, 
+	CONSTRAINT pk_served_predictions PRIMARY KEY (id), 
+	CONSTRAINT fk_served_predictions_version_id FOREIGN KEY(version_id) REFERENCES versions (id)
 );
 CREATE TABLE slots (
 	model_id INTEGER NOT NULL, 
@@ -268,6 +300,20 @@ INSERT INTO "trainings" VALUES(1,2,NULL,'[]','[]','{"test": {"accuracy": 1.0, "b
 INSERT INTO "trainings" VALUES(2,1,NULL,'[]','[]','{"test": {"accuracy": 1.0, "balanced_accuracy": 1.0, "macro_f1": 1.0, "auc": 1.0, "share:astro": 0.5, "share:sport": 0.5}, "ood": {"accuracy": 0.0, "balanced_accuracy": 0.0, "macro_f1": 0.0, "auc": 0.0, "share:astro": 0.5, "share:sport": 0.5}}','{"evidence": {}, "n_undecided": {}}','{"top_features": {"alpha": 1.1990497824208453, "monday": 1.1464936485110435, "north": 1.139658763613169, "friday": 1.121967244539865, "omega": 1.0934416165891716, "south": 1.07088967931444, "about": 0.5365295488268473, "after": 0.5078549977089468, "rink": 0.47918143370582206, "comet": 0.46062927528141606, "orbit": 0.44237393881885284, "again": 0.4227174753898469, "quite": 0.4184354735655945, "some": 0.3962792684633586, "today": 0.3843478112610381}, "inferred": {}, "examples": []}');
 INSERT INTO "trainings" VALUES(3,3,2,'[1]','[1]','{"test": {"accuracy": 1.0, "balanced_accuracy": 1.0, "macro_f1": 1.0, "auc": 1.0, "share:astro": 0.5, "share:sport": 0.5}, "ood": {"accuracy": 1.0, "balanced_accuracy": 1.0, "macro_f1": 1.0, "auc": 1.0, "share:astro": 0.5, "share:sport": 0.5}}','{"evidence": {"alpha": -1.386294, "friday": -1.386294, "monday": -1.386294, "north": -1.386294, "omega": -1.386294, "quite": -1.386294, "some": -1.386294, "south": -1.386294, "the": -1.386294, "today": -1.386294, "very": -1.386294}, "n_undecided": {"rink": 1}}','{"top_features": {"orbit": 1.591155717593229, "rink": 1.4932722273295864, "comet": 1.4671209106934346, "skate": 1.3036088196268532, "goal": 1.2899293701294212, "rocket": 1.134029523927697, "moon": 0.8882596747228219, "puck": 0.6456599669390343, "after": 0.4285483138744244, "with": 0.3915580120479035, "and": 0.3847153813577797, "again": 0.367778344559714, "about": 0.361801414878582}, "inferred": {}, "examples": [{"fixed": true, "truth": "sport", "explanation": {"label": "sport", "probability": null, "weights": {"rink": 0.46987032890319824, "with": -0.0189321581274271, "again": -0.00928832683712244}, "classes": [], "document": null, "conditions": {}, "fidelity": null, "bias": null, "flipped": null, "rule": null, "remark": "", "modality": "text", "document_id": "11", "changes": {}, "label_after": null}}, {"fixed": true, "truth": "astro", "explanation": {"label": "astro", "probability": null, "weights": {"comet": 0.4143311083316803, "and": -0.011325327679514885, "with": -0.00038888980634510517}, "classes": [], "document": null, "conditions": {}, "fidelity": null, "bias": null, "flipped": null, "rule": null, "remark": "", "modality": "text", "document_id": "14", "changes": {}, "label_after": null}}]}');
 INSERT INTO "trainings" VALUES(4,4,2,'[2]','[1, 2]','{"test": {"accuracy": 1.0, "balanced_accuracy": 1.0, "macro_f1": 1.0, "auc": 1.0, "share:astro": 0.5, "share:sport": 0.5}, "ood": {"accuracy": 1.0, "balanced_accuracy": 1.0, "macro_f1": 1.0, "auc": 1.0, "share:astro": 0.5, "share:sport": 0.5}}','{"evidence": {"after": -1.386294, "alpha": -1.386294, "friday": -1.386294, "monday": -1.386294, "north": -1.386294, "omega": -1.386294, "south": -1.386294, "the": -1.386294, "today": -1.386294, "very": -1.386294}, "n_undecided": {"comet": 1, "rink": 1}}','{"top_features": {"orbit": 1.621429978397664, "rink": 1.4905812071119338, "comet": 1.4894278207265692, "goal": 1.2892443557543216, "skate": 1.2452397783553373, "rocket": 1.175366274580496, "moon": 0.8719597006232754, "quite": 0.8260188130027033, "puck": 0.5668810202921332, "some": 0.5057927280140948, "with": 0.48172390680635335, "about": 0.46154610765435916, "again": 0.3716106931645239, "and": 0.35418159695025714}, "inferred": {}, "examples": [{"fixed": true, "truth": "astro", "explanation": {"label": "astro", "probability": null, "weights": {"orbit": 0.4455564022064209, "again": -0.02091578021645546}, "classes": [], "document": null, "conditions": {}, "fidelity": null, "bias": null, "flipped": null, "rule": null, "remark": "", "modality": "text", "document_id": "6", "changes": {}, "label_after": null}}, {"fixed": true, "truth": "sport", "explanation": {"label": "sport", "probability": null, "weights": {"goal": 0.46061971783638, "and": -0.02221432700753212}, "classes": [], "document": null, "conditions": {}, "fidelity": null, "bias": null, "flipped": null, "rule": null, "remark": "", "modality": "text", "document_id": "7", "changes": {}, "label_after": null}}]}');
+CREATE TABLE versions (
+	id INTEGER NOT NULL, 
+	study_id INTEGER NOT NULL, 
+	number INTEGER NOT NULL, 
+	model TEXT NOT NULL, 
+	arm TEXT, 
+	decisions JSON NOT NULL, 
+	probabilities JSON NOT NULL, 
+	libraries JSON NOT NULL, 
+	stored_at DOUBLE NOT NULL, 
+	CONSTRAINT pk_versions PRIMARY KEY (id), 
+	CONSTRAINT fk_versions_study_id FOREIGN KEY(study_id) REFERENCES studies (id), 
+	CONSTRAINT uq_versions_study_id_number UNIQUE (study_id, number)
+);
 CREATE TABLE workers (
 	id INTEGER NOT NULL, 
 	study_id INTEGER NOT NULL, 
@@ -289,9 +335,9 @@ CREATE TABLE workers (
 	CONSTRAINT uq_workers_study_id_number UNIQUE (study_id, number), 
 	CONSTRAINT uq_workers_study_id_participant UNIQUE (study_id, participant)
 );
-INSERT INTO "workers" VALUES(1,1,1,'cbqqVBDDNQ8Nn4yKyKgIMA','p1',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "workers" VALUES(2,1,2,'ExI8Vl1I6ofJoXjHu1_Elg','p2',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "workers" VALUES(3,1,3,'Z5cV0zHA3Sf03Gw-6HTyvg','p3',NULL,'task',NULL,0,'{}',NULL,1000000.0,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(1,1,1,'nndK_im9BkmWAY-LG0UQsA','p1',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(2,1,2,'BY_0AE2yKt-TqKLT4DmwFQ','p2',NULL,'exit','done',0,'{"Comments?": "None"}',NULL,1000000.0,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "workers" VALUES(3,1,3,'qR-7uQuWq9rWghcPY-iQ1w','p3',NULL,'task',NULL,0,'{}',NULL,1000000.0,NULL,NULL,NULL,NULL,NULL,NULL);
 CREATE INDEX ix_tasks_model_id ON tasks (model_id);
 CREATE INDEX ix_tasks_study_id_state ON tasks (study_id, state);
 CREATE INDEX ix_slots_task_id_model_id ON slots (task_id, model_id);
@@ -299,4 +345,5 @@ CREATE INDEX ix_models_state_study_id ON models (state, study_id);
 CREATE INDEX ix_events_study_id ON events (study_id);
 CREATE INDEX ix_workers_study_id_seen_waiting_at ON workers (study_id, seen_waiting_at);
 CREATE INDEX ix_trainings_model_id ON trainings (model_id);
+CREATE INDEX ix_served_predictions_kept_until ON served_predictions (kept_until);
 COMMIT;
