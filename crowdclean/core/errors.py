@@ -21,6 +21,10 @@ class SettingsError(CrowdcleanError):
     """A study file or an option is wrong."""
 
 
+class CannotFocusError(SettingsError):
+    """An arm has the effect `focus`, and its model allows only `remove`."""
+
+
 class DataError(CrowdcleanError):
     """Documents, labels, votes or a word list cannot be used."""
 

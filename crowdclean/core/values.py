@@ -19,6 +19,7 @@ WITHHELD = "[withheld]"
 THRESHOLD_RESET = "threshold reset"
 SENTENCE_EMBEDDINGS = "sentence embeddings"
 POOLED_VECTOR = "pooled vector"
+ORIGINAL = "original"  # The researcher's own fitted model, which is scored as it is.
 
 # Each study records this. Raise it whenever `focus` weighs features differently, so that a
 # replay of an earlier study is marked as a re-analysis. Release 0.1.0 recorded none.

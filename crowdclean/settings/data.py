@@ -21,6 +21,9 @@ class Data(Section):
     """Out-of-domain documents, or a table of several named sets. They only ever score models."""
     text: str = "text"
     """The column that holds the text."""
+    columns: tuple[str, ...] = ()
+    """Columns of numbers, dates or categories that the model reads beside the text. Workers mark
+    them as they mark words. The keys `categorical`, `decimal`, `missing` and `date_order` apply."""
     label: str = "label"
     """The column that holds the class."""
     test_share: float = Field(0.25, gt=0, lt=1)
@@ -100,9 +103,17 @@ class Data(Section):
     def _check_table_keys(self) -> Self:
         if self.table:
             return self
-        table_keys = (self.ignore, self.include, self.categorical, self.missing, self.date_order)
+        table_keys: list[object] = [self.ignore, self.include]
+        if not self.columns:
+            table_keys += [self.categorical, self.missing, self.date_order]
         if any(table_keys) or self.dataset == "leaky-tumours":
             raise ValueError("these settings are for tables. Add table = true.")
+        return self
+
+    @model_validator(mode="after")
+    def _check_columns(self) -> Self:
+        if self.columns and (self.table or self.images or self.dataset):
+            raise ValueError("columns go beside the text of your own files. Remove columns.")
         return self
 
     @model_validator(mode="after")

@@ -1,12 +1,13 @@
 """The section about the classifier."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
 import regex
 from pydantic import (
     Field,
     JsonValue,
     field_validator,
+    model_validator,
 )
 
 from crowdclean.core.errors import suggest
@@ -15,13 +16,22 @@ from crowdclean.settings.section import Section
 # The kinds of model that are built in.
 MODEL_KINDS = ("logistic", "svm", "naive-bayes", "forest")
 
+# The kind of a model that is an unfitted copy of the one in the file `fitted`.
+FITTED = "fitted"
+
 
 class Model(Section):
     """The classifier that is retrained each round."""
 
     kind: str = "logistic"
     """`logistic`, `svm` (RBF kernel), `naive-bayes`, `forest`, or `"module:function"` for your
-    own."""
+    own. With `fitted`, the default is "fitted": an unfitted copy of that model."""
+    fitted: str | None = None
+    """A trained model, saved with pickle or joblib. It is scored as it is, as the line "original".
+    Loading the file runs code, so name only one that you trust."""
+    fitted_classes: tuple[str, ...] = ()
+    """The label in your data for each of a fitted model's `classes_`, in their order. Default:
+    they are matched by name, and numbers by what the model predicts for training documents."""
     features: Literal["tfidf", "presence", "counts"] = "tfidf"
     """How a text's words become numbers."""
     ngrams: int = Field(1, ge=1, le=3)
@@ -33,10 +43,23 @@ class Model(Section):
     `focus` learns relevance from it. For pictures it is the frozen network: by default
     "facebook/dinov2-small", or "colours", which needs no download and sees only colour."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _default_to_fitted(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("fitted"):
+            return {"kind": FITTED} | given
+        return given
+
+    @model_validator(mode="after")
+    def _check_fitted(self) -> Self:
+        if self.kind == FITTED and not self.fitted:
+            raise ValueError('kind = "fitted" needs a file. Add fitted = "model.pkl".')
+        return self
+
     @field_validator("kind")
     @classmethod
     def _check_kind(cls, kind: str) -> str:
-        if kind not in MODEL_KINDS and not regex.fullmatch(r"\w[\w.]*:\w+", kind):
+        if kind not in (*MODEL_KINDS, FITTED) and not regex.fullmatch(r"\w[\w.]*:\w+", kind):
             raise ValueError(
                 f"unknown kind {kind!r}. {suggest(kind, [*MODEL_KINDS, 'module:function'])}"
             )

@@ -18,6 +18,19 @@ class OwnModule(NamedTuple):
     source: str
 
 
+class Original(Section):
+    """What is known of the researcher's fitted model. The model itself is never stored."""
+
+    file_hash: str | None = None
+    """The SHA-256 of the file `model.fitted`. A model that a function returns has none."""
+    modules: dict[str, OwnModule] = {}
+    """The researcher's modules that the file needs."""
+    classes: dict[str, str] = {}
+    """The study's class for each of the model's own, in the model's order."""
+    may_load: bool = True
+    """Whether the file is trusted. One that an export names is not, until its reader says so."""
+
+
 class Recorded(Section):
     """What a study rests on beside the values of its keys. A study file cannot set any of it."""
 
@@ -31,6 +44,8 @@ class Recorded(Section):
     """Whether the researcher's classifier takes raw text, though nothing in its build shows it."""
     arms_reading_text: tuple[str, ...] = ()
     """The arms that have a model of their own of which that is true."""
+    original: Original | None = None
+    """The researcher's fitted model, if the study has one as its line to beat."""
     is_of_first_release: bool = False
     """Whether the study began under release 0.1. The migration from its format sets this."""
     added_ood: dict[str, str] = {}

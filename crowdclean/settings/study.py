@@ -96,6 +96,21 @@ class Settings(Section):
         return TEST
 
     @property
+    def original_splits(self) -> list[str]:
+        """The splits on which the researcher's fitted model is reported, if the study has one.
+
+        Those that were cut from the training file are not, since it may have been trained on them.
+        """
+        if self.recorded.original is None:
+            return []
+        seen = []
+        if not self.data.test and not self.data.dataset:
+            seen.append(TEST)
+        if self.data.domain:
+            seen.append("ood")
+        return [split for split in self.splits if split not in seen]
+
+    @property
     def n_slots(self) -> int:
         """The number of accepted tasks that the whole study needs."""
         return sum(arm.n_slots for arm in self.arm)
