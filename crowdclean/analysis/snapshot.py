@@ -188,6 +188,15 @@ class Snapshot(Work):
             self._probabilities[split] = found
         return self._probabilities[split]
 
+    def read_model_probabilities(self, model_id: int, split: str) -> Array:
+        """Return one scored model's probabilities on a split, without reading all the others'."""
+        if split in self._probabilities:
+            return self._probabilities[split][model_id]
+        training_ids = {model_id: self._training_ids[model_id]}
+        with self.study.read() as transaction:
+            trainings = transaction.models.trainings
+            return trainings.read_probabilities(training_ids, split, len(self.classes))[model_id]
+
     def read_summaries(self, ids: Collection[int]) -> dict[int, ModelSummary]:
         """Return the summaries of at least these models, by id."""
         unread = (self._training_ids.keys() & ids) - self._summaries.keys()
@@ -210,7 +219,7 @@ class Snapshot(Work):
     def reset_threshold(self, model_id: int, split: str) -> ThresholdReset:
         """Return a scored model with its threshold set on a split."""
         if (model_id, split) not in self._resets:
-            probabilities = self.read_probabilities(split)[model_id]
+            probabilities = self.read_model_probabilities(model_id, split)
             class_sizes = [self._training_sizes[label] for label in self.classes]
             self._resets[model_id, split] = ThresholdReset(probabilities, class_sizes)
         return self._resets[model_id, split]

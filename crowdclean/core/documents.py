@@ -18,6 +18,9 @@ Definitions: TypeAlias = dict[str, Any]
 TRAIN = "train"
 TEST = "test"
 
+# The split of documents from the real world that have no labels, in a study that has some.
+UNLABELLED = "unlabelled"
+
 
 @dataclass(frozen=True)
 class Split:
@@ -26,7 +29,7 @@ class Split:
     Attributes:
         ids: Each document's id, which is unique within the split.
         contents: Each document's text or row.
-        labels: Each document's true class.
+        labels: Each document's true class, or an empty string if it is unlabelled.
     """
 
     ids: tuple[str, ...]
@@ -58,6 +61,7 @@ class Dataset:
             because they are also in the training data.
         definitions: What the modality's `define_features` found in the training documents.
         notes: What `check` says about how the files were read. They are not stored.
+        unlabelled: Documents from the real world, which every model answers and none learns from.
     """
 
     train: Split
@@ -67,6 +71,14 @@ class Dataset:
     n_leaked: dict[str, int] = field(default_factory=dict)
     definitions: Definitions = field(default_factory=dict, repr=False)
     notes: tuple[Note, ...] = field(default=(), compare=False)
+    unlabelled: Split | None = None
+
+    @property
+    def predicted(self) -> dict[str, Split]:
+        """The splits that every model answers: the held-out ones, and any unlabelled documents."""
+        if self.unlabelled is None:
+            return self.held_out
+        return self.held_out | {UNLABELLED: self.unlabelled}
 
     @property
     def classes(self) -> tuple[str, ...]:

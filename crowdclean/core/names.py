@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from crowdclean.core.documents import TEST
+from crowdclean.core.documents import TEST, UNLABELLED
 
 _ADDED_LATER = ", added later"
 
@@ -12,6 +12,8 @@ def name_split(split: str) -> str:
     """Return what readers see a held-out split called, such as "in domain" for the test split."""
     if split == TEST:
         return "in domain"
+    if split == UNLABELLED:
+        return "without labels"
     if split == "ood":
         return "out of domain"
     return f"out of domain ({split})"

@@ -37,9 +37,20 @@ def read_folder(folder: Path, wanted: Sequence[str], encoding: str | None) -> Ta
     return Table(str(folder), [*columns, "id"], rows, locations, _describe_encodings(files))
 
 
+def read_unlabelled_folder(folder: Path, column: str, encoding: str | None) -> Table:
+    """Return a row for each file in or below a folder: its text, and its path as the id."""
+    paths = list_files(folder)
+    if _are_pictures(paths):
+        raise DataError(f"{folder}: it holds pictures, and this study's documents are texts.")
+    files = list(_read_files(folder, paths, encoding))
+    locations = [path.as_posix() for path in paths]
+    rows = [[file.open().read(), name] for file, name in zip(files, locations, strict=True)]
+    return Table(str(folder), [column, "id"], rows, locations, _describe_encodings(files))
+
+
 def _read_files(folder: Path, paths: Sequence[Path], encoding: str | None) -> Iterator[TextFile]:
     n_bytes = 0
-    for _, class_paths in groupby(paths, key=lambda path: path.parts[0]):
+    for _, class_paths in groupby(paths, key=lambda path: path.parent.parts[:1]):
         files = []
         for path in class_paths:
             files.append(read_text_file(folder / path, encoding))
@@ -100,8 +111,9 @@ def list_class_files(folder: Path) -> list[Path]:
 
 def holds_pictures(folder: Path) -> bool:
     """Return whether most of the files in a folder's subfolders are named like pictures."""
-    if not folder.is_dir():
-        return False
-    paths = list_class_files(folder)
+    return folder.is_dir() and _are_pictures(list_class_files(folder))
+
+
+def _are_pictures(paths: Sequence[Path]) -> bool:
     n_pictures = sum(path.suffix.lower() in SUFFIXES for path in paths)
     return 0 < len(paths) <= 2 * n_pictures

@@ -123,6 +123,10 @@ class Modality(ABC):
         """
 
     @abstractmethod
+    def read_unlabelled_source(self, source: Any, data: Data) -> Table:
+        """Return what `read_source` does, for a source that needs no labels or class folders."""
+
+    @abstractmethod
     def read_documents(self, table: Table, data: Data, train: Table) -> list[Document]:
         """Return the document in each row of a file. `train` is the study's training file."""
 

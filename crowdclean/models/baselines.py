@@ -15,11 +15,14 @@ class ThresholdReset:
     Args:
         uncleaned: The uncleaned model's probabilities on the split, as documents by classes.
         class_sizes: The number of training documents in each class.
+
+    Attributes:
+        probabilities: Its probabilities on the split.
     """
 
     def __init__(self, uncleaned: Array, class_sizes: Sequence[int]) -> None:
         self._uncleaned = uncleaned
-        self._reset = reset_threshold(uncleaned, class_sizes)
+        self.probabilities = reset_threshold(uncleaned, class_sizes)
 
     def score_documents(self, metric: str, truth: Array, classes: Sequence[str]) -> Array:
         """Return one number for each document of the split, whose mean is the metric."""
@@ -27,7 +30,7 @@ class ThresholdReset:
         # could still change it, because they are rounded into other ties.
         if metric == "auc" and len(classes) == 2:
             return score_documents(metric, truth, self._uncleaned, classes)
-        return score_documents(metric, truth, self._reset, classes)
+        return score_documents(metric, truth, self.probabilities, classes)
 
 
 class EmbeddingBaseline:
@@ -59,13 +62,13 @@ class EmbeddingBaseline:
         truth = encode_labels(self._dataset.train.labels, self._dataset.classes)
         model = build_known_kind("logistic", {})
         model.fit(vectors[TRAIN].astype(float), truth)
-        return {split: model.predict_proba(vectors[split]) for split in self._dataset.held_out}
+        return {split: model.predict_proba(vectors[split]) for split in self._dataset.predicted}
 
     def _embed_splits(self, encoder: str) -> dict[str, Array]:
         """Embed all the splits in one go, so that one progress bar covers the whole wait."""
         documents: list[Document] = []
         rows = {}
-        for name, split in {TRAIN: self._dataset.train, **self._dataset.held_out}.items():
+        for name, split in {TRAIN: self._dataset.train, **self._dataset.predicted}.items():
             rows[name] = slice(len(documents), len(documents) + len(split))
             documents += split.contents
         vectors = self._embed(documents, encoder)

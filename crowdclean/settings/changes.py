@@ -16,6 +16,7 @@ MAY_CHANGE = (
     "data.train",
     "data.test",
     "data.ood",
+    "data.unlabelled",
     "data.sheet",
     "data.encoding",
     "crowd.lease_minutes",
@@ -103,4 +104,6 @@ def _may_change(change: Change, started: Settings) -> bool:
         return True  # A later release added this text, and it may still need translating.
     if change.key == "recruitment.participants" and None in (change.old, change.new):
         return False  # Personal links and an open link tell people apart in different ways.
+    if change.key == "data.unlabelled" and None in (change.old, change.new):
+        return False  # Each model answers these documents when it is trained.
     return section in MAY_CHANGE or f"{section}.{key}" in MAY_CHANGE

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from crowdclean.core.documents import TEST, TRAIN
+from crowdclean.core.documents import TEST, TRAIN, UNLABELLED
 from crowdclean.settings.section import Name, Section
 
 
@@ -19,6 +19,9 @@ class Data(Section):
     """In-domain test documents. If absent, they are split from `train`."""
     ood: str | dict[Name, str] | None = None
     """Out-of-domain documents, or a table of several named sets. They only ever score models."""
+    unlabelled: str | None = None
+    """Documents from the real world, without labels: a file, a `.txt` with one text a line, or a
+    folder. No model learns from them. They show which answers cleaning changed."""
     text: str = "text"
     """The column that holds the text."""
     columns: tuple[str, ...] = ()
@@ -89,7 +92,7 @@ class Data(Section):
 
     @model_validator(mode="after")
     def _check_split_names(self) -> Self:
-        taken = {TRAIN, TEST}
+        taken = {TRAIN, TEST, UNLABELLED}
         if self.domain:
             taken.add("ood")
         clashes = taken.intersection(self.ood_files)

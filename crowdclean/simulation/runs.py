@@ -90,7 +90,9 @@ def _blank_dataset(dataset: Dataset) -> Dataset:
     the contents would only cost time.
     """
     held_out = {name: _blank_split(split) for name, split in dataset.held_out.items()}
-    return replace(dataset, train=_blank_split(dataset.train), held_out=held_out)
+    unlabelled = dataset.unlabelled and _blank_split(dataset.unlabelled)
+    train = _blank_split(dataset.train)
+    return replace(dataset, train=train, held_out=held_out, unlabelled=unlabelled)
 
 
 def _blank_split(split: Split) -> Split:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import func, select
 
-from crowdclean.core.documents import TRAIN, Dataset, Document, Split
+from crowdclean.core.documents import TRAIN, UNLABELLED, Dataset, Document, Split
 from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import documents, studies
 
@@ -17,7 +17,7 @@ class Documents(Queries):
 
     def add(self, dataset: Dataset) -> None:
         """Store every split, and the training files of the gold standards."""
-        for name, split in {TRAIN: dataset.train, **dataset.held_out}.items():
+        for name, split in {TRAIN: dataset.train, **dataset.predicted}.items():
             self._add_split(name, split, gold=False)
         for name, split in dataset.gold_train.items():
             self._add_split(name, split, gold=True)
@@ -34,6 +34,7 @@ class Documents(Queries):
             lists=self.read_lists(),
             n_leaked=study.n_leaked,
             definitions=study.definitions or {},
+            unlabelled=splits.get(UNLABELLED),
         )
 
     def read_lists(self) -> dict[str, tuple[str, ...]]:

@@ -22,6 +22,7 @@ from crowdclean.study.dataset import add_gold
 from crowdclean.study.gold_training import trace_held_out
 from crowdclean.study.loading import Study, require_suitable
 from crowdclean.study.splitting import list_other_rows
+from crowdclean.study.unlabelled import add_unlabelled
 
 _GOLD_FILES = ("keep", "remove", "masks", "train")
 
@@ -55,6 +56,9 @@ def complete_dataset(dataset: Dataset, settings: Settings, folder: Path) -> Data
     for name, file in settings.recorded.added_ood.items():
         if name not in dataset.held_out:
             dataset = _add_split(dataset, name, _read_table(folder / file, settings), settings)
+
+    if settings.data.unlabelled and dataset.unlabelled is None:
+        dataset = add_unlabelled(dataset, folder / settings.data.unlabelled, settings)
 
     lists = dict(dataset.lists)
     tables = {}

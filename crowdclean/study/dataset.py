@@ -23,6 +23,7 @@ from crowdclean.study.splitting import (
     list_other_rows,
     split_off_test,
 )
+from crowdclean.study.unlabelled import add_unlabelled
 
 
 def load_dataset(settings: Settings, folder: Path, frames: Mapping[str, Any]) -> Dataset:
@@ -54,6 +55,8 @@ def load_dataset(settings: Settings, folder: Path, frames: Mapping[str, Any]) ->
     notes = [*reader.describe([*sources.values(), *gold_tables.values()]), *files.describe_lists()]
     notes += modality.describe_reading(tables[TRAIN], dataset.train, data)
     dataset = replace(dataset, lists=files.read_lists(), notes=tuple(dict.fromkeys(notes)))
+    if data.unlabelled:
+        dataset = add_unlabelled(dataset, files.find_source(data.unlabelled), settings)
     if not gold_tables:
         return dataset
     undivided = sources[TRAIN] if data.domain else None
@@ -69,7 +72,7 @@ def hash_dataset(
     The documents are hashed as they were read, so saving a file in another format changes nothing.
     `get_source` is as in `Modality`.
     """
-    splits = {TRAIN: dataset.train, **dataset.held_out}
+    splits = {TRAIN: dataset.train, **dataset.predicted}
     for name, split in dataset.gold_train.items():
         splits[f"gold {name}"] = split
 

@@ -54,6 +54,10 @@ class StudyFiles:
             if file.is_guess:
                 yield file.describe()
 
+    def find_source(self, file_name: str) -> Any:
+        """Return the path, or the DataFrame, that a name in the settings stands for."""
+        return self.frames.get(file_name, self._locate(file_name))
+
     def _list_names(self) -> list[str]:
         crowds = [self.settings.simulate, *self.settings.simulated_crowds]
         names = list(dict.fromkeys(crowd.relevant for crowd in crowds))
@@ -67,8 +71,7 @@ class StudyFiles:
         for name, file_name in file_names.items():
             if not file_name:
                 continue
-            source = self.frames.get(file_name, self._locate(file_name))
-            tables[name] = modality.read_source(source, self.settings.data)
+            tables[name] = modality.read_source(self.find_source(file_name), self.settings.data)
         return tables
 
     def _locate(self, file_name: str) -> Path:

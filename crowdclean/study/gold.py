@@ -74,7 +74,7 @@ def _make_learner(gold: Gold, dataset: Dataset, uncleaned: Learner) -> Learner:
         train = _cut_patterns(dataset.train, gold.patterns)
     else:
         return uncleaned
-    others = {ORIGINAL_TRAIN: uncleaned.splits[TRAIN], **dataset.held_out}
+    others = {ORIGINAL_TRAIN: uncleaned.splits[TRAIN], **dataset.predicted}
     modality = get_modality(uncleaned.settings, dataset.definitions)
     return modality.make_learner(uncleaned.settings, uncleaned.folder, train, others)
 

@@ -23,7 +23,8 @@ class Evaluation(NamedTuple):
 
     Attributes:
         probabilities: For each split, the predicted probabilities, as documents by classes.
-        scores: For each split, the value of each metric.
+            The unlabelled documents are among them.
+        scores: For each labelled split, the value of each metric.
     """
 
     probabilities: dict[str, Array]
@@ -120,7 +121,7 @@ class PreparedStudy:
 
     def evaluate(self, model: TrainedModel) -> Evaluation:
         """Return the model's probabilities and scores on every held-out split."""
-        probabilities = {split: model.predict(split) for split in self.truth}
+        probabilities = {split: model.predict(split) for split in self.dataset.predicted}
         return Evaluation(probabilities, self.score_splits(probabilities))
 
     def score_splits(self, probabilities: dict[str, Array]) -> Scores:
@@ -139,7 +140,7 @@ class PreparedStudy:
 
     def _encode(self, settings: Settings) -> Learner:
         dataset = self.dataset
-        return self.modality.make_learner(settings, self.folder, dataset.train, dataset.held_out)
+        return self.modality.make_learner(settings, self.folder, dataset.train, dataset.predicted)
 
     def _get_learner(self, arm: str) -> Learner:
         return self._other_learners.get(arm, self.learner)

@@ -74,6 +74,10 @@ class ImageModality(Modality):
         return reading.list_pictures(source, data.label)
 
     @override
+    def read_unlabelled_source(self, source: Any, data: Data) -> Table:
+        return reading.list_unlabelled_pictures(source)
+
+    @override
     def read_documents(self, table: Table, data: Data, train: Table) -> list[Document]:
         return reading.read_pictures(table)
 

@@ -37,10 +37,11 @@ def define_concepts(dataset: Dataset, settings: Settings, folder: Path) -> Datas
     centres = learn_centres(embed_splits([dataset.train], network), len(dataset.train))
     centres = _drop_unused(centres, dataset.train, network)
 
-    splits = [dataset.train, *dataset.held_out.values(), *dataset.gold_train.values()]
+    splits = [dataset.train, *dataset.predicted.values(), *dataset.gold_train.values()]
     vectors = embed_splits(splits, network)
     train = _add_grids(dataset.train, vectors, centres)
     held_out = {name: _add_grids(own, vectors, centres) for name, own in dataset.held_out.items()}
+    unlabelled = dataset.unlabelled and _add_grids(dataset.unlabelled, vectors, centres)
     gold = {name: _add_grids(own, vectors, centres) for name, own in dataset.gold_train.items()}
 
     strips = draw_strips(train.contents, len(centres))
@@ -49,9 +50,8 @@ def define_concepts(dataset: Dataset, settings: Settings, folder: Path) -> Datas
         "centres": [base64.b64encode(row.astype(_HALVES).tobytes()).decode() for row in centres],
         "strips": {name_concept(number): strip for number, strip in enumerate(strips)},
     }
-    dataset = replace(
-        dataset, train=train, held_out=held_out, gold_train=gold, definitions=definitions
-    )
+    dataset = replace(dataset, train=train, held_out=held_out, unlabelled=unlabelled)
+    dataset = replace(dataset, gold_train=gold, definitions=definitions)
     return _add_mask_lists(dataset, settings, folder)
 
 
@@ -73,6 +73,7 @@ def apply_concepts(dataset: Dataset, settings: Settings, folder: Path) -> Datase
         dataset,
         train=complete(dataset.train),
         held_out={name: complete(split) for name, split in dataset.held_out.items()},
+        unlabelled=dataset.unlabelled and complete(dataset.unlabelled),
         gold_train={name: complete(split) for name, split in dataset.gold_train.items()},
     )
     lists = dict(dataset.lists)

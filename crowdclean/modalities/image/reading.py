@@ -30,13 +30,7 @@ def list_pictures(source: Any, label_column: str) -> Table:
 
     Only the files' headers are read, so a wrong file among thousands is refused within seconds.
     """
-    if not isinstance(source, Path) or not source.is_dir():
-        name = source if isinstance(source, Path) else "A DataFrame"
-        raise DataError(
-            f"{name} is no folder. With images = true, name a folder that holds a folder of "
-            "pictures for each class."
-        )
-
+    _require_folder(source, "a folder that holds a folder of pictures for each class")
     files = list_files(source)
     paths = _drop_companions([path for path in files if len(path.parts) > 1])
     require_only_classes(source, paths)
@@ -69,10 +63,23 @@ def read_unlabelled_pictures(given: str) -> tuple[list[str], list[Document]]:
     source = Path(given)
     if not source.is_dir():
         return [tidy(source.name)], [store_picture(source)]
+    table = list_unlabelled_pictures(source)
+    return list(map(tidy, table.cells("id"))), read_pictures(table)
+
+
+def list_unlabelled_pictures(source: Any) -> Table:
+    """Return a row for each picture in or below a folder: its file, and its path as the id."""
+    _require_folder(source, "a folder of pictures")
     paths = _drop_companions(list_files(source))
-    _require_pictures(source, paths, "Name a picture, or a folder with some.")
-    documents = _read_files([source / path for path in paths])
-    return [tidy(path.as_posix()) for path in paths], documents
+    _require_pictures(source, paths, "Name a folder with some.")
+    rows = [[str(source / path), path.as_posix()] for path in paths]
+    return Table(str(source), [_FILE, "id"], rows, [row[-1] for row in rows])
+
+
+def _require_folder(source: Any, wanted: str) -> None:
+    if not isinstance(source, Path) or not source.is_dir():
+        name = source if isinstance(source, Path) else "A DataFrame"
+        raise DataError(f"{name} is no folder. With images = true, name {wanted}.")
 
 
 def _drop_companions(paths: Sequence[Path]) -> list[Path]:

@@ -43,6 +43,10 @@ class TableModality(Modality):
         return read_table(source, wanted=[data.label], sheet=data.sheet, encoding=data.encoding)
 
     @override
+    def read_unlabelled_source(self, source: Any, data: Data) -> Table:
+        return read_table(source, sheet=data.sheet, encoding=data.encoding)
+
+    @override
     def read_documents(self, table: Table, data: Data, train: Table) -> list[Document]:
         return reading.read_rows(table, reading.list_feature_columns(train, data))
 

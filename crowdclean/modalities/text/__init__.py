@@ -41,6 +41,10 @@ class TextModality(Modality):
         return read_table(source, wanted=wanted, sheet=data.sheet, encoding=data.encoding)
 
     @override
+    def read_unlabelled_source(self, source: Any, data: Data) -> Table:
+        return reading.list_unlabelled_texts(source, data)
+
+    @override
     def read_documents(self, table: Table, data: Data, train: Table) -> list[Document]:
         return reading.read_texts(table, data)
 

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from crowdclean.core.documents import Document
 from crowdclean.core.errors import DataError
-from crowdclean.core.files import read_text
 from crowdclean.core.words import fold, split_words
 from crowdclean.data.documents import tidy
+from crowdclean.data.folders import read_unlabelled_folder
 from crowdclean.data.formats import read_table
 from crowdclean.data.ids import read_ids
 from crowdclean.data.lists import strip_bullet
 from crowdclean.data.table import Table
-from crowdclean.data.unlabelled import names_a_file
+from crowdclean.data.unlabelled import holds_a_text_a_line, names_a_file, read_text_lines
 from crowdclean.settings import Data
 
 MAX_CHARACTERS = 2_000_000
@@ -36,20 +37,17 @@ def read_unlabelled_texts(given: str, data: Data) -> tuple[list[str], list[Docum
     """Return the ids and texts of a sentence, of a `.txt` with one text a line, or of a table."""
     if not names_a_file(given):
         return ["1"], [given]
-    file = Path(given)
-    if file.suffix.lower() != ".txt":
-        table = read_table(file, wanted=[data.text], sheet=data.sheet, encoding=data.encoding)
-        return read_ids(table), read_texts(table, data)
+    table = list_unlabelled_texts(Path(given), data)
+    return read_ids(table), read_texts(table, data)
 
-    ids = []
-    texts: list[Document] = []
-    for number, line in enumerate(read_text(file, data.encoding).split("\n"), 1):
-        if line.strip():
-            ids.append(str(number))
-            texts.append(line)
-    if not texts:
-        raise DataError(f"{given}: it holds no documents. Add some.")
-    return ids, texts
+
+def list_unlabelled_texts(source: Any, data: Data) -> Table:
+    """Return a row for each text of a table, each line of a `.txt`, or each file in a folder."""
+    if isinstance(source, Path) and source.is_dir():
+        return read_unlabelled_folder(source, data.text, data.encoding)
+    if isinstance(source, Path) and holds_a_text_a_line(source, data.text, data.encoding):
+        return read_text_lines(source, data.text, data.encoding)
+    return read_table(source, wanted=[data.text], sheet=data.sheet, encoding=data.encoding)
 
 
 def find_listed_words(lines: Iterable[str], words: Sequence[str]) -> set[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice, product
 from pathlib import Path
 
-from crowdclean.core.documents import Dataset
+from crowdclean.core.documents import TEST, UNLABELLED, Dataset
 from crowdclean.core.errors import DataError
 from crowdclean.core.names import is_added_later, join_with_and
 from crowdclean.modalities import get_modality
@@ -129,6 +129,7 @@ def _describe_part(name: str, settings: Settings) -> str:
     if name.startswith("list "):
         return repr(name)
     data = settings.data
-    files = {"test": data.test, **data.ood_files, **settings.recorded.added_ood}
+    files = {TEST: data.test, UNLABELLED: data.unlabelled, **data.ood_files}
+    files |= settings.recorded.added_ood
     files |= {f"gold {gold.name}": gold.train for gold in settings.gold}
     return f"{name!r} ({files.get(name) or data.train or data.dataset})"

@@ -11,6 +11,7 @@ _DOCUMENTS = {
     ("data", "train"),
     ("data", "test"),
     ("data", "ood"),
+    ("data", "unlabelled"),
     ("gold", "train"),
     ("recorded", "added_ood"),
 }

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from crowdclean.core.documents import TRAIN, Dataset, Split, identify
+from crowdclean.core.documents import TRAIN, UNLABELLED, Dataset, Split, identify
 from crowdclean.core.notes import write_count
 from crowdclean.modalities import Modality
 from crowdclean.study.check.findings import Finding, make_warning
@@ -18,7 +18,8 @@ def describe_data(prepared: PreparedStudy) -> list[Finding]:
     findings = []
     for name, split in prepared.learner.splits.items():
         size = write_count(len(split), "document")
-        findings.append(Finding(f"{name}: {size} ({_list_class_sizes(split)})."))
+        details = _count_repeats(split) if name == UNLABELLED else _list_class_sizes(split)
+        findings.append(Finding(f"{name}: {size} ({details})."))
 
     n_features = write_count(len(prepared.learner.features), prepared.modality.feature_noun)
     findings.append(Finding(f"{n_features} that workers can vote on."))
@@ -46,9 +47,19 @@ def find_flaws(dataset: Dataset, modality: Modality, *, keep_leaked: bool) -> li
             flaws += _describe_leaks(name, dataset, modality, kept=keep_leaked)
         for flaw in flaws:
             warnings.append(make_warning(f"{name}: {flaw}"))
+    if n_leaked := dataset.n_leaked.get(UNLABELLED):
+        text = f"{UNLABELLED}: documents that recur in train and are left out: {n_leaked:,}."
+        warnings.append(make_warning(text))
     if not warnings:
         return [Finding("No empty, duplicate, conflicting or leaked documents; no rare class.")]
     return warnings
+
+
+def _count_repeats(split: Split) -> str:
+    n_repeats = len(split) - len(_group_copies(split))
+    if not n_repeats:
+        return "all different"
+    return f"with {write_count(n_repeats, 'repeat')}, as in real traffic"
 
 
 def _list_class_sizes(split: Split) -> str:
