@@ -71,10 +71,13 @@ def take_replay_keys(started: Settings, replayed: Settings) -> Settings:
 
 
 def extend(
-    snapshot: Snapshot, ood: Mapping[str, str | Path], gold: Sequence[Mapping[str, Any]]
+    snapshot: Snapshot,
+    ood: Mapping[str, str | Path],
+    gold: Sequence[Mapping[str, Any]],
+    unlabelled: str | Path | None,
 ) -> tuple[Snapshot, PreparedStudy]:
     """Return a copy of the study in memory with what `add_later` adds. It has to be replayed."""
-    study = add_later(restore_study(snapshot.study), ood, gold)
+    study = add_later(restore_study(snapshot.study), ood, gold, unlabelled)
     prepared = PreparedStudy(study)
     for added in study.settings.gold[len(snapshot.settings.gold) :]:
         require_sound_definition(added, study.dataset, prepared.learner)

@@ -22,12 +22,15 @@ def init(
     encoding: Annotated[
         str | None, Option(help="The encoding, such as cp1251.", show_default="detected")
     ] = None,
+    unlabelled: Annotated[
+        Path | None, Option(metavar="FILE", help="Real-world documents without labels.")
+    ] = None,
 ) -> None:
     """Write a commented study file for your data."""
     from crowdclean.study.template import write_study_file
 
     description = write_study_file(
-        file, out, text=text, label=label, sheet=sheet, encoding=encoding
+        file, out, text=text, label=label, sheet=sheet, encoding=encoding, unlabelled=unlabelled
     )
     say(f"Wrote {out}: {description}.")
     say(f"Read it through, then run: crowdclean check {out}")

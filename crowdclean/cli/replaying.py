@@ -34,6 +34,10 @@ def replay(
             rich_help_panel=_ADD,
         ),
     ] = None,
+    unlabelled: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Real-world documents without labels.", rich_help_panel=_ADD),
+    ] = None,
     data: Annotated[
         Path | None,
         Option(
@@ -59,6 +63,7 @@ def replay(
     changes = {key: value for key, value in given.items() if value}
     options: dict[str, Any] = {"jobs": jobs, "ood": _parse_sets(ood or []), **changes}
     options["gold"] = list(map(_parse_gold, gold or []))
+    options["unlabelled"] = unlabelled
 
     if not _is_export(name, db):
         if data or allow:

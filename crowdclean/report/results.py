@@ -1,34 +1,20 @@
 """A study's results for Python: tables, charts, the report and the cleaned model."""
 
-import logging
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from sklearn.pipeline import Pipeline
 
-from crowdclean.analysis import cleaned, older_focus
-from crowdclean.analysis.arm_models import name_uncleaned
 from crowdclean.analysis.replay import change_arms, extend, replay
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.workers import tabulate_key
-from crowdclean.explainers.explanation import Explanation
-from crowdclean.explainers.methods import explain
-from crowdclean.modalities.learner import TrainedModel
-from crowdclean.models.classifier import Classifier
 from crowdclean.report.document import render_report
 from crowdclean.report.package.comparing import Reproduction, compare_tables
 from crowdclean.report.package.exporting import PublicTables
-from crowdclean.report.paper.publishable import Publishable
+from crowdclean.report.result_models import ResultModels
 from crowdclean.runner.executors import open_executor
-from crowdclean.runner.start import restore_study
-from crowdclean.settings.arm_models import list_arm_names, split_by_model
 from crowdclean.storage import Store
-from crowdclean.study.prepared import PreparedStudy
-
-logger = logging.getLogger(__name__)
 
 # The attributes of `Results` that every export has, each as a file of the same name.
 TABLES = (
@@ -59,7 +45,7 @@ TABLES = (
 _REPRODUCED = ("curves", "gold", "baselines", "scores", "tasks", "votes", "answers")
 
 
-class Results(Publishable):
+class Results(ResultModels):
     """A study's tables, charts and models, as they stood when it was opened.
 
     `simulate` and `open_results` return one. Each table is a DataFrame with the columns of the
@@ -87,24 +73,8 @@ class Results(Publishable):
         True
     """
 
-    def __init__(self, snapshot: Snapshot, prepared: PreparedStudy | None = None) -> None:
-        super().__init__(snapshot)
-        self.name = snapshot.study.name
-        self._given_prepared = prepared
-        self._trained: dict[str | None, TrainedModel] = {}
-        self._has_warned = False
-
     def __repr__(self) -> str:
         return f"<Results of {self.name}. {self.answer.headline}>"
-
-    @cached_property
-    def consensus(self) -> pd.DataFrame:
-        """The score, as `value`, of each `arm`'s consensus model for each `split` and `metric`.
-
-        The consensus treats each feature as most of the arm's paths did. No score has a part in
-        choosing it, so its score is a fair one to report, unlike that of the best single model.
-        """
-        return cleaned.tabulate_consensus(self._prepared, self._consensus_models)
 
     def report(self, path: str | Path) -> Path:
         """Write the report as one HTML file that needs no network, and return its path."""
@@ -143,64 +113,12 @@ class Results(Publishable):
         tables = {name: getattr(public, name) for name in _REPRODUCED}
         return compare_tables(tables | public.task_tables, Path(folder))
 
-    def pipeline(self, model: str | None = None) -> Pipeline:
-        """Return a model as a fitted scikit-learn pipeline.
-
-        It takes raw documents: a list of texts, a table's rows as a DataFrame, or a list of
-        pictures as files, PIL images or arrays.
-        """
-        return self._train(model).pipeline
-
-    def weights(self, model: str | None = None) -> pd.DataFrame:
-        """Return the `weight` that cleaning gave each `feature` of a model, highest first.
-
-        A vetoed feature weighs 0. Under `remove` every other weighs 1, and under `focus` its chance
-        of being relevant, but at least 0.1. These are not the classifier's coefficients.
-
-        `source` is kept or vetoed if workers had two answers. With three it is endorsed, vetoed or
-        unmarked, which includes marks that cancel out. A feature that had no vote is removed (by a
-        gold standard), inferred or unjudged.
-        """
-        arm = cleaned.find_cleaning_arm(self.snapshot, model)
-        can_endorse = arm is not None and arm.can_endorse
-        return cleaned.tabulate_weights(self._train(model), can_endorse=can_endorse)
-
-    def predict(self, documents: Any, model: str | None = None) -> pd.DataFrame:
-        """Return each document's `predicted` class and that class's `probability`, in order.
-
-        Args:
-            documents: One text or picture, several, or a table's rows as a DataFrame.
-            model: The model to use. The default is the first arm's consensus.
-        """
-        pipeline = self.pipeline(model)
-        answers = Classifier.wrap(pipeline).answer(self.snapshot.modality.list_given(documents))
-        predicted = pipeline.classes_[answers.labels]
-        return pd.DataFrame({"predicted": predicted, "probability": answers.confidences})
-
-    def explain(
-        self, documents: Any, model: str | None = None, **options: Any
-    ) -> list[Explanation]:
-        """Return an explanation of a model's prediction for each document, in order.
-
-        Args:
-            documents: One text or picture, several, or a table's rows as a DataFrame.
-            model: The model to explain. If it has no feature left, there are no weights.
-            **options: Those of `crowdclean.explain`, such as `method` and `words`. Its `train`
-                is always the study's training documents.
-        """
-        trained = self._train(model)
-        if trained.is_empty:
-            return self._explain_without_features(documents, model)
-        read, pipeline = trained.learner.split_pipeline(trained.pipeline)
-        train = read(self._prepared.dataset.train.contents)
-        given = self.snapshot.modality.list_given(documents)
-        return explain(pipeline, read(given), train=train, **options)
-
     def replay(
         self,
         *,
         ood: Mapping[str, str | Path] | None = None,
         gold: Sequence[Mapping[str, Any]] = (),
+        unlabelled: str | Path | None = None,
         jobs: int | None = None,
         **changes: Any,
     ) -> "Results":
@@ -215,64 +133,18 @@ class Results(Publishable):
             ood: The files of further out-of-domain sets, by name.
             gold: Further gold standards, each with the keys of `[[gold]]`. The names of these and
                 of the sets get the ending ", added later", and no comparison with them is primary.
+            unlabelled: A file or folder of unlabelled documents, for a study that has none.
             jobs: The number of processes that train. The default is one a core.
             **changes: A new `effect`, `aggregate`, `embeddings` or `weigh_documents` for all arms.
         """
-        original = Results(*extend(self.snapshot, ood or {}, gold)) if ood or gold else self
+        original = self
+        if ood or gold or unlabelled:
+            original = Results(*extend(self.snapshot, ood or {}, gold, unlabelled))
         settings = change_arms(original.snapshot.study, changes, original.snapshot.settings)
         prepared = original._prepared.with_settings(settings)
         with open_executor(jobs) as executor:
             snapshot = replay(original.snapshot, prepared, executor)
         return Results(snapshot, prepared)
-
-    @cached_property
-    def _prepared(self) -> PreparedStudy:
-        if self._given_prepared is not None:
-            return self._given_prepared
-        return PreparedStudy(restore_study(self.snapshot.study))
-
-    @cached_property
-    def _consensus_models(self) -> dict[str, TrainedModel]:
-        """The consensus of each arm that has a cleaned model, by the arm's name."""
-        models = {}
-        for arm in self.snapshot.settings.arm:
-            if (arm.name, 1) in self.snapshot.rounds:
-                models[arm.name] = self._train(arm.name)
-        return models
-
-    def _train_reported(self) -> dict[str, TrainedModel]:
-        """Return each uncleaned model and then the consensus of its arms, by their headings."""
-        settings = self.snapshot.settings
-        models = {}
-        for part in split_by_model(settings):
-            uncleaned = self.snapshot.find_uncleaned(part.arm[0].name)
-            if uncleaned:
-                models[name_uncleaned(settings, part)] = self._train(uncleaned.name)
-            for arm in list_arm_names(part):
-                if arm in self._consensus_models:
-                    models[f"The consensus of “{arm}”"] = self._consensus_models[arm]
-        return models
-
-    def _train(self, model: str | None) -> TrainedModel:
-        if model not in self._trained:
-            self._trained[model] = cleaned.rebuild(self.snapshot, self._prepared, model)
-            self._warn_of_older_focus(model)
-        return self._trained[model]
-
-    def _warn_of_older_focus(self, model: str | None) -> None:
-        arm = cleaned.find_cleaning_arm(self.snapshot, model)
-        if self._has_warned or arm is None:
-            return
-        if older_focus.has_older_results(self.snapshot, arm.name):
-            logger.warning("%s: %s", self.name, older_focus.STORED_CAVEAT)
-            self._has_warned = True
-
-    def _explain_without_features(self, documents: Any, model: str | None) -> list[Explanation]:
-        classes = self.snapshot.classes
-        return [
-            Explanation(row.predicted, row.probability, classes=classes, document="")
-            for row in self.predict(documents, model).itertuples()
-        ]
 
 
 def open_results(name: str, *, db: str | Path | None = None) -> Results:

@@ -1,6 +1,7 @@
-"""Adding out-of-domain sets and gold standards to a study whose votes are in.
+"""Adding documents and gold standards to a study whose votes are in.
 
-Each gets a name that ends in "added later", so every table, chart and sentence says so.
+A labelled set or a gold standard gets a name that ends in "added later", so every table, chart and
+sentence says so. Unlabelled documents enter no test, and keep their name.
 """
 
 from collections.abc import Mapping, Sequence
@@ -28,7 +29,10 @@ _GOLD_FILES = ("keep", "remove", "masks", "train")
 
 
 def add_later(
-    study: Study, ood: Mapping[str, str | Path], gold: Sequence[Mapping[str, Any]]
+    study: Study,
+    ood: Mapping[str, str | Path],
+    gold: Sequence[Mapping[str, Any]],
+    unlabelled: str | Path | None = None,
 ) -> Study:
     """Return the study with further sets and gold standards.
 
@@ -36,6 +40,7 @@ def add_later(
         study: The study as it ran.
         ood: The file or folder of each new set, by name. Paths start from the working folder.
         gold: The new gold standards, each with the keys of `[[gold]]`.
+        unlabelled: The file or folder of unlabelled documents, if the study is to get some.
 
     Raises:
         CrowdcleanError: A name is taken, or a file does not fit the study.
@@ -45,6 +50,10 @@ def add_later(
         if mark_added_later(name) in study.settings.splits:
             raise SettingsError(f"A set {name!r} has been added already. Choose another name.")
         values["recorded"]["added_ood"][mark_added_later(name)] = _locate(file)
+    if unlabelled and study.settings.data.unlabelled:
+        raise SettingsError("The study has unlabelled documents already. Replay it without others.")
+    if unlabelled:
+        values["data"]["unlabelled"] = _locate(unlabelled)
     values["gold"] += map(_mark_gold, gold)
     settings = parse_settings(Settings, values, source="replay")
     require_replayable(settings, study.folder)

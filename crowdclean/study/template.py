@@ -49,6 +49,7 @@ def write_study_file(
     label: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    unlabelled: Path | None = None,
 ) -> str:
     """Write a study file for a researcher's documents, and the schema beside it.
 
@@ -60,6 +61,7 @@ def write_study_file(
         label: The column that holds the class. By default it is guessed.
         sheet: The sheet to read, if `data` is a workbook.
         encoding: The encoding of text that is not Unicode. By default it is detected.
+        unlabelled: The file or folder of real-world documents without labels, if there is one.
 
     Returns:
         A line for the researcher that says what was found, and in which columns.
@@ -71,8 +73,10 @@ def write_study_file(
     if out.exists():
         raise SettingsError(f"{out} exists already. Choose another name with --out.")
     parse_settings(Data, {"train": str(data), "encoding": encoding}, source="The options")
+    if unlabelled and not unlabelled.exists():
+        raise DataError(f"{unlabelled}: there is no such file or folder. Check the path.")
     if holds_pictures(data):
-        return _write_for_pictures(data, out)
+        return _write_for_pictures(data, out, unlabelled)
     named_columns = [name for name in (text, label) if name]
     table = read_table(data, wanted=named_columns, sheet=sheet, encoding=encoding)
     label = label or _propose_label(table, text)
@@ -85,6 +89,7 @@ def write_study_file(
         question=_quote(_propose_question(label, classes)),
         train=_quote(_write_path(data, out)),
         columns=_write_data_keys(proposal, label=label, sheet=sheet, encoding=encoding),
+        unlabelled=_write_unlabelled(unlabelled, out, example="live.csv"),
         model=proposal.model,
         arm=proposal.arm,
         first=_quote(classes[0]),
@@ -97,7 +102,7 @@ def write_study_file(
     )
 
 
-def _write_for_pictures(data: Path, out: Path) -> str:
+def _write_for_pictures(data: Path, out: Path, unlabelled: Path | None) -> str:
     """A folder that holds "train" may also hold the other splits and the masks."""
     splits = find_splits(data)
     train = splits.get(TRAIN, unwrap(data))
@@ -121,6 +126,7 @@ def _write_for_pictures(data: Path, out: Path) -> str:
         question=_quote(_propose_question("class", classes)),
         train=_quote(_write_path(train, out)),
         first=_quote(classes[0]),
+        unlabelled=_write_unlabelled(unlabelled, out, example="live"),
         **lines,
     )
     _save(content, out)
@@ -204,6 +210,12 @@ def _write_path(data: Path, study_file: Path) -> str:
     if path.is_relative_to(folder):
         path = path.relative_to(folder)
     return path.as_posix()
+
+
+def _write_unlabelled(unlabelled: Path | None, study_file: Path, example: str) -> str:
+    if unlabelled is None:
+        return f"# unlabelled = {_quote(example)}"
+    return f"unlabelled = {_quote(_write_path(unlabelled, study_file))}"
 
 
 def _write_data_keys(proposal: Proposal, **given: str | None) -> str:

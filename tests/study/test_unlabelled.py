@@ -11,6 +11,7 @@ import crowdclean
 from crowdclean.analysis.unlabelled import list_unlabelled_ids, predict_unlabelled
 from crowdclean.core.errors import DataError, NotFoundError, SettingsError, StudyError
 from crowdclean.runner.start import restore_study, start_study
+from crowdclean.study.template import write_study_file
 from tests.support.simulations import GOLD, assert_same, simulate
 from tests.support.studies import describe_study, make_posts
 
@@ -110,3 +111,12 @@ def test_they_change_no_model_and_no_task_and_every_model_answers_them():
     assert predict_unlabelled(snapshot, "threshold reset").argmax(axis=1).sum() == 15
     with pytest.raises(NotFoundError, match="has no unlabelled documents"):
         predict_unlabelled(plain.snapshot, "uncleaned")
+
+
+def test_first_study_file_names_them():
+    make_posts(40, 1).to_csv("posts.csv", index=False)
+    live = Path(write("live.txt", "\n".join(TEXTS)))
+    write_study_file(Path("posts.csv"), Path("study.toml"), unlabelled=live)
+    assert crowdclean.load_study("study.toml").dataset.unlabelled.contents == TEXTS
+    with pytest.raises(DataError, match="there is no such file"):
+        write_study_file(Path("posts.csv"), Path("other.toml"), unlabelled=Path("gone.csv"))

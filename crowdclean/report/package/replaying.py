@@ -28,6 +28,7 @@ def replay(
     allow: Collection[str] = (),
     ood: Mapping[str, str | Path] | None = None,
     gold: Sequence[Mapping[str, Any]] = (),
+    unlabelled: str | Path | None = None,
     jobs: int | None = None,
     **changes: Any,
 ) -> Results:
@@ -44,6 +45,7 @@ def replay(
             study recorded it, such as one from an installed library.
         ood: As for `Results.replay`.
         gold: As for `Results.replay`.
+        unlabelled: As for `Results.replay`.
         jobs: The number of processes that train. The default is one a core.
         **changes: As for `Results.replay`.
 
@@ -73,7 +75,7 @@ def replay(
         started = keep_column_types(started, dataset)
     snapshot = Snapshot(copy_into_memory(package.record, Study(started, dataset, data_folder)))
     snapshot.settings = take_replay_keys(started, relocate(package.settings, paths))
-    return Results(snapshot).replay(jobs=jobs, ood=ood, gold=gold, **changes)
+    return Results(snapshot).replay(jobs=jobs, ood=ood, gold=gold, unlabelled=unlabelled, **changes)
 
 
 def _warn_of_other_versions(recorded: dict[str, str]) -> None:
