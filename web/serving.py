@@ -25,6 +25,7 @@ from crowdclean.recruitment.sync import sync_places
 from crowdclean.runner.executors import Executor, open_executor
 from crowdclean.runner.serving_again import prepare_to_serve
 from crowdclean.runner.start import start_study
+from crowdclean.runner.together.ending import watch_timer
 from crowdclean.runner.trainer import Trainer
 from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study, StudySource
@@ -35,6 +36,7 @@ from crowdclean.web.server_process import ServerOptions, ServerProcess, run_serv
 logger = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.1
+_TIMER_SECONDS = 1
 _RECRUIT_SECONDS = 15
 _STORAGE_RETRY_SECONDS = 5
 
@@ -166,10 +168,22 @@ def _start_training(
 
 def _keep_training(trainer: Trainer | None, store: Store, server: ServerProcess) -> None:
     """Train for as long as the web server runs. Without a trainer, only wait for it to stop."""
+    next_look = 0.0
     while server.is_running():
+        if trainer and time.monotonic() >= next_look:
+            _watch_timers(store)
+            next_look = time.monotonic() + _TIMER_SECONDS
         is_busy = trainer is not None and _step_trainer(trainer, store)
         if not is_busy:
             time.sleep(_POLL_SECONDS)
+
+
+def _watch_timers(store: Store) -> None:
+    try:
+        for study in _list_live(store):
+            watch_timer(study)
+    except CrowdcleanError as error:  # The next look must still come.
+        logger.warning("%s", error)
 
 
 def _step_trainer(trainer: Trainer, store: Store) -> bool:

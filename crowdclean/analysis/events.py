@@ -43,6 +43,12 @@ def _describe_details(event: Event) -> str | None:
     if event.kind is EventKind.EXCLUDED:
         slots = "with regrowing" if details["regrow"] else "without regrowing"
         return f"{details['reason']} ({slots})"
+    if event.kind is EventKind.STARTED_ROUND:
+        return f"round {details['round']}"
+    if event.kind is EventKind.STOPPED_TIMER:
+        return f"round {details['round']} had no work when its time ran out, and stayed open"
+    if event.kind is EventKind.ENDED_ROUND:
+        return f"round {details['round']}, by the {details['by']}"
     if event.kind is EventKind.ASKED_MODEL:
         return (
             f"calls: {details['n_calls']}; replies: {details['n_replies']}, "

@@ -21,7 +21,8 @@ class ModelState(StrEnum):
     """How far a model has come.
 
     Attributes:
-        COLLECTING: Some of its slots still lack accepted work.
+        COLLECTING: Some of its slots still lack accepted work or, with `together`, its round
+            has not ended.
         READY: It has all its votes, and waits to be trained.
         GROWN: It is trained and scored.
         FAILED: Its training raised an error.
@@ -91,6 +92,7 @@ class WaitReason(StrEnum):
         TAKEN: Other people hold the slots that would suit the worker, or go before them.
         NEEDS_OTHERS: Their next task comes after one that other people must do.
         FAILED: The model on which their next task would build has failed to train.
+        SENT: Everyone works at once, and they have sent their task of a round that is still open.
     """
 
     PAUSED = "paused"
@@ -98,3 +100,4 @@ class WaitReason(StrEnum):
     TAKEN = "taken"
     NEEDS_OTHERS = "needs_others"
     FAILED = "failed"
+    SENT = "sent"

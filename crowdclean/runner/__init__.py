@@ -29,6 +29,8 @@ from crowdclean.runner.submissions import (
     submit,
 )
 from crowdclean.runner.survey import answer_survey
+from crowdclean.runner.together.ending import describe_moving_on, move_on, watch_timer
+from crowdclean.runner.together.status import RoundStatus, describe_round
 from crowdclean.runner.turns import Ending, come_back, describe_ending, leave_queue, stop_working
 
 __all__ = [
@@ -36,6 +38,7 @@ __all__ = [
     "Cost",
     "Ending",
     "Progress",
+    "RoundStatus",
     "Wait",
     "answer_consent",
     "answer_quiz",
@@ -44,6 +47,8 @@ __all__ = [
     "come_back",
     "describe_closing",
     "describe_ending",
+    "describe_moving_on",
+    "describe_round",
     "exclude_worker",
     "free_slot",
     "get_task_seed",
@@ -53,6 +58,7 @@ __all__ = [
     "list_checks",
     "may_take_over",
     "measure_progress",
+    "move_on",
     "preview_exclusion",
     "preview_restoration",
     "read_content",
@@ -66,4 +72,5 @@ __all__ = [
     "stop_working",
     "submit",
     "take_over",
+    "watch_timer",
 ]

@@ -8,6 +8,8 @@ can come in any order, and one is the exact reverse of the other.
    It does not stand if one of its slots was given up.
 3. A model has the training that fits its own tasks, its parent's training and the work that is in
    use. If none does, it waits to be trained.
+
+With `together`, rule 2 does not hold: every model stands, because its people cannot be called back.
 """
 
 from dataclasses import replace
@@ -27,7 +29,8 @@ _WITHDRAWN = "its slot was withdrawn"
 def arrange(ledger: Ledger) -> Ledger:
     """Return the ledger with every task and model in the state that its exclusions call for."""
     ledger = _assign_slots(ledger)
-    ledger = _discard_unfounded(ledger)
+    if not ledger.settings.crowd.together:
+        ledger = _discard_unfounded(ledger)
     ledger = _assign_leases(ledger)
     return _assign_trainings(ledger)
 
@@ -124,7 +127,7 @@ def _assign_trainings(ledger: Ledger) -> Ledger:
 
 
 def _assign_training(ledger: Ledger, model: ArmModel, parent: ArmModel) -> ArmModel:
-    if len(ledger.list_task_ids(model, TaskState.ACCEPTED)) < ledger.count_slots(model):
+    if ledger.lacks_work(model):
         return replace(model, state=ModelState.COLLECTING, error=None)
     if first := _find_first_training(ledger, model):
         if fitting := _find_fitting_training(ledger, first, parent):

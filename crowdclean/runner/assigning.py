@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from crowdclean.core.states import ModelState, Outcome, Stage, TaskState, WaitReason
 from crowdclean.runner.leases import expire_overdue, renew, start_lease
 from crowdclean.runner.scheduling import PRESENT_SECONDS, Prospects, locate_in_queue
-from crowdclean.runner.turns import end_turn, reopen_turn
+from crowdclean.runner.together.dealing import RoundProspects
+from crowdclean.runner.together.timer import start_timer
+from crowdclean.runner.turns import end_turn, find_prospects, reopen_turn
 from crowdclean.settings.staffing import choose_wait_minutes
 from crowdclean.storage import PastTask, StoredStudy, TaskRecord, Transaction, WorkerRecord
 from crowdclean.storage.tasks import REPEATED
@@ -20,8 +22,8 @@ class Wait:
 
     Attributes:
         reason: Why they have no task.
-        place: Their place in the queue, from 1.
-        left_seconds: How much longer they will wait at most.
+        place: Their place in the queue, from 1. With `together` there is none, and it is 0.
+        left_seconds: How much longer they will wait at most. With `together` that is 0 too.
         has_worked: Whether they have already done a task.
     """
 
@@ -56,14 +58,37 @@ def assign_task(study: StoredStudy, worker_id: int) -> Assignment:
         if not worker.may_be_assigned:
             return Assignment(worker)
         expire_overdue(transaction)
-        if worker.outcome is Outcome.FULL and Prospects(study, transaction, worker).choose_model():
+        if worker.outcome is Outcome.FULL and _has_task_now(study, transaction, worker):
             worker = reopen_turn(transaction, worker)
         if worker.stage is not Stage.TASK:
             return Assignment(worker)
         latest = transaction.tasks.find_of_worker(worker_id)
-        if latest and not latest.is_submitted:
+        if latest and not latest.is_over:
             return Assignment(worker, renew(study, transaction, latest))
+        if study.settings.crowd.together:
+            return _join_round(study, transaction, worker)
         return _find_next_task(study, transaction, worker, is_new=latest is None)
+
+
+def _has_task_now(study: StoredStudy, transaction: Transaction, worker: WorkerRecord) -> bool:
+    return find_prospects(study, transaction, worker).choose_model() is not None
+
+
+def _join_round(study: StoredStudy, transaction: Transaction, worker: WorkerRecord) -> Assignment:
+    """Give the worker a task of the open round, in a slot that is added for them."""
+    prospects = RoundProspects(study, transaction, worker)
+    if model := prospects.choose_model():
+        worker = _stop_waiting(transaction, worker)
+        transaction.slots.add_another(model.id)
+        start_timer(study, transaction, model.round)
+        task = start_lease(study, transaction, worker, model.id, len(prospects.seats) + 1)
+        return Assignment(worker, task)
+    worker = _note_waiting(transaction, worker)
+    has_worked = transaction.tasks.has_submitted(worker.id)
+    if not prospects.may_get_task():
+        return Assignment(end_turn(study, transaction, worker, has_worked=has_worked))
+    wait = Wait(prospects.explain_wait(), place=0, left_seconds=0, has_worked=has_worked)
+    return Assignment(worker, wait=wait)
 
 
 def _find_next_task(
@@ -71,8 +96,7 @@ def _find_next_task(
 ) -> Assignment:
     prospects = Prospects(study, transaction, worker, is_new=is_new)
     while model := prospects.choose_model():
-        if worker.waiting_since is not None:
-            worker = transaction.workers.update(worker, waiting_since=None, seen_waiting_at=None)
+        worker = _stop_waiting(transaction, worker)
         number = len(prospects.candidate.past) + 1
         task = start_lease(study, transaction, worker, model.id, number)
         same_task = prospects.candidate.find_same_task(model)
@@ -108,6 +132,12 @@ def _wait_or_finish(
         return Assignment(end_turn(study, transaction, worker, has_worked=has_worked))
     place = transaction.workers.count_ahead(locate_in_queue(transaction, worker)) + 1
     return Assignment(worker, wait=Wait(prospects.explain_wait(), place, left_seconds, has_worked))
+
+
+def _stop_waiting(transaction: Transaction, worker: WorkerRecord) -> WorkerRecord:
+    if worker.waiting_since is None:
+        return worker
+    return transaction.workers.update(worker, waiting_since=None, seen_waiting_at=None)
 
 
 def _note_waiting(transaction: Transaction, worker: WorkerRecord) -> WorkerRecord:

@@ -144,6 +144,8 @@ def _count_tasks_to_do(ledger: Ledger) -> int:
     """Return the tasks that the standing models lack, and that their unmade children will need."""
     if ledger.settings.is_open_ended:
         return 0
+    if ledger.settings.crowd.together:
+        return 0
     n_tasks = 0
     for model in ledger.list_standing():
         task_ids = ledger.list_task_ids(model, TaskState.ACCEPTED)

@@ -37,7 +37,8 @@ def save_changes(
     """Apply a page's changes to a task's draft, and renew the lease even if there are none.
 
     Returns:
-        The draft as it is then, or None if the worker has sent this part or left the task.
+        The draft as it is then, or None if the worker has sent this part or left the task, or
+        its round has ended.
     """
     with study.write() as transaction:
         task = _find_unfinished(transaction, worker_id, number, part)
@@ -63,7 +64,7 @@ def _find_unfinished(
     transaction: Transaction, worker_id: int, number: int, part: int
 ) -> TaskRecord | None:
     task = transaction.tasks.find_of_worker(worker_id, number)
-    if task is None or task.is_submitted or task.part != part:
+    if task is None or task.is_over or task.part != part:
         return None
     # A page that was left open must not take a slot for a worker who has stopped.
     if transaction.workers.get(worker_id).stage is not Stage.TASK:

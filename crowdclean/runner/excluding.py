@@ -41,6 +41,9 @@ def exclude_worker(
     The models that inherited the answers leave the curves. Models on other paths that learnt
     workers' reliability from the lost work are queued to be trained again without it.
 
+    With `together` nothing is lost or grown again, and `regrow` makes no difference. The models
+    that had the answers are trained again on everybody else's.
+
     Args:
         study: The study.
         worker_name: A pseudonym or a participant's id.
@@ -106,7 +109,9 @@ def _plan_exclusion(ledger: Ledger, worker: WorkerRecord, reason: str, *, regrow
     if worker.exclusion:
         return ledger
     workers = ledger.workers | {worker.id: replace(worker, exclusion=reason)}
-    task_ids = [] if regrow else _list_tasks_of_full_models(ledger, worker)
+    task_ids = []
+    if not regrow and not ledger.settings.crowd.together:
+        task_ids = _list_tasks_of_full_models(ledger, worker)
     given_up = ledger.given_up | {worker.id: task_ids}
     return arrange(replace(ledger, workers=workers, given_up=given_up))
 

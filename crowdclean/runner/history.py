@@ -44,7 +44,8 @@ def assemble_job(
     """Return the job that trains this model. Its ancestors must be trained.
 
     A model that has been trained on the same work before keeps the children that it got then. It
-    learns workers' reliability from the same tasks as then, as far as they are still in use.
+    learns workers' reliability from the same tasks as then, as far as they are still in use. With
+    `together` it keeps its children whatever its work, since their people cannot be called back.
     """
     if isinstance(model, GoldModel):
         return GoldJob(model.gold)
@@ -56,7 +57,9 @@ def assemble_job(
 
     submissions = history.list_submissions(model)
     task_ids = [submission.task_id for submission in submissions]
-    first = find_first_training(history.list_trainings(model), task_ids)
+    earlier = history.list_trainings(model)
+    first = find_first_training(earlier, task_ids)
+    has_children = bool(earlier) if settings.crowd.together else first is not None
     arm_submissions = []
     if settings.is_open_ended:
         arm_submissions = history.list_arm_submissions(model)
@@ -70,7 +73,7 @@ def assemble_job(
         submissions=tuple(submissions),
         arm_submissions=tuple(arm_submissions),
         uncleaned_probabilities=history.get_uncleaned_probabilities(model),
-        prepare_tasks=prepare_tasks and first is None,
+        prepare_tasks=prepare_tasks and not has_children,
     )
 
 

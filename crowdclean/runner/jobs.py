@@ -69,7 +69,8 @@ def _add_children(
     for number, content in enumerate(contents, 1):
         if content.explanations:
             child_id = transaction.models.add_child(parent, number, ModelState.COLLECTING, content)
-            transaction.slots.add(child_id, n_slots)
+            if not study.settings.crowd.together:  # There, slots are added as people come.
+                transaction.slots.add(child_id, n_slots)
         else:  # With nothing left to ask, the child needs no workers and the study goes on.
             transaction.models.add_child(parent, number, ModelState.READY, content)
 

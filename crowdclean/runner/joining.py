@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from crowdclean.core.errors import IdInUseError
 from crowdclean.core.states import Outcome, Stage, TaskState
-from crowdclean.runner.scheduling import Prospects
-from crowdclean.runner.turns import end_turn, reopen_turn
+from crowdclean.runner.turns import end_turn, find_prospects, reopen_turn
 from crowdclean.storage import EventKind, StoredStudy, Transaction, WorkerRecord
 from crowdclean.tasks import get_task_kind
 
@@ -43,7 +42,7 @@ def join(
         worker = transaction.workers.add(
             key=make_key(), participant=participant, session=session, joined_at=transaction.now
         )
-        if not Prospects(study, transaction, worker, is_new=True).may_get_task():
+        if not find_prospects(study, transaction, worker, is_new=True).may_get_task():
             return end_turn(study, transaction, worker, has_worked=False)
         return worker
 
@@ -87,10 +86,10 @@ def readmit_worker(study: StoredStudy, worker_name: str) -> WorkerRecord:
         if worker.exclusion:
             return worker
         latest = transaction.tasks.find_of_worker(worker.id)
-        has_open_task = latest is not None and latest.state is TaskState.EXPIRED
+        has_open_task = latest and latest.state is TaskState.EXPIRED and not latest.is_over
         if latest and has_open_task:
             transaction.tasks.update(latest, remark=None)  # A lease that was ended may come back.
-        has_work_left = has_open_task or Prospects(study, transaction, worker).may_get_task()
+        has_work_left = has_open_task or find_prospects(study, transaction, worker).may_get_task()
         if worker.outcome and (has_work_left or worker.outcome is not Outcome.DONE):
             return reopen_turn(transaction, worker)
         return worker

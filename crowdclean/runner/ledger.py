@@ -71,14 +71,22 @@ class Ledger:
         return [task.id for task in self.tasks_by_model[model.id] if task.state in states]
 
     def count_slots(self, model: ArmModel) -> int:
-        """Return the number of accepted tasks that the model needs."""
+        """Return how many accepted tasks the model needs or, with `together`, may get."""
         if model.round == 0 or model.id in self.without_questions:
             return 0
+        if self.settings.crowd.together:
+            return len(self.tasks_by_model[model.id])
         arm = self.settings.get_arm(model.arm)
         if arm.pools_answers:
             return arm.workers
         # That is one, except in a trust arm that release 0.1.0 began: its workers share models.
         return arm.n_slots // self._n_models[model.arm, model.round]
+
+    def lacks_work(self, model: ArmModel) -> bool:
+        """Return whether the model must wait for workers. With `together`, only a round does."""
+        if self.settings.crowd.together:
+            return model.state is ModelState.COLLECTING
+        return len(self.list_task_ids(model, TaskState.ACCEPTED)) < self.count_slots(model)
 
     @cached_property
     def _n_models(self) -> Counter[tuple[str, int]]:

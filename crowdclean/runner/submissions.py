@@ -19,6 +19,7 @@ from crowdclean.tasks.content import TaskContent
 from crowdclean.tasks.kind import Form, TaskSeed
 
 TOO_FAST = "sent after"  # How the remark on work under `min_seconds` begins.
+LATE = "late "  # How a question begins if its answer came after the saved marks were used.
 
 
 @lru_cache(maxsize=512)
@@ -97,6 +98,8 @@ def submit(
         task = transaction.tasks.find_of_worker(worker_id, number)
         if task is None or part > task.part:
             raise NotFoundError(f"This worker has no task {number}, or not that part of it.")
+        if task.was_cut_short:
+            return _keep_late_form(study, transaction, task, form)
         if task.has_sent(part):
             return task.state
         draft = Draft.load(task.draft).merge(form, origin, transaction.now)
@@ -104,7 +107,8 @@ def submit(
             store_draft(transaction, task, draft)
             return task.state
 
-        answers = _store_answers(study, transaction, task, form)
+        answers = read_answers(study, transaction, task, form)
+        transaction.tasks.add_answers(task.id, answers)
         task = transaction.tasks.update(task, draft=keep_views(task.draft))
         if not is_at_last_part(study, task):
             parts_sent_at = [*task.parts_sent_at, transaction.now]
@@ -112,23 +116,49 @@ def submit(
         fault = get_task_kind(study.settings).find_fault(answers)
         state = _close_task(study, transaction, task, fault, checks)
 
-        is_last_task = number >= study.settings.crowd.tasks
-        if is_last_task or state in (TaskState.FAILED_CHECK, TaskState.EXCLUDED):
+        if state is TaskState.EXCLUDED or _is_last_task(study, transaction, task, state):
             worker = transaction.workers.get(worker_id)
             if worker.stage is Stage.TASK:
                 end_turn(study, transaction, worker, has_worked=True)
         return state
 
 
-def _store_answers(
+def _is_last_task(
+    study: StoredStudy, transaction: Transaction, task: TaskRecord, state: TaskState
+) -> bool:
+    """With `together`, a failed check costs only that round's work: the person is still there."""
+    if study.settings.crowd.together:
+        return transaction.models.get_in_arm(task.model_id).round == study.settings.n_rounds
+    return task.number >= study.settings.crowd.tasks or state is TaskState.FAILED_CHECK
+
+
+def _keep_late_form(
+    study: StoredStudy, transaction: Transaction, task: TaskRecord, form: Form
+) -> TaskState:
+    """Store a form that comes after its round has ended, and leave the round's result as it is."""
+    answers = read_answers(study, transaction, task, form)
+    if not task.is_submitted:
+        transaction.tasks.add_answers(task.id, answers)
+        late = {"state": TaskState.LATE, "remark": "the round had ended"}
+        transaction.tasks.update(
+            task, submitted_at=transaction.now, draft=keep_views(task.draft), **late
+        )
+        return TaskState.LATE
+    # The saved marks are this task's answers already, so the form goes under other questions.
+    if not any(question.startswith(LATE) for question in transaction.tasks.list_questions(task.id)):
+        renamed = [answer._replace(question=LATE + answer.question) for answer in answers]
+        transaction.tasks.add_answers(task.id, renamed)
+    return task.state
+
+
+def read_answers(
     study: StoredStudy, transaction: Transaction, task: TaskRecord, form: Form
 ) -> list[Answer]:
+    """Return the answers in a form for the task's current part, or raise a `SubmissionError`."""
     content = read_part(study, task.model_id, task.part)
     task_seed = get_task_seed(study, task)
     find_features = partial(_find_features, study, transaction, task.model_id)
-    answers = get_task_kind(study.settings).read_form(content, form, task_seed, find_features)
-    transaction.tasks.add_answers(task.id, answers)
-    return answers
+    return get_task_kind(study.settings).read_form(content, form, task_seed, find_features)
 
 
 def _find_features(study: StoredStudy, transaction: Transaction, model_id: int) -> set[str]:
@@ -154,10 +184,14 @@ def _close_task(
         expire_overdue(transaction)
         task = retake_slot(study, transaction, task)
     state, remark = _assess(study, task, fault, checks, transaction.now - task.leased_at)
+    is_together = study.settings.crowd.together
+    if is_together and state is TaskState.LATE:  # Only an exclusion takes a slot of an open round.
+        state, remark = TaskState.EXCLUDED, None
     if state is not TaskState.ACCEPTED:
         release(transaction, task, state, remark)
     transaction.tasks.update(task, state=state, submitted_at=transaction.now)
-    if state is TaskState.ACCEPTED and transaction.slots.is_complete(task.model_id):
+    may_complete = state is TaskState.ACCEPTED and not is_together
+    if may_complete and transaction.slots.is_complete(task.model_id):
         transaction.models.update(task.model_id, state=ModelState.READY)
     return state
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from crowdclean.core.states import Outcome, Stage, StudyState
 from crowdclean.runner.leases import end_lease
 from crowdclean.runner.scheduling import Prospects
+from crowdclean.runner.together.dealing import RoundProspects
 from crowdclean.storage import StoredStudy, Transaction, WorkerRecord
 
 
@@ -23,15 +24,25 @@ class Ending:
     is_closed: bool = False
 
 
+def find_prospects(
+    study: StoredStudy, transaction: Transaction, worker: WorkerRecord, *, is_new: bool = False
+) -> Prospects | RoundProspects:
+    """Return what the study has for a worker. `is_new` says that they have had no task."""
+    if study.settings.crowd.together:
+        return RoundProspects(study, transaction, worker)
+    return Prospects(study, transaction, worker, is_new=is_new)
+
+
 def stop_working(study: StoredStudy, worker_id: int) -> None:
     """End the turn of a worker who has done a task and wants no more."""
     with study.write() as transaction:
         worker = transaction.workers.get(worker_id)
         latest = transaction.tasks.find_of_worker(worker_id)
-        has_worked = latest is not None and (latest.is_submitted or latest.number > 1)
-        if worker.stage is Stage.TASK and has_worked:
+        is_past_first_task = latest is not None and (latest.is_over or latest.number > 1)
+        if worker.stage is Stage.TASK and is_past_first_task:
             end_lease(transaction, worker, "the worker stopped")
-            end_turn(study, transaction, worker, has_worked=True)
+            has_worked = transaction.tasks.has_submitted(worker_id)
+            end_turn(study, transaction, worker, has_worked=has_worked)
 
 
 def leave_queue(study: StoredStudy, worker_id: int) -> None:
@@ -39,7 +50,7 @@ def leave_queue(study: StoredStudy, worker_id: int) -> None:
     with study.write() as transaction:
         worker = transaction.workers.get(worker_id)
         if worker.stage is Stage.TASK and worker.waiting_since is not None:
-            has_worked = transaction.tasks.find_of_worker(worker_id) is not None
+            has_worked = transaction.tasks.has_submitted(worker_id)
             end_turn(study, transaction, worker, has_worked=has_worked)
 
 
@@ -61,21 +72,22 @@ def describe_ending(study: StoredStudy, worker: WorkerRecord) -> Ending:
     """Return what a worker's last pages must know to say only what is true."""
     if _has_left_early(worker):
         with study.read() as transaction:
-            may_come_back = Prospects(study, transaction, worker).may_get_task()
+            may_come_back = find_prospects(study, transaction, worker).may_get_task()
         is_closed = transaction.state is StudyState.CLOSED
         return Ending(may_come_back=may_come_back, is_closed=is_closed)
-    if worker.outcome is not Outcome.DONE or study.settings.crowd.tasks == 1:
+    crowd = study.settings.crowd
+    if worker.outcome is not Outcome.DONE or (crowd.tasks == 1 and not crowd.together):
         return Ending()
     with study.read() as transaction:
         latest = transaction.tasks.find_of_worker(worker.id)
-    return Ending(has_unsent_task=latest is not None and not latest.is_submitted)
+    return Ending(has_unsent_task=latest is not None and not latest.is_over)
 
 
 def come_back(study: StoredStudy, worker_id: int) -> None:
     """Give another turn to a worker who declined, or left for want of a task, if there is work."""
     with study.write() as transaction:
         worker = transaction.workers.get(worker_id)
-        if _has_left_early(worker) and Prospects(study, transaction, worker).may_get_task():
+        if _has_left_early(worker) and find_prospects(study, transaction, worker).may_get_task():
             reopen_turn(transaction, worker)
 
 

@@ -10,6 +10,7 @@ from crowdclean.core.errors import suggest
 from crowdclean.core.values import UNCLEANED
 from crowdclean.settings.arm import Arm
 from crowdclean.settings.section import require_distinct
+from crowdclean.settings.together import check_together
 
 if TYPE_CHECKING:
     from crowdclean.settings.study import Settings
@@ -33,6 +34,7 @@ def check_consistency(settings: Settings) -> None:
         _check_own_sections(settings, arm)
         _check_one_encoder(settings, arm)
     _check_published_splits(settings)
+    check_together(settings.arm, settings.crowd, settings.recruitment)
 
 
 def _is_new(settings: Settings) -> bool:

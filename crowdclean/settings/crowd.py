@@ -12,6 +12,12 @@ from crowdclean.settings.section import Count, Positive, Section, Share
 class Crowd(Section):
     """Scheduling and quality checks."""
 
+    together: bool = False
+    """Everyone who is there works on the same round at once, in teams that keep to their path. You
+    or a timer end each round."""
+    round_minutes: float | None = Field(None, gt=0, le=50_000)
+    """With `together`: a round ends this long after its first task is given out, not counting
+    pauses. Without it, only you end a round."""
     tasks: Count = 1
     """The most tasks that one person may do. Nobody is shown the same task twice."""
     same_path: bool = False

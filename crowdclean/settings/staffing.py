@@ -32,6 +32,8 @@ def keeps_to_one_arm(arms: Sequence[Arm], crowd: Crowd) -> bool:
     """
     if len(arms) == 1:
         return False
+    if crowd.together:
+        return True
     if crowd.same_arm is not None:
         return crowd.same_arm
     if not arms[0].pools_answers:
@@ -50,7 +52,11 @@ def count_people(arms: Sequence[Arm], crowd: Crowd) -> int:
     Each is taken to do all the tasks that they are offered. A slot then stays free only if
     everybody is either barred from it, which takes one earlier task, or has done `crowd.tasks`
     others. This is one more than the most people of whom that can be true.
+
+    With `together`, any number will do. This is then the number that gives each team its `workers`.
     """
+    if crowd.together:
+        return sum(arm.n_models[-1] for arm in arms) * max(arm.workers for arm in arms)
     if keeps_to_one_arm(arms, crowd):
         # At worst, each slot of the other arms has gone to a person of its own.
         n_spared = min(arm.n_slots - count_people([arm], crowd) for arm in arms)
@@ -64,6 +70,8 @@ def count_people(arms: Sequence[Arm], crowd: Crowd) -> int:
 
 def count_fewest_people(arms: Sequence[Arm], crowd: Crowd) -> int:
     """Return a number of workers below which no order of coming fills every slot."""
+    if crowd.together:
+        return count_people(arms, crowd)
     if keeps_to_one_arm(arms, crowd):
         return sum(count_fewest_people([arm], crowd) for arm in arms)
     n_slots = sum(arm.n_slots for arm in arms)
@@ -73,6 +81,8 @@ def count_fewest_people(arms: Sequence[Arm], crowd: Crowd) -> int:
 
 def count_most_tasks(arms: Sequence[Arm], crowd: Crowd) -> int:
     """Return the most tasks that one person can do: `crowd.tasks`, if the design has room."""
+    if crowd.together:
+        return len(arms[0].branches)
     if keeps_to_one_arm(arms, crowd):
         return max(count_most_tasks([arm], crowd) for arm in arms)
     return min(crowd.tasks, _count_compatible_tasks(arms, crowd))

@@ -111,8 +111,15 @@ class Settings(Section):
         return [split for split in self.splits if split not in seen]
 
     @property
+    def n_rounds(self) -> int:
+        """The number of rounds in the longest arm."""
+        return max(len(arm.branches) for arm in self.arm)
+
+    @property
     def n_slots(self) -> int:
-        """The number of accepted tasks that the whole study needs."""
+        """The number of accepted tasks that the whole study needs, or with `together` expects."""
+        if self.crowd.together:
+            return self.n_people * self.n_rounds
         return sum(arm.n_slots for arm in self.arm)
 
     @property

@@ -20,6 +20,9 @@ class EventKind(StrEnum):
         READMITTED: Let a worker in again.
         EXCLUDED: Ruled out a worker's answers.
         RESTORED: Undid an exclusion.
+        STARTED_ROUND: Work on a `round` began, and with it the timer, if there is one.
+        STOPPED_TIMER: The time for a `round` ran out without any work, so it stayed open.
+        ENDED_ROUND: Ended a `round`. The detail `by` is "researcher" or "timer".
         ASKED_MODEL: Ran model workers. The details count calls, replies and what was given up.
     """
 
@@ -29,6 +32,9 @@ class EventKind(StrEnum):
     READMITTED = "readmitted"
     EXCLUDED = "excluded"
     RESTORED = "restored"
+    STARTED_ROUND = "started a round"
+    STOPPED_TIMER = "stopped the timer"
+    ENDED_ROUND = "ended a round"
     ASKED_MODEL = "asked a chat model"
 
 

@@ -63,6 +63,24 @@ _PAST = (
     .where(tasks.c.worker_id.in_(bindparam("workers", expanding=True)))
     .order_by(tasks.c.id)
 )
+_SEATS = (
+    select(
+        tasks.c.worker_id,
+        tasks.c.model_id,
+        models.c.arm,
+        models.c.path,
+        models.c.round,
+        tasks.c.state,
+        tasks.c.expires_at,
+        tasks.c.submitted_at,
+    )
+    .join_from(tasks, models)
+    .where(tasks.c.study_id == STUDY)
+    .order_by(tasks.c.id)
+)
+_SEATS_OF_WORKER = _SEATS.where(tasks.c.worker_id == bindparam("worker"))
+_COUNT_OF_MODEL = select(func.count()).where(_OF_MODEL)
+_COUNT_MODELS = select(models.c.round, func.count()).where(_OF_STUDY).group_by(models.c.round)
 
 
 class UnfinishedModel(NamedTuple):
@@ -105,6 +123,30 @@ class PastTask(NamedTuple):
     path: str
 
 
+class Seat(NamedTuple):
+    """As much of a task as counting and dealing the people of a round needs.
+
+    Attributes:
+        worker_id: The worker who has it.
+        model_id: The id of its model.
+        arm: The name of the model's arm.
+        path: The model's position in the arm's tree.
+        round: The model's round.
+        state: The value of the task's state.
+        expires_at: When its lease ends, in seconds.
+        submitted_at: When it was sent, if it was.
+    """
+
+    worker_id: int
+    model_id: int
+    arm: str
+    path: str
+    round: int
+    state: str
+    expires_at: float
+    submitted_at: float | None
+
+
 class Slots(Queries):
     """Queries about which task holds which slot."""
 
@@ -112,6 +154,11 @@ class Slots(Queries):
         """Give a model this many free slots."""
         rows = [{"model_id": model_id, "number": number} for number in range(n_slots)]
         self.connection.execute(slots.insert(), rows)
+
+    def add_another(self, model_id: int) -> None:
+        """Give a model one more free slot."""
+        number = self.run(_COUNT_OF_MODEL, model=model_id).scalar_one()
+        self.connection.execute(slots.insert(), {"model_id": model_id, "number": number})
 
     def remove(self, model_id: int) -> None:
         """Take all of a model's slots away, free or not."""
@@ -143,6 +190,15 @@ class Slots(Queries):
         for worker_id, *values in self.run(_PAST, workers=list(worker_ids)):
             past[worker_id].append(PastTask._make(values))
         return past
+
+    def list_seats(self, worker_id: int | None = None) -> list[Seat]:
+        """Return one worker's tasks or, without a worker, everybody's. The oldest come first."""
+        statement = _SEATS if worker_id is None else _SEATS_OF_WORKER
+        return list(map(Seat._make, self.run(statement, worker=worker_id).all()))
+
+    def count_models_by_round(self) -> dict[int, int]:
+        """Return the number of models that have been made for each round."""
+        return {row[0]: row[1] for row in self.run(_COUNT_MODELS)}
 
     def count_taken(self) -> dict[str, int]:
         """Return, for each arm, the number of slots with accepted work or a lease."""

@@ -19,6 +19,9 @@ from crowdclean.storage.workers import WorkerRecord, name_worker
 # The remark on a task that its worker was never shown.
 REPEATED = "the same as an earlier task, whose answers stand for it"
 
+# How the remark begins on a task that was closed because everyone moved on.
+CUT_SHORT = "the round ended before it was sent"
+
 
 @dataclass(frozen=True)
 class TaskRecord:
@@ -58,6 +61,16 @@ class TaskRecord:
         return self.submitted_at is not None
 
     @property
+    def was_cut_short(self) -> bool:
+        """Whether its round ended before it was sent. Any saved marks then became its answers."""
+        return (self.remark or "").startswith(CUT_SHORT)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether its worker can do no more on it."""
+        return self.is_submitted or self.was_cut_short
+
+    @property
     def part(self) -> int:
         """The part that its worker has reached, from 1."""
         return len(self.parts_sent_at) + 1
@@ -84,6 +97,7 @@ _OF_STUDY = _SELECT.where(tasks.c.study_id == STUDY)
 _OF_WORKER = _SELECT.where(tasks.c.worker_id == bindparam("worker"))
 _LATEST = _OF_WORKER.order_by(tasks.c.number.desc()).limit(1)
 _NUMBERED = _OF_WORKER.where(tasks.c.number == bindparam("number"))
+_SUBMITTED = _OF_WORKER.where(tasks.c.submitted_at.is_not(None)).limit(1)
 _REPEATED = _OF_WORKER.where(tasks.c.remark == REPEATED)
 _OVERDUE = _OF_STUDY.where(
     tasks.c.state == TaskState.LEASED, tasks.c.expires_at <= bindparam("now")
@@ -123,6 +137,20 @@ class Tasks(Queries):
         if row is None:
             return None
         return _make_record(row)
+
+    def find_of_models(self, model_ids: Sequence[int]) -> list[TaskRecord]:
+        """Return the tasks of these models, oldest first."""
+        query = _OF_STUDY.where(tasks.c.model_id.in_(model_ids)).order_by(tasks.c.id)
+        return [_make_record(row) for row in self.run(query)]
+
+    def has_submitted(self, worker_id: int) -> bool:
+        """Return whether the answers to any of the worker's tasks are stored."""
+        return self.run(_SUBMITTED, worker=worker_id).first() is not None
+
+    def list_questions(self, task_id: int) -> list[str]:
+        """Return the questions to which a task has answers."""
+        query = select(answers.c.question).where(answers.c.task_id == task_id).distinct()
+        return list(self.run(query).scalars())
 
     def count_repeated(self, worker_id: int) -> int:
         """Return the number of the worker's tasks for which their earlier answers stand."""
