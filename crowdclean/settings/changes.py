@@ -19,6 +19,7 @@ MAY_CHANGE = (
     "data.unlabelled",
     "data.sheet",
     "data.encoding",
+    "crowd.round_minutes",
     "crowd.lease_minutes",
     "crowd.wait_minutes",
     "crowd.joins_per_minute",
