@@ -35,18 +35,33 @@ def require_token() -> ResponseReturnValue | None:
     """Let only the researcher in. A link's token becomes a cookie, and leaves the address bar."""
     if request.endpoint == "dashboard.researcher.style":  # The page for signing in needs it too.
         return None
-    in_header = request.headers.get("Authorization", "").removeprefix("Bearer ")
-    pasted = request.args.get("token") or in_header
-    given = pasted.rpartition("token=")[2].strip()
-    if secrets.compare_digest(given.encode(), current_app.config["RESEARCHER_TOKEN"].encode()):
-        session["researcher"] = True
-        if "token" in request.args:
-            return redirect(_drop_token())
+    if accept_token() and "token" in request.args:
+        return redirect(drop_token())
     if session.get("researcher"):
         return None
     destination = request.path if request.method == "GET" else _locate_root()
-    page = render("sign_in.html", destination=destination, is_wrong=bool(pasted))
+    page = render("sign_in.html", destination=destination, is_wrong=bool(_read_token()))
     return page, HTTPStatus.FORBIDDEN
+
+
+def accept_token() -> bool:
+    """Return whether the request has the researcher's token. If so, its browser gets the cookie."""
+    is_right = has_token(current_app.config["RESEARCHER_TOKEN"])
+    if is_right:
+        session["researcher"] = True
+    return is_right
+
+
+def has_token(token: str) -> bool:
+    """Return whether the request has this token in its query or header, alone or in a link."""
+    given = _read_token().rpartition("token=")[2].strip()
+    return secrets.compare_digest(given.encode(), token.encode())
+
+
+def drop_token() -> str:
+    """Return the request's address without its token."""
+    query = [(key, value) for key, value in request.args.items(multi=True) if key != "token"]
+    return f"{request.path}?{urlencode(query)}".removesuffix("?")
 
 
 @blueprint.post("/sign-out")
@@ -77,7 +92,7 @@ def refuse_unknown(name: str, rest: str) -> ResponseReturnValue:
 
 def explain_error(error: CrowdcleanError | HTTPException) -> ResponseReturnValue:
     """Say what went wrong, on a page that leads back to the study and to the list of studies."""
-    status, heading, explanation = _describe_error(error)
+    status, heading, explanation = describe_error(error)
     name = (request.view_args or {}).get("name")
     base = None
     # After a failure of the server's own, the database may be what cannot be reached.
@@ -127,12 +142,12 @@ def _locate_root() -> str:
     return url_for("dashboard.index")
 
 
-def _drop_token() -> str:
-    query = [(key, value) for key, value in request.args.items(multi=True) if key != "token"]
-    return f"{request.path}?{urlencode(query)}".removesuffix("?")
+def _read_token() -> str:
+    in_header = request.headers.get("Authorization", "").removeprefix("Bearer ")
+    return request.args.get("token") or in_header
 
 
-def _describe_error(error: CrowdcleanError | HTTPException) -> tuple[int, str, str]:
+def describe_error(error: CrowdcleanError | HTTPException) -> tuple[int, str, str]:
     """Return an error's HTTP status, a heading for it, and what the researcher should know."""
     match error:
         case NotFoundError():

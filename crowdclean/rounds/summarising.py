@@ -3,6 +3,8 @@
 import numpy as np
 
 from crowdclean.core.values import Array
+from crowdclean.explainers.ranked_feature import RankedFeature
+from crowdclean.explainers.ranking import rank_on_training
 from crowdclean.explainers.study_documents import explain_quickly, rank_features
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.rounds.summary import ChangedDocument, ModelSummary
@@ -26,7 +28,12 @@ def summarise_model(
         before: The probabilities of round 0 on the main split, or None if it has no parent.
         after: The model's own probabilities on that split.
     """
-    ranked = list(rank_features(model, _N_EXPLAINED).items())
+    ranking: tuple[RankedFeature, ...] = ()
+    if prepared.settings.is_open_ended:
+        ranking = rank_on_training(model)
+        ranked = [(line.feature, line.importance) for line in ranking]
+    else:
+        ranked = list(rank_features(model, _N_EXPLAINED).items())
     examples = []
     if before is not None:
         examples = _find_changed_documents(prepared, model, before, after)
@@ -38,6 +45,7 @@ def summarise_model(
         inferred=_rank_inferred(model),
         examples=tuple(examples),
         vocabulary=tuple(vocabulary),
+        ranking=ranking,
     )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from crowdclean.explainers.explanation import Explanation
+from crowdclean.explainers.ranked_feature import RankedFeature
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,11 @@ class ModelSummary:
         inferred: The weights of the unjudged features that `focus` finds most relevant.
         examples: A few fixed documents, and then a few broken ones.
         vocabulary: All the features that a team can mark. Only its uncleaned model has them.
+        ranking: The lines of a team's word list. Only its models have them.
     """
 
     top_features: dict[str, float]
     inferred: dict[str, float]
     examples: tuple[ChangedDocument, ...]
     vocabulary: tuple[str, ...] = ()
+    ranking: tuple[RankedFeature, ...] = ()

@@ -27,10 +27,13 @@ _MAX_ID_LENGTH = 100
 _BATCH_ID = "batch"  # The field of a task's draft that holds the id which its sender gave it.
 
 
-def join_team(study: StoredStudy, name: str | None = None) -> WorkerRecord:
+def join_team(
+    study: StoredStudy, name: str | None = None, *, formerly: str | None = None
+) -> WorkerRecord:
     """Return the member of the team with this name, who is added if new or without a name.
 
-    Names are taken on trust. Whoever has the list's link can undo anybody's steps anyway.
+    Names are taken on trust. Whoever has the list's link can undo anybody's steps anyway. If the
+    name is new and a member has the name `formerly`, that member takes it instead.
     """
     _require_list(study)
     name = " ".join((name or "").split()) or None
@@ -39,6 +42,8 @@ def join_team(study: StoredStudy, name: str | None = None) -> WorkerRecord:
     with study.write() as transaction:
         if name and (known := transaction.workers.find_participant(name)):
             return known
+        if name and formerly and (known := transaction.workers.find_participant(formerly)):
+            return transaction.workers.update(known, participant=name)
         now = transaction.now
         worker = transaction.workers.add(key=make_key(), participant=name, joined_at=now)
         return transaction.workers.update(worker, stage=Stage.TASK)
