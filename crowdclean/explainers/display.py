@@ -54,6 +54,7 @@ class ShownExplanation:
         document: What the modality's `show` gave.
         plain_values: By column, the plain name of each of a row's values that has one.
         offered: The document's other features that a worker can add, if the task allows it.
+        is_in_full: Whether even a long document is shown whole, and not cut to passages.
     """
 
     label: str
@@ -63,6 +64,7 @@ class ShownExplanation:
     document: object
     plain_values: dict[str, str]
     offered: Sequence[str] = ()
+    is_in_full: bool = False
 
     def highlights(self, feature: str | None) -> bool:
         """Return whether this is a listed feature that is also marked in the document."""
@@ -112,6 +114,7 @@ def show_explanation(
         document=modality.show(document, highlighted, can_add=can_add),
         plain_values=_name_values(document, wording),
         offered=modality.offer_features(document, features) if can_add else [],
+        is_in_full=arm is not None and arm.task == "label",
     )
 
 

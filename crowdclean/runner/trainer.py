@@ -72,6 +72,10 @@ class Trainer:
             self._running[self._start(study, claim)] = study, claim
 
     def _start(self, study: StoredStudy, claim: Claim) -> Future[JobResult]:
+        if study.settings.recorded.labelling:  # Its models are only pages, with nothing to train.
+            done: Future[JobResult] = Future()
+            done.set_result(JobResult())
+            return done
         try:
             if study not in self._shared:
                 self.adopt(study, PreparedStudy(restore_study(hold_code(study))).warm_up())

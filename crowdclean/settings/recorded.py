@@ -3,6 +3,7 @@
 import hashlib
 from typing import NamedTuple
 
+from crowdclean.settings.labelling import Labelling
 from crowdclean.settings.section import Section
 
 
@@ -46,6 +47,8 @@ class Recorded(Section):
     """The arms that have a model of their own of which that is true."""
     original: Original | None = None
     """The researcher's fitted model, if the study has one as its line to beat."""
+    labelling: Labelling | None = None
+    """What the study compares, if it only collects labels for another."""
     is_of_first_release: bool = False
     """Whether the study began under release 0.1. The migration from its format sets this."""
     added_ood: dict[str, str] = {}

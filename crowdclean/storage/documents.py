@@ -82,7 +82,8 @@ class Documents(Queries):
                 "content": split.contents[position],
             }
             rows.append(row)
-        self.connection.execute(documents.insert(), rows)
+        if rows:
+            self.connection.execute(documents.insert(), rows)
 
     def _read_splits(self, *, gold: bool) -> dict[str, Split]:
         query = (

@@ -93,6 +93,11 @@ def require_replayable(settings: Settings, folder: Path) -> None:
     require_suitable(settings.model_copy(update={"arm": tuple(arms)}), folder, "replay")
 
 
+def read_labelled(file: Path, dataset: Dataset, settings: Settings) -> Split:
+    """Return the documents of a further labelled file, read as the study's own were."""
+    return _read_split(_read_table(file, settings), dataset=dataset, settings=settings)
+
+
 def _locate(file: str | Path) -> str:
     return str(Path(file).expanduser().resolve())
 

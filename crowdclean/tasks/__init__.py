@@ -5,6 +5,7 @@ from typing import Any
 from crowdclean.settings import Settings
 from crowdclean.tasks.clean import CleanTask
 from crowdclean.tasks.kind import TaskKind
+from crowdclean.tasks.label import LabelTask
 from crowdclean.tasks.mark import MarkTask
 from crowdclean.tasks.predict import PredictTask
 from crowdclean.tasks.rate import RateTask
@@ -18,6 +19,7 @@ TASK_KINDS: dict[str, TaskKind[Any]] = {
     "predict": PredictTask(),
     "rate": RateTask(),
     "mark": MarkTask(),
+    "label": LabelTask(),
 }
 
 

@@ -1,6 +1,6 @@
 """A stand-in for a person, who keeps the features on one list and makes mistakes."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from crowdclean.core.seeds import derive_seed, make_rng
 from crowdclean.core.votes import Mark
@@ -28,6 +28,7 @@ class SimulatedWorker:
     Attributes:
         settings: The settings as they hold in the arm of the worker's task.
         relevant: The features that a worker who makes no mistakes keeps.
+        truth: For a label task, each document's true class by its id.
         rng: The worker's own random stream.
         is_spammer: Whether the worker hurries and answers at random.
         drops_out: Whether the worker takes a task and leaves without submitting it.
@@ -43,13 +44,16 @@ class SimulatedWorker:
         self._doubt_draw = self._doubts.uniform(-1, 1)
         self.enter_arm(settings, relevant)
 
-    def enter_arm(self, settings: Settings, relevant: Collection[str]) -> None:
+    def enter_arm(
+        self, settings: Settings, relevant: Collection[str], truth: Mapping[str, str] | None = None
+    ) -> None:
         """Behave from now on as one of an arm's crowd, given the settings of `Settings.for_arm`.
 
         The worker stays the same person: one who is careless for one crowd is so for any.
         """
         self.settings = settings
         self.relevant = relevant
+        self.truth = truth or {}
 
         crowd = settings.simulate
         spam_draw, dropout_draw, skill_draw = self._trait_draws
@@ -73,6 +77,14 @@ class SimulatedWorker:
         if self.rng.random() < self._choose_error(feature):
             return not is_relevant
         return is_relevant
+
+    def label(self, document_id: str, classes: Sequence[str]) -> str:
+        """Return a document's true class or, with the chance `error`, any other."""
+        true_class = self.truth[document_id]
+        if self.rng.random() >= self.error:
+            return true_class
+        others = [name for name in classes if name != true_class]
+        return others[self.rng.integers(len(others))]
 
     def find_kept(self, explanations: Sequence[Explanation]) -> set[str]:
         """Return those of the explanations' features that the worker keeps, judging each once."""

@@ -76,7 +76,8 @@ def test_pictures_have_concepts_and_a_single_path_has_no_test(sqlite_store):
 
 
 def test_every_kind_of_task_explainer_pick_and_aggregation_has_its_words():
-    assert STATISTICS.keys() == RESULT_TABLES.keys() == TASK_KINDS.keys()
+    with_results = TASK_KINDS.keys() - {"label"}  # A labelling's are in the study that it follows.
+    assert STATISTICS.keys() == RESULT_TABLES.keys() == with_results
     assert {*design._EXPLAINERS, "lime", "none"} == set(EXPLAINER_NAMES)
     assert set(design._PICKS) == set(get_args(Arm.model_fields["pick"].annotation))
     assert set(design._AGGREGATIONS) == set(get_args(Arm.model_fields["aggregate"].annotation))

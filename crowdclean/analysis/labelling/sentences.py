@@ -1,0 +1,140 @@
+"""A labelling's state or result in words."""
+
+import math
+import shlex
+from collections.abc import Iterator
+
+from crowdclean.analysis.labelling.compared import is_consensus, is_unchanged, name_reset
+from crowdclean.analysis.labelling.outcomes import SAME, Outcome, judge
+from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.core.values import BETTER, UNCLEANED, UNCLEAR, WORSE
+from crowdclean.settings.labelling import PEOPLE, ComparedModel
+from crowdclean.tasks.label.gain import Gain
+
+_VERDICTS = {
+    BETTER: "{new} is more accurate than {old}",
+    WORSE: "{new} is less accurate than {old}",
+    SAME: "{new} is exactly as accurate as {old}",
+    UNCLEAR: "the labels do not settle whether {new} is more accurate than {old}",
+}
+
+
+def describe_outcome(snapshot: Snapshot, outcome: Outcome) -> list[str]:
+    """Return a labelling's result, and then what it rests on. An unfinished one has no result."""
+    sentences = [write_headline(snapshot, outcome)]
+    if outcome.is_finished:
+        sentences += _describe_labels(outcome)
+        sentences += describe_reset(snapshot, outcome)
+        sentences += _suggest_more(snapshot, outcome)
+    if not outcome.is_current:
+        sentences.append("This says nothing about the models as they are now.")
+    return sentences
+
+
+def write_headline(snapshot: Snapshot, outcome: Outcome) -> str:
+    """Return the gain in one sentence or, until the whole sample is in, only the count."""
+    design = outcome.design
+    new = _name_model(snapshot, design.new)
+    old = _name_model(snapshot, design.old)
+    if outcome.is_finished:
+        verdict = _VERDICTS[judge(outcome.gain)].format(new=new, old=old)
+        sentence = (
+            f"on the {design.n_documents:,} unlabelled documents, {verdict}: "
+            f"{_write_gain(outcome.gain)}."
+        )
+    else:
+        sentence = (
+            f"to compare {new} with {old}, {outcome.n_labelled} of {len(design.sample)} documents "
+            "are labelled. The result comes when all are in."
+        )
+    if tag := outcome.follow_up.study.crowd_tag:
+        sentence = f"{_name_labellers(tag)}: {sentence}"
+    return sentence[0].upper() + sentence[1:]
+
+
+def _name_labellers(tag: str) -> str:
+    return "simulated labellers" if tag == "simulated" else f"labelled by {tag}"
+
+
+def _name_model(snapshot: Snapshot, model: ComparedModel) -> str:
+    if model.name == UNCLEANED:
+        return "the uncleaned model"
+    name = f"“{model.name}”"
+    if not is_unchanged(snapshot, model):
+        noun = snapshot.modality.feature_noun
+        return f"an earlier model of {name} ({noun}s vetoed: {model.n_vetoed})"
+    if is_consensus(snapshot, model.name):
+        return f"the cleaned model of {name}"
+    return name
+
+
+def _write_gain(gain: Gain) -> str:
+    if gain.low == gain.high:
+        return f"{_write_points(gain.low)} points"
+    interval = f"{_write_points(gain.low)} to {_write_points(gain.high)}"
+    if math.isnan(gain.estimate):
+        return f"{interval} points (95% interval)"
+    return f"{_write_points(gain.estimate)} points (95% interval {interval})"
+
+
+def _write_points(difference: float) -> str:
+    return f"{100 * difference:+z.1f}".replace("-", "−")
+
+
+def _describe_labels(outcome: Outcome) -> Iterator[str]:
+    design, tally = outcome.design, outcome.tally
+    if design.n_differing == 0:
+        yield "They give the same answer for every document, so there is nothing to label."
+        return
+    drawn = f"{len(design.sample)} of those were drawn at random"
+    if len(design.sample) == design.n_differing:
+        drawn = "all of those were taken"
+    counts = f"the first model right on {tally.n_new_right} and the second on {tally.n_old_right}"
+    if tally.n_both_wrong:
+        counts += f", with both wrong on {tally.n_both_wrong}"
+    yield f"They differ on {design.n_differing:,}, and {drawn}. The labels make {counts}."
+
+    if tally.n_unclear:
+        yield (
+            f"Documents of which the labellers could not tell, or on which they tied: "
+            f"{tally.n_unclear}. The interval allows for any class there."
+        )
+    if tally.n_missing:
+        yield (
+            f"Documents without a label when the labelling was closed: {tally.n_missing}. "
+            "The interval allows for any class there."
+        )
+
+
+def describe_reset(snapshot: Snapshot, outcome: Outcome) -> Iterator[str]:
+    """Yield what a finished labelling says of the threshold reset, unless that is in its pair."""
+    design = outcome.design
+    reset = name_reset(snapshot, design.new.name)
+    if reset in (design.new.name, design.old.name):
+        return
+    gain = outcome.gain_over_reset
+    sentence = (
+        f"Against the threshold reset, which needs no crowd, the gain is {_write_gain(gain)}."
+    )
+    if judge(gain) == UNCLEAR:
+        sentence += " That does not show that the model beats it."
+    if judge(gain) == UNCLEAR and outcome.is_current and outcome.labellers == PEOPLE:
+        sentence += (
+            f" To label where those two differ, run: {_write_command(snapshot, outcome, reset)}"
+        )
+    yield sentence
+
+
+def _suggest_more(snapshot: Snapshot, outcome: Outcome) -> Iterator[str]:
+    can_grow = outcome.n_labelled < outcome.design.n_differing and not outcome.is_superseded
+    is_open = judge(outcome.gain) == UNCLEAR and outcome.is_current
+    if can_grow and is_open and outcome.labellers == PEOPLE:
+        command = _write_command(snapshot, outcome, outcome.design.old.name)
+        yield f"To double the sample, run: {command} --more"
+
+
+def _write_command(snapshot: Snapshot, outcome: Outcome, against: str) -> str:
+    words = ["crowdclean", "label", snapshot.study.name]
+    if outcome.design.new.name != snapshot.settings.arm[0].name:
+        words += ["--model", outcome.design.new.name]
+    return shlex.join([*words, "--against", against])
