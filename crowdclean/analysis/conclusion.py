@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from crowdclean.analysis.caveats import list_caveats
 from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.analysis.without_labels import lead_with_evidence
 
 
 @dataclass(frozen=True)
@@ -12,8 +13,10 @@ class Conclusion:
     """A study's result in sentences, with all that qualifies it.
 
     `Results.answer` returns one, and the report opens with the same sentences. They are about
-    accuracy on the first out-of-domain set. Without one, they give the accuracy in domain and no
-    verdict. A cleaning study claims a gain or a loss only from a primary comparison that is
+    accuracy on the first out-of-domain set. Without one, they give what is known without labels,
+    the accuracy in domain, and no verdict.
+
+    A cleaning study claims a gain or a loss only from a primary comparison that is
     significant at the 5% level, and states a null or harmful result as plainly as a gain.
 
     Printing a conclusion gives the headline, the details and the caveats, one to a line. The
@@ -54,6 +57,7 @@ class Conclusion:
 def write_conclusion(snapshot: Snapshot) -> Conclusion:
     """Return the study's result in sentences, with all that qualifies it."""
     claims = snapshot.task_kind.conclude(SnapshotEvidence(snapshot))
+    claims = lead_with_evidence(snapshot, claims)
     opening = claims.headline
     if snapshot.tags:
         opening = f"{', '.join(snapshot.tags)}: {opening}"

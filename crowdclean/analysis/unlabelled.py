@@ -1,17 +1,34 @@
 """What any of a study's models says about its unlabelled documents."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import UNLABELLED, Document
 from crowdclean.core.errors import NotFoundError
 from crowdclean.core.values import ORIGINAL, UNCLEANED, Array
 from crowdclean.modalities.learner import TrainedModel
+from crowdclean.rounds.examination import Examination
 from crowdclean.settings.arm_models import name_resets, split_by_model
 
 # From an arm's name to its consensus, which is not stored and has to be trained.
 TrainConsensus: TypeAlias = Callable[[str], TrainedModel]
+
+
+class Examined(NamedTuple):
+    """The name of a model, and the examination that was stored with it."""
+
+    model: str
+    examination: Examination
+
+
+def find_examined(snapshot: Snapshot, arm: str) -> Examined | None:
+    """Return the latest model on an arm's first path, if it was examined when it was trained."""
+    model = min(snapshot.list_last_models(arm), key=lambda last: last.steps, default=None)
+    summary = snapshot.read_summaries([model.id]).get(model.id) if model else None
+    if model is None or summary is None or summary.examination is None:
+        return None
+    return Examined(model.name, summary.examination)
 
 
 def list_unlabelled_ids(snapshot: Snapshot) -> list[str]:

@@ -22,6 +22,7 @@ from crowdclean.settings import Data, Settings, Wording
 if TYPE_CHECKING:
     from crowdclean.modalities.learner import Learner
     from crowdclean.modalities.perturber import Perturber
+    from crowdclean.modalities.planter import Planter
     from crowdclean.models.classifier import Classifier
 
 
@@ -89,11 +90,13 @@ class Modality(ABC):
         feature_noun: What readers see one feature called, such as "word".
         copies_are_leaks: Whether two equal documents must be the same one. If so, they stay
             together when the test set is split off.
+        planting_method: What the report says that its planter does, if it has one.
     """
 
     name: str
     feature_noun: str
     copies_are_leaks: bool
+    planting_method = ""
 
     @property
     def template(self) -> str:
@@ -192,6 +195,10 @@ class Modality(ABC):
         self, settings: Settings, folder: Path, train: Split, held_out: dict[str, Split]
     ) -> Learner:
         """Return the learner for the study's model. It reads each document once."""
+
+    def make_planter(self, learner: Learner) -> Planter | None:
+        """Return what plants features in documents, or None if there is no natural way."""
+        return None
 
     def embed_documents(self, contents: Sequence[Document], encoder: str, folder: Path) -> Array:
         """Return the encoder's own vector for each document, for the baseline without a crowd."""

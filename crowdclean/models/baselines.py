@@ -1,12 +1,15 @@
 """The baselines: what can be had without a crowd, and so what a crowd has to beat."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
 
 from crowdclean.core.documents import TRAIN, Dataset, Document
 from crowdclean.core.values import Array
 from crowdclean.models.estimators import build_known_kind
 from crowdclean.models.scoring import encode_labels, score_documents
-from crowdclean.models.thresholds import reset_threshold
+from crowdclean.models.thresholds import add_offsets, find_offsets, reset_threshold
 
 
 class ThresholdReset:
@@ -22,7 +25,12 @@ class ThresholdReset:
 
     def __init__(self, uncleaned: Array, class_sizes: Sequence[int]) -> None:
         self._uncleaned = uncleaned
+        self._class_sizes = class_sizes
         self.probabilities = reset_threshold(uncleaned, class_sizes)
+
+    def shift(self, uncleaned: Array) -> Array:
+        """Return its probabilities on other documents, given those of the uncleaned model."""
+        return add_offsets(uncleaned, find_offsets(self._uncleaned, self._class_sizes))
 
     def score_documents(self, metric: str, truth: Array, classes: Sequence[str]) -> Array:
         """Return one number for each document of the split, whose mean is the metric."""
@@ -59,10 +67,17 @@ class EmbeddingBaseline:
     def predict(self, encoder: str) -> dict[str, Array]:
         """Train the model, and return its probabilities on each held-out split."""
         vectors = self.embed(encoder)
+        model = self._train(encoder)
+        return {split: model.predict_proba(vectors[split]) for split in self._dataset.predicted}
+
+    def predict_new(self, documents: list[Document], encoder: str) -> Array:
+        """Train the model, and return its probabilities on documents that are not the study's."""
+        return np.asarray(self._train(encoder).predict_proba(self._embed(documents, encoder)))
+
+    def _train(self, encoder: str) -> Any:
         truth = encode_labels(self._dataset.train.labels, self._dataset.classes)
         model = build_known_kind("logistic", {})
-        model.fit(vectors[TRAIN].astype(float), truth)
-        return {split: model.predict_proba(vectors[split]) for split in self._dataset.predicted}
+        return model.fit(self.embed(encoder)[TRAIN].astype(float), truth)
 
     def _embed_splits(self, encoder: str) -> dict[str, Array]:
         """Embed all the splits in one go, so that one progress bar covers the whole wait."""

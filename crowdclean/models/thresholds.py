@@ -37,6 +37,16 @@ def reset_threshold(probabilities: Array, class_sizes: Sequence[int]) -> Array:
         >>> reset_threshold(biased, [50, 50]).argmax(axis=1).tolist()
         [0, 0, 1, 1]
     """
+    return add_offsets(probabilities, find_offsets(probabilities, class_sizes))
+
+
+def add_offsets(probabilities: Array, offsets: Array) -> Array:
+    """Return probabilities with an offset added to each class's logarithm."""
+    return np.asarray(softmax(_take_logs(probabilities) + offsets, axis=1))
+
+
+def find_offsets(probabilities: Array, class_sizes: Sequence[int]) -> Array:
+    """Return the offsets by which `reset_threshold` shifts these probabilities."""
     logs = _take_logs(probabilities)
     quotas = _apportion(len(logs), np.array(class_sizes))
     offsets = _adjust_offsets(logs, quotas, np.zeros(len(quotas)))
@@ -46,7 +56,7 @@ def reset_threshold(probabilities: Array, class_sizes: Sequence[int]) -> Array:
         fitted = _adjust_offsets(logs, quotas, _fit_offsets(logs, quotas))
         if _count_misplaced(logs, quotas, fitted) < n_misplaced:
             offsets = fitted
-    return np.asarray(softmax(logs + offsets, axis=1))
+    return offsets
 
 
 def _take_logs(probabilities: Array) -> Array:

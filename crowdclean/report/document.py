@@ -18,6 +18,7 @@ from crowdclean.report.chart import PanelChart
 from crowdclean.report.curves_chart import draw_curves
 from crowdclean.report.drawing import ChartError, prepare_to_draw
 from crowdclean.report.effects_chart import draw_effects
+from crowdclean.report.evidence_section import ArmEvidence
 from crowdclean.report.gallery import describe_gallery, share_pictures
 from crowdclean.report.links import ReportLinks
 from crowdclean.report.outcome_sections import describe_outcomes
@@ -46,7 +47,10 @@ class GlobalExplanation:
 
 
 def render_report(
-    snapshot: Snapshot, models: Mapping[str, TrainedModel], consensus: pd.DataFrame
+    snapshot: Snapshot,
+    models: Mapping[str, TrainedModel],
+    consensus: pd.DataFrame,
+    evidence: Sequence[ArmEvidence],
 ) -> str:
     """Return the report's HTML. If a chart cannot be drawn, it says so, and a warning is logged.
 
@@ -54,6 +58,7 @@ def render_report(
         snapshot: The study.
         models: The models to explain as a whole, by their headings.
         consensus: The `consensus` table of `Results`.
+        evidence: What is known of each arm's consensus without labels.
     """
     prepare_to_draw()
     metrics = [metric for metric in METRICS if metric in snapshot.list_metrics(TEST)]
@@ -67,6 +72,7 @@ def render_report(
         accuracy=accuracy,
         other_metrics=other_metrics,
         chart_by_minutes=chart_by_minutes,
+        evidence=evidence,
         shares=describe_shares(snapshot),
         consensus_scores=consensus.set_index(["arm", "split", "metric"])["value"].to_dict(),
         words=sections.describe_words(snapshot),

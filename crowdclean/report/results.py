@@ -12,7 +12,7 @@ from crowdclean.analysis.workers import tabulate_key
 from crowdclean.report.document import render_report
 from crowdclean.report.package.comparing import Reproduction, compare_tables
 from crowdclean.report.package.exporting import PublicTables
-from crowdclean.report.result_models import ResultModels
+from crowdclean.report.result_evidence import ResultEvidence
 from crowdclean.runner.executors import open_executor
 from crowdclean.storage import Store
 
@@ -45,7 +45,7 @@ TABLES = (
 _REPRODUCED = ("curves", "gold", "baselines", "scores", "tasks", "votes", "answers")
 
 
-class Results(ResultModels):
+class Results(ResultEvidence):
     """A study's tables, charts and models, as they stood when it was opened.
 
     `simulate` and `open_results` return one. Each table is a DataFrame with the columns of the
@@ -78,7 +78,8 @@ class Results(ResultModels):
 
     def report(self, path: str | Path) -> Path:
         """Write the report as one HTML file that needs no network, and return its path."""
-        html = render_report(self.snapshot, self._train_reported(), self.consensus)
+        models = self._train_reported()
+        html = render_report(self.snapshot, models, self.consensus, self._describe_evidence())
 
         file = Path(path)
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -94,7 +95,8 @@ class Results(ResultModels):
             folder: Where to write. It is made if need be, and files of these names are replaced.
             key: Also write `key.csv`, which says which participant is behind each pseudonym.
                 Without this, the key of an earlier export is removed from the folder.
-            free_text: Also write what workers typed, and the reasons for exclusions.
+            free_text: Also write what workers typed, the reasons for exclusions, and the texts in
+                `changes.csv`.
         """
         public = PublicTables(self.snapshot, free_text=free_text)
         tables = {name: getattr(public, name) for name in TABLES if name != "consensus"}
@@ -102,6 +104,8 @@ class Results(ResultModels):
         if self._consensus_models:
             weights = [self.weights(arm).assign(arm=arm) for arm in self._consensus_models]
             tables["weights"] = pd.concat(weights)[["arm", "feature", "weight", "source"]]
+        for name, table in self._tabulate_evidence().items():
+            tables[name] = public.withhold_documents(table)
         if key:
             tables["key"] = tabulate_key(self.snapshot)
         public.write(tables, Path(folder))

@@ -1,16 +1,23 @@
 """Running a job. The result depends only on the study's settings, its data and the job."""
 
+import logging
 from dataclasses import replace
 from functools import partial
 
+from crowdclean.core.documents import TEST
+from crowdclean.core.errors import CrowdcleanError
 from crowdclean.core.threads import one_thread
 from crowdclean.core.values import Array
 from crowdclean.modalities.learner import TrainedModel
+from crowdclean.rounds.examining import examine
 from crowdclean.rounds.job import BaselineJob, GoldJob, Job, JobResult, RoundJob
 from crowdclean.rounds.summarising import summarise_model
+from crowdclean.settings import Settings
 from crowdclean.study.prepared import PreparedStudy
 from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.content import ContentRequest
+
+logger = logging.getLogger(__name__)
 
 
 @one_thread()
@@ -40,6 +47,8 @@ def _run_round(prepared: PreparedStudy, job: RoundJob) -> JobResult:
     )
     model = prepared.train(arm, decisions)
     result = _describe(prepared, model, job.uncleaned_probabilities)
+    if _is_examined(prepared.settings, job):
+        result = _add_examination(prepared, model, result)
 
     contents = []
     if job.prepare_tasks and job.round < len(arm.branches):
@@ -48,6 +57,24 @@ def _run_round(prepared: PreparedStudy, job: RoundJob) -> JobResult:
         contents = task_kind.prepare_contents(request)
     basis = [submission.task_id for submission in job.arm_submissions]
     return replace(result, contents=tuple(contents), basis=tuple(basis))
+
+
+def _is_examined(settings: Settings, job: RoundJob) -> bool:
+    """Pages cannot train, so a study that needs evidence without labels stores it for one path."""
+    is_needed = bool(settings.data.unlabelled) or settings.main_split == TEST
+    is_on_first_path = settings.is_open_ended or set(job.path.split(".")) == {"1"}
+    return is_needed and job.round > 0 and is_on_first_path
+
+
+def _add_examination(prepared: PreparedStudy, model: TrainedModel, result: JobResult) -> JobResult:
+    """Workers must not wait for evidence, as when this machine lacks the encoder for new texts."""
+    assert result.summary
+    try:
+        examination = examine(prepared, model)
+    except CrowdcleanError as error:
+        logger.warning("The dashboard will lack its evidence without labels. %s", error)
+        return result
+    return replace(result, summary=replace(result.summary, examination=examination))
 
 
 def _describe(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.ranked_feature import RankedFeature
+from crowdclean.rounds.examination import Examination
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class ModelSummary:
         examples: A few fixed documents, and then a few broken ones.
         vocabulary: All the features that a team can mark. Only its uncleaned model has them.
         ranking: The lines of a team's word list. Only its models have them.
+        examination: The evidence without labels, for the models that `run.py` examines.
     """
 
     top_features: dict[str, float]
@@ -38,3 +40,4 @@ class ModelSummary:
     examples: tuple[ChangedDocument, ...]
     vocabulary: tuple[str, ...] = ()
     ranking: tuple[RankedFeature, ...] = ()
+    examination: Examination | None = None

@@ -3,7 +3,7 @@
 from copy import copy
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from crowdclean.core.values import UNCLEANED, Array, Scores
 from crowdclean.core.votes import Decisions
@@ -31,6 +31,13 @@ class Evaluation(NamedTuple):
     scores: Scores
 
 
+class _Memo(dict[object, Any]):
+    """What one process has worked out. It arrives empty in another, so it may hold anything."""
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Memo, ()
+
+
 class PreparedStudy:
     """A study that is ready for training.
 
@@ -44,6 +51,7 @@ class PreparedStudy:
         learner: The documents, encoded for the main model. `for_arm` gives an arm's.
         embedding_baseline: The baseline on an encoder's own vectors, for a study that has one.
         truth: For each held-out split, each document's true class as a position in the classes.
+        memo: What is slow to work out and is needed for several models, such as the uncleaned one.
     """
 
     def __init__(self, study: Study) -> None:
@@ -58,6 +66,7 @@ class PreparedStudy:
             self._other_learners |= dict.fromkeys(list_arm_names(part), self._encode(part))
         embed = partial(self.modality.embed_documents, folder=self.folder)
         self.embedding_baseline = EmbeddingBaseline(self.dataset, embed)
+        self.memo = _Memo()
         self.truth = {
             name: encode_labels(split.labels, self.dataset.classes)
             for name, split in self.dataset.held_out.items()
@@ -76,6 +85,7 @@ class PreparedStudy:
         """Return the same encoded documents under settings that differ in arms, seed or crowd."""
         other = copy(self)
         other.settings = settings
+        other.memo = _Memo()
         main, *others = split_by_model(settings)
         other.learner = _adapt(self.learner, main)
         other._other_learners = {}

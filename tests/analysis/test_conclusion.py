@@ -72,7 +72,8 @@ def test_a_drop_in_domain_gets_no_verdict():
     study = describe_study({"branches": [4, 1, 1]}, data={"test": ONLY_SHORTCUTS, "ood": None})
     results = crowdclean.simulate(study, jobs=1)
     assert re.fullmatch(
-        r"Simulated: in domain, accuracy went from 100.0% to 50.0% with “crowd”. "
+        r"Simulated: words vetoed for “crowd/1.1.1”, planted in 40 documents, flip 100% of .*\. "
+        r"In domain, accuracy went from 100.0% to 50.0% with “crowd”. "
         r"Without an out-of-domain set there is no verdict: .*",
         results.answer.headline,
     )

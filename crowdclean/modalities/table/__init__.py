@@ -20,6 +20,7 @@ from crowdclean.settings import Data, Settings, Wording
 if TYPE_CHECKING:
     from crowdclean.modalities.learner import Learner
     from crowdclean.modalities.perturber import Perturber
+    from crowdclean.modalities.planter import Planter
     from crowdclean.models.classifier import Classifier
 
 
@@ -29,6 +30,10 @@ class TableModality(Modality):
     name = "table"
     feature_noun = "column"
     copies_are_leaks = False  # Two rows can agree by chance.
+    planting_method = (
+        "Up to five vetoed columns of a row get the values of a training row whose class is not "
+        "the uncleaned model's answer. The control swaps as many other columns, if there are any."
+    )
 
     @override
     def check_settings(self, settings: Settings) -> None:
@@ -100,6 +105,12 @@ class TableModality(Modality):
         from crowdclean.modalities.table.learner import TableLearner
 
         return TableLearner(settings, folder, train, held_out)
+
+    @override
+    def make_planter(self, learner: Learner) -> Planter:
+        from crowdclean.modalities.table.planting import ValuePlanter
+
+        return ValuePlanter(learner.splits[TRAIN], learner.features)
 
     @override
     def can_scale_features(self, estimator: Any) -> bool:

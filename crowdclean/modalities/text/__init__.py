@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from typing_extensions import override
 
-from crowdclean.core.documents import Document, Split, identify
+from crowdclean.core.documents import TRAIN, Document, Split, identify
 from crowdclean.core.notes import Note
 from crowdclean.core.words import find_words, split_words
 from crowdclean.data.formats import read_table
@@ -21,7 +21,10 @@ from crowdclean.settings import Data, Settings, Wording
 if TYPE_CHECKING:
     from crowdclean.modalities.learner import Learner
     from crowdclean.modalities.perturber import Perturber
+    from crowdclean.modalities.planter import Planter
     from crowdclean.models.classifier import Classifier
+
+_N_COUNTED = 5_000  # The most training texts that say which class a planted word points to.
 
 
 class TextModality(Modality):
@@ -30,6 +33,11 @@ class TextModality(Modality):
     name = "text"
     feature_noun = "word"
     copies_are_leaks = True
+    planting_method = (
+        "Up to five vetoed words that point away from the uncleaned model's answer are put above "
+        "a text. The control puts as many other words there, which point the same way and are "
+        "about as frequent."
+    )
 
     @override
     def check_settings(self, settings: Settings) -> None:
@@ -87,6 +95,13 @@ class TextModality(Modality):
         if settings.model.embeddings:
             return MeaningLearner(settings, folder, train, held_out)
         return BagLearner(settings, folder, train, held_out)
+
+    @override
+    def make_planter(self, learner: Learner) -> Planter:
+        from crowdclean.modalities.text.planting import WordPlanter
+
+        train = learner.splits[TRAIN].take(learner.sample_rows(TRAIN, _N_COUNTED).tolist())
+        return WordPlanter(list(map(str, train.contents)), train.labels, learner.features)
 
     @override
     def can_scale_features(self, estimator: Any) -> bool:

@@ -19,13 +19,22 @@ class PublicTables(ResultTables):
 
     Args:
         snapshot: The results, with all that is private.
-        free_text: Whether to keep what workers typed, and the reasons for exclusions.
+        free_text: Whether to keep what workers typed, the reasons for exclusions, and the texts
+            of unlabelled documents.
     """
 
     def __init__(self, snapshot: Snapshot, *, free_text: bool = False) -> None:
         self._redactor = make_redactor(snapshot)
+        self._free_text = free_text
         self._code = hash_own_modules(snapshot.study.settings)
         super().__init__(withhold(snapshot, self._redactor, free_text=free_text))
+
+    def withhold_documents(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Return a table without real users' `text`, or any address in a `document`'s id."""
+        if self._free_text or "text" not in table:
+            return table
+        ids = list(map(self._redactor.redact_addresses, table["document"]))
+        return table.drop(columns="text").assign(document=ids)
 
     def write(self, tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
         """Write these tables, the manifest, the dictionary and the file for a replay."""

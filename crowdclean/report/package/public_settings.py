@@ -58,6 +58,11 @@ class Redactor:
         """Return a sentence without its addresses, paths and known secrets."""
         return self._private.sub(WITHHELD, text)
 
+    @staticmethod
+    def redact_addresses(text: str) -> str:
+        """Return a text without its web and email addresses."""
+        return re.sub(_ADDRESS, WITHHELD, text)
+
     def publish(self, settings: Settings) -> Settings:
         """Return settings that give the same models, and that hold nothing private."""
         values = settings.dump()

@@ -31,7 +31,9 @@ def read_all(folder):
 
 def find_planted(folder, *others):
     found = []
-    for name, text in read_all(folder).items():
+    for name, whole in read_all(folder).items():
+        # One table, and one of its columns, are called that too.
+        text = whole.replace("`planted", "").replace("model,planted,", "")
         for value in ["planted", *others]:
             if value.lower() in text:
                 found.append((name, text[text.index(value.lower()) :][:40]))

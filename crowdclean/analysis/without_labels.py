@@ -1,0 +1,77 @@
+"""The headline of a cleaning study that has no labelled documents from the real world."""
+
+from statistics import fmean
+
+from crowdclean.analysis.changes import Changes
+from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.analysis.unlabelled import find_examined, name_before, predict_unlabelled
+from crowdclean.core.documents import TEST, UNLABELLED
+from crowdclean.core.names import join_with_and
+from crowdclean.core.notes import write_count
+from crowdclean.core.values import ORIGINAL, UNCLEANED
+from crowdclean.rounds.examination import CONTROL, VETOED
+from crowdclean.tasks.evidence import Claims
+
+_NOT_YET = "A change is not yet an improvement: “crowdclean label” measures that."
+
+
+def lead_with_evidence(snapshot: Snapshot, claims: Claims) -> Claims:
+    """Return the claims with the evidence first, if they rest on in-domain scores alone."""
+    if snapshot.settings.main_split != TEST or not snapshot.task_kind.retrains:
+        return claims
+    changes = _write_changes(snapshot)
+    planting = _write_planting(snapshot)
+    if changes:
+        sentences = [changes, _NOT_YET, planting]
+    elif planting:
+        sentences = [planting]
+    else:
+        return claims
+    first, *others = filter(None, [*sentences, claims.headline])
+    verdicts = [sentence[0].upper() + sentence[1:] for sentence in others]
+    return Claims(first, claims.details, (*verdicts, *claims.verdicts))
+
+
+def _write_changes(snapshot: Snapshot) -> str | None:
+    if not snapshot.settings.data.unlabelled:
+        return None
+    clauses = []
+    for arm in snapshot.settings.arm:
+        name = name_before(snapshot, arm.name)
+        models = [model for model in snapshot.list_last_models(arm.name) if model.round > 0]
+        if not name or not models:
+            continue
+        before = predict_unlabelled(snapshot, name)
+        documents = write_count(len(before), "unlabelled document")
+        shares = []
+        for model in models:
+            after = snapshot.read_model_probabilities(model.id, UNLABELLED)
+            shares.append(Changes(snapshot.classes, before, after).share)
+        clause = f"{fmean(shares):.1%} with “{arm.name}”"
+        if len(models) > 1:
+            clause += f" (the mean of {len(models)} models)"
+        clauses.append(clause)
+    if not clauses:
+        return None
+    earlier = ORIGINAL if snapshot.settings.recorded.original else UNCLEANED
+    return (
+        f"on {documents}, the share of the {earlier} model's answers that changed is "
+        f"{join_with_and(clauses)}."
+    )
+
+
+def _write_planting(snapshot: Snapshot) -> str | None:
+    """The first arm speaks for all, because the sentence is about a model that none has cleaned."""
+    examined = find_examined(snapshot, snapshot.settings.arm[0].name)
+    if examined is None or not examined.examination.planted:
+        return None
+    effects = {(row.model, row.planted): row for row in examined.examination.planted}
+    earlier = ORIGINAL if (ORIGINAL, VETOED) in effects else UNCLEANED
+    vetoed = effects[earlier, VETOED]
+    documents = write_count(vetoed.n_documents, "document")
+    noun = snapshot.modality.feature_noun
+    return (
+        f"{noun}s vetoed for “{examined.model}”, planted in {documents}, "
+        f"flip {vetoed.flipped:.0%} of the {earlier} model's answers; "
+        f"other {noun}s flip {effects[earlier, CONTROL].flipped:.0%}."
+    )
