@@ -13,6 +13,16 @@ from tenacity import RetryError, Retrying, retry_if_exception_type, wait_fixed
 from crowdclean.web.addresses import make_local_url
 
 
+class ModelOptions(NamedTuple):
+    """Which version of which study's model to serve, on what terms, and with what token."""
+
+    study: str
+    version: int
+    keep_hours: float
+    keep_feedback_days: float
+    token: str
+
+
 class ServerOptions(NamedTuple):
     """What the web server's process needs to know.
 
@@ -23,6 +33,7 @@ class ServerOptions(NamedTuple):
         n_processes: The number of processes that answer requests.
         trust_proxy: Whether to believe `X-Forwarded-*` headers from other machines.
         parent_id: The id of the process that starts it, with which it ends.
+        model: The model to serve in place of the studies' pages, if any.
     """
 
     url: str
@@ -31,6 +42,7 @@ class ServerOptions(NamedTuple):
     n_processes: int
     trust_proxy: bool
     parent_id: int
+    model: ModelOptions | None = None
 
 
 class ServerProcess:

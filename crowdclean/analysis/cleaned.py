@@ -127,7 +127,7 @@ def _warn_unless_as_scored(
     rebuilt = model.predict(split)
     truth = snapshot.truth[split]
     n_changed = np.count_nonzero(stored.argmax(axis=1) != rebuilt.argmax(axis=1))
-    if n_changed == 0 and np.allclose(stored, rebuilt, rtol=0, atol=_SAME_PROBABILITY):
+    if n_changed == 0 and np.allclose(stored, rebuilt, rtol=0, atol=SAME_PROBABILITY):
         return
     accuracy = np.mean(rebuilt.argmax(axis=1) == truth)
     scored_accuracy = np.mean(stored.argmax(axis=1) == truth)

@@ -8,6 +8,7 @@ from typing import Any
 from crowdclean.core.errors import DataError
 from crowdclean.core.files import read_bytes, require_size
 from crowdclean.data.delimited import read_delimited
+from crowdclean.data.feedback import unescape_feedback
 from crowdclean.data.folders import read_folder
 from crowdclean.data.json_records import read_json
 from crowdclean.data.records import from_frame, from_records, number_items
@@ -49,7 +50,7 @@ def _read_file(
     unpacked_name = source.name.lower().removesuffix(".gz")
     match Path(unpacked_name).suffix:
         case ".csv" | ".tsv" | ".tab" | ".txt":
-            return read_delimited(source, wanted, encoding)
+            return unescape_feedback(read_delimited(source, wanted, encoding))
         case ".jsonl" | ".ndjson" | ".json":
             return read_json(source, wanted, encoding)
         case ".xlsx" | ".xlsm" | ".xls" | ".xlsb" | ".ods":

@@ -79,24 +79,25 @@ def inspect_picture(file: Path) -> None:
         pass
 
 
-def read_picture(file: Path) -> Image.Image:
-    """Return a file's picture, plain and shrunk.
+def read_picture(file: Path, content: bytes | None = None) -> Image.Image:
+    """Return a file's picture, plain and shrunk. Given its `content`, `file` only names it.
 
     Raises:
         DataError: The file is no picture, is broken or is too large.
     """
-    with open_picture(file) as picture:
+    with open_picture(file, content) as picture:
         picture.draft(None, (LONGEST_SIDE, LONGEST_SIDE))  # JPEG can skip the detail.
         return shrink(make_plain(picture))
 
 
 @contextmanager
-def open_picture(file: Path) -> Iterator[Image.Image]:
+def open_picture(file: Path, content: bytes | None = None) -> Iterator[Image.Image]:
     """Open a file as it is. A failure, also while its pixels are read, becomes a `DataError`."""
+    source = file if content is None else io.BytesIO(content)
     try:
-        if file.stat().st_size > MAX_FILE_BYTES:
+        if content is None and file.stat().st_size > MAX_FILE_BYTES:
             raise _refuse_size(file, f"{MAX_FILE_BYTES // 2**20} MB")
-        with Image.open(file, formats=_FORMATS) as picture:
+        with Image.open(source, formats=_FORMATS) as picture:
             if picture.width * picture.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             yield picture

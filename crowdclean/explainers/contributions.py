@@ -88,17 +88,29 @@ def explain(perturber: Perturber, options: Options) -> list[Explanation]:
         ModelError: The model is not additive, or its coefficients cannot be read.
     """
     estimator, matrix, owners = perturber.read_inputs()
+    credits, biases = credit_inputs(estimator, matrix, perturber.labels)
+    return explain_credits(perturber, credits, owners, biases, options.words)
+
+
+def credit_inputs(estimator: Any, matrix: Any, labels: Array) -> tuple[Any, Array]:
+    """Return each input's contribution (sparse, documents by inputs), and each document's bias.
+
+    Args:
+        estimator: The model's last step.
+        matrix: What it sees of the documents.
+        labels: The column of each document's predicted class, whose score is meant.
+    """
     require_additive(estimator)
     inputs = sparse.csr_matrix(matrix, dtype=float)
     with refuse_missing_fields(_NAME, estimator):
         terms = _list_terms(estimator, inputs)
 
     credits = sparse.csr_matrix(inputs.shape)
-    biases = np.zeros(len(perturber))
+    biases = np.zeros(len(labels))
     for term in map(_score_every_class, terms):
-        credits += _multiply_out(term, perturber.labels)
-        biases += term.intercepts[perturber.labels]
-    return explain_credits(perturber, credits, owners, biases, options.words)
+        credits += _multiply_out(term, labels)
+        biases += term.intercepts[labels]
+    return credits, biases
 
 
 def _score_every_class(term: _Term) -> _Term:

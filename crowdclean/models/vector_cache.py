@@ -8,7 +8,8 @@ import hashlib
 import sqlite3
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from typing import Any, TypeAlias
 
 from tqdm.auto import tqdm
@@ -22,6 +23,18 @@ Computer: TypeAlias = Callable[[Sequence[str]], Iterable[bytes]]
 _N_CHUNKS = 100
 _SMALLEST_CHUNK = 32
 
+_IS_BYPASSED = ContextVar("is_bypassed", default=False)
+
+
+@contextmanager
+def bypass_cache() -> Iterator[None]:
+    """Have this thread compute its vectors within the `with` block, and leave no trace on disk."""
+    before = _IS_BYPASSED.set(True)
+    try:
+        yield
+    finally:
+        _IS_BYPASSED.reset(before)
+
 
 def recall(
     fingerprint: str, documents: Sequence[str], compute: Computer, unit: str
@@ -34,6 +47,9 @@ def recall(
         compute: Runs the network.
         unit: What the progress bar calls one document, such as "word".
     """
+    if _IS_BYPASSED.get():
+        yield from compute(documents)
+        return
     file = find_cache() / "embeddings" / f"{fingerprint}.sqlite"
     keys = [hashlib.sha256(text.encode(errors="replace")).digest()[:16] for text in documents]
     try:

@@ -1,19 +1,16 @@
 """Tables as CSV files in which text stays text, with their dictionary and a manifest."""
 
 import json
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.core.formulas import is_formula
 from crowdclean.data.pictures import read_stored_bytes
 from crowdclean.report.rendering import render_template
 from crowdclean.storage.store import list_versions
-
-# Text that a spreadsheet would run as a formula. A signed number such as -1.5 is harmless.
-_FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)(\s*[=+\-@]|[\t\r])")
 
 
 def export_tables(snapshot: Snapshot, tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
@@ -66,14 +63,10 @@ def _escape_formulas(table: pd.DataFrame) -> pd.DataFrame:
     for name, column in table.items():
         if pd.api.types.is_numeric_dtype(column):
             continue
-        replacements = {cell: f"'{cell}" for cell in column.unique() if _is_formula(cell)}
+        replacements = {cell: f"'{cell}" for cell in column.unique() if is_formula(cell)}
         if replacements:
             escaped[name] = column.astype(object).replace(replacements)
     return escaped
-
-
-def _is_formula(cell: object) -> bool:
-    return isinstance(cell, str) and _FORMULA.match(cell) is not None
 
 
 def _make_manifest(snapshot: Snapshot) -> dict[str, object]:

@@ -19,12 +19,14 @@ from sqlalchemy import (
     make_url,
     text,
 )
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from crowdclean.core.errors import StorageError
 from crowdclean.migrations import HEAD
 
 IN_MEMORY = "sqlite://"
+_BUSY_MILLISECONDS = 60_000
+_LOG_WAIT_MILLISECONDS = 100
 _MIGRATION_LOCK = 0x63726F77  # Any number that other users of the database are unlikely to lock.
 
 
@@ -97,7 +99,8 @@ def _create_engine(url: URL, *, create: bool) -> Engine:
 
 def _connect_sqlite(url: URL, **options: Any) -> Engine:
     # Without an isolation level the driver begins no transaction, which leaves that to `begin`.
-    arguments = {"timeout": 60, "isolation_level": None, "check_same_thread": False}
+    timeout = _BUSY_MILLISECONDS / 1000
+    arguments = {"timeout": timeout, "isolation_level": None, "check_same_thread": False}
     engine = create_engine(url, connect_args=arguments, hide_parameters=True, **options)
 
     @event.listens_for(engine, "connect")
@@ -107,20 +110,43 @@ def _connect_sqlite(url: URL, **options: Any) -> Engine:
         # On macOS a plain flush leaves the data in the drive's cache. Other systems ignore this.
         connection.execute("PRAGMA fullfsync=ON")
         connection.execute("PRAGMA foreign_keys=ON")
+        connection.execute("PRAGMA secure_delete=ON")  # What is freed is overwritten with zeros.
 
     return engine
 
 
-def begin(connection: Connection, *, write: bool) -> None:
-    """Begin a transaction in which a reader sees the database at one moment."""
+def begin(connection: Connection, *, write: bool, flush: bool = True) -> None:
+    """Begin a transaction in which a reader sees the database at one moment.
+
+    Without `flush`, SQLite's commit does not wait for the disk. It then survives the process's
+    death, but a power cut only once a later commit has flushed.
+    """
     is_sqlite = connection.dialect.name == "sqlite"
     if is_sqlite and write:
+        if connection.info.get("flush", True) != flush:
+            connection.exec_driver_sql(f"PRAGMA synchronous={'FULL' if flush else 'NORMAL'}")
+            connection.info["flush"] = flush
         # A writer takes its lock at once, because asking for it later can fail.
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     elif is_sqlite:
         connection.exec_driver_sql("BEGIN")
     elif not write:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+
+
+def empty_log(engine: Engine) -> bool:
+    """Empty the log in which SQLite holds old pages. Return False if a reader prevents that."""
+    if engine.dialect.name != "sqlite":
+        return True
+    with engine.connect() as connection:
+        # Writers wait while this waits, so it soon gives up.
+        connection.exec_driver_sql(f"PRAGMA busy_timeout={_LOG_WAIT_MILLISECONDS}")
+        try:
+            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+        except OperationalError:
+            return False
+        finally:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={_BUSY_MILLISECONDS}")
 
 
 def _read_version(connection: Connection) -> str | None:

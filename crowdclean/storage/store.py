@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from sqlalchemy import Connection, exists, select
-from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy.exc import IntegrityError, OperationalError, ProgrammingError
 
 from crowdclean.core.documents import Dataset
 from crowdclean.core.errors import NotFoundError, StorageError, StudyError, suggest
@@ -19,6 +19,7 @@ from crowdclean.core.values import FOCUS_VERSION
 from crowdclean.settings import Settings
 from crowdclean.storage import schema
 from crowdclean.storage.engine import begin, connect, resolve_url
+from crowdclean.storage.erasing import Eraser
 from crowdclean.storage.schema import studies
 from crowdclean.storage.stored_study import StoredStudy, Transaction
 
@@ -27,6 +28,8 @@ _LIBRARIES = ("crowdclean", "scikit-learn", "numpy", "scipy", "pandas", "icu4py"
 
 class Store:
     """An open database. Opening one of an earlier format upgrades it.
+
+    Opening it also erases callers' documents whose time ran out while no model was being served.
 
     Args:
         database: A URL or an SQLite file, as `resolve_url` takes it.
@@ -50,6 +53,8 @@ class Store:
         self._writer_lock: AbstractContextManager[object] = nullcontext()
         if self.engine.dialect.name == "sqlite":
             self._writer_lock = threading.Lock()
+        with suppress(StorageError, ProgrammingError):  # An analyst may be allowed only to read.
+            Eraser(self).run()
 
     def __enter__(self) -> Self:
         return self
@@ -58,12 +63,12 @@ class Store:
         self.engine.dispose()
 
     @contextmanager
-    def begin(self, *, write: bool) -> Iterator[Connection]:
-        """Open a transaction on the whole database."""
+    def begin(self, *, write: bool, flush: bool = True) -> Iterator[Connection]:
+        """Open a transaction on the whole database. `flush` is as for `engine.begin`."""
         lock = self._writer_lock if write else nullcontext()
         try:
             with lock, self.engine.begin() as connection:
-                begin(connection, write=write)
+                begin(connection, write=write, flush=flush)
                 yield connection
         except OperationalError as error:
             raise StorageError(

@@ -18,8 +18,10 @@ from crowdclean.storage.events import Event, EventKind, Events
 from crowdclean.storage.models import Models
 from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import studies
+from crowdclean.storage.served import Served
 from crowdclean.storage.slots import Slots
 from crowdclean.storage.tasks import Tasks
+from crowdclean.storage.versions import Versions
 from crowdclean.storage.workers import Workers
 
 if TYPE_CHECKING:
@@ -47,8 +49,10 @@ class Transaction(Queries):
         self.documents = Documents(connection, study_id)
         self.events = Events(connection, study_id)
         self.models = Models(connection, study_id)
+        self.served = Served(connection, study_id)
         self.slots = Slots(connection, study_id)
         self.tasks = Tasks(connection, study_id)
+        self.versions = Versions(connection, study_id)
         self.workers = Workers(connection, study_id)
 
     def read_listing(self) -> dict[str, Any]:

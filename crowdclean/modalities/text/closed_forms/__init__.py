@@ -24,7 +24,7 @@ from crowdclean.modalities.text.closed_forms.linear import LinearForm
 from crowdclean.modalities.text.closed_forms.rbf import RbfForm
 from crowdclean.models import internals
 
-__all__ = ["ClosedForm", "Terms", "find_closed_form"]
+__all__ = ["ClosedForm", "Terms", "find_closed_form", "find_linear_steps"]
 
 # Only these very types count, because a subclass may predict in a way of its own.
 _LINEAR = (LogisticRegression, LinearSVC, RidgeClassifier, MultinomialNB, ComplementNB)
@@ -53,14 +53,30 @@ def find_closed_form(steps: list[Any], matrix: Any, probabilities: Array) -> Clo
     return None
 
 
-def _build_form(steps: list[Any]) -> ClosedForm | None:
+def find_linear_steps(steps: list[Any]) -> tuple[TfidfTransformer | None, Any] | None:
+    """Return the TF-IDF step, if any, and the linear model that follow a counter, or else None."""
+    parts = _split_steps(steps)
+    if parts is None or type(parts[1]) not in _LINEAR:
+        return None
+    return parts
+
+
+def _split_steps(steps: list[Any]) -> tuple[TfidfTransformer | None, Any] | None:
+    """Return the TF-IDF step, if any, and the estimator. With any further step, return None."""
     *weighers, estimator = map(_unfreeze, steps)
     if not weighers:
-        norm = None
-    elif len(weighers) == 1 and type(weighers[0]) is TfidfTransformer:
-        norm = weighers[0].norm
-    else:
+        return None, estimator
+    if len(weighers) == 1 and type(weighers[0]) is TfidfTransformer:
+        return weighers[0], estimator
+    return None
+
+
+def _build_form(steps: list[Any]) -> ClosedForm | None:
+    parts = _split_steps(steps)
+    if parts is None:
         return None
+    weigher, estimator = parts
+    norm = weigher.norm if weigher else None
 
     calibration = internals.read_calibration(estimator)
     if calibration is None:
