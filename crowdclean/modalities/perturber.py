@@ -90,6 +90,11 @@ class Perturber(ABC):
         return False
 
     @property
+    def copies_are_costly(self) -> bool:
+        """Whether LIME needs many milliseconds for each further document."""
+        return False
+
+    @property
     def copies_are_literal(self) -> bool:
         """Whether the model sees a copy as it would see the document with those changes made.
 

@@ -9,7 +9,8 @@ from crowdclean.explainers.lime.masks import Masks
 from crowdclean.explainers.lime.surrogate import Surrogate
 from crowdclean.modalities.masking_perturber import MaskingPerturber
 
-_BATCH_ANSWERS = 250_000
+_BATCH_COPIES = 250_000
+_BATCH_SCORES = 1_000_000  # On the way to its answer, a copy gets a score for each class.
 
 
 class Summary(NamedTuple):
@@ -60,7 +61,7 @@ def _split_into_batches(
     groups = groupby(shortest_first, key=lambda row: masks.find_surrogate(n_used[row]))
     for surrogate, group in groups:
         rows = list(group)
-        answers_per_row = surrogate.n_copies * (n_classes - 1)
-        batch_size = max(1, _BATCH_ANSWERS // answers_per_row)
+        most_copies = min(_BATCH_COPIES, _BATCH_SCORES // n_classes)
+        batch_size = max(1, most_copies // surrogate.n_copies)
         for start in range(0, len(rows), batch_size):
             yield surrogate, rows[start : start + batch_size]

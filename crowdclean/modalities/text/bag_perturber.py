@@ -6,6 +6,7 @@ A term is a column of the model's vocabulary: a word or an n-gram. Explanations 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ from crowdclean.core.values import Array
 from crowdclean.modalities.masking_perturber import MaskingPerturber, split_masks
 from crowdclean.modalities.perturber import BATCH_ENTRIES, KEPT, Changes, Inputs
 from crowdclean.modalities.text.closed_forms import ClosedForm, Terms, find_closed_form
-from crowdclean.modalities.text.counting import count_terms
+from crowdclean.modalities.text.closed_forms.linear import LinearForm
+from crowdclean.modalities.text.counting import count_terms, list_terms
 from crowdclean.modalities.text.string_perturber import write_copies
 from crowdclean.modalities.text.terms import (
     index_words,
@@ -83,13 +85,13 @@ class BagPerturber(MaskingPerturber):
         self.model = model
         self.texts = texts
         self.counts = counts
-        self.terms = _list_vocabulary(counter)
+        self.terms = list_terms(counter)
         self.has_ngrams = counter.analyzer == "word" and counter.ngram_range[1] > 1
         if self.has_ngrams:
             self.names = list_words(self.terms)
             self.present = (counts @ self.term_owners).sorted_indices()
         else:
-            self.names = self.terms.tolist()
+            self.names = self.terms
             self.present = counts
         self.matrix = transform(model.steps[:-1], counts)
         last_step = replace(model, steps=model.steps[-1:])
@@ -116,6 +118,11 @@ class BagPerturber(MaskingPerturber):
     @override
     def heeds_every_feature(self) -> bool:
         return self.closed_form is not None and self.closed_form.heeds_every_term
+
+    @property
+    @override
+    def copies_are_costly(self) -> bool:
+        return not isinstance(self.closed_form, LinearForm)
 
     @property
     @override
@@ -152,7 +159,7 @@ class BagPerturber(MaskingPerturber):
     ) -> Array:
         form = self.closed_form
         if form is None:
-            return super().predict_own_class(rows, switches, masks)
+            return self._ask_model(rows, switches, masks)
         documents = zip(rows, switches, strict=True)
         if self.has_ngrams:
             answers = [self._ask_with_ngrams(form, *document, masks) for document in documents]
@@ -162,7 +169,7 @@ class BagPerturber(MaskingPerturber):
 
     @override
     def read_inputs(self) -> Inputs:
-        columns = self.terms
+        columns = np.array(self.terms, dtype=object)
         for step in self.model.steps[:-1]:
             if hasattr(step, "get_feature_names_out"):
                 columns = step.get_feature_names_out(columns)
@@ -190,6 +197,13 @@ class BagPerturber(MaskingPerturber):
                 n_entries = batch.nnz
             waiting.append(batch)
         yield sparse.vstack(waiting, format="csr")
+
+    def _ask_model(self, rows: Sequence[int], switches: Sequence[Array], masks: Array) -> Array:
+        """Ask about several documents' copies at once, since a call to a forest has a high toll."""
+        copies = chain.from_iterable(map(self.make_copies, rows, switches, repeat(masks)))
+        probabilities = np.vstack(list(map(self.model, self._merge_batches(copies))))
+        by_document = probabilities.reshape(len(rows), masks.shape[1], -1)
+        return np.asarray(by_document[np.arange(len(rows)), :, self.labels[list(rows)]])
 
     def _ask_with_ngrams(self, form: ClosedForm, row: int, switches: Array, masks: Array) -> Array:
         """Ask about one document whose terms may each depend on several switches.
@@ -227,11 +241,3 @@ class BagPerturber(MaskingPerturber):
         columns = self.counts.indices[start:end][kept]
         row_starts = np.cumsum([0, *is_kept.sum(axis=1)])
         return sparse.csr_matrix((counts, columns, row_starts), shape=(n_copies, len(self.terms)))
-
-
-def _list_vocabulary(counter: CountVectorizer) -> Array:
-    """Return the terms in the order of their columns, quicker than `get_feature_names_out`."""
-    vocabulary = counter.vocabulary_
-    terms = np.empty(len(vocabulary), dtype=object)
-    terms[list(vocabulary.values())] = list(vocabulary)
-    return terms

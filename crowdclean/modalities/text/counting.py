@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import repeat
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import sparse
@@ -33,6 +34,25 @@ def _lower_or_blank(character: str) -> str:
 
 # For `str.translate`: leaves only an ASCII text's words, in lower case and between spaces.
 _KEEP_WORDS = {code: _lower_or_blank(chr(code)) for code in range(128)}
+
+
+# For each counter, the vocabulary that was last listed, and its terms. A refit makes a new one.
+_LISTED: WeakKeyDictionary[CountVectorizer, tuple[object, tuple[str, ...]]] = WeakKeyDictionary()
+
+
+def list_terms(counter: CountVectorizer) -> tuple[str, ...]:
+    """Return a fitted counter's terms in the order of their columns.
+
+    That takes longer than explaining a document, so it is done once for a vocabulary.
+    """
+    vocabulary = counter.vocabulary_
+    listed, terms = _LISTED.get(counter, (None, ()))
+    if listed is not vocabulary or len(terms) != len(vocabulary):
+        by_column = np.empty(len(vocabulary), dtype=object)
+        by_column[list(vocabulary.values())] = list(vocabulary)
+        terms = tuple(by_column.tolist())
+        _LISTED[counter] = (vocabulary, terms)
+    return terms
 
 
 def count_terms(counter: CountVectorizer, texts: Iterable[Any]) -> Any:

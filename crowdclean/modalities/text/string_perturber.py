@@ -39,6 +39,11 @@ class StringPerturber(MaskingPerturber):
             answers.append(model.answer(texts[first : first + batch_size]))
         self.answers = Answers.join(answers)
 
+    @property
+    @override
+    def copies_are_costly(self) -> bool:
+        return True
+
     @override
     def get_document(self, row: int) -> str:
         return self.texts[row]

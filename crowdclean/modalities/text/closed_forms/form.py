@@ -38,10 +38,6 @@ class Terms(NamedTuple):
         start, end = matrix.indptr[row : row + 2]
         return cls(matrix.indices[start:end], matrix.data[start:end], switches, label)
 
-    def sum_by_switch(self, per_term: Array, n_switches: int) -> Array:
-        """Return, for each switch, the sum of these numbers over the terms that it keeps."""
-        return np.bincount(self.switches, per_term, n_switches)
-
 
 class ClosedForm(ABC):
     """A model's probabilities for masked copies of documents, as a few matrix products.
@@ -86,12 +82,27 @@ def sum_over_copies(by_switch: Array, masks: Array) -> Array:
     return np.asarray(round_for_exact_sums(by_switch) @ masks)
 
 
+def sum_over_terms(batch: Sequence[Terms], addends: Array, masks: Array) -> Array:
+    """Return sums over the terms that each copy keeps: sums by documents by copies.
+
+    Args:
+        batch: The documents.
+        addends: A row for each sum, with a number for each term of one document after another.
+        masks: Ones and zeros, switches by copies.
+    """
+    n_switches = len(masks)
+    cells = [terms.switches + number * n_switches for number, terms in enumerate(batch)]
+    cell_of_term = np.concatenate(cells)
+    by_switch = [np.bincount(cell_of_term, row, len(batch) * n_switches) for row in addends]
+    sums = sum_over_copies(np.reshape(by_switch, (-1, n_switches)), masks)
+    return sums.reshape(len(addends), len(batch), -1)
+
+
 def sum_powers(batch: Sequence[Terms], masks: Array, *, power: int) -> Array:
     """Return the sum of |value| ** power over each copy's terms: documents by copies."""
-    by_switch = []
-    for terms in batch:
-        by_switch.append(terms.sum_by_switch(np.abs(terms.values) ** power, len(masks)))
-    return sum_over_copies(np.array(by_switch), masks)
+    values = np.concatenate([terms.values for terms in batch])
+    [sums] = sum_over_terms(batch, np.abs(values[None]) ** power, masks)
+    return np.asarray(sums)
 
 
 def measure_lengths(batch: Sequence[Terms], masks: Array, norm: str) -> Array:

@@ -10,7 +10,7 @@ from crowdclean.modalities.text.closed_forms.form import (
     ClosedForm,
     Terms,
     measure_lengths,
-    sum_over_copies,
+    sum_over_terms,
 )
 from crowdclean.models.internals import Calibration
 
@@ -19,14 +19,16 @@ class LinearForm(ClosedForm):
     """A copy's score is the sum of coefficient times value over its terms, divided by its length.
 
     Attributes:
-        coefficients: Scores by terms, after calibration.
+        coefficients: Scores by terms.
+        slope: What calibration multiplies them by.
     """
 
     def __init__(
         self, coefficients: Array, intercepts: Array, calibration: Calibration, norm: str | None
     ) -> None:
         super().__init__(intercepts, calibration, norm)
-        self.coefficients = calibration.slope * coefficients
+        self.coefficients = coefficients
+        self.slope = calibration.slope
 
     @property
     @override
@@ -36,14 +38,10 @@ class LinearForm(ClosedForm):
 
     @override
     def _score(self, batch: Sequence[Terms], masks: Array) -> Array:
-        by_switch = []
-        for coefficients in self.coefficients:
-            for terms in batch:
-                contributions = coefficients[terms.columns] * terms.values
-                by_switch.append(terms.sum_by_switch(contributions, len(masks)))
-
-        sums = sum_over_copies(np.array(by_switch), masks)
-        scores = sums.reshape(len(self.coefficients), len(batch), -1)
+        columns = np.concatenate([terms.columns for terms in batch])
+        values = np.concatenate([terms.values for terms in batch])
+        contributions = self.slope * self.coefficients[:, columns] * values
+        scores = sum_over_terms(batch, contributions, masks)
         if self.norm:
-            scores /= measure_lengths(batch, masks, self.norm)
+            scores *= 1 / measure_lengths(batch, masks, self.norm)
         return scores

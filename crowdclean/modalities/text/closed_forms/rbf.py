@@ -89,8 +89,7 @@ class RbfForm(ClosedForm):
         entries = np.vstack(
             [2 * products, -np.ones_like(self.vector_squares), -self.vector_squares]
         )
-        gamma_in_base_2 = self.gamma / np.log(2)  # Powers of 2 are quicker than powers of e.
-        return np.asarray((gamma_in_base_2 * entries).T.astype(np.float32))
+        return np.asarray((self.gamma * entries).T.astype(np.float32))
 
 
 def _fill_copy_side(copy_side: Array, masks: Array, scales: Array, squares: Array) -> None:
@@ -106,5 +105,5 @@ def _compute_kernel(vector_side: Array, copy_side: Array, buffer: Array) -> Arra
     n_copies = copy_side.shape[1]
     kernel = buffer[: n_vectors * n_copies].reshape(n_vectors, n_copies)
     np.matmul(vector_side, copy_side, out=kernel)
-    np.exp2(kernel, out=kernel)
+    np.exp(kernel, out=kernel)
     return kernel

@@ -89,6 +89,11 @@ class MeaningPerturber(MaskingPerturber):
 
     @property
     @override
+    def copies_are_costly(self) -> bool:
+        return self._logistic is None
+
+    @property
+    @override
     def copies_are_literal(self) -> bool:
         return bool(self._term_features.shape[1] == 1)
 
