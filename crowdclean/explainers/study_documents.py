@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from crowdclean.core.documents import TRAIN
+from crowdclean.core.errors import ModelError
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.importance import rank_by_importance
 from crowdclean.explainers.methods import EXPLAINERS
@@ -16,6 +17,8 @@ from crowdclean.settings import Arm
 
 _QUICK_SAMPLES = 400
 _QUICK_WORDS = 10
+_N_TRIAL_ROWS = 10
+_PATH_DEPTH = 6  # Most words on a tree's paths are absent, so this many times more are explained.
 
 
 def explain_rows(
@@ -31,6 +34,32 @@ def explain_rows(
 
     explanations = _run_explainer(model, split, rows, arm, n_words, seed)
     return list(map(_keep_what_is_shown, explanations, ids))
+
+
+def is_slow(model: TrainedModel, split: str, arm: Arm) -> bool:
+    """Return whether `explain_roughly` takes far less time than the arm's own explainer."""
+    if model.is_empty or arm.explainer != "lime" or arm.samples < 2 * _QUICK_SAMPLES:
+        return False
+    rows = model.learner.sample_rows(split, _N_TRIAL_ROWS)
+    return model.learner.make_perturber(model, split, rows).copies_are_costly
+
+
+def explain_roughly(
+    model: TrainedModel, split: str, rows: Sequence[int], arm: Arm, n_words: int, seed: int
+) -> list[Explanation]:
+    """Return a quick guess at an arm's LIME explanations: by tree paths, or from few samples."""
+    by_paths = Arm(name=arm.name, explainer="tree-path")
+    try:
+        explanations = explain_rows(model, split, rows, by_paths, _PATH_DEPTH * n_words, seed)
+    except ModelError:  # The model has no trees that can be read.
+        changes = {"samples": _QUICK_SAMPLES, "selection": "highest-weights"}
+        return explain_rows(model, split, rows, arm.model_copy(update=changes), n_words, seed)
+    return [_keep_present_words(explanation, n_words) for explanation in explanations]
+
+
+def _keep_present_words(explanation: Explanation, n_words: int) -> Explanation:
+    present = [word for word in explanation.weights if word not in explanation.conditions]
+    return explanation.restrict(present[:n_words])
 
 
 def explain_quickly(

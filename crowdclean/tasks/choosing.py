@@ -7,6 +7,7 @@ by lot on the way to a task, such as its pool and LIME's samples, is drawn anew 
 import math
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -15,12 +16,13 @@ from crowdclean.core.seeds import derive_seed, make_rng
 from crowdclean.core.values import Array
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.methods import WHOLE
-from crowdclean.explainers.study_documents import explain_rows
+from crowdclean.explainers.study_documents import explain_roughly, explain_rows, is_slow
 from crowdclean.modalities.learner import ORIGINAL_TRAIN, TrainedModel
 from crowdclean.settings import Arm
 from crowdclean.tasks.content import ContentRequest
 from crowdclean.tasks.picking import Candidate, PickRequest, pick_documents
 from crowdclean.tasks.picking.mistakes import measure_margins
+from crowdclean.tasks.screening import SCREENED_PICKS, pick_by_screening
 
 # With `supporting_only`, this many times more words are explained than shown.
 _DEPTH = 4
@@ -68,11 +70,16 @@ def pick_for_children(
     is_fixed = arm.explainer in _FIXED_EXPLAINERS
     seed = 0 if is_fixed else derive_seed(study_seed, arm.name, parent.path)
     explainer = _Explainer(models, arm, seed)
+    rough = _Explainer(models, arm, seed, explain_roughly)
+    is_screened = _is_worth_screening(models, arm, pool_size)
+    ids = learner.splits[arm.show].ids
     tasks = []
     for child in range(n_children):
         names = (arm.name, parent.path, child)
         if parent.round == 0 and not is_fixed:
-            explainer = _Explainer(models, arm, derive_seed(study_seed, *names, "explainer"))
+            seed = derive_seed(study_seed, *names, "explainer")
+            explainer = _Explainer(models, arm, seed)
+            rough = _Explainer(models, arm, seed, explain_roughly)
         barred = withheld[child] if withheld else ()
         sample = learner.sample_rows(arm.show, pool_size + len(barred), *names).tolist()
         request = PickRequest(
@@ -87,10 +94,11 @@ def pick_for_children(
             measure_margins=measure_least_margins,
             withheld=barred,
         )
-        explanations: list[Explanation] = []
-        for candidate in pick_documents(arm.pick, request):
-            explanations += candidate
-        tasks.append(tuple(explanations))
+        if is_screened:
+            picked = pick_by_screening(arm.pick, request, rough.explain, ids)
+        else:
+            picked = pick_documents(arm.pick, request)
+        tasks.append(tuple(chain.from_iterable(picked)))
     return tasks
 
 
@@ -114,6 +122,12 @@ def choose_pool_size(arm: Arm, n_children: int, n_documents: int) -> int:
     return min(arm.pool, half, affordable)
 
 
+def _is_worth_screening(models: Sequence[TrainedModel], arm: Arm, pool_size: int) -> bool:
+    if arm.pick not in SCREENED_PICKS or pool_size < _LEAST_CHOICE * arm.documents:
+        return False
+    return any(is_slow(model, _find_shown_split(model, arm), arm) for model in models)
+
+
 def _find_shown_split(model: TrainedModel, arm: Arm) -> str:
     """Workers see the study's documents, and not a gold standard's cleaned copies."""
     if arm.show == TRAIN and ORIGINAL_TRAIN in model.learner.splits:
@@ -124,7 +138,14 @@ def _find_shown_split(model: TrainedModel, arm: Arm) -> str:
 class _Explainer:
     """Explains documents by some models with one seed, and no document twice."""
 
-    def __init__(self, models: Sequence[TrainedModel], arm: Arm, seed: int) -> None:
+    def __init__(
+        self,
+        models: Sequence[TrainedModel],
+        arm: Arm,
+        seed: int,
+        explain: Callable[..., list[Explanation]] = explain_rows,
+    ) -> None:
+        self._explain = explain
         self._models = models
         self._arm = arm
         self._seed = seed
@@ -143,9 +164,9 @@ class _Explainer:
         arm = self._arm
         split = _find_shown_split(model, arm)
         if not arm.supporting_only or arm.explainer in WHOLE:
-            return explain_rows(model, split, rows, arm, n_words, self._seed)
+            return self._explain(model, split, rows, arm, n_words, self._seed)
         explanations = []
-        for explanation in explain_rows(model, split, rows, arm, _DEPTH * n_words, self._seed):
+        for explanation in self._explain(model, split, rows, arm, _DEPTH * n_words, self._seed):
             supporting = [feature for feature, weight in explanation.weights.items() if weight > 0]
             explanations.append(explanation.restrict(supporting[:n_words]))
         return explanations

@@ -21,6 +21,7 @@ def pick(request: PickRequest) -> list[Candidate]:
     for feature, importance in measure_importance(chain.from_iterable(candidates)).items():
         if urgency := request.urgency(feature):
             wanted[feature] = importance * urgency
+    candidates = list(filter(request.is_eligible, candidates))
 
     def list_wanted(candidate: Candidate) -> list[str]:
         features = [feature for feature in list_features(candidate) if feature in wanted]
@@ -31,9 +32,11 @@ def pick(request: PickRequest) -> list[Candidate]:
         return sum(map(wanted.__getitem__, list_wanted(candidate)))
 
     picked: list[Candidate] = []
-    while wanted and len(picked) < request.n_documents:
+    while candidates and len(picked) < request.n_documents:
         best = max(candidates, key=measure_gain)
         shown = list_wanted(best)
+        if not shown:
+            break
         if not request.keep_whole:
             best = tuple(explanation.restrict(shown) for explanation in best)
         picked.append(best)

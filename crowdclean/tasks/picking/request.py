@@ -33,6 +33,8 @@ class PickRequest:
         measure_margins: Gives each of the split's rows a number: negative if a shown model gets it
             wrong, and otherwise the smaller, the nearer one comes to that.
         withheld: The rows that even a pick that looks beyond the pool must leave.
+        is_eligible: Whether a pick that weighs its whole pool may take a candidate. The others
+            still count towards each feature's importance.
     """
 
     pool: Sequence[int]
@@ -46,6 +48,7 @@ class PickRequest:
     needs_features: bool = True
     measure_margins: Callable[[], Array] | None = None
     withheld: Collection[int] = ()
+    is_eligible: Callable[[Candidate], bool] = lambda candidate: True
 
     def list_candidates(self, rows: Sequence[int], n_words: int) -> list[Candidate]:
         """Return the candidates among these rows that may be picked."""

@@ -14,6 +14,7 @@ def pick(request: PickRequest) -> list[Candidate]:
     """
     candidates = request.list_candidates(request.pool, request.n_words)
     uncovered = measure_importance(chain.from_iterable(candidates))
+    candidates = list(filter(request.is_eligible, candidates))
 
     def measure_gain(position: int) -> float:
         return sum(uncovered[feature] for feature in list_features(candidates[position]))
