@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.core.values import Array
+from crowdclean.core.values import ORIGINAL, Array
 from crowdclean.settings.arm_models import name_resets
 
 
@@ -20,7 +20,8 @@ def score_baselines(snapshot: Snapshot, split: str, metric: str) -> dict[str, Ar
     """Return, by each baseline's name, one number for each document whose mean is its score.
 
     The threshold reset of each of the study's models comes first. It is worked out from the stored
-    probabilities of round 0. A baseline that is not trained yet is left out.
+    probabilities of round 0. A baseline that is not trained yet is left out, and so is the
+    researcher's fitted model on a split that it may have been trained on.
     """
     scores = {}
     for name, arm in name_resets(snapshot.settings).items():
@@ -29,7 +30,8 @@ def score_baselines(snapshot: Snapshot, split: str, metric: str) -> dict[str, Ar
             reset = snapshot.reset_threshold(uncleaned.id, split)
             scores[name] = reset.score_documents(metric, snapshot.truth[split], snapshot.classes)
     for model in snapshot.scored_baselines:
-        scores[model.baseline] = snapshot.score_documents(model.id, split, metric)
+        if model.baseline != ORIGINAL or split in snapshot.settings.original_splits:
+            scores[model.baseline] = snapshot.score_documents(model.id, split, metric)
     return scores
 
 

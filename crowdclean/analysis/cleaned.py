@@ -12,7 +12,7 @@ from crowdclean.analysis.older_focus import has_older_results
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.names import name_split
 from crowdclean.core.threads import one_thread
-from crowdclean.core.values import UNCLEANED
+from crowdclean.core.values import ORIGINAL, UNCLEANED
 from crowdclean.core.votes import KEEP_EVIDENCE, MARK_EVIDENCE, Decisions
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.settings import Arm
@@ -23,7 +23,7 @@ from crowdclean.study.prepared import PreparedStudy
 logger = logging.getLogger(__name__)
 
 # Another machine or library may round differently, and stop a solver a step sooner or later.
-_SAME_PROBABILITY = 0.005
+SAME_PROBABILITY = 0.005
 
 
 class _ConsensusRow(NamedTuple):
@@ -92,8 +92,8 @@ def rebuild(snapshot: Snapshot, prepared: PreparedStudy, name: str | None) -> Tr
     Args:
         snapshot: The study's results.
         prepared: Its documents, ready for training.
-        name: A model's name, a gold standard's name, "uncleaned", or an arm's name for that
-            arm's consensus. None means the first arm's consensus.
+        name: A model's name, a gold standard's name, "uncleaned", "original", or an arm's name
+            for that arm's consensus. None means the first arm's consensus.
 
     Raises:
         NotFoundError: If no arm or trained model has this name.
@@ -107,6 +107,11 @@ def rebuild(snapshot: Snapshot, prepared: PreparedStudy, name: str | None) -> Tr
             model = prepared.train(arms[name], Decisions())
             _warn_unless_as_scored(snapshot, model, uncleaned.id, UNCLEANED)
         return prepared.train(arms[name], find_consensus(snapshot, name))
+
+    if name == ORIGINAL and snapshot.original:
+        model = prepared.load_original()
+        _warn_unless_as_scored(snapshot, model, snapshot.original.id, name)
+        return model
 
     record = snapshot.find_model(name)
     if isinstance(record, GoldModel):
@@ -133,7 +138,7 @@ def _warn_unless_as_scored(
     scored_accuracy = np.mean(stored.argmax(axis=1) == truth)
     logger.warning(
         f"{snapshot.study.name}: the models that you get now are not the ones that were scored. "
-        f"Trained again, {name!r} gives other probabilities {name_split(split)}, and another class "
+        f"Built again, {name!r} gives other probabilities {name_split(split)}, and another class "
         f"for {n_changed} of {len(truth)} documents: its accuracy is {accuracy:.1%}, and was "
         f"{scored_accuracy:.1%}. Either the classifier draws random numbers that the study's seed "
         "does not reach, or a library or file that it uses has changed."
@@ -150,6 +155,8 @@ def find_cleaning_arm(snapshot: Snapshot, name: str | None) -> Arm | None:
     for arm in snapshot.settings.arm:
         if arm.name == name:
             return arm
+    if name == ORIGINAL and snapshot.original:
+        return None
     model = snapshot.find_model(name)
     if isinstance(model, GoldModel) or model.round == 0:
         return None

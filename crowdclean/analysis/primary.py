@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from crowdclean.core.names import is_added_later
-from crowdclean.core.values import UNCLEANED
+from crowdclean.core.values import ORIGINAL, UNCLEANED
 from crowdclean.settings import Arm, Settings
 from crowdclean.settings.arm_models import name_reset
 
@@ -57,6 +57,8 @@ def _list_references(settings: Settings, arm: Arm) -> list[tuple[str, str]]:
     references.append(("baseline", name_reset(settings, arm.name)))
     if settings.encoder:
         references.append(("baseline", settings.encoder_baseline))
+    if settings.main_split in settings.original_splits:
+        references.append(("baseline", ORIGINAL))
     return references
 
 

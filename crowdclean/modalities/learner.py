@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -38,6 +39,18 @@ MAX_BACKGROUND = 10_000
 
 # From a split and rows of it to what the first step of a pipeline gives for those documents.
 RowReader: TypeAlias = Callable[[str, Array], Any]
+
+
+@contextmanager
+def report_training_failure() -> Iterator[None]:
+    """Turn whatever a researcher's own code raises in training into a `ModelError`."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise ModelError(
+            f"The model cannot be trained ({describe_error(error)}). "
+            "Check [model] in the study file."
+        ) from error
 
 
 class FeatureEffects(NamedTuple):
@@ -133,7 +146,7 @@ class Learner(ABC):
         inputs = read(TRAIN, np.arange(len(train)))
         options = {}
         if weigh_documents and has_fit_parameter(pipeline[-1], "sample_weight"):
-            options["classify__sample_weight"] = self._weigh_documents(weighting.weights)
+            options["classify__sample_weight"] = self.weigh_documents(weighting.weights)
         self._fit(pipeline[1:], inputs, options)
         return TrainedModel(self, pipeline, read, weighting)
 
@@ -170,6 +183,10 @@ class Learner(ABC):
         """Return what each feature does to the model, or None if there are too many to say."""
         return None
 
+    def weigh_documents(self, weights: Array) -> Array | None:
+        """Return how much each training document counts under these weights, or None for alike."""
+        return None
+
     @abstractmethod
     def _build_pipeline(
         self, weighting: Weighting, closed: bool
@@ -178,23 +195,14 @@ class Learner(ABC):
 
     def _fit(self, pipeline: Pipeline, inputs: Any, options: dict[str, Any]) -> None:
         labels = self.splits[TRAIN].labels
-        try:
-            with seed_global_generators(self.settings.seed):
-                pipeline.fit(inputs, np.array(labels), **options)
-        except (Exception, SystemExit) as error:  # The user's own code may raise anything.
-            raise ModelError(
-                f"The model cannot be trained ({describe_error(error)}). "
-                "Check [model] in the study file."
-            ) from error
+        with report_training_failure(), seed_global_generators(self.settings.seed):
+            pipeline.fit(inputs, np.array(labels), **options)
         classes = sorted(set(labels))
         if list(getattr(pipeline, "classes_", ())) != classes:
             raise ModelError(
                 f"Once it is fitted, the model's classes_ must be {classes}, in this order, and "
                 "so must the columns of its probabilities. Set classes_ = numpy.unique(y) in fit."
             )
-
-    def _weigh_documents(self, weights: Array) -> Array | None:
-        return None
 
     def _train_without_features(self, weighting: Weighting) -> TrainedModel:
         train = self.splits[TRAIN]

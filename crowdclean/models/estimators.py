@@ -1,5 +1,7 @@
 """The scikit-learn estimator that a study file describes, and its probabilities."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +14,15 @@ from sklearn.preprocessing import FunctionTransformer
 
 from crowdclean.core.errors import ModelError, suggest
 from crowdclean.core.seeds import seed_global_generators
+from crowdclean.models.branches import read_text_alone
 from crowdclean.models.internals import accepts_strings
 from crowdclean.models.own_imports import hide_packages, import_frozen
 from crowdclean.models.own_sources import record_code
+from crowdclean.models.pipelines import picks_columns
+from crowdclean.models.recipes import is_fitted, make_recipe
 from crowdclean.models.svm import RbfSVM
 from crowdclean.settings import Settings
+from crowdclean.settings.model import FITTED
 
 # The steps of scikit-learn's own with which a pipeline of raw text can open.
 _TEXT_READERS = (CountVectorizer, HashingVectorizer, FunctionTransformer, FeatureUnion)
@@ -52,8 +58,12 @@ def build_estimator(settings: Settings, folder: Path) -> Any:
     model = settings.model
     if model.kind in _KINDS:
         estimator = build_known_kind(model.kind, model.params)
+    elif model.kind == FITTED:
+        estimator = _copy_saved(settings, folder)
     else:
-        estimator = _call_user_function(settings, folder)
+        estimator = _copy_returned(settings, folder)
+    if settings.data.modality == "text" and picks_columns(estimator):
+        estimator = read_text_alone(estimator, settings.data.text)
     if settings.recorded.reads_text:
         estimator = make_pipeline(FunctionTransformer(), estimator)  # So `takes_text` knows it.
 
@@ -87,16 +97,63 @@ def _replace_c_by_alpha(estimator: LogisticRegression, params: dict[str, Any]) -
     estimator.set_params(alpha=alpha, C=LogisticRegression().C)
 
 
-def _call_user_function(settings: Settings, folder: Path) -> Any:
+def load_original(settings: Settings, folder: Path) -> Any:
+    """Return the researcher's fitted model, from its file or from their function.
+
+    Raises:
+        ModelError: It cannot be loaded, or the file is not the one that the study began with.
+    """
+    from crowdclean.models.saved import load_saved  # That module imports this one.
+
+    if settings.model.fitted:
+        return load_saved(settings, folder)
+    return call_user_function(settings, folder)
+
+
+def call_user_function(settings: Settings, folder: Path) -> Any:
+    """Return whatever the function `model.kind` returns.
+
+    Raises:
+        ModelError: It cannot be imported, or it fails.
+    """
     settings = record_code(settings, folder)
-    kind = settings.model.kind
-    name, function = kind.split(":")
-    try:
+    name, function = settings.model.kind.split(":")
+    with _report_no_classifier(settings.model.kind):
         # Only the first call imports the module, so what it draws must not shift later draws.
         with seed_global_generators(settings.seed):
             module = import_frozen(name, settings.recorded.own_modules, folder)
         with seed_global_generators(settings.seed):
-            return clone(getattr(module, function)(**settings.model.params))
+            return getattr(module, function)(**settings.model.params)
+
+
+def _copy_returned(settings: Settings, folder: Path) -> Any:
+    returned = call_user_function(settings, folder)
+    original = settings.recorded.original
+    with _report_no_classifier(settings.model.kind):
+        if original and is_fitted(returned):
+            return make_recipe(returned, original.classes)
+        return clone(returned)
+
+
+def _copy_saved(settings: Settings, folder: Path) -> Any:
+    saved = load_original(settings, folder)
+    assert settings.recorded.original
+    try:
+        recipe = make_recipe(saved, settings.recorded.original.classes)
+        return recipe.set_params(**settings.model.params)
+    except Exception as error:  # The user's own code may raise anything.
+        raise ModelError(
+            f"model.fitted: no unfitted copy of this {type(saved).__name__} can be made to retrain "
+            f'({describe_error(error)[:200]}). Add kind = "logistic" under [model] to retrain '
+            "that, with yours as the line to beat."
+        ) from error
+
+
+@contextmanager
+def _report_no_classifier(kind: str) -> Iterator[None]:
+    name, function = kind.split(":")
+    try:
+        yield
     except (Exception, SystemExit) as error:  # The user's own code may raise anything.
         raise ModelError(
             f"model.kind: {kind!r} gave no classifier ({describe_error(error)}). "

@@ -127,6 +127,26 @@ def accepts_strings(estimator: Any) -> bool:
     return bool(estimator.__sklearn_tags__().input_tags.string)
 
 
+def restore_idf(model: Any) -> None:
+    """Give `idf_` to each `TfidfTransformer` in a model that scikit-learn saved before 1.5.
+
+    It then kept those numbers in another field, and would now go without them in silence.
+    """
+    waiting = [model]
+    seen = set()
+    while waiting:
+        part = waiting.pop()
+        if id(part) in seen:
+            continue
+        seen.add(id(part))
+        if isinstance(part, list | tuple):
+            waiting += part
+        elif hasattr(part, "__dict__") and not callable(part):
+            waiting += vars(part).values()
+        if isinstance(part, TfidfTransformer) and "_idf_diag" in vars(part):
+            vars(part).setdefault("idf_", part._idf_diag.diagonal())
+
+
 def make_tfidf_transformer(
     idf: Array, *, sublinear: bool, norm: str | None
 ) -> TfidfTransformer | None:

@@ -32,7 +32,7 @@ def record_code(settings: Settings, folder: Path) -> Settings:
     if not lacking or recorded.package_hash:
         return settings
     invalidate_caches()  # A module may have been written since Python last looked.
-    settings = settings.record(own_modules=_read_modules(lacking, folder) | recorded.own_modules)
+    settings = settings.record(own_modules=read_modules(lacking, folder) | recorded.own_modules)
     return settings.record(package_hash=hash_packages(settings))
 
 
@@ -45,7 +45,7 @@ def require_all_code_recorded(settings: Settings, folder: Path) -> None:
     recorded = settings.recorded.own_modules
     if not recorded:
         return
-    for name, module in _read_modules(_list_named_modules(settings), folder).items():
+    for name, module in read_modules(_list_named_modules(settings), folder).items():
         if name not in recorded:
             raise ModelError(
                 f"{module.file} cannot be frozen with the study, because your code finds it only "
@@ -74,7 +74,14 @@ def _list_named_modules(settings: Settings) -> list[str]:
     return [function.partition(":")[0] for function in settings.own_functions]
 
 
-def _read_modules(names: list[str], folder: Path) -> dict[str, OwnModule]:
+def list_own_names(folder: Path) -> list[str]:
+    """Return the names under which the modules and packages in a folder would be imported."""
+    names = {file.stem for file in folder.glob("*.py")}
+    names |= {file.parent.name for file in folder.glob("*/*.py")}
+    return sorted(names - _NEVER_FROZEN)
+
+
+def read_modules(names: list[str], folder: Path) -> dict[str, OwnModule]:
     """Return these modules and all that they import, even in functions, except libraries."""
     modules = {}
     seen = set()

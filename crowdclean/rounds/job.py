@@ -50,7 +50,12 @@ class BaselineJob:
     encoder: str
 
 
-Job: TypeAlias = RoundJob | GoldJob | BaselineJob
+@dataclass(frozen=True)
+class OriginalJob:
+    """Scoring the researcher's fitted model as it is."""
+
+
+Job: TypeAlias = RoundJob | GoldJob | BaselineJob | OriginalJob
 
 
 @dataclass(frozen=True)

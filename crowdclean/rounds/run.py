@@ -10,7 +10,7 @@ from crowdclean.core.threads import one_thread
 from crowdclean.core.values import Array
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.rounds.examining import examine
-from crowdclean.rounds.job import BaselineJob, GoldJob, Job, JobResult, RoundJob
+from crowdclean.rounds.job import BaselineJob, GoldJob, Job, JobResult, OriginalJob, RoundJob
 from crowdclean.rounds.summarising import summarise_model
 from crowdclean.settings import Settings
 from crowdclean.study.prepared import PreparedStudy
@@ -25,6 +25,9 @@ def run_job(prepared: PreparedStudy, job: Job) -> JobResult:
     """Train and score the job's model, and prepare what its children's workers will be shown."""
     if isinstance(job, GoldJob):
         return _describe(prepared, prepared.train_gold(job.gold), None)
+    if isinstance(job, OriginalJob):
+        probabilities, scores = prepared.evaluate(prepared.load_original())
+        return JobResult(scores=scores, probabilities=probabilities)
     if isinstance(job, BaselineJob):
         return _run_baseline(prepared, job)
     return _run_round(prepared.for_arm(job.arm), job)

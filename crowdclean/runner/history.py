@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from crowdclean.core.answers import Submission
-from crowdclean.core.values import Array
+from crowdclean.core.values import ORIGINAL, Array
 from crowdclean.core.votes import Decisions
-from crowdclean.rounds.job import BaselineJob, GoldJob, Job, RoundJob
+from crowdclean.rounds.job import BaselineJob, GoldJob, Job, OriginalJob, RoundJob
 from crowdclean.settings import Settings
 from crowdclean.storage import (
     ArmModel,
@@ -50,6 +50,8 @@ def assemble_job(
     if isinstance(model, GoldModel):
         return GoldJob(model.gold)
     if isinstance(model, BaselineModel):
+        if model.baseline == ORIGINAL:
+            return OriginalJob()
         assert settings.encoder
         return BaselineJob(settings.encoder)
     if model.parent_id is None:

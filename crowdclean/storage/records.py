@@ -1,9 +1,10 @@
 """What happened in a study, as plain values, and a copy of the study in memory made from them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from sqlalchemy import Table
 
 from crowdclean.core.states import StudyState
@@ -46,6 +47,8 @@ class StudyRecord:
         tasks: All tasks.
         answers: The question, item and value of each answer, by the id of its task.
         events: What the researcher did.
+        probabilities: Those of the researcher's fitted model, which cannot be trained again: by
+            the id of its training, and then by split.
     """
 
     name: str
@@ -63,6 +66,7 @@ class StudyRecord:
     tasks: list[TaskRecord]
     answers: dict[int, list[tuple[str, str, Any]]]
     events: list[Event]
+    probabilities: dict[int, dict[str, list[list[float]]]] = field(default_factory=dict)
 
 
 def copy_into_memory(record: StudyRecord, study: Study) -> StoredStudy:
@@ -105,6 +109,9 @@ def _add_models(transaction: Transaction, record: StudyRecord) -> None:
         results = {"scores": record.scores[training.id], "decisions": decisions}
         trainings.append(training._asdict() | results)
     _insert(transaction, schema.trainings, trainings)
+    for training_id, by_split in record.probabilities.items():
+        for split, rows in by_split.items():
+            transaction.models.trainings.add_probabilities(training_id, split, np.array(rows))
 
 
 def _add_work(transaction: Transaction, record: StudyRecord) -> None:

@@ -75,10 +75,14 @@ class Trainings(Queries):
         added = self.connection.execute(trainings.insert().returning(trainings.c.id), values)
         training_id: int = added.scalar_one()
         for split, found in result.probabilities.items():
-            packed = found.astype(_DOUBLES).tobytes()
-            row = {"training_id": training_id, "split": split, "packed": packed}
-            self.connection.execute(probabilities.insert(), row)
+            self.add_probabilities(training_id, split, found)
         return training_id
+
+    def add_probabilities(self, training_id: int, split: str, found: Array) -> None:
+        """Store a training's probabilities on a split: documents by classes."""
+        packed = found.astype(_DOUBLES).tobytes()
+        row = {"training_id": training_id, "split": split, "packed": packed}
+        self.connection.execute(probabilities.insert(), row)
 
     def find(self, model_ids: Collection[int]) -> dict[int, list[Training]]:
         """Return all trainings of these models, oldest first. An untrained model has none."""

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from crowdclean.core.errors import SettingsError
-from crowdclean.core.values import UNCLEANED
+from crowdclean.core.values import ORIGINAL, UNCLEANED
 from crowdclean.settings import Settings
 from crowdclean.settings.arm_models import name_resets
 
@@ -41,7 +41,10 @@ def require_distinct_names(settings: Settings, source: str) -> None:
 def _list_names(settings: Settings) -> list[tuple[str, str]]:
     """Return each name that results can show, with what a message calls its bearer."""
     names = [(UNCLEANED, f"the {UNCLEANED} model")]
-    for baseline in (*name_resets(settings), settings.encoder_baseline):
+    baselines = [*name_resets(settings), settings.encoder_baseline]
+    if settings.recorded.original:
+        baselines.append(ORIGINAL)
+    for baseline in baselines:
         for name in (baseline, f"baseline/{baseline}", f"baseline: {baseline}"):
             names.append((name, f"the baseline {baseline!r}"))
     for gold in settings.gold:

@@ -9,6 +9,7 @@ from crowdclean.core.values import UNCLEANED, Array, Scores
 from crowdclean.core.votes import Decisions
 from crowdclean.modalities import get_modality
 from crowdclean.modalities.learner import Learner, TrainedModel
+from crowdclean.modalities.original import OriginalLearner
 from crowdclean.models.baselines import EmbeddingBaseline
 from crowdclean.models.effects import EFFECTS
 from crowdclean.models.scoring import encode_labels, score
@@ -122,6 +123,11 @@ class PreparedStudy:
     def train_gold(self, name: str) -> TrainedModel:
         """Return the gold standard of this name."""
         return train_gold(self.settings.get_gold(name), self.dataset, self.learner)
+
+    def load_original(self) -> TrainedModel:
+        """Return the researcher's fitted model as it is. The study must have one."""
+        dataset = self.dataset
+        return OriginalLearner(self.settings, self.folder, dataset.train, dataset.predicted).wrap()
 
     def train_reference(self, name: str) -> TrainedModel:
         """Return a model that needs no votes: "uncleaned", or a gold standard by its name."""

@@ -34,6 +34,7 @@ from crowdclean.modalities.table.dependence import measure_dependence, measure_i
 from crowdclean.modalities.table.perturber import TablePerturber
 from crowdclean.models.classifier import Classifier
 from crowdclean.models.effects.weighting import Weighting
+from crowdclean.models.pipelines import picks_columns
 from crowdclean.settings import Settings
 
 
@@ -41,7 +42,8 @@ class TableLearner(Learner):
     """Rows as typed columns. A vetoed column is never read.
 
     Gaps in numbers are filled in and the numbers standardised. Dates count as numbers of days.
-    Categories are one-hot encoded.
+    Categories are one-hot encoded. A researcher's pipeline that picks its columns by name does
+    all that itself, and a vetoed column then holds the same value in every row.
 
     Attributes:
         types: The columns that hold numbers or dates.
@@ -60,7 +62,7 @@ class TableLearner(Learner):
             if self.types.holds_categories(column):
                 self.spellings[column] = choose_spellings(list_cells(train.contents, column))
 
-        reader = self._make_reader(self.features)
+        reader = self.make_reader(self.features)
         self.frames = {}
         for name, split in self.splits.items():
             self.frames[name] = reader.transform(split.contents)
@@ -80,7 +82,17 @@ class TableLearner(Learner):
         strongest = importances["feature"].head(3).tolist()
         return FeatureEffects(importances, measure_dependence(model, strongest))
 
-    def _make_reader(self, columns: list[str]) -> FunctionTransformer:
+    def make_filler(self, kept: list[str]) -> FunctionTransformer:
+        """Return a step that adds the columns that are not kept, each with one value throughout."""
+        constants = {}
+        for column in self.features:
+            if column not in kept:
+                constants[column] = self.frames[TRAIN][column].dropna().min()
+        options = {"constants": constants, "columns": self.features}
+        return FunctionTransformer(fill_columns, kw_args=options)
+
+    def make_reader(self, columns: list[str]) -> FunctionTransformer:
+        """Return a step that takes these columns out of rows, and gives them their types."""
         options = {
             "columns": columns,
             "spellings": self.spellings,
@@ -93,18 +105,17 @@ class TableLearner(Learner):
     @override
     def _build_pipeline(self, weighting: Weighting, closed: bool) -> tuple[Pipeline, RowReader]:
         kept = list(compress(self.features, weighting.weights != 0))
-        steps = [
-            ("read", self._make_reader(kept)),
-            ("encode", self._make_encoder(kept)),
-            ("classify", self.build_estimator()),
-        ]
+        estimator = self.build_estimator()
+        encoder = self.make_filler(kept) if picks_columns(estimator) else self.make_encoder(kept)
+        steps = [("read", self.make_reader(kept)), ("encode", encoder), ("classify", estimator)]
 
         def read(split: str, rows: Array) -> pd.DataFrame:
             return self.frames[split].iloc[rows][kept]
 
         return Pipeline(steps), read
 
-    def _make_encoder(self, columns: list[str]) -> ColumnTransformer:
+    def make_encoder(self, columns: list[str]) -> ColumnTransformer:
+        """Return an unfitted step that turns these typed columns into numbers."""
         imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
         if self.settings.model.kind == "naive-bayes":
             # Naive Bayes counts things, so it gets numbers as bins, which are splines of degree 0.
@@ -166,6 +177,16 @@ def type_columns(
             mark = "." if _holds_real_numbers(frame, table.find(column)) else decimal
             typed[column] = pd.Series(read_numbers(table, column, mark, missing), dtype=float)
     return pd.DataFrame(typed)
+
+
+def fill_columns(
+    frame: pd.DataFrame, *, constants: Mapping[str, Any], columns: Sequence[str]
+) -> pd.DataFrame:
+    """Return all the columns, some filled with a constant. Exported pipelines name it."""
+    filled = frame.copy()
+    for column, value in constants.items():
+        filled[column] = value
+    return filled[list(columns)]
 
 
 def count_days(dates: pd.DataFrame) -> pd.DataFrame:

@@ -88,9 +88,14 @@ class TextModality(Modality):
         from crowdclean.modalities.text.bag_learner import BagLearner
         from crowdclean.modalities.text.meaning.learner import MeaningLearner
         from crowdclean.modalities.text.pipeline_learner import PipelineLearner
+        from crowdclean.modalities.text.vectoriser_learner import VectoriserLearner
         from crowdclean.models.estimators import build_estimator, takes_text
+        from crowdclean.models.pipelines import find_word_steps
 
-        if takes_text(build_estimator(settings, folder)):
+        estimator = build_estimator(settings, folder)
+        if opening := find_word_steps(estimator):
+            return VectoriserLearner(settings, folder, train, held_out, opening)
+        if takes_text(estimator):
             return PipelineLearner(settings, folder, train, held_out)
         if settings.model.embeddings:
             return MeaningLearner(settings, folder, train, held_out)
@@ -106,8 +111,9 @@ class TextModality(Modality):
     @override
     def can_scale_features(self, estimator: Any) -> bool:
         from crowdclean.models.estimators import takes_text
+        from crowdclean.models.pipelines import find_word_steps
 
-        return not takes_text(estimator)
+        return not takes_text(estimator) or find_word_steps(estimator) is not None
 
     @override
     def recognises(self, documents: Any) -> bool:

@@ -22,7 +22,13 @@ from crowdclean.modalities.perturber import Perturber
 from crowdclean.modalities.text.counting import count_terms
 from crowdclean.modalities.text.descriptions import describe_meaning, describe_words
 from crowdclean.modalities.text.perturbers import make_text_perturber
-from crowdclean.modalities.text.terms import index_words, make_weigher, scale_counts, weigh_terms
+from crowdclean.modalities.text.terms import (
+    Scaling,
+    index_words,
+    make_weigher,
+    scale_counts,
+    weigh_terms,
+)
 from crowdclean.models.classifier import Classifier
 from crowdclean.models.effects.relevance import Description
 from crowdclean.models.effects.weighting import Weighting
@@ -45,7 +51,7 @@ class BagLearner(Learner):
         terms: The terms of the training documents, sorted.
         counts: For each split, a sparse matrix of documents by terms.
         term_words: For each term, the positions of its words in `features`.
-        idf: Each term's inverse document frequency, or all ones if the model uses none.
+        scaling: How the counts become the model's inputs.
     """
 
     def __init__(
@@ -53,19 +59,31 @@ class BagLearner(Learner):
     ) -> None:
         super().__init__(settings, folder, train, held_out)
         self._descriptions: dict[str | None, Description] = {}
-        train_counts, self.terms = self._count_training_terms()
-        self.features = [term for term in self.terms if " " not in term]
-        self.term_words = index_words(self.terms, self.features)
+        train_counts, counter = self._count_training_terms()
+        self.terms = counter.get_feature_names_out()
+        self.features, self.term_words = self._index_words()
+        self.scaling = self._learn_scaling(train_counts)
 
         self.counts = {TRAIN: train_counts}
-        counter = self._make_fitted_counter(self.terms)
         for name, split in held_out.items():
             self.counts[name] = count_terms(counter, split.contents)
 
-        if settings.model.features == "tfidf":
-            self.idf = TfidfTransformer().fit(train_counts).idf_
-        else:
-            self.idf = np.ones(len(self.terms))
+    def build_reading(self, weighting: Weighting) -> tuple[CountVectorizer, Any, RowReader] | None:
+        """Return a fitted counter and weigher of the terms that are left, or None if none is.
+
+        The last of the three gives the counter's counts for the study's own documents.
+        """
+        term_weights = self._weigh_terms(weighting.weights)
+        kept = np.flatnonzero(term_weights)
+        if len(kept) == 0:
+            return None
+        idf, sublinear, norm = self.scaling
+        weigher = make_weigher((idf * term_weights)[kept], sublinear=sublinear, norm=norm)
+
+        def read(split: str, rows: Array) -> Any:
+            return self.counts[split][rows][:, kept]
+
+        return self._make_fitted_counter(self.terms[kept]), FrozenEstimator(weigher), read
 
     @override
     def make_perturber(self, model: TrainedModel, split: str, rows: Array) -> Perturber:
@@ -89,7 +107,7 @@ class BagLearner(Learner):
     @cached_property
     def _described_words(self) -> tuple[TfidfVectorizer, Description]:
         with one_thread():
-            return describe_words(self.features, self.splits[TRAIN])
+            return describe_words(self.features, self.splits[TRAIN], self._build_tokeniser())
 
     def _describe_words(self, embeddings: str | None) -> Description:
         _, description = self._described_words
@@ -99,8 +117,24 @@ class BagLearner(Learner):
         vectors = embed_with_cache(self.features, model=encoder, unit="word")
         return [*description, describe_meaning(vectors)]
 
-    def _count_training_terms(self) -> tuple[Any, Array]:
-        """Return the training documents' counts, and the term of each column."""
+    def _build_tokeniser(self) -> Callable[[str], list[str]]:
+        return split_words
+
+    def _index_words(self) -> tuple[list[str], Array]:
+        """Return `features` and `term_words`."""
+        words = [term for term in self.terms if " " not in term]
+        return words, index_words(self.terms, words)
+
+    def _learn_scaling(self, counts: Any) -> Scaling:
+        if self.settings.model.features == "tfidf":
+            return Scaling(TfidfTransformer().fit(counts).idf_, sublinear=True, norm="l2")
+        return Scaling(np.ones(counts.shape[1]), sublinear=False, norm=None)
+
+    def _weigh_terms(self, word_weights: Array) -> Array:
+        return weigh_terms(word_weights, self.term_words)
+
+    def _count_training_terms(self) -> tuple[Any, CountVectorizer]:
+        """Return the training documents' counts, and a fitted counter of the same terms."""
         texts = self.splits[TRAIN].contents
         analyse = self._make_counter().build_analyzer()
         seen = set[str]()
@@ -122,7 +156,7 @@ class BagLearner(Learner):
         binary = self.settings.model.features == "presence"
         counter = CountVectorizer(analyzer=analyse_within_limit, binary=binary, dtype=np.float64)
         counts = counter.fit_transform(texts).sorted_indices()
-        return counts, counter.get_feature_names_out()
+        return counts, self._make_fitted_counter(counter.get_feature_names_out())
 
     def _make_counter(self, vocabulary: Array | None = None) -> CountVectorizer:
         return CountVectorizer(
@@ -140,24 +174,18 @@ class BagLearner(Learner):
         return self._make_counter(vocabulary).fit([""])
 
     @override
-    def _build_pipeline(self, weighting: Weighting, closed: bool) -> tuple[Pipeline, RowReader]:
-        term_weights = weigh_terms(weighting.weights, self.term_words)
-        kept = np.flatnonzero(term_weights)
-        scales = (self.idf * term_weights)[kept]
-        if self.settings.model.features == "tfidf":
-            weigher = make_weigher(scales, sublinear=True, norm="l2")
-        else:
-            weigher = make_weigher(scales, sublinear=False, norm=None)
-        steps = [
-            ("read", self._make_fitted_counter(self.terms[kept])),
-            ("weigh", FrozenEstimator(weigher)),
-            ("classify", self._build_classifier(weighting)),
-        ]
-
-        def read(split: str, rows: Array) -> Any:
-            return self.counts[split][rows][:, kept]
-
+    def _build_pipeline(
+        self, weighting: Weighting, closed: bool
+    ) -> tuple[Pipeline, RowReader] | None:
+        reading = self.build_reading(weighting)
+        if reading is None:
+            return None
+        counter, weigher, read = reading
+        steps = [("read", counter), ("weigh", weigher), *self._build_last_steps(weighting)]
         return Pipeline(steps), read
+
+    def _build_last_steps(self, weighting: Weighting) -> list[tuple[str, Any]]:
+        return [("classify", self._build_classifier(weighting))]
 
     def _build_classifier(self, weighting: Weighting) -> Any:
         """Once `focus` has learnt relevance, our own logistic regression gets no intercept.
@@ -173,7 +201,7 @@ class BagLearner(Learner):
         return estimator
 
     @override
-    def _weigh_documents(self, weights: Array) -> Array | None:
+    def weigh_documents(self, weights: Array) -> Array | None:
         """Return each document's squared length, relative to the mean one.
 
         Normalising makes a document with one word left as long as any other. These weights keep
@@ -183,9 +211,9 @@ class BagLearner(Learner):
         the more strongly it is regularised. That would push a model without balanced class
         weights towards the commonest class.
         """
-        if self.settings.model.features != "tfidf":
+        if self.scaling.norm != "l2":
             return None
-        lengths = self._measure_squared_lengths(weigh_terms(weights, self.term_words))
+        lengths = self._measure_squared_lengths(self._weigh_terms(weights))
         usual_length = lengths.mean()
         if self.settings.model.kind == "logistic":
             usual_length = self._measure_squared_lengths(np.ones(len(self.terms))).mean()
@@ -193,7 +221,8 @@ class BagLearner(Learner):
 
     def _measure_squared_lengths(self, term_weights: Array) -> Array:
         """Return them with a cap, so that one huge document cannot outweigh its whole class."""
-        values = scale_counts(self.counts[TRAIN], self.idf * term_weights)
+        idf, sublinear, _ = self.scaling
+        values = scale_counts(self.counts[TRAIN], idf * term_weights, sublinear=sublinear)
         lengths = row_norms(values, squared=True)
         longest = np.quantile(lengths[lengths > 0], _LONGEST_QUANTILE, method="lower")
         return np.asarray(np.minimum(lengths, longest))

@@ -6,7 +6,7 @@ words is the sum of their rows' dot products, so a matrix whose rows have about 
 multiplied by the square root of the weight that it should have in that sum.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,7 +31,9 @@ class _Uses(NamedTuple):
     documents: Array  # For each use, the document's row.
 
 
-def describe_words(words: Sequence[str], train: Split) -> tuple[TfidfVectorizer, Description]:
+def describe_words(
+    words: Sequence[str], train: Split, tokenise: Callable[[str], list[str]] = split_words
+) -> tuple[TfidfVectorizer, Description]:
     """Return the fitted reader of spellings, and the words' spellings and neighbours.
 
     Spelling lets "atheism" speak for "atheists". Neighbours let one name speak for other names.
@@ -39,10 +41,11 @@ def describe_words(words: Sequence[str], train: Split) -> tuple[TfidfVectorizer,
     Args:
         words: All the words of the training documents.
         train: The training documents.
+        tokenise: Finds the words of a text.
     """
     speller = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), dtype=np.float32)
     spellings = speller.fit_transform(words)
-    neighbours = _embed_neighbours(len(words), _list_uses(words, train))
+    neighbours = _embed_neighbours(len(words), _list_uses(words, train, tokenise))
     return speller, [spellings, neighbours]
 
 
@@ -60,11 +63,11 @@ def describe_meaning(vectors: Array) -> Array:
     return np.asarray(_WEIGHT_OF_MEANING**0.5 * vectors)
 
 
-def _list_uses(words: Sequence[str], train: Split) -> _Uses:
+def _list_uses(words: Sequence[str], train: Split, tokenise: Callable[[str], list[str]]) -> _Uses:
     position = {word: number for number, word in enumerate(words)}
     texts = []
     for text in train.contents:
-        texts.append([position[word] for word in split_words(str(text))])
+        texts.append([position[word] for word in tokenise(str(text))])
     documents = np.repeat(np.arange(len(texts)), list(map(len, texts)))
     return _Uses(np.concatenate(texts).astype(int), documents)
 

@@ -1,7 +1,7 @@
 """Terms, which are words or n-grams: their weights and the words that they consist of."""
 
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +10,20 @@ from sklearn.preprocessing import normalize
 
 from crowdclean.core.values import Array
 from crowdclean.models.internals import make_tfidf_transformer
+
+
+class Scaling(NamedTuple):
+    """How a model turns counts into its inputs. See `make_weigher`.
+
+    Attributes:
+        idf: Each term's inverse document frequency, or all ones if the model uses none.
+        sublinear: Whether a count is replaced by 1 + log(count).
+        norm: How each document is scaled to length 1, if it is.
+    """
+
+    idf: Array
+    sublinear: bool
+    norm: str | None
 
 
 def make_weigher(scales: Array, *, sublinear: bool, norm: str | None) -> Any:
@@ -81,10 +95,14 @@ def weigh_terms(word_weights: Array, term_words: Array) -> Array:
     return np.asarray(word_weights[term_words].min(axis=1))
 
 
-def scale_counts(counts: Any, scales: Array) -> Any:
-    """Return (1 + log count) times each column's scale, without the entries whose scale is 0."""
+def scale_counts(counts: Any, scales: Array, *, sublinear: bool = True) -> Any:
+    """Return (1 + log count) times each column's scale, without the entries whose scale is 0.
+
+    Without `sublinear`, it is the count itself that is scaled.
+    """
     values = counts.copy()
-    values.data = (1 + np.log(values.data)) * scales[values.indices]
+    amounts = 1 + np.log(values.data) if sublinear else values.data
+    values.data = amounts * scales[values.indices]
     values.eliminate_zeros()
     return values
 

@@ -55,7 +55,7 @@ def _may_be_file(key: Key) -> bool:
 
 def _list_choices(package: Package, folder: Path) -> Iterator[dict[str, str]]:
     """Yield each way to give every name a file of its own. The nearest files come first."""
-    found = {name: _search(get_file_name(name), folder) for name in _list_names(package)}
+    found = {name: search(get_file_name(name), folder) for name in _list_names(package)}
     wanted = list(map(get_file_name, found))
     missing = []
     for name, files in found.items():
@@ -84,7 +84,8 @@ def _list_names(package: Package) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _search(name: str, folder: Path) -> list[Path]:
+def search(name: str, folder: Path) -> list[Path]:
+    """Return the files of this name in the folder or up to two levels below it, nearest first."""
     if name in ("", ".", ".."):
         return []
     found = []

@@ -4,6 +4,7 @@ A package is someone else's file. It holds no code, but its `model.kind` could n
 on the reader's machine, with any arguments.
 """
 
+import hashlib
 from collections.abc import Collection
 from importlib import import_module
 from pathlib import Path
@@ -12,9 +13,12 @@ from sklearn.base import BaseEstimator
 
 from crowdclean.core.errors import ModelError
 from crowdclean.models.own_sources import record_code
+from crowdclean.models.saved import record_file
 from crowdclean.report.package.contents import PACKAGE_FILE, hash_own_modules
+from crowdclean.report.package.finding import search
+from crowdclean.report.package.settings_text import get_file_name
 from crowdclean.settings import Arm, Data, Settings
-from crowdclean.settings.model import MODEL_KINDS, Model
+from crowdclean.settings.model import FITTED, MODEL_KINDS, Model
 
 
 def adopt_code(
@@ -33,14 +37,34 @@ def adopt_code(
         ModelError: The code is not beside the data, or is not the study's.
     """
     kinds = {settings.model.kind, *(settings.for_arm(arm.name).model.kind for arm in settings.arm)}
-    for kind in sorted(kinds.difference(MODEL_KINDS, allow)):
+    for kind in sorted(kinds.difference(MODEL_KINDS, [FITTED], allow)):
         if problem := _find_problem(kind, hashes, export, data):
             raise ModelError(
                 f"The study's model is made by {kind!r}, and {problem}. Read the study's code and "
                 "put it beside the data, outside the export. Or, to run whatever that name finds "
                 f"here with the arguments in {PACKAGE_FILE}, add --allow {kind}"
             )
-    return record_code(settings, data)
+    return record_code(_adopt_fitted(settings, data, is_allowed=FITTED in allow), data)
+
+
+def _adopt_fitted(settings: Settings, data: Path, *, is_allowed: bool) -> Settings:
+    """Nobody can read a pickle before it runs, so a package's is loaded only if it is allowed."""
+    original = settings.recorded.original
+    if original is None:
+        return settings
+    if not is_allowed or not settings.model.fitted:
+        return settings.record(original=original.model_copy(update={"may_load": False}))
+
+    name = get_file_name(settings.model.fitted)
+    for file in filter(Path.is_file, search(name, data)):
+        if hashlib.sha256(file.read_bytes()).hexdigest() == original.file_hash:
+            model = settings.model.model_copy(update={"fitted": str(file)})
+            settings = settings.model_copy(update={"model": model})
+            found = record_file(settings, data)
+            return settings.record(original=found.model_copy(update={"classes": original.classes}))
+    raise ModelError(
+        f"{data} has no {name!r} that is the study's fitted model. Put that very file there."
+    )
 
 
 def _find_problem(kind: str, hashes: dict[str, str], export: Path, data: Path) -> str | None:

@@ -67,11 +67,15 @@ class Redactor:
         """Return settings that give the same models, and that hold nothing private."""
         values = settings.dump()
         values["recorded"] |= {"own_modules": {}, "package_hash": None}
+        if settings.recorded.original:
+            values["recorded"]["original"] |= {"modules": {}, "named_modules": []}
         values["recruitment"] = _publish_recruitment(values["recruitment"])
         return Settings.model_validate(settings_text.rewrite_texts(values, self._rewrite))
 
     def _rewrite(self, key: Key, text: str) -> str:
         if settings_text.names_documents(key) or settings_text.names_list(key):
+            return self._name_file(text)
+        if settings_text.names_fitted_model(key):
             return self._name_file(text)
         if settings_text.names_encoder(key):
             is_public = _HUB_NAME.fullmatch(text) and not (self._folder / text).is_dir()

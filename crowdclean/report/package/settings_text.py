@@ -51,6 +51,11 @@ def names_encoder(key: Key) -> bool:
     return key in _ENCODERS
 
 
+def names_fitted_model(key: Key) -> bool:
+    """Return whether the text is the file of the researcher's fitted model."""
+    return key == ("model", "fitted")
+
+
 def is_parameter(key: Key) -> bool:
     """Return whether the text is among the arguments of a model."""
     return key[:2] == ("model", "params")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from crowdclean.core.names import name_split
 from crowdclean.core.threads import one_thread
-from crowdclean.core.values import THRESHOLD_RESET, Array
+from crowdclean.core.values import ORIGINAL, THRESHOLD_RESET, Array
 from crowdclean.models.baselines import ThresholdReset
 from crowdclean.models.scoring import list_metrics, score
 from crowdclean.study.check.findings import Finding, describe_scores
@@ -32,6 +32,18 @@ def describe_encoder_baseline(prepared: PreparedStudy) -> list[Finding]:
     split = settings.main_split
     scores = score(prepared.truth[split], probabilities[split], prepared.dataset.classes)
     return [_describe(settings.encoder_baseline, split, scores)]
+
+
+def describe_original(prepared: PreparedStudy) -> list[Finding]:
+    """Return how the researcher's fitted model scores on the splits that it cannot have seen."""
+    splits = prepared.settings.original_splits
+    if not splits:
+        return []
+    with one_thread():
+        _, scores = prepared.evaluate(prepared.load_original())
+    return [
+        _describe(ORIGINAL, split, scores[split]) for split in prepared.settings.original_splits
+    ]
 
 
 def _describe(name: str, split: str, scores: Mapping[str, float]) -> Finding:

@@ -10,7 +10,11 @@ from crowdclean.core.values import Scores
 from crowdclean.explainers.study_documents import rank_features
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.settings.arm_models import list_arm_names
-from crowdclean.study.check.baselines import describe_encoder_baseline, describe_reset
+from crowdclean.study.check.baselines import (
+    describe_encoder_baseline,
+    describe_original,
+    describe_reset,
+)
 from crowdclean.study.check.findings import Finding, describe_scores, make_warning
 from crowdclean.study.prepared import PreparedStudy
 from crowdclean.tasks import get_task_kind
@@ -38,16 +42,16 @@ _PERSONAL_DATA = {"e-mail addresses": _EMAIL, "phone numbers": _PHONE}
 def assess_suitability(prepared: PreparedStudy) -> list[Finding]:
     """Return the scores without a crowd, what each model leans on, and any personal data found."""
     parts = prepared.split_by_model()
-    encoder_baseline = describe_encoder_baseline(prepared)
+    baselines = [*describe_encoder_baseline(prepared), *describe_original(prepared)]
     if len(parts) == 1:
-        return [*_assess_model(parts[0], encoder_baseline), *_find_personal_data(prepared)]
+        return [*_assess_model(parts[0], baselines), *_find_personal_data(prepared)]
 
     findings = []
     for part in parts:
         arms = join_with_and(f"“{name}”" for name in list_arm_names(part.settings))
         for finding in _assess_model(part, []):
             findings.append(finding._replace(text=f"{arms}: {finding.text}"))
-    return [*findings, *encoder_baseline, *_find_personal_data(prepared)]
+    return [*findings, *baselines, *_find_personal_data(prepared)]
 
 
 def _assess_model(prepared: PreparedStudy, other_baselines: list[Finding]) -> list[Finding]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 import pandas as pd
 
 from crowdclean.core.names import join_with_and
-from crowdclean.core.values import UNCLEAR
+from crowdclean.core.values import ORIGINAL, UNCLEAR
 from crowdclean.tasks.clean.standing import VERBS, Standing
 
 _OPENINGS = {"gold": "The gold standard", "baseline": "Without a crowd,"}
@@ -27,10 +27,13 @@ def write_reference_sentence(
         return None
     figures = [f"“{row.name}” scores {row.value:.1%}" for row in references.itertuples()]
     opening = f"{_OPENINGS[kind]} {join_with_and(figures)}"
+    if kind == "baseline" and references["name"].iloc[0] == ORIGINAL:
+        opening = f"The original model, as it was fitted, scores {references['value'].iloc[0]:.1%}"
 
     arms_by_claim = defaultdict(list)
     for standing in standings:
         comparisons = standing.select_primary(kind)
+        comparisons = comparisons[comparisons["against"].isin(references["name"])]
         if standing.is_tested and len(comparisons) == len(references):
             arms_by_claim[_write_claim(comparisons)].append(standing.name)
     if not arms_by_claim:

@@ -50,12 +50,12 @@ def test_one_huge_document_counts_no_more_than_the_long_ones():
     huge = " ".join(f"word{number}" for number in range(5000))
     posts = pd.concat([make_posts(40, 0), label_texts([huge], [])])
     model = train(["alpha"], ["moon"], {"effect": "focus"}, data={"train": posts})
-    weights = model.learner._weigh_documents(model.weighting.weights)
+    weights = model.learner.weigh_documents(model.weighting.weights)
     assert weights[-1] == weights[:-1].max()
 
 
 @pytest.mark.parametrize(("kind", "is_regularised"), [("logistic", True), ("svm", False)])
 def test_only_logistic_regression_is_regularised_by_what_cleaning_takes(kind, is_regularised):
     model = train(["alpha", "omega", "the"], ["moon"], {"effect": "focus"}, model={"kind": kind})
-    mean_weight = model.learner._weigh_documents(model.weighting.weights).mean()
+    mean_weight = model.learner.weigh_documents(model.weighting.weights).mean()
     assert (mean_weight < 0.99) == is_regularised

@@ -49,7 +49,7 @@ def test_a_vetoed_word_takes_its_bigrams_and_makes_no_new_ones():
     posts = label_texts(["not very good"], ["very fine film"])
     own = write_model(f"of_text({BIGRAMS})", more=IMPORTS)
     model = train(["very"], model=own, data={"train": posts})
-    assert set(model.pipeline[-1][0].vocabulary_) == {"not", "good", "fine", "film", "fine film"}
+    assert set(model.pipeline[0].vocabulary_) == {"not", "good", "fine", "film", "fine film"}
 
 
 @pytest.mark.parametrize(

@@ -46,10 +46,10 @@ class MeaningLearner(BagLearner):
         self.reader = TextReader(
             encoder=locate_encoder(settings.model.embeddings, folder),
             term_counter=self._make_fitted_counter(self.terms),
-            term_idf=self.idf,
+            term_idf=self.scaling.idf,
             term_words=self.term_words,
             training_positions={word: position for position, word in enumerate(self.features)},
-            word_idf=np.append(self.idf[is_word], unseen_idf),
+            word_idf=np.append(self.scaling.idf[is_word], unseen_idf),
             speller=speller,
         )
         self.counted = {}
