@@ -59,15 +59,45 @@ class Server:
         self.process = subprocess.Popen(
             self.command, stdout=subprocess.PIPE, text=True, start_new_session=True
         )
+        if self._wait_until_ready():
+            return self
+        self.__exit__()
+        raise RuntimeError("The server ended before it printed its links.")
+
+    def _wait_until_ready(self):
         for line in self.process.stdout:
             if line.startswith("Researcher"):
                 self.researcher_link = line.split()[1]
-                return self
-        self.__exit__()
-        raise RuntimeError("The server ended before it printed its links.")
+                return True
+        return False
 
     def __exit__(self, *_):
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
         self.process.stdout.close()
+
+
+class ModelServer(Server):
+    """A context manager that runs `crowdclean deploy` in the same way.
+
+    Attributes:
+        printed: What it printed on starting, by the word that opens each line.
+        headers: The header with its token, once the context is entered.
+    """
+
+    def __init__(self, *arguments):
+        super().__init__()
+        options = ["--port", self.port, *arguments]
+        self.command = [sys.executable, "-m", "crowdclean", "deploy", *map(str, options)]
+
+    def _wait_until_ready(self):
+        self.printed = {}
+        for line in self.process.stdout:
+            name, _, text = line.partition(":")
+            self.printed[name] = text.strip()
+            if name == "Serving":
+                token = os.environ.get("CROWDCLEAN_TOKEN") or self.printed["Token"]
+                self.headers = {"Authorization": f"Bearer {token}"}
+                return True
+        return False

@@ -33,9 +33,19 @@ def export(
     free_text: Annotated[
         bool, Option("--free-text", help="Also write what workers typed, and exclusions' reasons.")
     ] = False,
+    feedback: Annotated[
+        bool, Option(help="Write a served model's feedback.csv, which holds callers' documents.")
+    ] = True,
     db: Database = None,
 ) -> None:
-    """Write the study's tables as CSV, in a folder that can be published and replayed."""
+    """Write the study's tables as CSV, in a folder that can be replayed.
+
+    It can be published, except for feedback.csv and what --key and --free-text add.
+    """
+    from crowdclean.report.feedback import describe_feedback
+
     results = crowdclean.open_results(name, db=db)
-    results.export(out, key=key, free_text=free_text)
+    results.export(out, key=key, free_text=free_text, feedback=feedback)
     say(f"Tables of {results.snapshot.title}: {out}")
+    if feedback and (note := describe_feedback(results.snapshot.study)):
+        say(note)

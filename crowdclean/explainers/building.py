@@ -38,7 +38,7 @@ def make_explanation(
         **fields: Further fields of the explanation, such as `fidelity`.
     """
     rounded = weights.astype(np.float32)
-    strongest = _find_strongest(features, rounded, max_features)
+    strongest = find_strongest(features, weights, max_features)
     kept_features = features[strongest].tolist()
     kept_weights = weights[strongest] if exact else rounded[strongest]
     names = [perturber.names[feature] for feature in kept_features]
@@ -96,8 +96,9 @@ def explain_credits(
     return explanations
 
 
-def _find_strongest(features: Array, weights: Array, max_features: int | None) -> Array:
+def find_strongest(features: Array, weights: Array, max_features: int | None) -> Array:
     """Return the positions of the largest absolute weights, strongest first and without zeros."""
+    weights = weights.astype(np.float32)  # Noise in the last digits must not break a tie.
     strongest_first = np.lexsort((features, -np.abs(weights)))
     with_weight = strongest_first[: np.count_nonzero(weights)]
     return with_weight[:max_features]

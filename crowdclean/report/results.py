@@ -10,6 +10,7 @@ from crowdclean.analysis.replay import change_arms, extend, replay
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.workers import tabulate_key
 from crowdclean.report.document import render_report
+from crowdclean.report.feedback import remove_feedback, write_feedback
 from crowdclean.report.package.comparing import Reproduction, compare_tables
 from crowdclean.report.package.exporting import PublicTables
 from crowdclean.report.result_evidence import ResultEvidence
@@ -86,10 +87,11 @@ class Results(ResultEvidence):
         file.write_text(html, encoding="utf-8")
         return file
 
-    def export(self, folder: str | Path, *, key: bool = False, free_text: bool = False) -> Path:
+    def export(self, folder: str | Path, *, key: bool = False, free_text: bool = False, feedback: bool = True) -> Path:
         """Write every table as CSV, with all else that `replay` needs, and return the folder.
 
-        By default it can be published: it holds no secret, participant's id or local path.
+        By default it can be published: it holds no secret, participant's id or local path. The one
+        exception is `feedback.csv`, which is there only once `deploy` has served a model.
 
         Args:
             folder: Where to write. It is made if need be, and files of these names are replaced.
@@ -97,6 +99,8 @@ class Results(ResultEvidence):
                 Without this, the key of an earlier export is removed from the folder.
             free_text: Also write what workers typed, the reasons for exclusions, and the texts in
                 `changes.csv`.
+            feedback: Write the documents on which callers gave feedback. Without this, those of an
+                earlier export are removed from the folder.
         """
         public = PublicTables(self.snapshot, free_text=free_text)
         tables = {name: getattr(public, name) for name in TABLES if name != "consensus"}
@@ -109,6 +113,10 @@ class Results(ResultEvidence):
         if key:
             tables["key"] = tabulate_key(self.snapshot)
         public.write(tables, Path(folder))
+        if feedback:
+            write_feedback(self.snapshot.study, Path(folder))
+        else:
+            remove_feedback(Path(folder))
         return Path(folder)
 
     def compare_with(self, folder: str | Path) -> Reproduction:
