@@ -26,6 +26,7 @@ QUALITY = [
     "pictures",
     "coverage",
     "coverage_over_seeds",
+    "labelling",
 ]
 
 

@@ -6,14 +6,13 @@ from functools import cached_property
 
 from crowdclean.analysis.labelling.compared import is_unchanged
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.core.values import BETTER, UNCLEAR, WORSE
+from crowdclean.core.values import UNCLEAR
 from crowdclean.core.verdicts import UNTESTED
 from crowdclean.runner.labelling import FollowUp, read_follow_ups
 from crowdclean.settings.labelling import Labelling
 from crowdclean.tasks.label.gain import Gain, Tally, choose_risk, count_labels, estimate_gain
 
-SAME = "same"
-_NO_GAIN_YET = Gain(math.nan, math.nan, math.nan)
+_NO_GAIN_YET = Gain(math.nan, math.nan, math.nan, UNTESTED)
 
 
 @dataclass(frozen=True)
@@ -86,9 +85,10 @@ class Outcome:
                 rows.append((self.labels.get(drawn.id), drawn.new, drawn.reset))
         gain = self._estimate(count_labels(rows), design.n_reset_covered)
         uncovered = (design.n_reset_differing - design.n_reset_covered) / design.n_documents
-        if not uncovered:
+        if not uncovered or not self.is_finished:
             return gain
-        return Gain(math.nan, gain.low - uncovered, gain.high + uncovered)
+        low, high = gain.low - uncovered, gain.high + uncovered
+        return Gain(math.nan, low, high, UNCLEAR if low <= 0 <= high else gain.verdict)
 
     def _estimate(self, tally: Tally, n_differing: int) -> Gain:
         if not self.is_finished:
@@ -100,19 +100,6 @@ class Outcome:
             n_classes=len(self.follow_up.study.classes),
             risk=choose_risk(self.design.n_doublings),
         )
-
-
-def judge(gain: Gain) -> str:
-    """Return better, worse, same or unclear, or untested while there is no interval."""
-    if math.isnan(gain.low):
-        return UNTESTED
-    if gain.low > 0:
-        return BETTER
-    if gain.high < 0:
-        return WORSE
-    if gain.low == gain.high:
-        return SAME
-    return UNCLEAR
 
 
 def read_outcomes(snapshot: Snapshot) -> list[Outcome]:

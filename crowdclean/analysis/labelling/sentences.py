@@ -5,11 +5,11 @@ import shlex
 from collections.abc import Iterator
 
 from crowdclean.analysis.labelling.compared import is_consensus, is_unchanged, name_reset
-from crowdclean.analysis.labelling.outcomes import SAME, Outcome, judge
+from crowdclean.analysis.labelling.outcomes import Outcome
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.values import BETTER, UNCLEANED, UNCLEAR, WORSE
 from crowdclean.settings.labelling import PEOPLE, ComparedModel
-from crowdclean.tasks.label.gain import Gain
+from crowdclean.tasks.label.gain import SAME, Gain
 
 _VERDICTS = {
     BETTER: "{new} is more accurate than {old}",
@@ -37,7 +37,7 @@ def write_headline(snapshot: Snapshot, outcome: Outcome) -> str:
     new = _name_model(snapshot, design.new)
     old = _name_model(snapshot, design.old)
     if outcome.is_finished:
-        verdict = _VERDICTS[judge(outcome.gain)].format(new=new, old=old)
+        verdict = _VERDICTS[outcome.gain.verdict].format(new=new, old=old)
         sentence = (
             f"on the {design.n_documents:,} unlabelled documents, {verdict}: "
             f"{_write_gain(outcome.gain)}."
@@ -94,6 +94,8 @@ def _describe_labels(outcome: Outcome) -> Iterator[str]:
         counts += f", with both wrong on {tally.n_both_wrong}"
     yield f"They differ on {design.n_differing:,}, and {drawn}. The labels make {counts}."
 
+    if outcome.gain.verdict == UNCLEAR and not outcome.gain.low <= 0 <= outcome.gain.high:
+        yield "So small a lead could come from a few wrong labels, or from the luck of this file."
     if tally.n_unclear:
         yield (
             f"Documents of which the labellers could not tell, or on which they tied: "
@@ -116,9 +118,9 @@ def describe_reset(snapshot: Snapshot, outcome: Outcome) -> Iterator[str]:
     sentence = (
         f"Against the threshold reset, which needs no crowd, the gain is {_write_gain(gain)}."
     )
-    if judge(gain) == UNCLEAR:
+    if gain.verdict == UNCLEAR:
         sentence += " That does not show that the model beats it."
-    if judge(gain) == UNCLEAR and outcome.is_current and outcome.labellers == PEOPLE:
+    if gain.verdict == UNCLEAR and outcome.is_current and outcome.labellers == PEOPLE:
         sentence += (
             f" To label where those two differ, run: {_write_command(snapshot, outcome, reset)}"
         )
@@ -127,7 +129,7 @@ def describe_reset(snapshot: Snapshot, outcome: Outcome) -> Iterator[str]:
 
 def _suggest_more(snapshot: Snapshot, outcome: Outcome) -> Iterator[str]:
     can_grow = outcome.n_labelled < outcome.design.n_differing and not outcome.is_superseded
-    is_open = judge(outcome.gain) == UNCLEAR and outcome.is_current
+    is_open = outcome.gain.verdict == UNCLEAR and outcome.is_current
     if can_grow and is_open and outcome.labellers == PEOPLE:
         command = _write_command(snapshot, outcome, outcome.design.old.name)
         yield f"To double the sample, run: {command} --more"

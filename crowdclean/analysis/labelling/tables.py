@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from crowdclean.analysis.labelling.outcomes import Outcome, judge
+from crowdclean.analysis.labelling.outcomes import Outcome
 from crowdclean.runner.labelling import LabelVote
 from crowdclean.settings.labelling import PEOPLE
 from crowdclean.tasks.label.gain import Tally
@@ -24,6 +24,7 @@ class _GainRow(NamedTuple):
     verdict: str
     reset_low: float
     reset_high: float
+    reset_verdict: str
     n_documents: int
     n_differing: int
     n_drawn: int
@@ -56,9 +57,10 @@ def tabulate_gains(outcomes: list[Outcome]) -> pd.DataFrame:
             gain=outcome.gain.estimate,
             low=outcome.gain.low,
             high=outcome.gain.high,
-            verdict=judge(outcome.gain),
+            verdict=outcome.gain.verdict,
             reset_low=outcome.gain_over_reset.low,
             reset_high=outcome.gain_over_reset.high,
+            reset_verdict=outcome.gain_over_reset.verdict,
             n_documents=design.n_documents,
             n_differing=design.n_differing,
             n_drawn=len(design.sample),

@@ -11,9 +11,12 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scipy.stats import hypergeom
+from scipy.stats import binom, hypergeom
 
+from crowdclean.core.values import BETTER, UNCLEAR, WORSE
 from crowdclean.core.verdicts import LEVEL
+
+SAME = "same"
 
 _FIRST_SHARE = 0.6  # The share of `LEVEL` that the first sample of a pair of models uses up.
 
@@ -37,11 +40,15 @@ class Tally(NamedTuple):
 
 
 class Gain(NamedTuple):
-    """The new model's accuracy less the old one's, with the ends of its interval."""
+    """The new model's accuracy less the old one's, with its interval and a verdict.
+
+    The verdict is better, worse or unclear, or same if the models never differ.
+    """
 
     estimate: float
     low: float
     high: float
+    verdict: str
 
 
 def choose_risk(n_doublings: int) -> float:
@@ -64,6 +71,9 @@ def estimate_gain(
     counts each for the old model, and its upper end for the new one. The estimate counts an
     unclear document for neither, and is NaN if no document that was drawn has been labelled.
 
+    A verdict also needs a sign test, which speaks of the source that the documents came from.
+    Without it, a lead of one document would be a verdict once all are labelled.
+
     Args:
         tally: The labels of a random sample of the differing documents.
         n_differing: The number of documents on which the models differ.
@@ -72,7 +82,7 @@ def estimate_gain(
         risk: The most that the chance of missing the true gain may be.
     """
     if n_differing == 0:
-        return Gain(0.0, 0.0, 0.0)
+        return Gain(0.0, 0.0, 0.0, SAME)
     n_drawn = sum(tally)
     n_unknown = tally.n_unclear + tally.n_missing
     # With two classes, a bound on one model's count is a bound on the other's too.
@@ -88,11 +98,22 @@ def estimate_gain(
     low = bound_lead(tally.n_new_right, tally.n_old_right) / n_documents
     high = -bound_lead(tally.n_old_right, tally.n_new_right) / n_documents
 
+    verdict = UNCLEAR
+    if low > 0 and _test_signs(tally.n_new_right, tally.n_old_right + n_unknown) <= risk / 2:
+        verdict = BETTER
+    elif high < 0 and _test_signs(tally.n_old_right, tally.n_new_right + n_unknown) <= risk / 2:
+        verdict = WORSE
+
     n_labelled = n_drawn - tally.n_missing
     if n_labelled == 0:
-        return Gain(math.nan, low, high)
+        return Gain(math.nan, low, high, verdict)
     lead = (tally.n_new_right - tally.n_old_right) * n_differing / n_labelled
-    return Gain(lead / n_documents, low, high)
+    return Gain(lead / n_documents, low, high, verdict)
+
+
+def _test_signs(n_wins: int, n_losses: int) -> float:
+    """Return the chance of at least so many wins, if wins and losses were equally likely."""
+    return float(binom.sf(n_wins - 1, n_wins + n_losses, 0.5))
 
 
 def _bound_below(n_found: int, n_drawn: int, n_all: int, tail: float) -> int:

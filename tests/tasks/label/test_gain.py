@@ -25,11 +25,25 @@ def test_gain_is_the_share_that_differs_times_the_lead_there():
 
 @pytest.mark.parametrize(("tally", "n_classes"), [(Tally(7, 3), 2), (Tally(7, 3, 5), 4)])
 def test_labelling_all_that_differ_gives_the_gain_exactly(tally, n_classes):
-    assert estimate(tally, sum(tally), n_classes) == (0.004, 0.004, 0.004)
+    assert estimate(tally, sum(tally), n_classes)[:3] == (0.004, 0.004, 0.004)
 
 
 def test_models_that_never_differ_are_equally_accurate():
-    assert estimate(Tally(), 0) == (0, 0, 0)
+    assert estimate(Tally(), 0) == (0, 0, 0, "same")
+
+
+@pytest.mark.parametrize(
+    ("tally", "verdict"),
+    [
+        (Tally(5, 0), "unclear"),
+        (Tally(6, 0), "better"),
+        (Tally(0, 6), "worse"),
+        (Tally(6, 0, n_unclear=1), "unclear"),
+        (Tally(21, 20), "unclear"),
+    ],
+)
+def test_a_lead_that_a_coin_could_give_is_no_verdict_even_with_all_labelled(tally, verdict):
+    assert estimate(tally, sum(tally)).verdict == verdict
 
 
 def test_one_label_bounds_the_gain_as_on_paper():
