@@ -29,7 +29,8 @@ def lead_with_evidence(snapshot: Snapshot, claims: Claims) -> Claims:
         return claims
     first, *others = filter(None, [*sentences, claims.headline])
     verdicts = [sentence[0].upper() + sentence[1:] for sentence in others]
-    return Claims(first, claims.details, (*verdicts, *claims.verdicts))
+    details = [f"In domain, {detail}" for detail in claims.details]
+    return Claims(first, details, (*verdicts, *claims.verdicts))
 
 
 def _write_changes(snapshot: Snapshot) -> str | None:
@@ -47,17 +48,14 @@ def _write_changes(snapshot: Snapshot) -> str | None:
         for model in models:
             after = snapshot.read_model_probabilities(model.id, UNLABELLED)
             shares.append(Changes(snapshot.classes, before, after).share)
-        clause = f"{fmean(shares):.1%} with “{arm.name}”"
+        clause = f"“{arm.name}” changed {fmean(shares):.1%}"
         if len(models) > 1:
-            clause += f" (the mean of {len(models)} models)"
+            clause += f" (the mean of its {len(models)} last models)"
         clauses.append(clause)
     if not clauses:
         return None
     earlier = ORIGINAL if snapshot.settings.recorded.original else UNCLEANED
-    return (
-        f"on {documents}, the share of the {earlier} model's answers that changed is "
-        f"{join_with_and(clauses)}."
-    )
+    return f"of the {earlier} model's answers on {documents}, {join_with_and(clauses)}."
 
 
 def _write_planting(snapshot: Snapshot) -> str | None:

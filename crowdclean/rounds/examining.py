@@ -22,7 +22,13 @@ from crowdclean.rounds.examination import (
 )
 from crowdclean.study.prepared import PreparedStudy
 
-MAX_DOCUMENTS = 100  # The most that features are planted in.
+# Features are planted in up to 100 documents, and in fewer if they are long. A team at a word list
+# waits for each model, so it gets fewer still.
+_MOST_DOCUMENTS = 100
+_FEWEST_DOCUMENTS = 20
+_MOST_CHARACTERS = 2_000_000
+_MOST_CHARACTERS_IN_LIST = 200_000
+
 _N_EXAMPLES = 3
 _N_EXAMPLE_WORDS = 5
 
@@ -96,12 +102,21 @@ class _Examiner:
         learner = self._prepared.learner
         split = learner.splits[self._split]
         documents: list[Document] = []
-        for row in learner.sample_rows(self._split, MAX_DOCUMENTS, "planting"):
+        for row in self._draw_rows():
             answer = learner.classes[self._uncleaned_probabilities[row].argmax()]
             rng = make_rng(self._seed, "planting", split.ids[row])
             if planting := self._planter.plant(split.contents[row], answer, vetoed, rng):
                 documents += [split.contents[row], planting.vetoed, planting.control]
         return documents
+
+    def _draw_rows(self) -> list[int]:
+        contents = self._prepared.learner.splits[self._split].contents
+        rows = make_rng(self._seed, "planting").permutation(len(contents))[:_MOST_DOCUMENTS]
+        lengths = np.array([len(str(contents[row])) for row in rows])
+        is_list = self._prepared.settings.is_open_ended
+        limit = _MOST_CHARACTERS_IN_LIST if is_list else _MOST_CHARACTERS
+        n_fitting = int(np.count_nonzero(lengths.cumsum() <= limit))
+        return list(rows[: max(n_fitting, _FEWEST_DOCUMENTS)])
 
     def _reset_threshold(self) -> ThresholdReset:
         dataset = self._prepared.dataset
