@@ -31,7 +31,7 @@ def export(
         bool, Option("--key", help="Also write which participant is behind each pseudonym.")
     ] = False,
     free_text: Annotated[
-        bool, Option("--free-text", help="Also write what workers typed, and exclusions' reasons.")
+        bool, Option("--free-text", help="Also write typed answers, reasons and unlabelled texts.")
     ] = False,
     feedback: Annotated[
         bool, Option(help="Write a served model's feedback.csv, which holds callers' documents.")

@@ -19,6 +19,7 @@ from crowdclean.data.stray_quotes import require_no_swallowed_rows
 from crowdclean.data.table import Table
 
 _DELIMITERS = (",", "\t", ";", "|")  # A tie goes to the earlier one.
+_NO_DELIMITER = "\x1f"  # For a single column, in which many programs leave commas unquoted.
 _N_SAMPLED_CHARACTERS = 1_000_000
 _LONGEST_CELL = 2**24  # Far longer than a document may be, so only an unclosed quote reaches it.
 _RULE_CELL = re.compile(r"\s*:?-{3,}:?\s*")
@@ -37,6 +38,8 @@ def read_delimited(path: Path, wanted: Sequence[str], encoding: str | None) -> T
     file = read_text_file(path, encoding)
     sample = file.open().read(_N_SAMPLED_CHARACTERS)
     delimiter = max(_DELIMITERS, key=lambda candidate: _rate_delimiter(sample, candidate, wanted))
+    if len(wanted) == 1 and has_names(sample.lstrip().splitlines()[:1], wanted):
+        delimiter = _NO_DELIMITER
     if delimiter == "\t" and b'"' in file.content:
         table = _read_tabs(file, wanted)
     else:

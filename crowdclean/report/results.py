@@ -87,7 +87,14 @@ class Results(ResultEvidence):
         file.write_text(html, encoding="utf-8")
         return file
 
-    def export(self, folder: str | Path, *, key: bool = False, free_text: bool = False, feedback: bool = True) -> Path:
+    def export(
+        self,
+        folder: str | Path,
+        *,
+        key: bool = False,
+        free_text: bool = False,
+        feedback: bool = True,
+    ) -> Path:
         """Write every table as CSV, with all else that `replay` needs, and return the folder.
 
         By default it can be published: it holds no secret, participant's id or local path. The one

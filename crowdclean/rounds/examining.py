@@ -1,13 +1,16 @@
 """Examining a cleaned model beside those that it should improve on. No label is used."""
 
+import logging
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from crowdclean.core.documents import TEST, UNLABELLED, Document
+from crowdclean.core.errors import CrowdcleanError, ModelError
 from crowdclean.core.seeds import make_rng
-from crowdclean.core.values import THRESHOLD_RESET, UNCLEANED, Array
+from crowdclean.core.values import ORIGINAL, THRESHOLD_RESET, UNCLEANED, Array
+from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.study_documents import explain_quickly
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.baselines import ThresholdReset
@@ -21,6 +24,8 @@ from crowdclean.rounds.examination import (
     PlantedEffect,
 )
 from crowdclean.study.prepared import PreparedStudy
+
+logger = logging.getLogger(__name__)
 
 # Features are planted in up to 100 documents, and in fewer if they are long. A team at a word list
 # waits for each model, so it gets fewer still.
@@ -70,11 +75,35 @@ class _Examiner:
     def _uncleaned_probabilities(self) -> Array:
         return self._uncleaned.predict(self._split)
 
+    @cached_property
+    def _original(self) -> TrainedModel | None:
+        """The researcher's fitted model. Its stored answers serve even if its file has gone."""
+        if not self._prepared.settings.recorded.original:
+            return None
+        try:
+            return self._prepared.load_original()
+        except CrowdcleanError as error:
+            logger.warning(
+                "Nothing is planted for the original model, nor is it explained. %s", error
+            )
+            return None
+
+    @cached_property
+    def _earlier(self) -> tuple[TrainedModel, Array] | None:
+        """The model that changes are counted from, with its probabilities."""
+        if not self._prepared.settings.recorded.original:
+            return self._uncleaned, self._uncleaned_probabilities
+        if self._original is None:
+            return None
+        return self._original, self._original.predict(self._split)
+
     def measure_planting(self, model: TrainedModel, encoder: str | None) -> Iterator[PlantedEffect]:
         """Yield the effects on each model. All of them get the same documents."""
         documents = self._plant(model.decisions.vetoed)
         if not documents:
             return
+        if self._original:
+            yield from _measure_effects(ORIGINAL, _predict(self._original, documents))
         uncleaned = _predict(self._uncleaned, documents)
         yield from _measure_effects(UNCLEANED, uncleaned)
         yield from _measure_effects(THRESHOLD_RESET, self._reset_threshold().shift(uncleaned))
@@ -85,14 +114,18 @@ class _Examiner:
 
     def explain_changes(self, model: TrainedModel) -> Iterator[ExplainedChange]:
         """Yield a few of the unlabelled documents on which the model differs."""
-        if self._split != UNLABELLED or model.is_empty:
+        if self._split != UNLABELLED or model.is_empty or self._earlier is None:
             return
-        before = self._uncleaned_probabilities.argmax(axis=1)
+        earlier_model, probabilities = self._earlier
+        before = probabilities.argmax(axis=1)
         differs = before != model.predict(UNLABELLED).argmax(axis=1)
         shuffled = make_rng(self._seed, "changes").permutation(len(differs))
         rows = shuffled[differs[shuffled]][:_N_EXAMPLES].tolist()
-        earlier = explain_quickly(self._uncleaned, UNLABELLED, rows, _N_EXAMPLE_WORDS)
         later = explain_quickly(model, UNLABELLED, rows, _N_EXAMPLE_WORDS)
+        try:
+            earlier = explain_quickly(earlier_model, UNLABELLED, rows, _N_EXAMPLE_WORDS)
+        except ModelError:  # Not every original model can be explained, but its class is known.
+            earlier = [Explanation(model.learner.classes[before[row]]) for row in rows]
         yield from map(ExplainedChange, earlier, later)
 
     def _plant(self, vetoed: Collection[str]) -> list[Document]:

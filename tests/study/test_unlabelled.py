@@ -50,6 +50,11 @@ def test_label_column_is_ignored_whatever_it_holds(name):
     assert (split.contents, split.labels) == (TEXTS, ("", "", ""))
 
 
+def test_single_column_needs_no_quotes_round_a_comma():
+    name = write("live.csv", 'text\r\none, two\r\n"three;\r\n""four"""\r\n')
+    assert load(name).dataset.unlabelled.contents == ("one, two", 'three;\n"four"')
+
+
 def test_flat_folder_has_a_document_a_file():
     for number, text in enumerate(TEXTS):
         write(f"live/{number}.txt", text)
