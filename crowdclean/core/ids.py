@@ -1,9 +1,10 @@
 """The ids of served predictions."""
 
+import re
 import secrets
 import time
 
-PREDICTION_ID = "pred_[0-9a-f]{32}"  # A pattern that each of them matches.
+_PREDICTION_ID = re.compile("pred_[0-9a-f]{32}")
 
 
 def make_prediction_id() -> str:
@@ -13,3 +14,8 @@ def make_prediction_id() -> str:
     """
     milliseconds = time.time_ns() // 10**6
     return f"pred_{milliseconds:012x}{secrets.token_hex(10)}"
+
+
+def is_prediction_id(text: str) -> bool:
+    """Return whether a text has the form that `make_prediction_id` gives."""
+    return _PREDICTION_ID.fullmatch(text) is not None

@@ -4,11 +4,10 @@ Like any exported cell, one that a spreadsheet would run gets an apostrophe befo
 feedback is known by its id, and loses that apostrophe again when it is read as data.
 """
 
-import re
 from dataclasses import replace
 
 from crowdclean.core.formulas import is_formula
-from crowdclean.core.ids import PREDICTION_ID
+from crowdclean.core.ids import is_prediction_id
 from crowdclean.data.table import Table
 
 ID_COLUMN = "id"
@@ -26,7 +25,6 @@ def unescape_feedback(table: Table) -> Table:
     if ID_COLUMN not in table.columns:
         return table
     position = table.columns.index(ID_COLUMN)
-    is_prediction_id = re.compile(PREDICTION_ID).fullmatch
     rows = []
     for row in table.rows:
         rows.append(list(map(_unescape, row)) if is_prediction_id(row[position]) else row)

@@ -1,12 +1,12 @@
 """Callers' feedback as data for the next study. Unlike the rest of an export, it is private."""
 
 import csv
-import re
 from pathlib import Path
 
-from crowdclean.core.ids import PREDICTION_ID
+from crowdclean.core.ids import is_prediction_id
 from crowdclean.data.feedback import ID_COLUMN, escape
 from crowdclean.data.pictures import read_stored_bytes
+from crowdclean.modalities.mixed.documents import restore_names
 from crowdclean.storage import StoredStudy
 from crowdclean.storage.served import LabelledDocument
 
@@ -37,7 +37,7 @@ def remove_feedback(folder: Path) -> None:
     """Remove what an earlier export wrote, which may since have expired or been corrected."""
     (folder / FEEDBACK_FILE).unlink(missing_ok=True)
     for picture in (folder / _PICTURES).glob("*/*.jpg"):
-        if re.fullmatch(PREDICTION_ID, picture.stem):
+        if is_prediction_id(picture.stem):
             picture.unlink()
 
 
@@ -60,9 +60,10 @@ def describe_feedback(study: StoredStudy) -> str | None:
 def _make_row(study: StoredStudy, entry: LabelledDocument) -> dict[str, str]:
     """Return the cells, under the names that the study's own files have."""
     data = study.settings.data
-    if isinstance(entry.document, dict):
+    document = entry.document
+    if isinstance(document, dict) and data.table:
         # In training, any further column would be a feature. An id is left out by its look.
-        return {ID_COLUMN: entry.id, **entry.document, data.label: entry.label}
+        return {ID_COLUMN: entry.id, **document, data.label: entry.label}
 
     about = {
         ID_COLUMN: entry.id,
@@ -72,8 +73,11 @@ def _make_row(study: StoredStudy, entry: LabelledDocument) -> dict[str, str]:
     }
     if data.images:
         return {"file": _name_picture(entry), "label": entry.label, **about}
-    own_columns = {data.text: entry.document, data.label: entry.label}
-    return {"text": entry.document, "label": entry.label, **about, **own_columns}
+    cells = {data.text: str(document)}
+    if isinstance(document, dict):
+        cells = dict(zip(restore_names(document, data.text), document.values(), strict=True))
+    cells[data.label] = entry.label
+    return {"text": cells[data.text], "label": entry.label, **about, **cells}
 
 
 def _write_pictures(labelled: list[LabelledDocument], folder: Path) -> None:
