@@ -48,7 +48,8 @@ def _describe_details(event: Event) -> str | None:
     if event.kind is EventKind.STOPPED_TIMER:
         return f"round {details['round']} had no work when its time ran out, and stayed open"
     if event.kind is EventKind.ENDED_ROUND:
-        return f"round {details['round']}, by the {details['by']}"
+        who = "timer" if details["by_timer"] else "researcher"
+        return f"round {details['round']}, by the {who}"
     if event.kind is EventKind.ASKED_MODEL:
         return (
             f"calls: {details['n_calls']}; replies: {details['n_replies']}, "

@@ -7,6 +7,7 @@ from crowdclean.analysis.work import Work
 from crowdclean.core.votes import Mark, Vote
 
 _NEARLY_ALL = 0.95
+_FEWEST_IF_CUT_SHORT = 10  # A few votes of a task that was barely begun may well be all the same.
 _VERBS = {Mark.VETO: "crossed out", Mark.ENDORSE: "endorsed"}
 
 
@@ -18,7 +19,9 @@ def flag_tasks(work: Work) -> dict[int, str]:
     """
     flags = {}
     for task in work.tasks:
-        if task.is_submitted and (flag := _flag_votes(work.list_votes(task))):
+        votes = work.list_votes(task) if task.is_submitted else []
+        is_barely_begun = task.was_cut_short and len(votes) < _FEWEST_IF_CUT_SHORT
+        if not is_barely_begun and (flag := _flag_votes(votes)):
             flags[task.id] = flag
     return flags
 

@@ -101,18 +101,22 @@ def _find_late_loss(work: Work, person: Person) -> _Loss | None:
     if person.worker.exclusion:
         return _Loss(IN_USE if sent else SENT, _EXCLUDED)
     if sent:
-        return _Loss(IN_USE, _explain_disuse(sent[0]))
+        return _Loss(IN_USE, _explain_disuse(work, sent[0]))
     task = person.tasks[-1]
     if task.is_held(work.now):
         return _Loss(SENT, "still holds the task")
+    if task.was_cut_short:
+        return _Loss(SENT, "the round ended")
     return _Loss(SENT, "the lease ended")
 
 
-def _explain_disuse(task: TaskRecord) -> str:
+def _explain_disuse(work: Work, task: TaskRecord) -> str:
     """Return why work that was sent is not in use, in words that many people can share."""
     if task.state is TaskState.FAILED_CHECK:
         remark = task.remark or "failed a check"
         return "too fast" if remark.startswith(TOO_FAST) else remark
     if task.state is TaskState.ACCEPTED:
         return "its model was discarded"
+    if work.settings.crowd.together:
+        return "the round had ended"
     return "its slot had gone to other work"

@@ -128,7 +128,9 @@ def _include_requeued(snapshot: Snapshot) -> Moment:
     for model in snapshot.moment.models:
         trainings = snapshot.trainings[model.id]
         task_ids = {training.id: training.task_ids for training in trainings}
-        if model.state in _QUEUED and task_ids.get(model.training_id or 0) == own_ids[model.id]:
+        has_same_work = task_ids.get(model.training_id or 0) == own_ids[model.id]
+        keeps_children = snapshot.settings.crowd.together and model.training_id is not None
+        if model.state in _QUEUED and (has_same_work or keeps_children):
             model = replace(model, state=ModelState.GROWN, error=None)
         models.append(model)
     return replace(snapshot.moment, models=models)

@@ -4,6 +4,8 @@ from crowdclean.core.errors import StudyError
 from crowdclean.core.states import ModelState, StudyState
 from crowdclean.runner.leases import end_lease
 from crowdclean.runner.progress import measure_progress
+from crowdclean.runner.together.sentences import describe_closing_rounds
+from crowdclean.runner.together.status import describe_round
 from crowdclean.storage import EventKind, StoredStudy
 
 
@@ -39,10 +41,14 @@ def describe_closing(study: StoredStudy) -> list[str]:
     """Return, in sentences, what closing the study now would leave undone."""
     progress = measure_progress(study)
     sentences = [f"Tasks done: {progress.n_accepted} of {progress.n_slots}."]
+    is_together = study.settings.crowd.together
+    if is_together:
+        sentences = describe_closing_rounds(study.name, describe_round(study))
     if progress.n_leased:
         sentences.append(f"Tasks under way, which can still be finished: {progress.n_leased}.")
     if progress.n_queued:
-        sentences.append(f"People waiting for a slot, who will get none: {progress.n_queued}.")
+        awaited = "the next task" if is_together else "a slot"
+        sentences.append(f"People waiting for {awaited}, who will get none: {progress.n_queued}.")
     if not progress.is_finished:
         sentences.append("The study is unfinished, and no new task will be given out.")
     sentences.append("Whoever arrives will be turned away, until you resume the study.")

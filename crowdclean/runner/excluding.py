@@ -16,7 +16,7 @@ _SHORTEST_ID = 3  # Anything shorter is more likely an ordinary word or number.
 
 def can_regrow(study: StoredStudy) -> bool:
     """Return whether other people could do an excluded worker's tasks again."""
-    return not (study.simulated or study.settings.is_open_ended)
+    return not (study.simulated or study.settings.is_open_ended or study.settings.crowd.together)
 
 
 def preview_exclusion(study: StoredStudy, worker_name: str, *, regrow: bool = True) -> Cost:
@@ -109,9 +109,8 @@ def _plan_exclusion(ledger: Ledger, worker: WorkerRecord, reason: str, *, regrow
     if worker.exclusion:
         return ledger
     workers = ledger.workers | {worker.id: replace(worker, exclusion=reason)}
-    task_ids = []
-    if not regrow and not ledger.settings.crowd.together:
-        task_ids = _list_tasks_of_full_models(ledger, worker)
+    gives_up = not regrow and not ledger.settings.crowd.together
+    task_ids = _list_tasks_of_full_models(ledger, worker) if gives_up else []
     given_up = ledger.given_up | {worker.id: task_ids}
     return arrange(replace(ledger, workers=workers, given_up=given_up))
 

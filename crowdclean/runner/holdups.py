@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from crowdclean.core.states import UNFINISHED, ModelState, Outcome, StudyState, TaskState
 from crowdclean.runner.eligibility import Candidate
 from crowdclean.runner.scheduling import is_in_queue, list_unfinished
+from crowdclean.runner.together.sentences import explain_round_holdup
+from crowdclean.runner.together.status import read_status
 from crowdclean.settings.staffing import keeps_to_one_arm
 from crowdclean.storage import ModelRecord, StoredStudy, TaskRecord, Transaction, WorkerRecord
 
@@ -22,6 +24,8 @@ def explain_holdup(
         return None
     if transaction.state is not StudyState.RUNNING:
         return f"It is {transaction.state}, so it gives out no tasks. Resume it to go on."
+    if study.settings.crowd.together:
+        return explain_round_holdup(study.name, read_status(study, transaction))
     leases = [task for task in tasks if task.state is TaskState.LEASED]
     if ModelState.READY in states or any(task.expires_at > transaction.now for task in leases):
         return None

@@ -63,7 +63,7 @@ class Arm(Lime):
     """For each round, the number of children that each model gets."""
     workers: Count = 1
     """The number of people whose votes each model pools. Unless the task is `clean`, each of them
-    gets documents of their own."""
+    gets documents of their own. With `together`, it is only what checks and simulations assume."""
     documents: Annotated[Count, Field(le=100)] = 10
     """The number of documents in a task."""
     words: Annotated[Count, Field(le=50)] = 10

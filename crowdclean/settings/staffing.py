@@ -56,7 +56,7 @@ def count_people(arms: Sequence[Arm], crowd: Crowd) -> int:
     With `together`, any number will do. This is then the number that gives each team its `workers`.
     """
     if crowd.together:
-        return sum(arm.n_models[-1] for arm in arms) * max(arm.workers for arm in arms)
+        return sum(arm.n_models[1] for arm in arms) * size_first_teams(arms)
     if keeps_to_one_arm(arms, crowd):
         # At worst, each slot of the other arms has gone to a person of its own.
         n_spared = min(arm.n_slots - count_people([arm], crowd) for arm in arms)
@@ -66,6 +66,11 @@ def count_people(arms: Sequence[Arm], crowd: Crowd) -> int:
         return n_barred + 1
     n_other_slots = sum(arm.n_slots for arm in arms) - n_barred - 1
     return n_barred + n_other_slots // crowd.tasks + 1
+
+
+def size_first_teams(arms: Sequence[Arm]) -> int:
+    """Return the size of a first-round team that leaves `workers` in each team that it becomes."""
+    return max(arm.workers * math.prod(arm.branches[1:]) for arm in arms)
 
 
 def count_fewest_people(arms: Sequence[Arm], crowd: Crowd) -> int:

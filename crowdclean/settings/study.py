@@ -19,7 +19,7 @@ from crowdclean.settings.overlay import ARM_SECTIONS, lay_over
 from crowdclean.settings.recorded import Recorded
 from crowdclean.settings.recruitment import Recruitment
 from crowdclean.settings.section import Section
-from crowdclean.settings.staffing import count_people
+from crowdclean.settings.staffing import count_people, size_first_teams
 from crowdclean.settings.survey import SurveyQuestion, When
 from crowdclean.settings.wording import Wording
 
@@ -170,6 +170,13 @@ class Settings(Section):
     def record(self, **facts: Any) -> Self:
         """Return the settings with these fields of `recorded` set."""
         return self.model_copy(update={"recorded": self.recorded.model_copy(update=facts)})
+
+    def count_tasks(self, arm_name: str, last_round: int) -> int:
+        """Return the tasks that the design calls for in an arm, up to and including a round."""
+        arm = self.get_arm(arm_name)
+        if self.crowd.together:
+            return arm.n_models[1] * size_first_teams(self.arm) * last_round
+        return arm.count_slots(last_round)
 
     def get_arm(self, name: str) -> Arm:
         """Return the arm of this name, which must exist."""

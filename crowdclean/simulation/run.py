@@ -1,9 +1,7 @@
 """Running one simulated study, through the same runner calls that people's pages make."""
 
-import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
 
 from crowdclean import runner
 from crowdclean.core.errors import ModelError, SettingsError
@@ -13,43 +11,18 @@ from crowdclean.runner.executors import Executor
 from crowdclean.runner.leases import expire_overdue
 from crowdclean.runner.start import start_simulation
 from crowdclean.runner.trainer import Trainer
-from crowdclean.settings import Settings
+from crowdclean.simulation import steps
+from crowdclean.simulation.steps import ArmCrowd, Clock, CrowdsByArm
 from crowdclean.simulation.survey import answer_at_random
-from crowdclean.storage import Store, StoredStudy, TaskRecord, WorkerRecord
+from crowdclean.simulation.together import SimulatedRoom
+from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study
 from crowdclean.study.prepared import PreparedStudy
-from crowdclean.tasks import get_task_kind
-from crowdclean.tasks.simulated_worker import SimulatedWorker
 
 _MAX_FAILURES = 1000  # A run gives up after this many workers in a row with no accepted work.
 
 
-class Clock:
-    """Time that passes only when simulated workers spend it.
-
-    Attributes:
-        now: The simulated time, in seconds since the epoch. It starts at the real time.
-    """
-
-    def __init__(self) -> None:
-        self.now = time.time()
-
-    def __call__(self) -> float:
-        """Return the simulated time, as `time.time` returns the real one."""
-        return self.now
-
-
-class _Crowd(NamedTuple):
-    """The settings as they hold in one arm, and the features that its workers keep."""
-
-    settings: Settings
-    relevant: set[str]
-
-
-_CrowdsByArm: TypeAlias = dict[str, _Crowd]
-
-
-def _gather_crowds(prepared: PreparedStudy) -> _CrowdsByArm:
+def _gather_crowds(prepared: PreparedStudy) -> CrowdsByArm:
     crowds = {}
     for part in prepared.split_by_model():
         relevant_by_list: dict[str | None, set[str]] = {}
@@ -58,7 +31,7 @@ def _gather_crowds(prepared: PreparedStudy) -> _CrowdsByArm:
             list_name = settings.simulate.relevant_list
             if list_name not in relevant_by_list:
                 relevant_by_list[list_name] = find_relevant(part, list_name)
-            crowds[arm.name] = _Crowd(settings, relevant_by_list[list_name])
+            crowds[arm.name] = ArmCrowd(settings, relevant_by_list[list_name])
     return crowds
 
 
@@ -100,6 +73,11 @@ def run_simulation(
     crowds = _gather_crowds(prepared)
     clock = Clock()
     stored = start_simulation(Store(database, clock=clock), study)
+    if study.settings.crowd.together:
+        room = SimulatedRoom(stored, crowds, clock)
+        run_to_end(stored, prepared, executor, on_trained, room.hold_round)
+        room.leave()
+        return stored
     run_to_end(stored, prepared, executor, on_trained, lambda: _fill_slots(stored, crowds, clock))
     return stored
 
@@ -128,7 +106,7 @@ def run_to_end(
         fill_slots()
 
 
-def _fill_slots(study: StoredStudy, crowds: _CrowdsByArm, clock: Clock) -> None:
+def _fill_slots(study: StoredStudy, crowds: CrowdsByArm, clock: Clock) -> None:
     n_failures = 0
     while _has_free_slot(study):
         if _send_worker(study, crowds, clock):
@@ -148,45 +126,18 @@ def _has_free_slot(study: StoredStudy) -> bool:
         return transaction.slots.count_free() > 0
 
 
-def _send_worker(study: StoredStudy, crowds: _CrowdsByArm, clock: Clock) -> bool:
+def _send_worker(study: StoredStudy, crowds: CrowdsByArm, clock: Clock) -> bool:
     """Lead a new worker through every stage, and return whether any of their work is accepted."""
-    record = runner.join(study)
-    worker = SimulatedWorker(study.settings, (), record.number)
-    _pass_introduction(study, record)
-
+    record, worker = steps.arrive(study)
     states = []
     while task := runner.assign_task(study, record.id).task:
-        worker.enter_arm(*crowds[_find_arm(study, task)])
+        steps.enter_arm(study, worker, task, crowds)
         if worker.drops_out:
             clock.now = task.expires_at
             return TaskState.ACCEPTED in states
-        states.append(_do_task(study, record.id, worker, task, clock))
+        clock.now += steps.draw_seconds(study, worker, task)
+        states.append(steps.send_task(study, worker, task))
 
     runner.stop_working(study, record.id)
     answer_at_random(study, record, "after")
     return TaskState.ACCEPTED in states
-
-
-def _find_arm(study: StoredStudy, task: TaskRecord) -> str:
-    with study.read() as transaction:
-        return transaction.models.get_in_arm(task.model_id).arm
-
-
-def _pass_introduction(study: StoredStudy, worker: WorkerRecord) -> None:
-    runner.answer_consent(study, worker.id, agreed=True)
-    answer_at_random(study, worker, "before")
-    runner.read_instructions(study, worker.id)
-    if study.settings.quiz:
-        right_answers = [question.answer for question in study.settings.quiz]
-        runner.answer_quiz(study, worker.id, right_answers, attempt=1)
-
-
-def _do_task(
-    study: StoredStudy, worker_id: int, worker: SimulatedWorker, task: TaskRecord, clock: Clock
-) -> TaskState:
-    content = runner.read_part(study, task.model_id, task.part)
-    clock.now += worker.draw_seconds(content)
-    checks = worker.answer_checks(runner.list_checks(study, task))
-    task_seed = runner.get_task_seed(study, task)
-    form = get_task_kind(study.settings).simulate_form(content, worker, task_seed)
-    return runner.submit(study, worker_id, task.number, form, checks, part=task.part)

@@ -103,7 +103,7 @@ def _add_tasks(measures: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     """Return each arm and round's figure, beside the tasks that it took to get there."""
     n_tasks = []
     for row in measures.itertuples():
-        n_tasks.append(settings.get_arm(row.arm).count_slots(row.round))
+        n_tasks.append(settings.count_tasks(row.arm, row.round))
     figure = measures.columns[-1]
     return measures.assign(n_tasks=n_tasks)[["arm", "round", "n_tasks", figure]]
 

@@ -22,7 +22,7 @@ class EventKind(StrEnum):
         RESTORED: Undid an exclusion.
         STARTED_ROUND: Work on a `round` began, and with it the timer, if there is one.
         STOPPED_TIMER: The time for a `round` ran out without any work, so it stayed open.
-        ENDED_ROUND: Ended a `round`. The detail `by` is "researcher" or "timer".
+        ENDED_ROUND: Ended a `round`. The detail `by_timer` says whether the timer did.
         ASKED_MODEL: Ran model workers. The details count calls, replies and what was given up.
     """
 

@@ -42,6 +42,8 @@ def grow(study, claim, choose_document=None):
     """
     model = claim.model
     n_children = (*study.settings.get_arm(model.arm).n_children, 0)[model.round]
+    if study.settings.crowd.together and not claim.job.prepare_tasks:
+        n_children = 0
     contents = []
     for child in range(n_children):
         document = choose_document(model, child) if choose_document else f"{model.id}.{child}"

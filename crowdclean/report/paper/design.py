@@ -33,7 +33,8 @@ def describe_arms(snapshot: Snapshot) -> Iterator[str]:
     """Yield sentences on what all arms share, and then on what sets each apart."""
     arms = snapshot.settings.arm
     noun = snapshot.modality.feature_noun
-    clauses = {arm.name: list(_list_clauses(arm, noun)) for arm in arms}
+    is_together = snapshot.settings.crowd.together
+    clauses = {arm.name: list(_list_clauses(arm, noun, is_together=is_together)) for arm in arms}
     first = clauses[arms[0].name]
     shared = [clause for clause in first if all(clause in own for own in clauses.values())]
     if len(arms) == 1:
@@ -42,10 +43,11 @@ def describe_arms(snapshot: Snapshot) -> Iterator[str]:
 
     names = join_with_and(f"“{arm.name}”" for arm in arms)
     yield f"There were {len(arms)} arms, {names}."
-    yield (
-        "Of the arms with a task free for them, a worker got the one that had had the fewest "
-        "tasks so far, and ties were settled by lot."
-    )
+    if not is_together:
+        yield (
+            "Of the arms with a task free for them, a worker got the one that had had the fewest "
+            "tasks so far, and ties were settled by lot."
+        )
     if shared:
         yield f"In every arm, {'; '.join(shared)}."
     for name, own in clauses.items():
@@ -53,13 +55,13 @@ def describe_arms(snapshot: Snapshot) -> Iterator[str]:
             yield f"In “{name}”, {'; '.join(particular)}."
 
 
-def _list_clauses(arm: Arm, noun: str) -> Iterator[str]:
+def _list_clauses(arm: Arm, noun: str, *, is_together: bool) -> Iterator[str]:
     yield from _describe_documents(arm)
     yield from _describe_explanations(arm, noun)
     if arm.wording or arm.question:
         yield "some wording differed from the study's common one"
     if arm.task == "clean":
-        yield from _describe_cleaning(arm, noun)
+        yield from _describe_cleaning(arm, noun, is_together=is_together)
         return
     yield _describe_answers(arm)
     yield f"the design called for {write_count(arm.n_slots, 'worker')}"
@@ -122,7 +124,7 @@ def _describe_answers(arm: Arm) -> str:
     )
 
 
-def _describe_cleaning(arm: Arm, noun: str) -> Iterator[str]:
+def _describe_cleaning(arm: Arm, noun: str, *, is_together: bool) -> Iterator[str]:
     if arm.can_endorse:
         yield f"workers could cross a {noun} out, endorse it or leave it unmarked"
     else:
@@ -134,7 +136,9 @@ def _describe_cleaning(arm: Arm, noun: str) -> Iterator[str]:
         sizes = join_with_and(f"{n:,}" for n in arm.n_models[1:])
         yield f"the design had {rounds} with {sizes} models, each inheriting its parent's votes"
     method = _AGGREGATIONS[arm.aggregate]
-    if arm.workers > 1:
+    if is_together:
+        yield f"each model combined the votes of its team {method}"
+    elif arm.workers > 1:
         yield f"each model combined the votes of {arm.workers} workers {method}"
     elif arm.learns_reliability:
         yield f"each model had one worker, whose votes were weighed {method}"

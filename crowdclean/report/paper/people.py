@@ -12,6 +12,7 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.names import join_with_and
 from crowdclean.core.notes import write_count
 from crowdclean.core.states import ModelState
+from crowdclean.report.paper.rounds_together import describe_rounds
 from crowdclean.settings import Chat, Recruitment, Simulate
 from crowdclean.settings.staffing import count_most_tasks, keeps_to_one_arm
 
@@ -112,7 +113,9 @@ def describe_procedure(snapshot: Snapshot) -> Iterator[str]:
     settings = snapshot.settings
     crowd = settings.crowd
     most_tasks = count_most_tasks(settings.arm, crowd)
-    if most_tasks == 1:
+    if crowd.together:
+        yield from describe_rounds(snapshot)
+    elif most_tasks == 1:
         yield "A worker did at most one task."
     elif len(settings.arm) == 1:
         yield f"A worker did at most {most_tasks} tasks."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from crowdclean.analysis.caveats import describe_additions, describe_unfinished
 from crowdclean.analysis.older_focus import list_older_arms
+from crowdclean.analysis.rounds_together import describe_short_work
 from crowdclean.analysis.shown_mistakes import describe_shown_mistakes
 from crowdclean.core.names import join_with_and
 from crowdclean.core.notes import write_count
@@ -16,6 +17,7 @@ def describe_departures(results: ResultTables) -> Iterator[str]:
     snapshot = results.snapshot
     yield from describe_shown_mistakes(snapshot)
     yield from _describe_shortages(results)
+    yield from describe_short_work(snapshot)
     yield from describe_unfinished(snapshot)
     changes = [event for event in snapshot.events if event.kind is EventKind.CHANGED_SETTING]
     if changes:

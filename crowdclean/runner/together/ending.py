@@ -25,7 +25,7 @@ def move_on(study: StoredStudy, round: int) -> bool:
         current = find_round(study, transaction)
         if not current.is_open or current.number != round:
             return False
-        _end_round(study, transaction, current, by="researcher")
+        _end_round(study, transaction, current, by_timer=False)
     return True
 
 
@@ -71,7 +71,7 @@ def watch_timer(study: StoredStudy) -> None:
         current = find_round(study, transaction)
         due = _find_due_event(study, transaction, current)
         if due is EventKind.ENDED_ROUND:
-            _end_round(study, transaction, current, by="timer")
+            _end_round(study, transaction, current, by_timer=True)
         elif due:
             transaction.record(due, round=current.number)
     if due is EventKind.STOPPED_TIMER:
@@ -106,7 +106,9 @@ def _list_work(study: StoredStudy, transaction: Transaction, current: Round) -> 
     return with_work
 
 
-def _end_round(study: StoredStudy, transaction: Transaction, current: Round, *, by: str) -> None:
+def _end_round(
+    study: StoredStudy, transaction: Transaction, current: Round, *, by_timer: bool
+) -> None:
     """A model whose team did nothing is queued too, and only inherits its parent's decisions."""
     model_ids = [model.id for model in current.models]
     for task in transaction.tasks.find_of_models(model_ids):
@@ -114,4 +116,4 @@ def _end_round(study: StoredStudy, transaction: Transaction, current: Round, *, 
             cut_short(study, transaction, task)
     for model_id in model_ids:
         transaction.models.update(model_id, state=ModelState.READY)
-    transaction.record(EventKind.ENDED_ROUND, round=current.number, by=by)
+    transaction.record(EventKind.ENDED_ROUND, round=current.number, by_timer=by_timer)

@@ -4,6 +4,7 @@ from crowdclean import runner
 from crowdclean.core.errors import ChatError, SubmissionError
 from crowdclean.core.states import Outcome, Stage, TaskState
 from crowdclean.runner.leases import give_up
+from crowdclean.runner.together.ending import has_work
 from crowdclean.simulation.chat import prompts
 from crowdclean.simulation.chat.client import ChatClient
 from crowdclean.simulation.chat.page import Page, read_page
@@ -32,6 +33,7 @@ class ChatCrowd:
         self._n_malformed = 0
         self._n_given_up = 0
         self._last_fault = ""
+        self._room: list[WorkerRecord] = []
 
     def fill_slots(self) -> None:
         """Send new workers until no slot is free.
@@ -50,6 +52,26 @@ class ChatCrowd:
                     f"The last worker {failure} Try a more capable model, or fewer documents."
                 )
 
+    def hold_round(self) -> None:
+        """With `together`: have the same workers as before do the open round, and end it.
+
+        Raises:
+            ChatError: The model cannot be reached, or none of its work in the round is accepted.
+        """
+        study = self._study
+        if not self._room:
+            self._room = [self._arrive() for _ in range(study.settings.n_people)]
+        for worker in self._room:
+            self._n_given_up += not self._visit_pages(worker)
+        number = runner.describe_round(study).number
+        if not has_work(study):
+            last = f" The last worker {self._last_fault}" if self._last_fault else ""
+            raise ChatError(
+                f"The model {self._chat.model!r} did no usable task in round {number}.{last} "
+                "Try a more capable model, or fewer documents."
+            )
+        runner.move_on(study, number)
+
     def record_counts(self) -> None:
         """Store with the study how the model's replies went."""
         with self._study.write() as transaction:
@@ -67,10 +89,14 @@ class ChatCrowd:
         with self._study.read() as transaction:
             return transaction.slots.count_free() > 0
 
-    def _send_worker(self) -> str | None:
-        """Lead a new worker to their end. If none of their work is accepted, return why not."""
+    def _arrive(self) -> WorkerRecord:
         worker = runner.join(self._study)
         runner.answer_consent(self._study, worker.id, agreed=True)
+        return worker
+
+    def _send_worker(self) -> str | None:
+        """Lead a new worker to their end. If none of their work is accepted, return why not."""
+        worker = self._arrive()
         has_finished = self._visit_pages(worker)
         if not has_finished:
             self._n_given_up += 1
@@ -101,6 +127,8 @@ class ChatCrowd:
         while True:
             assignment = runner.assign_task(self._study, worker.id)
             if assignment.worker.stage is Stage.EXIT:
+                return True
+            if assignment.wait and self._study.settings.crowd.together:
                 return True
             if assignment.wait:
                 runner.leave_queue(self._study, worker.id)

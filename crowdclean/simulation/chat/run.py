@@ -36,8 +36,9 @@ def run_model_workers(
     with closing(ChatClient(chat)) as client:
         stored = start_model_workers(Store(database), study)
         crowd = ChatCrowd(stored, client)
+        work = crowd.hold_round if study.settings.crowd.together else crowd.fill_slots
         try:
-            run_to_end(stored, prepared, executor, on_trained, crowd.fill_slots)
+            run_to_end(stored, prepared, executor, on_trained, work)
         finally:
             crowd.record_counts()
     return stored

@@ -52,7 +52,8 @@ def require_plannable(designs: Sequence[Settings], n_seeds: int, wanted: float) 
 
 def list_needs(settings: Settings, runs: Sequence[Run], wanted: float) -> list[Need]:
     """Return what each comparison needs for the wanted power, given the runs of one design."""
-    recruits_a_person = sum(run.n_recruits for run in runs) / sum(run.n_people for run in runs)
+    n_people = sum(run.n_people for run in runs)
+    recruits_a_person = sum(run.n_recruits for run in runs) / max(n_people, 1)
     needs = []
     # A run can lack a sample, as when its two models are equally accurate.
     n_samples = max(len(run.samples) for run in runs)

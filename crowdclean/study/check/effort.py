@@ -16,6 +16,8 @@ _MIN_HOURLY_PAY = 6
 def estimate_effort(settings: Settings) -> list[Finding]:
     """Return any warnings about the pay, the budget and the arms' size, and then the totals."""
     reward = choose_reward(settings.recruitment)
+    if settings.crowd.together:
+        return [*_check_money(settings, reward), *_check_paths(settings), *_describe_room(settings)]
     return [
         *_check_money(settings, reward),
         *_check_paths(settings),
@@ -66,6 +68,27 @@ def _describe_totals(settings: Settings, reward: float) -> Finding:
         f"{write_count(settings.n_slots, 'task')}: {write_count(n_people, 'worker')}, {time}, "
         f"and a cost of {cost}, before the platform's fees."
     )
+
+
+def _describe_room(settings: Settings) -> Iterator[Finding]:
+    """Say what rounds in which everyone works at once will take."""
+    rounds = write_count(settings.n_rounds, "round")
+    ending = "You end each one, on the dashboard or with `crowdclean next`."
+    if minutes := settings.crowd.round_minutes:
+        ending = f"The timer gives them {minutes * settings.n_rounds:g} minutes in all."
+    yield Finding(f"{rounds} with whoever is there. {ending}")
+
+    n_teams = sum(arm.n_models[-1] for arm in settings.arm)
+    text = f"Any number can take part, in {write_count(n_teams, 'team')}."
+    text += f" A simulation has {write_count(settings.n_people, 'worker')}"
+    if reward := settings.recruitment.reward:
+        text += f", and as many people would cost {settings.n_people * reward:,.2f}"
+    yield Finding(f"{text}.")
+    if minutes and 60 * minutes <= settings.crowd.min_seconds:
+        yield make_warning(
+            "A round ends before min_seconds have passed, so no task that is sent would be used. "
+            "Raise round_minutes."
+        )
 
 
 def _describe_sharing(settings: Settings) -> Iterator[Finding]:

@@ -182,3 +182,10 @@ def test_a_model_worker_reads_the_common_instructions_and_those_of_its_arm(serve
     first, second = sorted(server.read_pages(), key=lambda page: "Do b." in page)
     assert "True for all.\nDo a." in first
     assert "True for all.\nDo b." in second
+
+
+def test_the_same_model_workers_do_every_round_together(server):
+    arm = {"branches": [1, 1], "workers": 2, **QUICK}
+    by_model = simulate(arm, crowd={"together": True}, simulate=server.describe())
+    assert len(server.requests) == 4
+    assert_same(by_model, simulate(arm, crowd={"together": True}), tables=["scores"])
