@@ -68,7 +68,7 @@ class Explanation:
             these columns take the values in `changes`.
         rule: For rules, the rule that the document meets.
         remark: Why there are no weights, if that needs saying.
-        modality: The kind of document, "text", "table" or "image".
+        modality: The kind of document, "text", "table", "image", or "mixed" for text and columns.
         document_id: The document's id, if it is one of a study's own.
         changes: For greedy on a table, the value that each column takes instead of its own. A
             date is text such as "2020-03-01", and a missing value is None.

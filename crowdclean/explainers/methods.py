@@ -128,7 +128,7 @@ def explain(
         return []
     if train is not None and count_documents(train) == 0:
         raise DataError("train is empty. Give the training documents, or leave it out.")
-    modality = recognise_modality(documents)
+    modality = recognise_modality(documents, classifier)
     perturber = modality.make_perturber(classifier, documents, train)
 
     def find_background() -> Perturber:

@@ -11,6 +11,7 @@ from crowdclean.explainers.importance import rank_by_importance
 from crowdclean.explainers.ranked_feature import RankedFeature
 from crowdclean.explainers.study_documents import explain_training_sample
 from crowdclean.modalities.learner import TrainedModel
+from crowdclean.modalities.perturber import ResamplingPerturber
 
 MOST_RANKED = 1000
 
@@ -53,7 +54,7 @@ def rank_explained(
 def _choose_sample_size(model: TrainedModel) -> int:
     """A linear model has a closed form, and a table's rows all share the same copies."""
     perturber = model.learner.make_perturber(model, TRAIN, model.learner.sample_rows(TRAIN, 1))
-    if perturber.heeds_every_feature or perturber.features_have_values:
+    if perturber.heeds_every_feature or isinstance(perturber, ResamplingPerturber):
         return _N_DOCUMENTS
     return _N_SLOW_DOCUMENTS
 

@@ -213,6 +213,10 @@ class Modality(ABC):
     def recognises(self, documents: Any) -> bool:
         """Return whether documents that were given to `explain` are plainly of this kind."""
 
+    def has_built(self, classifier: Classifier) -> bool:
+        """Return whether a model shows that its documents are of this kind, whatever their look."""
+        return False
+
     @abstractmethod
     def make_perturber(self, classifier: Classifier, documents: Any, train: Any) -> Perturber:
         """Return the quickest faithful way to perturb these documents for this classifier.

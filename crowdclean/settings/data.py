@@ -132,6 +132,8 @@ class Data(Section):
         """The name of the kind of documents, as `modalities.MODALITIES` has it."""
         if self.images:
             return "image"
+        if self.columns:
+            return "mixed"
         return "table" if self.table else "text"
 
     @property

@@ -5,6 +5,7 @@ from itertools import compress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
@@ -119,7 +120,7 @@ class TableLearner(Learner):
         imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
         if self.settings.model.kind == "naive-bayes":
             # Naive Bayes counts things, so it gets numbers as bins, which are splines of degree 0.
-            scaler = SplineTransformer(n_knots=8, degree=0, extrapolation="constant")
+            scaler = Bins(n_knots=8, degree=0, extrapolation="constant")
         else:
             scaler = StandardScaler()
         one_hot = OneHotEncoder(
@@ -135,6 +136,18 @@ class TableLearner(Learner):
             ("categories", one_hot, categorical),
         ]
         return ColumnTransformer(encoders, sparse_threshold=0)
+
+
+class Bins(SplineTransformer):  # type: ignore[misc]
+    """Splines of degree 0, whose last bin takes numbers above all those in training.
+
+    Scikit-learn's own fail on such a number. Exported pipelines name this class.
+    """
+
+    def transform(self, X: Any) -> Any:
+        """Return a column for each bin of each number."""
+        highest = [spline.t[-1] for spline in self.bsplines_]
+        return super().transform(np.minimum(X, highest))
 
 
 def type_columns(

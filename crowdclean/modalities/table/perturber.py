@@ -96,6 +96,10 @@ class TablePerturber(ResamplingPerturber):
     def sample_stand_ins(self, feature: int, n_stand_ins: int) -> Array:
         return self._stand_ins[feature].sample_evenly(n_stand_ins)
 
+    def find_typical(self) -> Array:
+        """Return each column's stand-in with the median number or the commonest category."""
+        return np.array([stand_ins.find_typical() for stand_ins in self._stand_ins])
+
     @override
     def get_stand_in(self, feature: int, stand_in: int) -> Constant:
         return self._bins[feature].get_value(stand_in)

@@ -45,6 +45,10 @@ class StandIns:
         is_high = (bins.numbers[places] > middle) | (bins.numbers[places] == bins.numbers[highest])
         return np.asarray(np.where(is_high, lowest, highest))
 
+    def find_typical(self) -> int:
+        """Return the stand-in with the median number, or with the commonest category."""
+        return int(self._categories[0]) if self.bins.numbers is None else self._median
+
     def sample_evenly(self, n_cells: int) -> Array:
         """Return this many stand-ins, among which each value has about its share in training."""
         bins = self.bins

@@ -66,7 +66,8 @@ class BagPerturber(MaskingPerturber):
         counter: The model's fitted word counter.
         model: The steps that follow it.
         texts: The documents.
-        counts: Their counts of the counter's terms.
+        counts: Their counts of the counter's terms, and then of the `others`.
+        others: Further features, which are not words and are in no n-gram.
 
     Attributes:
         counts: Sparse, documents by terms.
@@ -78,17 +79,24 @@ class BagPerturber(MaskingPerturber):
     modality = "text"
 
     def __init__(
-        self, counter: CountVectorizer, model: Classifier, texts: list[str], counts: Any
+        self,
+        counter: CountVectorizer,
+        model: Classifier,
+        texts: list[str],
+        counts: Any,
+        *,
+        others: Sequence[str] = (),
     ) -> None:
         counts.sort_indices()
         self.counter = counter
         self.model = model
         self.texts = texts
         self.counts = counts
-        self.terms = list_terms(counter)
+        self._vocabulary = list_terms(counter)
+        self.terms = [*self._vocabulary, *others] if others else self._vocabulary
         self.has_ngrams = counter.analyzer == "word" and counter.ngram_range[1] > 1
         if self.has_ngrams:
-            self.names = list_words(self.terms)
+            self.names = [*list_words(self._vocabulary), *others]
             self.present = (counts @ self.term_owners).sorted_indices()
         else:
             self.names = self.terms
@@ -100,7 +108,10 @@ class BagPerturber(MaskingPerturber):
     @cached_property
     def term_words(self) -> Array:
         """For each term, the positions of its words in `names`."""
-        return index_words(self.terms, list(self.names))
+        of_words = index_words(self._vocabulary, list(self.names))
+        n_others = len(self.terms) - len(self._vocabulary)
+        of_others = np.arange(len(self.names) - n_others, len(self.names))
+        return np.vstack([of_words, np.repeat(of_others[:, None], of_words.shape[1], axis=1)])
 
     @cached_property
     def term_owners(self) -> Any:
@@ -146,6 +157,8 @@ class BagPerturber(MaskingPerturber):
         if self.copies_are_literal:
             return self.answer_changes(changes)
         counts = count_terms(self.counter, write_copies(self.texts, self.names, changes))
+        of_others = self.counts[:, len(self._vocabulary) :][changes.rows]
+        counts = sparse.hstack([counts, of_others], format="csr")
         # Our tokeniser may not find a word as the counter does, so its terms are taken out too.
         copies, entries = np.nonzero(changes.stand_ins != KEPT)
         cells = (np.ones(len(copies)), (copies, changes.features[copies, entries]))
@@ -169,8 +182,13 @@ class BagPerturber(MaskingPerturber):
 
     @override
     def read_inputs(self) -> Inputs:
-        columns = np.array(self.terms, dtype=object)
-        for step in self.model.steps[:-1]:
+        owners = self._trace_words(self.model.steps[:-1], self.terms)
+        return Inputs(self.model.steps[-1], self.matrix, owners)
+
+    def _trace_words(self, steps: list[Any], given_terms: Sequence[str]) -> Any:
+        """Return the owners of what these steps make of the counts: outputs by features."""
+        columns = np.array(given_terms, dtype=object)
+        for step in steps:
             if hasattr(step, "get_feature_names_out"):
                 columns = step.get_feature_names_out(columns)
             else:
@@ -183,7 +201,7 @@ class BagPerturber(MaskingPerturber):
                 'Use "lime".'
             )
         terms = [position[column] for column in columns]
-        return Inputs(self.model.steps[-1], self.matrix, self.term_owners[terms])
+        return self.term_owners[terms]
 
     @override
     def _merge_batches(self, batches: Iterable[Any]) -> Iterator[Any]:

@@ -6,7 +6,11 @@ from crowdclean.core.words import split_words
 from crowdclean.data.ids import is_id_name
 from crowdclean.data.table import Table, normalise_name
 from crowdclean.modalities.modality import Proposal
+from crowdclean.modalities.table.columns import find_types
+from crowdclean.modalities.table.id_columns import is_id_column
+from crowdclean.modalities.table.reading import read_rows
 from crowdclean.models.embeddings import DEFAULT_ENCODER, is_extra_installed
+from crowdclean.settings import Data
 
 _USUAL_COLUMNS = ("text", "body", "content", "review", "message", "document", "sentence", "comment")
 
@@ -34,7 +38,26 @@ def propose(table: Table, label: str, text: str | None) -> Proposal | None:
         model = f'# {embeddings}  # Cleans better. Needs the extra "embeddings".\n'
     else:
         model = f"{embeddings}  # Reads meaning. The first run downloads it, and takes minutes.\n"
-    return Proposal(f"text from {text!r}", {"text": text}, model, _ARM)
+    description = f"text from {text!r}"
+    numeric = _list_numeric_columns(table, taken=(text, label))
+    if not numeric:
+        return Proposal(description, {"text": text}, model, _ARM)
+    description += f" (not {', '.join(map(repr, numeric))}, unless listed as columns under [data])"
+    return Proposal(description, {"text": text}, model, _ARM, optional={"columns": numeric})
+
+
+def _list_numeric_columns(table: Table, taken: Sequence[str]) -> list[str]:
+    """Return the columns of numbers that a model could read beside the text, but no ids."""
+    unfree = set(map(normalise_name, ["", *taken]))
+    names = list(map(normalise_name, table.columns))
+    candidates = []
+    for column, name in zip(table.columns, names, strict=True):
+        is_free = name not in unfree and names.count(name) == 1
+        if is_free and not is_id_name(column) and not is_id_column(column, table.cells(column)):
+            candidates.append(column)
+    if not candidates:
+        return []
+    return find_types(read_rows(table, candidates), Data(train=table.source)).numbers
 
 
 def _is_english(texts: Sequence[str]) -> bool:

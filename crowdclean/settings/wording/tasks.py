@@ -103,6 +103,10 @@ class TaskWording(Section):
     review_both: str = "These had both × and ✓, so they are now not marked:"
     review_cycle_hint: str = "Select any of them to move it to another group."
 
+    about_columns: str = (
+        "Each text comes with some details, whose names are in [square brackets]. Treat them as "
+        "you treat words. A mark on a detail holds for every text, whatever its value there."
+    )
     table_instructions: str = (
         "A computer has learnt to answer the question below from records, but it sometimes leans "
         "on details that have nothing to do with it, such as a file number.\n\n"

@@ -9,6 +9,7 @@ Nothing is approximated: the answers are the model's own, to single precision. S
 are explained in `crowdclean.modalities.masking_perturber`.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,12 @@ _LINEAR = (LogisticRegression, LinearSVC, RidgeClassifier, MultinomialNB, Comple
 _TOLERANCE = 0.01
 
 
-def find_closed_form(steps: list[Any], matrix: Any, probabilities: Array) -> ClosedForm | None:
+def find_closed_form(
+    steps: list[Any],
+    matrix: Any,
+    probabilities: Array,
+    extend: Callable[[ClosedForm], ClosedForm | None] | None = None,
+) -> ClosedForm | None:
     """Return the closed form of the steps after a word counter, or None to take the general path.
 
     A closed form is built from fields whose meaning scikit-learn could change. So it is returned
@@ -43,9 +49,12 @@ def find_closed_form(steps: list[Any], matrix: Any, probabilities: Array) -> Clo
         steps: The fitted steps, with the estimator last.
         matrix: What the estimator sees of some documents: sparse, documents by terms.
         probabilities: The estimator's answers for them: documents by classes.
+        extend: Adapts the form to an estimator that has further inputs beside the terms.
     """
     try:
         form = _build_form(steps)
+        if form is not None and extend is not None:
+            form = extend(form)
         if form is not None and _agrees_with_model(form, matrix, probabilities):
             return form
     except internals.UNREADABLE:
