@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from crowdclean.analysis.caveats import list_caveats
 from crowdclean.analysis.evidence import SnapshotEvidence
+from crowdclean.analysis.labelling.leading import lead_with_gains
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.without_labels import lead_with_evidence
 
@@ -14,7 +15,7 @@ class Conclusion:
 
     `Results.answer` returns one, and the report opens with the same sentences. They are about
     accuracy on the first out-of-domain set. Without one, they give what is known without labels,
-    the accuracy in domain, and no verdict.
+    the accuracy in domain, and no verdict, until a labelling has measured the gain.
 
     A cleaning study claims a gain or a loss only from a primary comparison that is
     significant at the 5% level, and states a null or harmful result as plainly as a gain.
@@ -57,7 +58,7 @@ class Conclusion:
 def write_conclusion(snapshot: Snapshot) -> Conclusion:
     """Return the study's result in sentences, with all that qualifies it."""
     claims = snapshot.task_kind.conclude(SnapshotEvidence(snapshot))
-    claims = lead_with_evidence(snapshot, claims)
+    claims = lead_with_gains(snapshot, claims) or lead_with_evidence(snapshot, claims)
     opening = claims.headline
     if snapshot.tags:
         opening = f"{', '.join(snapshot.tags)}: {opening}"

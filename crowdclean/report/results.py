@@ -9,11 +9,13 @@ import pandas as pd
 from crowdclean.analysis.replay import change_arms, extend, replay
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.workers import tabulate_key
+from crowdclean.core.errors import StudyError
 from crowdclean.report.document import render_report
 from crowdclean.report.feedback import remove_feedback, write_feedback
 from crowdclean.report.package.comparing import Reproduction, compare_tables
 from crowdclean.report.package.exporting import PublicTables
 from crowdclean.report.result_evidence import ResultEvidence
+from crowdclean.report.result_gains import ResultGains
 from crowdclean.runner.executors import open_executor
 from crowdclean.storage import Store
 
@@ -46,7 +48,7 @@ TABLES = (
 _REPRODUCED = ("curves", "gold", "baselines", "scores", "tasks", "votes", "answers")
 
 
-class Results(ResultEvidence):
+class Results(ResultEvidence, ResultGains):
     """A study's tables, charts and models, as they stood when it was opened.
 
     `simulate` and `open_results` return one. Each table is a DataFrame with the columns of the
@@ -105,7 +107,7 @@ class Results(ResultEvidence):
             key: Also write `key.csv`, which says which participant is behind each pseudonym.
                 Without this, the key of an earlier export is removed from the folder.
             free_text: Also write what workers typed, the reasons for exclusions, and the texts in
-                `changes.csv`.
+                `changes.csv` and `labels.csv`.
             feedback: Write the documents on which callers gave feedback. Without this, those of an
                 earlier export are removed from the folder.
         """
@@ -115,7 +117,7 @@ class Results(ResultEvidence):
         if self._consensus_models:
             weights = [self.weights(arm).assign(arm=arm) for arm in self._consensus_models]
             tables["weights"] = pd.concat(weights)[["arm", "feature", "weight", "source"]]
-        for name, table in self._tabulate_evidence().items():
+        for name, table in (self._tabulate_evidence() | self._tabulate_labellings()).items():
             tables[name] = public.withhold_documents(table)
         if key:
             tables["key"] = tabulate_key(self.snapshot)
@@ -187,4 +189,9 @@ def open_results(name: str, *, db: str | Path | None = None) -> Results:
         ['remove', 'focus']
     """
     study = Store(db, create=False).find_study(name)
+    if labelling := study.settings.recorded.labelling:
+        raise StudyError(
+            f"{study.name} only collects labels for {labelling.study}, whose results have them. "
+            "Name that study."
+        )
     return Results(Snapshot(study))

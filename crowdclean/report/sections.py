@@ -17,6 +17,7 @@ from crowdclean.analysis.words import tabulate_agreement, tabulate_gold_match, t
 from crowdclean.analysis.workers import tabulate_workers
 from crowdclean.report.chart import PanelChart
 from crowdclean.report.curves_chart import draw_curves, order_splits
+from crowdclean.report.gain_sections import GainsSection, describe_gains
 
 # One row of a table of `Results`, by column.
 Row: TypeAlias = dict[str, Any]
@@ -32,10 +33,12 @@ class Overview:
     Attributes:
         conclusion: The result in sentences.
         tables: The task kind's own tables by name, for its `summary.html`.
+        gains: What labelled samples say of its models, if there are any.
     """
 
     conclusion: Conclusion
     tables: dict[str, list[Row]]
+    gains: GainsSection | None
 
 
 @dataclass(frozen=True)
@@ -131,6 +134,7 @@ def describe_overview(snapshot: Snapshot) -> Overview:
     return Overview(
         conclusion=write_conclusion(snapshot),
         tables={name: list_rows(table) for name, table in own_tables.items()},
+        gains=describe_gains(snapshot),
     )
 
 

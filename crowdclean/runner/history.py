@@ -57,6 +57,9 @@ def assemble_job(
     if model.parent_id is None:
         return RoundJob(model.arm, prepare_tasks=prepare_tasks)
 
+    if settings.recorded.labelling:  # Its models are only pages, with nothing to train.
+        return RoundJob(model.arm, model.path, model.round)
+
     submissions = history.list_submissions(model)
     task_ids = [submission.task_id for submission in submissions]
     earlier = history.list_trainings(model)

@@ -80,15 +80,32 @@ def describe_ending(study: StoredStudy, worker: WorkerRecord) -> Ending:
         return Ending()
     with study.read() as transaction:
         latest = transaction.tasks.find_of_worker(worker.id)
-    return Ending(has_unsent_task=latest is not None and not latest.is_over)
+        may_come_back = _has_paused_labelling(study, transaction, worker)
+    has_unsent_task = latest is not None and not latest.is_over
+    return Ending(has_unsent_task=has_unsent_task, may_come_back=may_come_back)
 
 
 def come_back(study: StoredStudy, worker_id: int) -> None:
     """Give another turn to a worker who declined, or left for want of a task, if there is work."""
     with study.write() as transaction:
         worker = transaction.workers.get(worker_id)
-        if _has_left_early(worker) and find_prospects(study, transaction, worker).may_get_task():
+        if _has_left_early(worker):
+            may_come_back = find_prospects(study, transaction, worker).may_get_task()
+        else:
+            may_come_back = _has_paused_labelling(study, transaction, worker)
+        if may_come_back:
             reopen_turn(transaction, worker)
+
+
+def _has_paused_labelling(
+    study: StoredStudy, transaction: Transaction, worker: WorkerRecord
+) -> bool:
+    """One person may do a whole labelling, and so may stop on a page and go on there later."""
+    if not study.settings.recorded.labelling or transaction.state is StudyState.CLOSED:
+        return False
+    latest = transaction.tasks.find_of_worker(worker.id)
+    has_unsent_task = latest is not None and not latest.is_over
+    return worker.outcome is Outcome.DONE and has_unsent_task and not worker.exclusion
 
 
 def reopen_turn(transaction: Transaction, worker: WorkerRecord) -> WorkerRecord:

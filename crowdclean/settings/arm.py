@@ -98,10 +98,10 @@ class Arm(Lime):
     """Veto as many shown words as the workers did, but at random."""
     min_recall: float = Field(0.05, gt=0, le=1)
     """Rules: the least share of a class's predictions that a rule must cover."""
-    task: Literal["clean", "trust", "predict", "rate", "mark"] = "clean"
+    task: Literal["clean", "trust", "predict", "rate", "mark", "label"] = "clean"
     """Whether workers veto features, choose which of two models to trust, guess the model's
     answers, or rate their trust in it. With `mark`, one team marks the list of all features, as
-    under `crowdclean clean`."""
+    under `crowdclean clean`. Only `crowdclean label` makes a study whose task is `label`."""
     compare: tuple[Name, Name] | None = None
     """Trust: the two models, each `uncleaned` or the name of a gold standard."""
     new_documents: int = Field(8, ge=4, le=100, multiple_of=2)
@@ -213,7 +213,7 @@ class Arm(Lime):
         Otherwise each worker is one observation: they get documents of their own, as the only
         worker of a model, and do at most one task in the arm.
         """
-        return self.task == "clean"
+        return self.task in ("clean", "label")
 
     @property
     def is_open_ended(self) -> bool:

@@ -78,7 +78,9 @@ def run_simulation(
         run_to_end(stored, prepared, executor, on_trained, room.hold_round)
         room.leave()
         return stored
-    run_to_end(stored, prepared, executor, on_trained, lambda: _fill_slots(stored, crowds, clock))
+    run_to_end(
+        stored, prepared, executor, on_trained, lambda: fill_free_slots(stored, crowds, clock)
+    )
     return stored
 
 
@@ -106,7 +108,8 @@ def run_to_end(
         fill_slots()
 
 
-def _fill_slots(study: StoredStudy, crowds: CrowdsByArm, clock: Clock) -> None:
+def fill_free_slots(study: StoredStudy, crowds: CrowdsByArm, clock: Clock) -> None:
+    """Send simulated workers until no slot is free, given the crowd of each arm by its name."""
     n_failures = 0
     while _has_free_slot(study):
         if _send_worker(study, crowds, clock):

@@ -28,10 +28,11 @@ class Clock:
 
 
 class ArmCrowd(NamedTuple):
-    """The settings as they hold in one arm, and the features that its workers keep."""
+    """The settings as they hold in one arm, and what its workers know, as in `SimulatedWorker`."""
 
     settings: Settings
     relevant: set[str]
+    truth: dict[str, str] | None = None
 
 
 CrowdsByArm: TypeAlias = dict[str, ArmCrowd]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from crowdclean.analysis.labelling.compared import is_consensus, is_unchanged, name_reset
 from crowdclean.analysis.labelling.outcomes import Outcome
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.core.values import BETTER, UNCLEANED, UNCLEAR, WORSE
+from crowdclean.core.values import BETTER, ORIGINAL, UNCLEANED, UNCLEAR, WORSE
 from crowdclean.settings.labelling import PEOPLE, ComparedModel
 from crowdclean.tasks.label.gain import SAME, Gain
 
@@ -17,6 +17,12 @@ _VERDICTS = {
     SAME: "{new} is exactly as accurate as {old}",
     UNCLEAR: "the labels do not settle whether {new} is more accurate than {old}",
 }
+_RESET_VERDICTS = {
+    BETTER: "it is more accurate",
+    WORSE: "it is less accurate",
+    SAME: "it is exactly as accurate",
+    UNCLEAR: "these labels do not show a gain or a loss",
+}
 
 
 def describe_outcome(snapshot: Snapshot, outcome: Outcome) -> list[str]:
@@ -24,8 +30,10 @@ def describe_outcome(snapshot: Snapshot, outcome: Outcome) -> list[str]:
     sentences = [write_headline(snapshot, outcome)]
     if outcome.is_finished:
         sentences += _describe_labels(outcome)
-        sentences += describe_reset(snapshot, outcome)
-        sentences += _suggest_more(snapshot, outcome)
+        if reset := write_reset_sentence(snapshot, outcome):
+            sentences.append(reset)
+    if outcome.is_finished and outcome.stands and outcome.labellers == PEOPLE:
+        sentences += _suggest_commands(snapshot, outcome)
     if not outcome.is_current:
         sentences.append("This says nothing about the models as they are now.")
     return sentences
@@ -57,8 +65,8 @@ def _name_labellers(tag: str) -> str:
 
 
 def _name_model(snapshot: Snapshot, model: ComparedModel) -> str:
-    if model.name == UNCLEANED:
-        return "the uncleaned model"
+    if model.name in (UNCLEANED, ORIGINAL):
+        return f"the {model.name} model"
     name = f"“{model.name}”"
     if not is_unchanged(snapshot, model):
         noun = snapshot.modality.feature_noun
@@ -89,10 +97,10 @@ def _describe_labels(outcome: Outcome) -> Iterator[str]:
     drawn = f"{len(design.sample)} of those were drawn at random"
     if len(design.sample) == design.n_differing:
         drawn = "all of those were taken"
-    counts = f"the first model right on {tally.n_new_right} and the second on {tally.n_old_right}"
+    counts = f"the former is right on {tally.n_new_right} and the latter on {tally.n_old_right}"
     if tally.n_both_wrong:
-        counts += f", with both wrong on {tally.n_both_wrong}"
-    yield f"They differ on {design.n_differing:,}, and {drawn}. The labels make {counts}."
+        counts += f", and both are wrong on {tally.n_both_wrong}"
+    yield f"They differ on {design.n_differing:,}, and {drawn}. By the labels, {counts}."
 
     if outcome.gain.verdict == UNCLEAR and not outcome.gain.low <= 0 <= outcome.gain.high:
         yield "So small a lead could come from a few wrong labels, or from the luck of this file."
@@ -108,31 +116,28 @@ def _describe_labels(outcome: Outcome) -> Iterator[str]:
         )
 
 
-def describe_reset(snapshot: Snapshot, outcome: Outcome) -> Iterator[str]:
-    """Yield what a finished labelling says of the threshold reset, unless that is in its pair."""
+def write_reset_sentence(snapshot: Snapshot, outcome: Outcome) -> str | None:
+    """Return what a finished labelling says of the threshold reset, unless that is in its pair."""
     design = outcome.design
-    reset = name_reset(snapshot, design.new.name)
-    if reset in (design.new.name, design.old.name):
-        return
+    if name_reset(snapshot, design.new.name) in (design.new.name, design.old.name):
+        return None
     gain = outcome.gain_over_reset
-    sentence = (
-        f"Against the threshold reset, which needs no crowd, the gain is {_write_gain(gain)}."
+    return (
+        f"Against the threshold reset, which needs no crowd, {_RESET_VERDICTS[gain.verdict]}: "
+        f"{_write_gain(gain)}."
     )
-    if gain.verdict == UNCLEAR:
-        sentence += " That does not show that the model beats it."
-    if gain.verdict == UNCLEAR and outcome.is_current and outcome.labellers == PEOPLE:
-        sentence += (
-            f" To label where those two differ, run: {_write_command(snapshot, outcome, reset)}"
-        )
-    yield sentence
 
 
-def _suggest_more(snapshot: Snapshot, outcome: Outcome) -> Iterator[str]:
-    can_grow = outcome.n_labelled < outcome.design.n_differing and not outcome.is_superseded
-    is_open = outcome.gain.verdict == UNCLEAR and outcome.is_current
-    if can_grow and is_open and outcome.labellers == PEOPLE:
-        command = _write_command(snapshot, outcome, outcome.design.old.name)
+def _suggest_commands(snapshot: Snapshot, outcome: Outcome) -> Iterator[str]:
+    """Say how to settle what the labels have left open."""
+    design = outcome.design
+    if outcome.gain.verdict == UNCLEAR and outcome.n_labelled < design.n_differing:
+        command = _write_command(snapshot, outcome, design.old.name)
         yield f"To double the sample, run: {command} --more"
+    is_uncovered = design.n_reset_covered < design.n_reset_differing
+    if outcome.gain_over_reset.verdict == UNCLEAR and is_uncovered:
+        command = _write_command(snapshot, outcome, name_reset(snapshot, design.new.name))
+        yield f"To label where it differs from the threshold reset, run: {command}"
 
 
 def _write_command(snapshot: Snapshot, outcome: Outcome, against: str) -> str:

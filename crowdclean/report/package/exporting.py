@@ -31,10 +31,10 @@ class PublicTables(ResultTables):
 
     def withhold_documents(self, table: pd.DataFrame) -> pd.DataFrame:
         """Return a table without real users' `text`, or any address in a `document`'s id."""
-        if self._free_text or "text" not in table:
+        if self._free_text or "document" not in table:
             return table
         ids = list(map(self._redactor.redact_addresses, table["document"]))
-        return table.drop(columns="text").assign(document=ids)
+        return table.drop(columns="text", errors="ignore").assign(document=ids)
 
     def write(self, tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
         """Write these tables, the manifest, the dictionary and the file for a replay."""

@@ -1,0 +1,34 @@
+"""The place of labelled samples in a study's conclusion."""
+
+from crowdclean.analysis.labelling.outcomes import Outcome, read_outcomes
+from crowdclean.analysis.labelling.sentences import write_headline, write_reset_sentence
+from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.core.documents import TEST
+from crowdclean.tasks.evidence import Claims
+
+_IN_DOMAIN = "A model that loses a shortcut often scores lower there."
+
+
+def lead_with_gains(snapshot: Snapshot, claims: Claims) -> Claims | None:
+    """Return the claims with the measured gains first, if the study has no other real-world score.
+
+    Every finished labelling of the present models is named, oldest first, so none is picked for
+    its result. Labels that are not people's never lead a study of people. Without any, it is None.
+    """
+    if snapshot.settings.main_split != TEST or not snapshot.task_kind.retrains:
+        return None
+    outcomes = [outcome for outcome in read_outcomes(snapshot) if _may_lead(snapshot, outcome)]
+    if not outcomes:
+        return None
+    first, *others = outcomes
+    verdicts = [write_headline(snapshot, outcome) for outcome in others]
+    if not others and (reset := write_reset_sentence(snapshot, first)):
+        verdicts.append(reset)
+    in_domain = f"{claims.headline[0].upper()}{claims.headline[1:]} {_IN_DOMAIN}"
+    headline = write_headline(snapshot, first)
+    return Claims(headline[0].lower() + headline[1:], [in_domain, *claims.details], tuple(verdicts))
+
+
+def _may_lead(snapshot: Snapshot, outcome: Outcome) -> bool:
+    is_as_real = snapshot.study.simulated or not outcome.follow_up.study.simulated
+    return outcome.stands and outcome.is_finished and is_as_real

@@ -1,0 +1,175 @@
+"""The command that has a sample of real-world documents labelled, and prints the gain."""
+
+from __future__ import annotations
+
+import os
+import signal
+import time
+import webbrowser
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import crowdclean
+from crowdclean.cli.options import Database, Name, Port
+from crowdclean.cli.printing import say
+from crowdclean.cli.using import Model
+from crowdclean.core.errors import CrowdcleanError, SettingsError
+
+if TYPE_CHECKING:
+    from crowdclean.analysis.snapshot import Snapshot
+    from crowdclean.storage import StoredStudy
+
+_POLL_SECONDS = 1
+_LAST_PAGE_SECONDS = 3  # The server stays so long after the last label, for the page of thanks.
+
+
+def label(
+    name: Name,
+    model: Model = None,
+    against: Annotated[
+        str | None,
+        Option(
+            help='The model to beat: any that --model takes, original, or "threshold reset".',
+            show_default="the fitted model if there is one, or else uncleaned",
+        ),
+    ] = None,
+    documents: Annotated[
+        int | None, Option(min=1, max=5000, help="The size of the sample.", show_default="50")
+    ] = None,
+    workers: Annotated[
+        int | None, Option(min=1, max=15, help="People who label each document.", show_default="1")
+    ] = None,
+    more: Annotated[
+        bool, Option("--more", help="Double the sample of a finished labelling.")
+    ] = False,
+    simulate: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Simulate the labellers, from these documents with labels."),
+    ] = None,
+    error: Annotated[
+        float | None,
+        Option(min=0, max=1, help="How often a simulated labeller errs.", show_default="0"),
+    ] = None,
+    model_workers: Annotated[
+        bool, Option("--model-workers", help="Send the documents to the study's chat model.")
+    ] = False,
+    port: Port = 8000,
+    host: Annotated[
+        str, Option(help="The address to listen on. 0.0.0.0 lets colleagues join.")
+    ] = "127.0.0.1",
+    browser: Annotated[bool, Option(help="Open the link in a browser.")] = True,
+    db: Database = None,
+) -> None:
+    """Label some unlabelled documents on which two models differ, and see which is more accurate.
+
+    Labellers see neither model's answer. Run it again to go on, or to print the result.
+    """
+    from crowdclean.analysis.labelling.outcomes import find_outcome
+    from crowdclean.analysis.labelling.starting import Request, start_labelling
+    from crowdclean.simulation.labellers import ask_model_workers, simulate_labelling
+
+    if simulate and model_workers:
+        raise SettingsError("Give either --simulate or --model-workers, and not both.")
+    if error is not None and not simulate:
+        raise SettingsError("--error is for simulated labellers. Add --simulate FILE.")
+
+    snapshot = crowdclean.open_results(name, db=db).snapshot
+    request = Request(model, against, documents, workers, more)
+    if simulate:
+        labelling = simulate_labelling(snapshot, request, simulate, error or 0.0)
+    elif model_workers:
+        labelling = ask_model_workers(snapshot, request)
+    else:
+        labelling = start_labelling(snapshot, request)
+
+    _print_outcome(snapshot, labelling)
+    if not labelling.simulated and not find_outcome(snapshot, labelling.name).is_finished:
+        _collect(snapshot, labelling, host, port, open_browser=browser)
+
+
+def _print_outcome(snapshot: Snapshot, labelling: StoredStudy) -> None:
+    from crowdclean.analysis.labelling.outcomes import find_outcome
+    from crowdclean.analysis.labelling.sentences import describe_outcome
+
+    say(f"{snapshot.title}, labelled in {labelling.name}:")
+    say("\n".join(describe_outcome(snapshot, find_outcome(snapshot, labelling.name))))
+
+
+def _collect(
+    snapshot: Snapshot, labelling: StoredStudy, host: str, port: int, *, open_browser: bool
+) -> None:
+    """Serve the labelling until it is finished, unless a server on the database does so already.
+
+    This server neither trains nor recruits for the database's other studies.
+    """
+    from crowdclean.web.addresses import make_shared_url, require_free_port
+    from crowdclean.web.server_process import ServerOptions, run_server
+
+    if server_url := _find_running_server(snapshot.study, labelling):
+        _hand_out(labelling, server_url, open_browser=open_browser)
+        say("Your running server takes the labels. Run this again for the result.")
+        return
+
+    # A service manager's SIGTERM then stops the server as cleanly as Ctrl+C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    address = require_free_port(host, port)
+    options = ServerOptions(labelling.store.url, address, port, 1, False, os.getpid())
+    try:
+        with run_server(options) as server:
+            if server.wait_until_answering():
+                _hand_out(labelling, make_shared_url(address, port), open_browser=open_browser)
+                say("The result will appear here. Ctrl+C stops the server and loses nothing.")
+            while not _is_finished(snapshot, labelling):
+                if not server.is_running():
+                    raise CrowdcleanError(
+                        f"The web server stopped (code {server.exit_code}). "
+                        "Run this again to go on; nothing is lost."
+                    )
+                time.sleep(_POLL_SECONDS)
+            _print_outcome(snapshot, labelling)
+            time.sleep(_LAST_PAGE_SECONDS)
+    except KeyboardInterrupt:
+        say("Stopped. Run this again, without --more, to go on or to see the result.")
+
+
+def _is_finished(snapshot: Snapshot, labelling: StoredStudy) -> bool:
+    """Also mark the full pages as done, as a server's trainer would."""
+    from crowdclean.analysis.labelling.outcomes import find_outcome
+    from crowdclean.runner.executors import InlineExecutor
+    from crowdclean.runner.trainer import Trainer
+
+    is_finished = find_outcome(snapshot, labelling.name).is_finished
+    Trainer(InlineExecutor()).drain(labelling)
+    return is_finished
+
+
+def _find_running_server(study: StoredStudy, labelling: StoredStudy) -> str | None:
+    """Return the address at which the study was last served, if the labelling opens there."""
+    import httpx
+
+    from crowdclean.recruitment.listing import read_listing
+    from crowdclean.runner.labelling import make_label_path
+
+    for served in (labelling, study):
+        server_url = read_listing(served).get("server_url")
+        if not server_url:
+            continue
+        try:
+            reply = httpx.get(server_url + make_label_path(labelling), timeout=3, trust_env=False)
+        except httpx.HTTPError:
+            continue
+        if reply.headers.get("location", "").endswith("/arrive"):
+            return str(server_url)
+    return None
+
+
+def _hand_out(labelling: StoredStudy, server_url: str, *, open_browser: bool) -> None:
+    from crowdclean.recruitment.invitations import make_invitation, remember_server_url
+
+    remember_server_url(labelling, server_url)
+    link = str(make_invitation(labelling, server_url).link)
+    say(f"Label here, alone or with colleagues: {link}")
+    if open_browser:
+        webbrowser.open(link)
