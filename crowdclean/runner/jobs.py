@@ -14,6 +14,7 @@ from crowdclean.storage import ArmModel, ModelRecord, StoredStudy, Transaction
 from crowdclean.tasks.content import TaskContent
 
 CLAIM_SECONDS = 5
+STEPS_AT_ONCE = 2  # The most models of a team's list that one trainer has in hand.
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,16 @@ class Claim:
 def claim_jobs(study: StoredStudy, limit: int, held: Collection[int] = ()) -> list[Claim]:
     """Claim up to `limit` waiting models, earliest round first, and return their jobs.
 
-    A team that marks a list waits for its newest step, so there the latest round goes first.
+    A team that marks a list waits for its newest step, so there only that one is claimed. The steps
+    that it has overtaken follow one at a time, which leaves room for the next.
     The claims on the models whose ids are in `held` are renewed once half their time is up.
     """
     with study.write() as transaction:
         claimed: list[ModelRecord] = []
         waiting = transaction.models.find_trainable()
         if study.settings.is_open_ended:
-            waiting.reverse()
+            waiting = [model for model in waiting if model.id in held or model is waiting[-1]]
+            limit = min(limit, STEPS_AT_ONCE - len(held))
         for model in waiting:
             left_seconds = model.claimed_until - transaction.now
             is_new = model.id not in held and left_seconds <= 0 and len(claimed) < limit

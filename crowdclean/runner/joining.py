@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import replace
 
-from crowdclean.core.errors import IdInUseError
+from crowdclean.core.errors import IdInUseError, NotFoundError
 from crowdclean.core.states import Outcome, Stage, TaskState
 from crowdclean.runner.turns import end_turn, find_prospects, reopen_turn
 from crowdclean.storage import EventKind, StoredStudy, Transaction, WorkerRecord
@@ -33,7 +33,10 @@ def join(
 
     Raises:
         IdInUseError: The participant has work in another browser, which their id does not open.
+        NotFoundError: The study is a team's list, which has a way in of its own.
     """
+    if study.settings.is_open_ended:
+        raise NotFoundError(f"{study.name} is a word list. It opens only with its own link.")
     with study.write() as transaction:
         if participant and (known := transaction.workers.find_participant(participant)):
             if is_proven:

@@ -1,7 +1,9 @@
 """Holding a study that is served again to the experiment that it began as."""
 
 import logging
+import re
 from dataclasses import replace
+from itertools import count
 
 from crowdclean.core.errors import StudyError
 from crowdclean.models.own_sources import hash_packages, record_code
@@ -16,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 _MOST_CHANGES_NAMED = 8
 _LONGEST_VALUE_SHOWN = 120
+_LONGEST_STEM = 55  # A study's name has at most 60 characters.
 
 # Events are exported, and these addresses can hold a platform's credit token.
 _SECRET_KEY = "recruitment.return_urls"
@@ -34,8 +37,7 @@ def resume_study(stored: StoredStudy, study: Study) -> None:
     if problems:
         raise StudyError(
             f"The study {stored.name!r} has started, so it is frozen, but "
-            f"{'; '.join(problems[:_MOST_CHANGES_NAMED])}. "
-            "Undo that, or give the changed study a new name."
+            f"{'; '.join(problems[:_MOST_CHANGES_NAMED])}. {_advise(stored)}"
         )
 
     settings = apply_changes(stored.settings, study.settings, allowed)
@@ -67,6 +69,19 @@ def hold_code(stored: StoredStudy) -> StoredStudy:
         with stored.write() as transaction:
             transaction.update_study(settings=settings.dump())
     return replace(stored, settings=settings)
+
+
+def _advise(stored: StoredStudy) -> str:
+    if not stored.settings.is_open_ended:
+        return "Undo that, or give the changed study a new name."
+    taken = stored.store.list_names()
+    stem = re.sub(r"-\d+$", "", stored.name)[:_LONGEST_STEM]
+    new_name = next(f"{stem}-{number}" for number in count(2) if f"{stem}-{number}" not in taken)
+    return (
+        "Its marks are safe. To start a new list from them, run `crowdclean clean` as you meant "
+        f"to, with: --name {new_name} --marks-from {stored.name}\n"
+        f"To go on with the documents and the model as stored, run: crowdclean clean {stored.name}"
+    )
 
 
 def _describe_change(change: Change) -> str:

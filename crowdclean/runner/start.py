@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from crowdclean.core.errors import StudyError
+from crowdclean.core.errors import SettingsError, StudyError
 from crowdclean.models.own_sources import record_code
 from crowdclean.runner.resuming import resume_study
 from crowdclean.settings.freezing import fix_defaults
@@ -42,6 +42,12 @@ def start_model_workers(store: Store, study: Study) -> StoredStudy:
 
 def _add_run(store: Store, study: Study, suffix: str) -> StoredStudy:
     """A live study's name cannot have a dot, so it never meets one of these."""
+    if study.settings.is_open_ended:
+        raise SettingsError(
+            f'{study.settings.name}: task = "mark" cannot be simulated, since no design says what '
+            'a team looks at or when it stops. To simulate one expert, use task = "clean" with '
+            "branches = [1, 1, 1]."
+        )
     taken = set(store.list_names())
     name = f"{study.settings.name}.{suffix}"
     number = 1

@@ -21,7 +21,7 @@ from crowdclean.settings.arm_models import has_several_models, list_arm_names, s
 from crowdclean.settings.model import MODEL_KINDS
 from crowdclean.study.dataset import hash_dataset
 from crowdclean.study.names import require_distinct_names
-from crowdclean.study.study_file import read_study_file
+from crowdclean.study.study_file import StudyFile, read_study_file
 from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.instructions import require_fair_quiz
 
@@ -49,7 +49,7 @@ class Study:
 
 
 # The forms in which a caller may give a study. `load_study` explains them.
-StudySource: TypeAlias = str | Path | Mapping[str, Any] | Study
+StudySource: TypeAlias = str | Path | Mapping[str, Any] | Study | StudyFile
 
 
 def load_study(study: StudySource) -> Study:

@@ -49,12 +49,24 @@ class StudyFile(NamedTuple):
         return wordings
 
 
-def read_study_file(study: str | Path | Mapping[str, Any]) -> StudyFile:
-    """Read the settings of a study that is given as for `load_study`, and its model's code."""
+def read_study_file(
+    study: str | Path | Mapping[str, Any] | StudyFile,
+    *,
+    folder: Path | None = None,
+    source: str = "The study",
+) -> StudyFile:
+    """Read the settings of a study that is given as for `load_study`, and its model's code.
+
+    Args:
+        study: The study. One that has been read already is returned as it is.
+        folder: For a dictionary, where its paths start from, if not from the working folder.
+        source: For a dictionary, what opens an error's message.
+    """
+    if isinstance(study, StudyFile):
+        return study
     frames: dict[str, Any] = {}
     if isinstance(study, Mapping):
-        source = "The study"
-        folder = Path.cwd()
+        folder = folder or Path.cwd()
         settings = parse_settings(Settings, _extract_frames(study, frames), source=source)
     else:
         path = find_study_file(study)

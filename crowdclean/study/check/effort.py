@@ -15,6 +15,8 @@ _MIN_HOURLY_PAY = 6
 
 def estimate_effort(settings: Settings) -> list[Finding]:
     """Return any warnings about the pay, the budget and the arms' size, and then the totals."""
+    if settings.is_open_ended:
+        return [Finding("One team marks the list for as long as it likes. Nobody is recruited.")]
     reward = choose_reward(settings.recruitment)
     if settings.crowd.together:
         return [*_check_money(settings, reward), *_check_paths(settings), *_describe_room(settings)]
