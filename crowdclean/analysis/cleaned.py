@@ -10,6 +10,7 @@ import pandas as pd
 
 from crowdclean.analysis.older_focus import has_older_results
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.analysis.team import describe_lag
 from crowdclean.core.names import name_split
 from crowdclean.core.threads import one_thread
 from crowdclean.core.values import ORIGINAL, UNCLEANED
@@ -41,6 +42,8 @@ def find_consensus(snapshot: Snapshot, arm: str) -> Decisions:
     A tie does not veto the feature. Where workers can endorse, a path that left a feature
     unmarked has no vote on it, and a tie leaves it unmarked. Scores play no part, so the consensus
     can be tested fairly on the held-out documents.
+
+    A team's list has one last model, so its consensus is that model's decisions.
     """
     models_by_path: dict[tuple[int, ...], list[ArmModel]] = defaultdict(list)
     for model in snapshot.list_last_models(arm):
@@ -102,6 +105,8 @@ def rebuild(snapshot: Snapshot, prepared: PreparedStudy, name: str | None) -> Tr
     if not name:
         name = snapshot.settings.arm[0].name
     if name in arms:
+        for sentence in describe_lag(snapshot):
+            logger.warning("%s: %s", snapshot.study.name, sentence)
         uncleaned = snapshot.find_uncleaned(name)
         if snapshot.settings.for_arm(name).model.kind not in MODEL_KINDS and uncleaned:
             model = prepared.train(arms[name], Decisions())

@@ -131,7 +131,9 @@ def _pair_with_baselines(snapshot: Snapshot, split: str, metric: str) -> Iterato
 
 
 def _list_cleaned_rounds(snapshot: Snapshot) -> list[tuple[str, int]]:
-    return [(arm, round) for arm, round in snapshot.list_rounds() if round > 0]
+    """Of a list's steps, only the latest is a result."""
+    rounds = [(arm, round) for arm, round in snapshot.list_rounds() if round > 0]
+    return rounds[-1:] if snapshot.settings.is_open_ended else rounds
 
 
 def _list_gold_references(snapshot: Snapshot, split: str, metric: str) -> list[_Reference]:
@@ -160,8 +162,9 @@ def _compare(
         finished = finished and snapshot.is_finished(reference.name, round)
 
     estimate = estimate_difference(scores, reference.scores)
-    if fewest_paths < 2:
-        # A single path cannot show how much the result depends on who did the work.
+    if fewest_paths < 2 and not snapshot.settings.is_open_ended:
+        # A single path cannot show how much the result depends on who did the work. A team that
+        # marks a list asks only about the model that it has.
         estimate = estimate._replace(low=math.nan, high=math.nan, p=math.nan)
     return _ComparisonRow(
         arm=arm,

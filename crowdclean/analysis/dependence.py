@@ -11,6 +11,8 @@ from crowdclean.settings import Arm
 
 def describe_dependence(snapshot: Snapshot) -> Iterator[str]:
     """Yield a sentence about the arms that share their first task, and one on shared people."""
+    if snapshot.settings.is_open_ended:
+        return
     arms = snapshot.settings.arm
     sharing_task = [f"“{arm.name}”" for arm in arms if _shares_first_task(snapshot, arm)]
     if sharing_task:

@@ -15,8 +15,11 @@ def flag_tasks(work: Work) -> dict[int, str]:
     """Return a flag, by the task's id, for each sent task whose answers hardly tell features apart.
 
     These are "marked nothing", and "crossed out" or "endorsed" with "everything" or "nearly
-    everything". A trust task has no features, and so no flag.
+    everything". A trust task has no features, and so no flag. Nor has a batch of a list's marks,
+    which holds only the features that were chosen for it.
     """
+    if work.settings.is_open_ended:
+        return {}
     flags = {}
     for task in work.tasks:
         votes = work.list_votes(task) if task.is_submitted else []

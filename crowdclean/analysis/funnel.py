@@ -46,6 +46,9 @@ def tabulate_funnel(work: Work) -> pd.DataFrame:
     A step's rows add up to the number who reached the step before. From "got a task" on, those
     with a task are counted by arm.
     """
+    columns = ["step", "arm", "reached", "reason", "n"]
+    if work.settings.is_open_ended:  # A team goes straight to its list.
+        return pd.DataFrame(columns=columns).astype({"reached": bool})
     people = {person.worker.id: person for person in list_people(work)}
     steps = list_steps(work.settings)
     n_reached: Counter[tuple[str, str | None]] = Counter()
@@ -67,7 +70,7 @@ def tabulate_funnel(work: Work) -> pd.DataFrame:
             rows.append((step, arm, True, None, n_reached[step, arm]))
         for (arm, reason), n in n_lost[step].most_common():
             rows.append((step, arm, False, reason, n))
-    return pd.DataFrame(rows, columns=["step", "arm", "reached", "reason", "n"])
+    return pd.DataFrame(rows, columns=columns)
 
 
 def _find_early_loss(work: Work, worker: WorkerRecord) -> _Loss:

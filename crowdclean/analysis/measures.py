@@ -46,6 +46,8 @@ class Measure:
 def list_measures(snapshot: Snapshot) -> list[Measure]:
     """Return the outcomes that a study's design allows. They do not depend on its results."""
     settings = snapshot.settings
+    if settings.is_open_ended:
+        return []
     arms = [arm.name for arm in settings.arm]
     measures = []
     if snapshot.is_timed:

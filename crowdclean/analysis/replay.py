@@ -163,6 +163,8 @@ def _list_batches(snapshot: Snapshot) -> list[Sequence[ModelRecord]]:
         if snapshot.settings.encoder or baseline.id not in snapshot.read_probabilities(TEST):
             without_votes.append(baseline)
     batches: list[Sequence[ModelRecord]] = [without_votes]
+    if snapshot.settings.is_open_ended:  # Its steps depend only on the uncleaned model.
+        return [*batches, snapshot.scored[:1], snapshot.scored[1:]]
     for _, models in groupby(snapshot.scored, lambda model: model.round):
         batches.append(list(models))
     return batches

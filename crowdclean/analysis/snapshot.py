@@ -17,6 +17,7 @@ from crowdclean.models.baselines import ThresholdReset
 from crowdclean.models.scoring import encode_labels, list_metrics, score_documents
 from crowdclean.rounds.job import JobResult
 from crowdclean.rounds.summary import ModelSummary
+from crowdclean.runner.chain import Chain, assemble_chain
 from crowdclean.settings.arm_models import list_arm_names, select_model, split_by_model
 from crowdclean.storage import ArmModel, BaselineModel, GoldModel, StoredStudy
 
@@ -111,6 +112,19 @@ class Snapshot(Work):
         """The gold standards that have scores, and then the arms' scored models round by round."""
         return [*self.scored_gold.values(), *self.scored]
 
+    @property
+    def featured(self) -> list[ArmModel | GoldModel]:
+        """The scored models that are shown in full. Of a list's steps, the first and the latest."""
+        if not self.settings.is_open_ended:
+            return self.all_scored
+        return [*self.scored_gold.values(), *self.scored[:1], *self.scored[1:][-1:]]
+
+    @property
+    def chain(self) -> Chain:
+        """The steps of a team that marks a list."""
+        models = self.models.values()
+        return assemble_chain(models, self.tasks, self.workers, self.submissions, self.scores)
+
     @cached_property
     def uncleaned(self) -> ArmModel | None:
         """The main model of round 0, once it is trained. `find_uncleaned` gives an arm's."""
@@ -139,12 +153,8 @@ class Snapshot(Work):
 
     def list_rounds(self) -> list[tuple[str, int]]:
         """Return the keys of `rounds`: arm by arm as in the study file, and then round by round."""
-        keys = []
-        for arm in self.settings.arm:
-            for round in range(len(arm.branches) + 1):
-                if (arm.name, round) in self.rounds:
-                    keys.append((arm.name, round))
-        return keys
+        arms = list_arm_names(self.settings)
+        return sorted(self.rounds, key=lambda key: (arms.index(key[0]), key[1]))
 
     def find_model(self, name: str) -> ArmModel | GoldModel:
         """Return a scored model by its name, a gold standard's name, or "uncleaned"."""
@@ -166,12 +176,16 @@ class Snapshot(Work):
         return known[name]
 
     def list_last_models(self, arm: str) -> list[ArmModel]:
-        """Return the arm's scored models that have no scored child."""
+        """Return the arm's scored models that have no scored child. A list has just its latest."""
+        if self.settings.is_open_ended:
+            return self.scored[-1:]
         parents = {model.parent_id for model in self.scored}
         return [model for model in self.scored if model.arm == arm and model.id not in parents]
 
     def is_finished(self, arm: str, round: int) -> bool:
         """Return whether no model of the arm, up to this round, needs workers or training."""
+        if self.settings.is_open_ended:  # A step is complete in itself, and no design is to be met.
+            return True
         for model in self.models.values():
             if model.arm == arm and model.round <= round and model.state in UNFINISHED:
                 return False

@@ -95,7 +95,7 @@ def _find_arm_and_round(model: ArmModel | GoldModel) -> tuple[str | None, int]:
 
 
 def tabulate_predictions(snapshot: Snapshot) -> pd.DataFrame:
-    """Return what every scored model predicts for every held-out document.
+    """Return what every `featured` model predicts for every held-out document.
 
     `label` is the true class, and `probability` is that of the predicted class. The rows go split
     by split, and within a split model by model.
@@ -108,7 +108,7 @@ def tabulate_predictions(snapshot: Snapshot) -> pd.DataFrame:
 
 def _tabulate_split_predictions(snapshot: Snapshot, split: str) -> pd.DataFrame:
     """Build whole columns from codes, because a large study has millions of predictions."""
-    models = snapshot.all_scored
+    models = snapshot.featured
     model_names = [model.name for model in models]
     document_ids = list(snapshot.labels[split])
     model_codes = np.repeat(np.arange(len(models)), len(document_ids))

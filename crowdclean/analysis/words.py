@@ -65,7 +65,9 @@ def _list_word_rows(snapshot: Snapshot, arm: Arm) -> list[_WordRow]:
     marks_by_feature: dict[str, Counter[str]] = defaultdict(Counter)
     for vote in snapshot.list_used_votes(arm.name):
         marks_by_feature[vote.feature][vote.mark] += 1
-    effects = estimate_effects(snapshot, arm.name)
+    effects = {}
+    if not arm.is_open_ended:  # An effect rests on how the models of one round differ.
+        effects = estimate_effects(snapshot, arm.name)
 
     rows = []
     for feature, marks in marks_by_feature.items():
@@ -101,6 +103,8 @@ def tabulate_agreement(snapshot: Snapshot, words: pd.DataFrame) -> pd.DataFrame:
         `n_vetoed` is the mean number of features that one vetoes, and `n_by_half` and `n_by_all`
         count the features that at least half, or all, of them veto.
     """
+    if snapshot.settings.is_open_ended:  # A team sees each other's marks.
+        return pd.DataFrame(columns=_AgreementRow._fields)
     rows = []
     for arm, arm_words in words.groupby("arm", sort=False):
         last_models = snapshot.list_last_models(arm)

@@ -14,7 +14,7 @@ from crowdclean.tasks import get_task_kind
 
 
 class _UntimedTask(TaskRecord):
-    """A chat model's task. How long its server took says nothing about people."""
+    """A chat model's task, whose time says nothing about people, or a batch of a list's marks."""
 
     @property
     def duration_seconds(self) -> None:
@@ -50,8 +50,8 @@ class Work:
 
     @property
     def is_timed(self) -> bool:
-        """Whether the tasks have durations. Those of model workers have none."""
-        return self.study.chat is None
+        """Whether the tasks have durations. Those of model workers and of a list have none."""
+        return self.study.chat is None and not self.settings.is_open_ended
 
     @property
     def is_dated(self) -> bool:

@@ -79,6 +79,8 @@ def _add_personas(snapshot: Snapshot, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _measure_reliabilities(snapshot: Snapshot) -> dict[str, Reliability]:
+    if snapshot.settings.is_open_ended:  # A team sees each other's marks.
+        return {}
     opinions_by_arm = []
     for arm in snapshot.settings.arm:
         votes = snapshot.list_used_votes(arm.name)

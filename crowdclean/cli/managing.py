@@ -75,12 +75,12 @@ def readmit(name: Name, worker: Worker, db: Database = None) -> None:
 
 
 def retry(name: Name, db: Database = None) -> None:
-    """Queue the models that failed to train again. A simulated study's are trained at once."""
+    """Queue the models that failed to train again. A simulation or a list trains them at once."""
     from crowdclean.runner import retry_failed
 
     study = find_study(name, db)
     say(f"Models queued again: {retry_failed(study)}.")
-    if study.simulated:
+    if _needs_no_server(study):
         train_waiting(study)
 
 
@@ -102,6 +102,9 @@ def _print_status(study: "StoredStudy") -> None:
 
     progress = measure_progress(study)
     say(f"{study.name}  {progress.summary}")
+    if study.settings.is_open_ended:
+        print_marks(study)
+        return
     for arm in study.settings.arm:
         rounds = []
         for number, n_planned in enumerate(arm.n_models):
@@ -116,8 +119,26 @@ def _print_status(study: "StoredStudy") -> None:
         say(f"  ! {progress.platform_notice}")
 
 
+def print_marks(study: "StoredStudy") -> None:
+    """Print how a team's list stands, and what is left to train."""
+    from crowdclean.runner import marking, measure_progress
+    from crowdclean.tasks.mark.batches import count_marks
+
+    chain = marking.read_chain(study)
+    say(f"  In force: {count_marks(chain.marks)}.")
+    if chain.latest_trained:
+        lack = "" if chain.is_up_to_date else ", which lacks the latest steps"
+        say(f"  The latest model is {chain.latest_trained.model.name}{lack}.")
+    _print_training(study, measure_progress(study))
+
+
+def _needs_no_server(study: "StoredStudy") -> bool:
+    """Nobody expects a server to run for these, so their models are trained on the spot."""
+    return study.simulated or study.settings.is_open_ended
+
+
 def _print_training(study: "StoredStudy", progress: "Progress") -> None:
-    if progress.n_waiting and study.simulated:
+    if progress.n_waiting and _needs_no_server(study):
         say(f"  Models waiting to be trained: {progress.n_waiting}.")
         say(f"  If nothing is training them, run: crowdclean retry {study.name}")
     elif progress.n_waiting:

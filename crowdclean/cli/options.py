@@ -33,6 +33,15 @@ Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Train on this Dask cluster instead.")
 ]
 Port = Annotated[int, Option(min=1, max=65535, help="The port to listen on.")]
+Host = Annotated[
+    str, Option(help="The address to listen on. 0.0.0.0 opens the server to the network.")
+]
+TextColumn = Annotated[str | None, Option(help="The text column.", show_default="proposed")]
+LabelColumn = Annotated[str | None, Option(help="The class column.", show_default="proposed")]
+Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
+Encoding = Annotated[
+    str | None, Option(help="The encoding, such as cp1251.", show_default="detected")
+]
 Yes = Annotated[bool, Option("--yes", help="Confirm without being asked.")]
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import crowdclean
-from crowdclean.cli.options import StudyFile
+from crowdclean.cli.options import Encoding, LabelColumn, Sheet, StudyFile, TextColumn
 from crowdclean.cli.printing import say
 
 
@@ -16,12 +16,10 @@ def init(
         Argument(help="Your labelled documents: a table, or a folder with one folder a class."),
     ],
     out: Annotated[Path, Option(help="The study file to write.")] = Path("study.toml"),
-    text: Annotated[str | None, Option(help="The text column.", show_default="proposed")] = None,
-    label: Annotated[str | None, Option(help="The class column.", show_default="proposed")] = None,
-    sheet: Annotated[str | None, Option(help="The sheet of a workbook.")] = None,
-    encoding: Annotated[
-        str | None, Option(help="The encoding, such as cp1251.", show_default="detected")
-    ] = None,
+    text: TextColumn = None,
+    label: LabelColumn = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
     unlabelled: Annotated[
         Path | None, Option(metavar="FILE", help="Real-world documents without labels.")
     ] = None,

@@ -24,6 +24,7 @@ X_AXES = {"round": "Round", "minutes": "Worker minutes in the arm"}
 _LINE_SYMBOL_SIZE = 900  # Long enough to show a pattern of dashes.
 _BAND_OPACITY = 0.14
 _N_FULL_BANDS = 3  # More are each fainter, so that they do not add up to hide the lines.
+_MOST_POINTS = 30  # On a longer curve, points would hide the line.
 _PATH_LINE = {"type": "line", "strokeWidth": 0.7, "opacity": 0.3}
 _GOLD_LINE = {"type": "rule", "color": series.GOLD_COLOUR, "strokeWidth": series.GOLD_WIDTH}
 _BASELINE = {"type": "rule"}
@@ -78,7 +79,9 @@ def draw_curves(
     require_choice("metric", metric, metrics)
     require_choice("x axis", x, X_AXES)
     if x == "minutes" and not all(snapshot.is_timed for snapshot in snapshots):
-        raise SettingsError("Model workers spend no minutes. Draw their curves by round.")
+        raise SettingsError(
+            "Model workers and lists record no minutes. Draw their curves by round."
+        )
 
     for split in splits:
         require_choice("split", split, order_splits(snapshots))
@@ -86,8 +89,12 @@ def draw_curves(
 
     tables = _gather_tables(snapshots, metric).select(splits)
     key = _make_key(snapshots, tables)
-    panels = [_draw_panel(tables, key, split, metric, x) for split in splits]
+    are_lists = all(snapshot.settings.is_open_ended for snapshot in snapshots)
+    across = _encode_steps(tables.curves) if are_lists else _encode_x(tables.curves, x)
+    panels = [_draw_panel(tables, key, split, metric, across) for split in splits]
     notes = "Bands are 95% intervals; faint lines are first-round paths"
+    if are_lists:
+        notes = "Bands are 95% intervals over documents; the team saw these scores as it marked"
     if not tables.curves["finished"].all():
         notes += "; hollow points are unfinished rounds"
     entries = [*key.arms, *key.gold, *key.baselines]
@@ -113,6 +120,9 @@ def _gather_tables(snapshots: Sequence[Snapshot], metric: str) -> _Tables:
         curves = tabulate_curves(snapshot, [metric])
         minutes = curves[["arm", "round", "split", "minutes"]]
         paths = tabulate_paths(snapshot, metric).merge(minutes)
+        if snapshot.settings.is_open_ended:
+            paths = paths.head(0)
+        curves["is_banded"] = _select_banded(curves, snapshot)
         gold = tabulate_gold(snapshot).rename(columns={"name": "arm"})
         baselines = tabulate_baselines(snapshot).rename(columns={"name": "arm"})
 
@@ -182,8 +192,8 @@ def _style_drawn(
     return [look for look in looks if look.name in drawn]
 
 
-def _draw_panel(tables: _Tables, key: _Key, split: str, metric: str, x: str) -> Spec:
-    layers = _draw_layers(tables, key, split, metric, x)
+def _draw_panel(tables: _Tables, key: _Key, split: str, metric: str, across: Spec) -> Spec:
+    layers = _draw_layers(tables, key, split, metric, across)
     filled = [layer for layer in layers if layer["data"]["values"]]
     if not filled:
         filled = layers[-1:]  # Vega-Lite needs one layer to draw the axes.
@@ -191,18 +201,18 @@ def _draw_panel(tables: _Tables, key: _Key, split: str, metric: str, x: str) -> 
     return {"layer": filled, "title": wrap_label(title[0].upper() + title[1:])}
 
 
-def _draw_layers(tables: _Tables, key: _Key, split: str, metric: str, x: str) -> list[Spec]:
+def _draw_layers(tables: _Tables, key: _Key, split: str, metric: str, across: Spec) -> list[Spec]:
     """Return a panel's layers from back to front."""
     curves = tables.curves[tables.curves["split"] == split]
     paths = tables.paths[tables.paths["split"] == split]
     gold = tables.gold[tables.gold["split"] == split]
     baselines = tables.baselines[tables.baselines["split"] == split]
-    banded = _select_banded(curves)
+    banded = curves[curves["is_banded"]]
     unfinished = curves[~curves["finished"].astype(bool)]
 
     opacity = _BAND_OPACITY / max(1, len(key.arms) / _N_FULL_BANDS)
     band = {"type": "area", "opacity": opacity}
-    across = _encode_x(tables.curves, x)
+    dotted = curves if len(curves) <= _MOST_POINTS * len(key.arms) else curves.head(0)
     score = _encode_score(tables, metric)
     mean = score | {"field": "mean"}
     low = score | {"field": "low"}
@@ -217,14 +227,23 @@ def _draw_layers(tables: _Tables, key: _Key, split: str, metric: str, x: str) ->
         make_layer(baselines, _BASELINE, y=score, stroke=stroke, strokeWidth=width),
         make_layer(gold, _GOLD_LINE, y=score, strokeDash=dashes),
         make_layer(curves, _MEAN_LINE, x=across, y=mean, color=colour),
-        make_layer(curves, _POINT, x=across, y=mean, color=colour, shape=shape),
+        make_layer(dotted, _POINT, x=across, y=mean, color=colour, shape=shape),
         make_layer(unfinished, _HOLE, x=across, y=mean),
     ]
 
 
-def _select_banded(curves: pd.DataFrame) -> pd.DataFrame:
-    """A single path cannot show how much paths differ, so after round 0 it gets no band."""
-    return curves[(curves["n_paths"] > 1) | (curves["round"] == 0)]
+def _select_banded(curves: pd.DataFrame, snapshot: Snapshot) -> pd.Series:
+    """A single path cannot show how much paths differ, so after round 0 it gets no band.
+
+    A team's list makes no claim about other teams, and has one throughout.
+    """
+    return (curves["n_paths"] > 1) | (curves["round"] == 0) | snapshot.settings.is_open_ended
+
+
+def _encode_steps(curves: pd.DataFrame) -> Spec:
+    last = max(curves["round"].tolist(), default=0)
+    axis = {"grid": False, "format": "d", "tickCount": max(1, min(last, 6)), "tickMinStep": 1}
+    return encode_number("round", "Step", axis=axis, scale={"nice": False, "padding": 10})
 
 
 def _encode_x(curves: pd.DataFrame, x: str) -> Spec:
@@ -238,7 +257,7 @@ def _encode_x(curves: pd.DataFrame, x: str) -> Spec:
 
 def _encode_score(tables: _Tables, metric: str) -> Spec:
     """Return an axis that spans the scores of all splits, so that the panels can be compared."""
-    banded = _select_banded(tables.curves)
+    banded = tables.curves[tables.curves["is_banded"]]
     scores = [*tables.curves["mean"], *banded["low"], *banded["high"], *tables.paths["mean"]]
     scores += [*tables.gold["value"], *tables.baselines["value"]]
     known = [float(score) for score in scores if pd.notna(score)]

@@ -82,7 +82,7 @@ def render_report(
         outcomes=describe_outcomes(snapshot),
         workers=sections.describe_workers(snapshot),
         tree=model_sections.describe_tree(snapshot),
-        model_sections=model_sections.describe_models(snapshot, snapshot.all_scored),
+        model_sections=model_sections.describe_models(snapshot, snapshot.featured),
         work_by_model=show_tasks_by_model(snapshot),
         events=sections.list_rows(tabulate_events(snapshot)),
         links=ReportLinks(),

@@ -130,6 +130,8 @@ def _follow_in_arm(snapshot: Snapshot, feature: str, arm: str, sent: list[ShownT
     vetoing = [model for model in models if feature in snapshot.decisions[model.id].vetoed]
     vetoing_ids = {model.id for model in vetoing}
     first_vetoing = [model for model in vetoing if model.parent_id not in vetoing_ids]
+    if snapshot.settings.is_open_ended:
+        first_vetoing = vetoing[:1]
     return ArmEntry(votes, len(models), len(vetoing), first_vetoing)
 
 

@@ -38,6 +38,8 @@ class ResultModels(Publishable):
 
         The consensus treats each feature as most of the arm's paths did. No score has a part in
         choosing it, so its score is a fair one to report, unlike that of the best single model.
+
+        Where a team marks a list, the consensus is its latest model. The team saw the scores.
         """
         return cleaned.tabulate_consensus(self._prepared, self._consensus_models)
 
@@ -105,7 +107,7 @@ class ResultModels(Publishable):
         """The consensus of each arm that has a cleaned model, by the arm's name."""
         models = {}
         for arm in self.snapshot.settings.arm:
-            if (arm.name, 1) in self.snapshot.rounds:
+            if any(model.round > 0 for model in self.snapshot.list_last_models(arm.name)):
                 models[arm.name] = self._train(arm.name)
         return models
 
@@ -119,7 +121,10 @@ class ResultModels(Publishable):
                 models[name_uncleaned(settings, part)] = self._train(uncleaned.name)
             for arm in list_arm_names(part):
                 if arm in self._consensus_models:
-                    models[f"The consensus of “{arm}”"] = self._consensus_models[arm]
+                    heading = f"The consensus of “{arm}”"
+                    if settings.is_open_ended:
+                        heading = "The latest model"
+                    models[heading] = self._consensus_models[arm]
         return models
 
     def _train(self, model: str | None) -> TrainedModel:

@@ -30,6 +30,8 @@ def describe_shares(snapshot: Snapshot) -> Shares:
         true[name] = float((snapshot.truth[split] == position).mean())
 
     curves = tabulate_curves(snapshot, [SHARE + name for name in snapshot.classes], [split])
+    if snapshot.settings.is_open_ended:  # It can have more steps than a page has room for.
+        curves = curves[curves["round"].isin([0, curves["round"].max()])]
     predicted: dict[str, dict[int, dict[str, float]]] = {}
     for row in curves.itertuples():
         by_class = predicted.setdefault(row.arm, {}).setdefault(row.round, {})

@@ -25,6 +25,7 @@ class ShownTask:
         can_endorse: Whether its worker had three answers.
         marks: The mark on each feature, in alphabetical order. Empty until it is sent.
         account: What the worker did, in words, once a task without marks is sent.
+        is_batch: Whether it is a batch of a list's marks, in which "keep" takes a mark back.
     """
 
     task: TaskRecord
@@ -35,6 +36,7 @@ class ShownTask:
     can_endorse: bool
     marks: dict[str, str]
     account: str
+    is_batch: bool
 
     def list_marked(self, mark: str) -> list[str]:
         """Return the features that got this mark."""
@@ -46,6 +48,8 @@ class ShownTask:
             return "vetoed"
         if mark == Mark.ENDORSE:
             return "endorsed"
+        if self.is_batch:
+            return "took back"
         return "left unmarked" if self.can_endorse else "kept"
 
 
@@ -64,6 +68,7 @@ def show_tasks(snapshot: Snapshot, tasks: Iterable[TaskRecord]) -> list[ShownTas
             can_endorse=snapshot.settings.get_arm(model.arm).can_endorse,
             marks={vote.feature: vote.mark for vote in votes},
             account=_recount(snapshot, task),
+            is_batch=snapshot.settings.is_open_ended,
         )
         described.append(work)
     return described

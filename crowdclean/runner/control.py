@@ -39,6 +39,8 @@ def free_slot(study: StoredStudy, worker_name: str) -> None:
 
 def describe_closing(study: StoredStudy) -> list[str]:
     """Return, in sentences, what closing the study now would leave undone."""
+    if study.settings.is_open_ended:
+        return ["The list will take no marks until you resume the study. Its marks stay."]
     progress = measure_progress(study)
     sentences = [f"Tasks done: {progress.n_accepted} of {progress.n_slots}."]
     is_together = study.settings.crowd.together

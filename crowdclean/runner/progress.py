@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from crowdclean.core.notes import write_count
 from crowdclean.core.states import UNFINISHED, ModelState, StudyState, TaskState
 from crowdclean.runner.holdups import explain_holdup
 from crowdclean.runner.scheduling import is_in_queue
@@ -15,7 +16,7 @@ class Progress:
 
     Attributes:
         state: Whether it is running, paused or closed.
-        is_finished: Whether no model needs workers or training.
+        is_finished: Whether no model needs workers or training. A team's list never is.
         n_workers: The people who have joined.
         n_accepted: The tasks that are in use.
         n_leased: The tasks that are under way.
@@ -27,6 +28,7 @@ class Progress:
             finished, or if people or trainers have work in hand.
         failures: Why each failed model failed, by its name.
         platform_notice: What the researcher should know about recruiting, if anything.
+        is_open_ended: Whether it is a team's list, which has no design to finish.
     """
 
     state: StudyState
@@ -41,10 +43,14 @@ class Progress:
     holdup: str | None
     failures: dict[str, str]
     platform_notice: str | None
+    is_open_ended: bool = False
 
     @property
     def summary(self) -> str:
         """The main counts in one line."""
+        if self.is_open_ended:
+            steps = write_count(self.n_accepted, "step")
+            return f"{self.state}: {steps} in use, {self.n_workers} in the team"
         state = str(self.state)
         if self.is_finished and self.state is StudyState.RUNNING:
             state = "finished"
@@ -77,9 +83,10 @@ def measure_progress(study: StoredStudy) -> Progress:
         elif task.state is TaskState.LEASED and task.expires_at > transaction.now:
             n_leased += 1
 
+    has_work_left = any(by_state[state] for state in UNFINISHED)
     return Progress(
         state=transaction.state,
-        is_finished=not any(by_state[state] for state in UNFINISHED),
+        is_finished=not has_work_left and not study.settings.is_open_ended,
         n_workers=len(workers),
         n_accepted=n_accepted,
         n_leased=n_leased,
@@ -90,4 +97,5 @@ def measure_progress(study: StoredStudy) -> Progress:
         holdup=holdup,
         failures={model.name: model.error or "" for model in by_state[ModelState.FAILED]},
         platform_notice=listing.get("notice"),
+        is_open_ended=study.settings.is_open_ended,
     )

@@ -146,10 +146,11 @@ def _describe_cleaning(arm: Arm, noun: str, *, is_together: bool) -> Iterator[st
         yield "each model had one worker"
     if arm.control:
         yield f"as a control, the decisions were shuffled among the {noun}s shown"
-    yield _describe_effect(arm, noun)
+    yield describe_effect(arm, noun)
 
 
-def _describe_effect(arm: Arm, noun: str) -> str:
+def describe_effect(arm: Arm, noun: str) -> str:
+    """Return a clause on what the votes did to the model."""
     effect = f"the model was retrained without the vetoed {noun}s"
     if arm.effect == "focus":
         effect += ", and with the others weighted by a relevance that was learnt from the votes"

@@ -43,7 +43,7 @@ def describe_data(snapshot: Snapshot) -> Iterator[str]:
         yield "Scored documents that recur in the training data were kept."
     elif n_leaked := sum(snapshot.study.n_leaked.values()):
         yield f"We left out {write_count(n_leaked, 'document')} that recurred in the training data."
-    if snapshot.settings.main_split != TEST:
+    if snapshot.settings.main_split != TEST and not snapshot.settings.is_open_ended:
         yield "No worker saw an out-of-domain document."
     if any(TEST in snapshot.task_kind.list_shown_splits(arm) for arm in snapshot.settings.arm):
         yield "Workers were shown some of the in-domain test documents."

@@ -6,7 +6,7 @@ from crowdclean.analysis.primary import plan_primary
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
 from crowdclean.core.names import join_with_and, name_split
-from crowdclean.report.paper import materials, people
+from crowdclean.report.paper import materials, people, team
 from crowdclean.report.paper.design import describe_arms
 from crowdclean.report.paper.progress import describe_departures
 from crowdclean.report.result_tables import ResultTables
@@ -30,18 +30,29 @@ def write_methods(results: ResultTables, dates: str) -> str:
     version = snapshot.study.versions["crowdclean"]
     sentences = [
         f"We ran the study with crowdclean {version} and the seed {snapshot.settings.seed}.",
-        *people.describe_crowd(snapshot, dates),
-        *materials.describe_data(snapshot),
-        *materials.describe_models(snapshot),
-        *describe_arms(snapshot),
-        *materials.describe_references(snapshot),
-        *people.describe_procedure(snapshot),
-        *people.describe_attrition(snapshot, results.funnel),
+        *_describe_work(results, dates),
         *STATISTICS[snapshot.task_kind.name](snapshot),
         *_describe_outcome_tests(results),
         *describe_departures(results),
     ]
     return " ".join(sentences)
+
+
+def _describe_work(results: ResultTables, dates: str) -> Iterator[str]:
+    snapshot = results.snapshot
+    if snapshot.settings.is_open_ended:
+        yield from materials.describe_data(snapshot)
+        yield from materials.describe_models(snapshot)
+        yield from team.describe_marking(snapshot)
+        yield from materials.describe_references(snapshot)
+        return
+    yield from people.describe_crowd(snapshot, dates)
+    yield from materials.describe_data(snapshot)
+    yield from materials.describe_models(snapshot)
+    yield from describe_arms(snapshot)
+    yield from materials.describe_references(snapshot)
+    yield from people.describe_procedure(snapshot)
+    yield from people.describe_attrition(snapshot, results.funnel)
 
 
 def _describe_cleaning(snapshot: Snapshot) -> Iterator[str]:
@@ -115,4 +126,5 @@ STATISTICS = {
     "trust": _describe_trust,
     "predict": _describe_predict,
     "rate": _describe_rate,
+    "mark": team.describe_statistics,
 }

@@ -49,6 +49,26 @@ def _tabulate_cleaning(results: ResultTables) -> list[PaperTable]:
     return [accuracy, _tabulate_primary(results)]
 
 
+def _tabulate_marking(results: ResultTables) -> list[PaperTable]:
+    splits = order_splits([results.snapshot])
+    curves = results.curves.query("metric == 'accuracy'")
+    models = []
+    for step, own in curves.groupby("round"):
+        if step in (0, curves["round"].max()):
+            name = "cleaned" if step else UNCLEANED
+            models.append([name, str(step), *_write_means(own, splits)])
+    references = _write_references(results.gold, "gold", splits)
+    references += _write_references(results.baselines, "no marks", splits)
+    references = [[name, *cells] for name, _, *cells in references]  # There are no paths to count.
+    caption = (
+        "Accuracy in percent before and after one team's marks. Intervals are at 95%, over "
+        "documents. The team could see these scores as it marked."
+    )
+    names = [name_split(split) for split in splits]
+    headings = ["Model", "Step", *(name[0].upper() + name[1:] for name in names)]
+    return [PaperTable("results", caption, headings, [models, references])]
+
+
 def _write_means(scores: pd.DataFrame, splits: list[str]) -> list[str]:
     rows = scores.set_index("split").loc[splits].itertuples()
     return [write_estimate(row.mean, row.low, row.high) for row in rows]
@@ -134,4 +154,5 @@ RESULT_TABLES: dict[str, Callable[[ResultTables], list[PaperTable]]] = {
     "trust": _tabulate_trust,
     "predict": _tabulate_predict,
     "rate": _tabulate_rate,
+    "mark": _tabulate_marking,
 }

@@ -16,9 +16,9 @@ from crowdclean.tasks.clean.against_references import write_reference_sentence
 from crowdclean.tasks.clean.standing import Standing, list_standings
 from crowdclean.tasks.evidence import Claims, Evidence
 
-_CHANGES = {BETTER: "a clear gain", WORSE: "a clear loss", UNCLEAR: "no clear change"}
+CHANGES = {BETTER: "a clear gain", WORSE: "a clear loss", UNCLEAR: "no clear change"}
 _ONE_PATH = "an untested result of a single path"
-_NO_VERDICT = (
+NO_VERDICT = (
     "Without an out-of-domain set there is no verdict: "
     "a model that loses a shortcut often scores lower in domain."
 )
@@ -36,7 +36,7 @@ def conclude(evidence: Evidence) -> Claims:
     moves = ", and ".join(_write_move(alike, evidence) for alike in by_model)
     sizes = f"{name_split(split)}, accuracy went {moves}"
     if split == TEST:
-        return Claims(f"{sizes}.", details, (_NO_VERDICT,))
+        return Claims(f"{sizes}.", details, (NO_VERDICT,))
 
     sentences = [
         _write_auc_sentence(standings),
@@ -89,7 +89,7 @@ def _write_changes(standings: list[Standing]) -> str:
     arms_by_change = defaultdict(list)
     for standing in standings:
         if standing.is_tested:
-            arms_by_change[_CHANGES[_read_change(standing)]].append(standing.name)
+            arms_by_change[CHANGES[_read_change(standing)]].append(standing.name)
         elif standing.is_final:
             arms_by_change[_ONE_PATH].append(standing.name)
 

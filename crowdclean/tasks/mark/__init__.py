@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from typing_extensions import override
 
 from crowdclean.core.answers import Answer, Submission
 from crowdclean.core.errors import SettingsError, SubmissionError
 from crowdclean.core.votes import MARK_EVIDENCE, Decisions, Mark
-from crowdclean.settings import Arm, Settings
+from crowdclean.settings import Arm, Crowd, Recruitment, Settings
 from crowdclean.tasks.clean import CleanTask
 from crowdclean.tasks.clean.content import CleanContent
 from crowdclean.tasks.content import ContentRequest
+from crowdclean.tasks.evidence import Claims, Evidence
 from crowdclean.tasks.kind import FeatureFinder, Form, TaskSeed
 from crowdclean.tasks.mark.batches import Batch, combine_marks
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _EVIDENCE = {Mark.VETO: -MARK_EVIDENCE, Mark.ENDORSE: MARK_EVIDENCE}
 
@@ -26,6 +31,13 @@ _FIXED_KEYS = {
     "control": None,
     "compare": None,
 }
+
+
+def _has_crowd(settings: Settings) -> bool:
+    recruitment = settings.recruitment.model_copy(update={"public_url": None})
+    is_recruited = recruitment.model_dump() != Recruitment().model_dump()
+    is_checked = settings.crowd.model_dump() != Crowd().model_dump()
+    return is_recruited or is_checked or bool(settings.quiz or settings.survey)
 
 
 class MarkTask(CleanTask):
@@ -44,6 +56,11 @@ class MarkTask(CleanTask):
         arm, *others = settings.arm
         if others:
             raise SettingsError("a team marks one list, so the study has one arm. Remove the rest.")
+        if _has_crowd(settings):
+            raise SettingsError(
+                "a team that marks a list is not recruited, checked or surveyed. Remove [crowd], "
+                "[[quiz]], [[survey]] and all of [recruitment] but public_url."
+            )
         for key, only_value in _FIXED_KEYS.items():
             if getattr(arm, key) != only_value:
                 raise SettingsError(
@@ -91,3 +108,15 @@ class MarkTask(CleanTask):
     ) -> Decisions:
         marks = combine_marks(Batch.read(submission.answers) for submission in arm_submissions)
         return Decisions({feature: _EVIDENCE[mark] for feature, mark in marks.items()})
+
+    @override
+    def tabulate(self, evidence: Evidence) -> dict[str, pd.DataFrame]:
+        from crowdclean.tasks.mark.summary import tabulate_marks
+
+        return {"marks": tabulate_marks(evidence)}
+
+    @override
+    def conclude(self, evidence: Evidence) -> Claims:
+        from crowdclean.tasks.mark.summary import conclude
+
+        return conclude(evidence)

@@ -4,6 +4,7 @@ One rule gives the marks in force: the latest mark on a feature wins. An undo ob
 is stored with the marks that put things back.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Self
 
@@ -51,6 +52,12 @@ def combine_marks(batches: Iterable[Batch]) -> dict[str, Mark]:
     for batch in batches:
         latest |= batch.marks
     return {feature: mark for feature, mark in sorted(latest.items()) if mark is not Mark.KEEP}
+
+
+def count_marks(marks: Mapping[str, Mark]) -> str:
+    """Return, in words, how many vetoes and endorsements these are."""
+    counts = Counter(marks.values())
+    return f"{counts[Mark.VETO]:,} vetoed and {counts[Mark.ENDORSE]:,} endorsed"
 
 
 def find_undone(batches: Mapping[int, Batch]) -> dict[int, int]:

@@ -1,0 +1,48 @@
+"""What a team's marks did. The result is about its latest model, and no other team's."""
+
+import pandas as pd
+
+from crowdclean.core.documents import TEST
+from crowdclean.core.names import name_split, write_points
+from crowdclean.core.notes import write_count
+from crowdclean.tasks.clean.summary import CHANGES, NO_VERDICT
+from crowdclean.tasks.evidence import Claims, Evidence
+from crowdclean.tasks.mark.batches import Batch, combine_marks
+
+
+def conclude(evidence: Evidence) -> Claims:
+    """Return the latest model's accuracy against the uncleaned one's, and against the baselines."""
+    curve = evidence.curves
+    if len(curve) < 2:
+        return Claims("no model has been cleaned yet.", [])
+    first, latest = curve.iloc[0], curve.iloc[-1]
+    split = evidence.settings.main_split
+    move = (
+        f"{name_split(split)}, accuracy went from {first['mean']:.1%} to {latest['mean']:.1%} in "
+        f"{write_count(latest['round'], 'step')}"
+    )
+    interval = f"95% interval over documents: {latest['low']:.1%} to {latest['high']:.1%}"
+    name = f"{latest['arm']}/{latest['round']}"
+    details = [f"The latest model, “{name}”, has {latest['mean']:.1%} ({interval})."]
+    if split == TEST:
+        return Claims(f"{move}.", details, (NO_VERDICT,))
+
+    comparisons = evidence.comparisons
+    details += [_write_gap(comparison) for _, comparison in comparisons.iterrows()]
+    verdict = comparisons.query("kind == 'start'")["verdict"].iloc[0]
+    return Claims(f"{move}: {CHANGES[verdict]} on these documents.", details)
+
+
+def tabulate_marks(evidence: Evidence) -> pd.DataFrame:
+    """Return the `mark` that is in force on each `feature` that has one."""
+    submissions = evidence.list_submissions(evidence.settings.arm[0].name)
+    marks = combine_marks(Batch.read(submission.answers) for submission in submissions)
+    rows = [(feature, mark.value) for feature, mark in marks.items()]
+    return pd.DataFrame(rows, columns=["feature", "mark"])
+
+
+def _write_gap(comparison: pd.Series) -> str:
+    side = "below" if comparison["difference"] < 0 else "above"
+    interval = f"{100 * comparison['low']:+.1f} to {100 * comparison['high']:+.1f}"
+    gap = f"{write_points(comparison['difference'])} {side} “{comparison['against']}”"
+    return f"That is {gap} ({interval.replace('-', '−')})."
