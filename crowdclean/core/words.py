@@ -1,5 +1,6 @@
 """The one tokeniser, which serves training, explaining, highlighting and vetoes."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -20,6 +21,10 @@ _NEGATION = r"(?:['’][tT]\b)?"
 
 _TOKEN = regex.compile(rf"{_FIRST}{_NEXT}*{_NEGATION}|(?P<unspaced>{_UNSPACED_RUN})", regex.V1)
 _ASCII_WORD = regex.compile(rf"[a-z0-9_]+{_NEGATION}")
+
+# For `str.translate`: leaves an ASCII text's words and apostrophes, in lower case.
+_BLANK_OTHERS = {code: re.sub(r"[^\w']", " ", chr(code).lower()) for code in range(128)}
+_SPLITTING_APOSTROPHE = re.compile(r"'(?:(?<!\w')|(?!t\b))")
 
 
 class Span(NamedTuple):
@@ -70,6 +75,19 @@ def split_words(text: str) -> list[str]:
         else:
             words += [span.word for span in find_words(line)]
     return words
+
+
+def split_roughly(text: str) -> list[str]:
+    """Return the words of `split_words`, perhaps among pieces too short or too long to be one.
+
+    That is quicker again, and good enough for looking words up in a vocabulary.
+    """
+    if not text.isascii():
+        return split_words(text)
+    spaced = text.translate(_BLANK_OTHERS)
+    if "'t'" in spaced:  # A word has at most one negation.
+        return _split_ascii(text)
+    return _SPLITTING_APOSTROPHE.sub(" ", spaced).split()
 
 
 def cut_words(texts: Iterable[str], words: Collection[str], *, invert: bool = False) -> list[str]:

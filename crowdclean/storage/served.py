@@ -1,9 +1,9 @@
 """What a served model predicted, the documents that callers sent, and their feedback."""
 
-import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, and_, bindparam, exists, func, select
 
 from crowdclean.core.documents import Document
@@ -13,6 +13,7 @@ from crowdclean.storage.schema import served_predictions as predictions
 
 _HOUR_SECONDS = 3600
 _DAY_SECONDS = 24 * _HOUR_SECONDS
+_DOCUMENT: TypeAdapter[Document] = TypeAdapter(Document)
 
 _OF_STUDY = predictions.c.version_id.in_(select(versions.c.id).where(versions.c.study_id == STUDY))
 _HAS_FEEDBACK = exists().where(feedback.c.prediction_id == predictions.c.id)
@@ -100,7 +101,8 @@ class Served(Queries):
         rows = [{"id": new.id, "label": new.label, **shared} for new in made]
         self.connection.execute(_ADD_PREDICTIONS, rows)
         if kept_until:
-            rows = [{"prediction_id": new.id, "content": _encode(new.document)} for new in made]
+            encode = _DOCUMENT.dump_json
+            rows = [{"prediction_id": new.id, "content": encode(new.document)} for new in made]
             self.connection.execute(_ADD_DOCUMENTS, rows)
 
     def add_feedback(
@@ -145,14 +147,10 @@ class Served(Queries):
         )
         found = []
         for prediction_id, content, *rest in self.run(query):
-            found.append(LabelledDocument(prediction_id, json.loads(content), *rest))
+            found.append(LabelledDocument(prediction_id, _DOCUMENT.validate_json(content), *rest))
         return found
 
     def _shorten(self, which: ColumnElement[bool], seconds: float) -> None:
         latest = predictions.c.predicted_at + seconds
         is_too_long = and_(_OF_STUDY, which, predictions.c.kept_until > latest)
         self.run(predictions.update().where(is_too_long).values(kept_until=latest))
-
-
-def _encode(document: Document) -> bytes:
-    return json.dumps(document, ensure_ascii=False).encode()

@@ -1,5 +1,6 @@
 """Counting a known vocabulary in texts, as `CountVectorizer.transform` does, only quicker."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import repeat
 from typing import Any
@@ -10,6 +11,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 from crowdclean.core.values import Array
+from crowdclean.core.words import LONGEST_WORD, split_roughly, split_words
 from crowdclean.models.internals import has_learnt_vocabulary
 
 _UNKNOWN = -1  # The column of a term that the vocabulary lacks.
@@ -74,6 +76,50 @@ def count_terms(counter: CountVectorizer, texts: Iterable[Any]) -> Any:
     return sparse.csr_matrix(
         (counts.astype(counter.dtype), cells % n_terms, row_starts), shape=(n_texts, n_terms)
     )
+
+
+def make_text_counter(counter: CountVectorizer) -> Callable[[str], tuple[Array, Array]]:
+    """Return a function from one text to the columns of its terms, unsorted, and their counts.
+
+    It is for a caller with many single texts, where building a matrix costs more than counting.
+    """
+    analyse = _build_analyser(counter)
+    if _splits_as_we_do(counter):
+        analyse = _build_own_analyser(counter.ngram_range[1])
+    look_up = counter.vocabulary_.get
+
+    def count(text: str) -> tuple[Array, Array]:
+        uses = Counter(analyse(text))
+        columns = np.fromiter(map(look_up, uses, repeat(_UNKNOWN)), np.int64, len(uses))
+        counts = np.fromiter(repeat(1) if counter.binary else uses.values(), np.int64, len(uses))
+        is_known = columns != _UNKNOWN
+        return columns[is_known], counts[is_known]
+
+    return count
+
+
+def _splits_as_we_do(counter: CountVectorizer) -> bool:
+    """Return whether this is the counter of a study's own bag of words."""
+    options = (counter.analyzer, counter.preprocessor, counter.stop_words, counter.strip_accents)
+    is_plain = type(counter) is CountVectorizer and options == ("word", None, None, None)
+    if not is_plain or counter.tokenizer is not split_words or counter.ngram_range[0] != 1:
+        return False
+    return not counter.lowercase
+
+
+def _build_own_analyser(n_most_words: int) -> Callable[[str], list[str]]:
+    def list_ngrams(text: str) -> list[str]:
+        # A single character is a word only in a script that is written without spaces.
+        if text.isascii():
+            words = [word for word in split_roughly(text) if 1 < len(word) <= LONGEST_WORD]
+        else:
+            words = split_words(text)
+        terms = list(words)
+        for n_words in range(2, n_most_words + 1):
+            terms += map(" ".join, zip(*(words[start:] for start in range(n_words)), strict=False))
+        return terms
+
+    return split_roughly if n_most_words == 1 else list_ngrams
 
 
 def _look_up_terms(counter: CountVectorizer, texts: Iterable[Any]) -> list[Array]:

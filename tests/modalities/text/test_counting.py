@@ -1,7 +1,10 @@
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
-from crowdclean.modalities.text.counting import count_terms, list_terms
+from crowdclean.core.words import split_words
+from crowdclean.modalities.text.counting import count_terms, list_terms, make_text_counter
 
 TEXTS = ["A rocket, the ROCKET's x-ray_gun 42!", "", "Çà et là: the rocket", "unheard"]
 
@@ -22,6 +25,25 @@ def test_the_counts_are_scikit_learns(options):
     counter = CountVectorizer(**options).fit(TEXTS[:3])
     expected = counter.transform(TEXTS).toarray()
     assert count_terms(counter, TEXTS).toarray().tolist() == expected.tolist()
+
+
+@settings(max_examples=60, deadline=None, derandomize=True, database=None)
+@given(
+    pieces=st.lists(st.sampled_from(["'", "'t", "T", "a", "on", " ", "_", "-", "\n", "\x1f"])),
+    ending=st.sampled_from(["", " 火 箭"]),
+    n_most_words=st.integers(1, 3),
+)
+@example(["don't't 't x'tt ''t ", "y" * 101, " on"], "", 2)
+@example(["DON'T 't x'tt ''t can't-do God's"], "", 1)
+def test_one_text_is_counted_as_our_tokeniser_splits_it(pieces, ending, n_most_words):
+    text = "".join(pieces) + ending
+    options = {"tokenizer": split_words, "token_pattern": None, "lowercase": False}
+    counter = CountVectorizer(ngram_range=(1, n_most_words), **options).fit([text, "on don tt"])
+    expected = counter.transform([text])
+    counted = make_text_counter(counter)(text)
+    assert dict(zip(*counted, strict=True)) == dict(
+        zip(expected.indices, expected.data, strict=True)
+    )
 
 
 def test_a_counter_that_is_fitted_again_lists_its_new_terms():
