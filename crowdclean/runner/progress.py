@@ -7,6 +7,8 @@ from crowdclean.core.notes import write_count
 from crowdclean.core.states import UNFINISHED, ModelState, StudyState, TaskState
 from crowdclean.runner.holdups import explain_holdup
 from crowdclean.runner.scheduling import is_in_queue
+from crowdclean.runner.together.sentences import summarise_round
+from crowdclean.runner.together.status import RoundStatus, read_status
 from crowdclean.storage import ArmModel, ModelRecord, StoredStudy
 
 
@@ -28,6 +30,7 @@ class Progress:
             finished, or if people or trainers have work in hand.
         failures: Why each failed model failed, by its name.
         platform_notice: What the researcher should know about recruiting, if anything.
+        round: How the rounds stand, if everyone works at once. `n_slots` is then only a guess.
         is_open_ended: Whether it is a team's list, which has no design to finish.
     """
 
@@ -43,6 +46,7 @@ class Progress:
     holdup: str | None
     failures: dict[str, str]
     platform_notice: str | None
+    round: RoundStatus | None = None
     is_open_ended: bool = False
 
     @property
@@ -54,6 +58,9 @@ class Progress:
         state = str(self.state)
         if self.is_finished and self.state is StudyState.RUNNING:
             state = "finished"
+        if self.round:
+            counts = f"{write_count(self.n_accepted, 'task')} done, {self.n_workers} joined"
+            return f"{state}: {summarise_round(self.round)}; {counts}"
         tasks = f"{self.n_accepted} of {self.n_slots} tasks done, {self.n_leased} under way"
         return f"{state}: {tasks}, {self.n_workers} joined"
 
@@ -66,6 +73,7 @@ def measure_progress(study: StoredStudy) -> Progress:
         workers = transaction.workers.find()
         holdup = explain_holdup(study, transaction, models, tasks, workers)
         listing = transaction.read_listing()
+        status = read_status(study, transaction) if study.settings.crowd.together else None
 
     by_state: dict[ModelState, list[ModelRecord]] = {state: [] for state in ModelState}
     for model in models:
@@ -97,5 +105,6 @@ def measure_progress(study: StoredStudy) -> Progress:
         holdup=holdup,
         failures={model.name: model.error or "" for model in by_state[ModelState.FAILED]},
         platform_notice=listing.get("notice"),
+        round=status,
         is_open_ended=study.settings.is_open_ended,
     )
