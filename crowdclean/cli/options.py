@@ -42,6 +42,7 @@ Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
 Encoding = Annotated[
     str | None, Option(help="The encoding, such as cp1251.", show_default="detected")
 ]
+WebProcesses = Annotated[int, Option(min=1, help="Processes that answer requests.")]
 Yes = Annotated[bool, Option("--yes", help="Confirm without being asked.")]
 
 
