@@ -10,7 +10,16 @@ from flask.sessions import SecureCookieSessionInterface
 
 from crowdclean.core.templates import make_template_loader
 from crowdclean.storage import Store
-from crowdclean.web import arrivals, dashboard, errors, safety, task_views, workers
+from crowdclean.web import (
+    arrivals,
+    dashboard,
+    errors,
+    projector,
+    rounds,
+    safety,
+    task_views,
+    workers,
+)
 from crowdclean.web.analysis_process import AnalysisProcess
 from crowdclean.web.passes import make_token
 
@@ -58,6 +67,8 @@ def create_app(store: Store, *, trust_proxy: bool = False, analyse_apart: bool =
     app.register_blueprint(arrivals.blueprint)
     app.register_blueprint(workers.blueprint)
     app.register_blueprint(task_views.blueprint)
+    app.register_blueprint(rounds.blueprint)
+    app.register_blueprint(projector.blueprint)
     app.register_blueprint(dashboard.blueprint)
     return app
 

@@ -9,6 +9,12 @@ from crowdclean.core.errors import SettingsError
 
 _LOOPBACK_FOR_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
+# How the names of containers', virtual machines' and VPNs' interfaces begin. They come last.
+_VIRTUAL_INTERFACES = (
+    *("docker", "br-", "bridge", "veth", "vEthernet", "virbr", "vmnet", "vboxnet"),
+    *("tun", "utun", "tap", "wg", "tailscale"),
+)
+
 
 def require_free_port(host: str, port: int) -> str:
     """Return the host's IP address, after checking that the port on it is free.
@@ -57,8 +63,9 @@ def make_shared_url(address: str, port: int) -> str:
 def _list_network_addresses(family: socket.AddressFamily) -> list[str]:
     connected = {name for name, state in psutil.net_if_stats().items() if state.isup}
     addresses = []
-    for name, entries in psutil.net_if_addrs().items():
-        for entry in entries:
+    interfaces = psutil.net_if_addrs()
+    for name in sorted(interfaces, key=lambda name: name.startswith(_VIRTUAL_INTERFACES)):
+        for entry in interfaces[name]:
             if name in connected and entry.family == family and _is_routed(entry.address):
                 addresses.append(entry.address)
     return addresses

@@ -37,6 +37,25 @@ def set_state(name: str, state: str) -> ResponseReturnValue:
     return _report(name, None, f"The study is {state}.")
 
 
+@blueprint.get("/round/<int:number>/end")
+def ask_to_end_round(name: str, number: int) -> ResponseReturnValue:
+    """Say what ending the round would do. The dashboard asks this if nobody has sent a task."""
+    study = get_store().get_study(name)
+    status = runner.describe_round(study)
+    if not status.is_open or status.number != number:
+        return _report(name, None, f"Round {number} is not open.")
+    sentences = runner.describe_moving_on(study)
+    return _ask(study, None, f"End round {number}?", yes="Yes, end it", sentences=sentences)
+
+
+@blueprint.post("/round/<int:number>/end")
+def end_round(name: str, number: int) -> ResponseReturnValue:
+    """End the round that the button names, so that a second click cannot end the next one."""
+    if runner.move_on(get_store().get_study(name), number):
+        return _report(name, None, f"Round {number} has ended.")
+    return _report(name, None, f"Round {number} is not open, so nothing was changed.")
+
+
 @blueprint.post("/retry")
 def retry(name: str) -> ResponseReturnValue:
     """Queue the models that failed to train again."""

@@ -2,7 +2,6 @@
 
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -10,7 +9,12 @@ from werkzeug.exceptions import HTTPException
 
 from crowdclean import runner
 from crowdclean.core.errors import CrowdcleanError, NotFoundError
-from crowdclean.recruitment.invitations import make_invitation
+from crowdclean.recruitment.invitations import (
+    HOW_TO_LET_PHONES_IN,
+    choose_server_url,
+    make_invitation,
+    opens_only_here,
+)
 from crowdclean.recruitment.links import TICKET, list_tickets, make_join_link
 from crowdclean.storage import StoredStudy
 from crowdclean.web import controls, researcher
@@ -23,8 +27,6 @@ blueprint.register_blueprint(controls.blueprint)
 blueprint.before_request(researcher.require_token)
 blueprint.register_error_handler(CrowdcleanError, researcher.explain_error)
 blueprint.register_error_handler(HTTPException, researcher.explain_error)
-
-_LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1")
 
 
 @blueprint.get("/")
@@ -66,14 +68,19 @@ def personal_links(name: str) -> ResponseReturnValue:
         raise NotFoundError(f"{name} has no personal links.")
     with study.read() as transaction:
         pseudonyms = {worker.participant: worker.name for worker in transaction.workers.find()}
-    link = make_join_link(study, request.host_url)
+    link = make_join_link(study, choose_server_url(study, request.host_url))
     rows = []
     for ticket, participant in list_tickets(study).items():
         rows.append((participant, f"{link}?{TICKET}={ticket}", pseudonyms.get(participant)))
     base = locate_study(name)
-    return render(
-        "personal_links.html", study=study, base=base, rows=rows, is_local=_is_local(study)
-    )
+    return render("personal_links.html", study=study, base=base, rows=rows, **_assess_links(study))
+
+
+@blueprint.get("/<name>/round")
+def show_round(name: str) -> ResponseReturnValue:
+    """Show only the round's counts and its button."""
+    study = get_store().get_study(name)
+    return render("round.html", study=study, base=locate_study(name), **_describe_round(study))
 
 
 @blueprint.get("/<name>/chart.<any(svg, pdf, png):form>")
@@ -90,15 +97,28 @@ def chart(name: str, form: str) -> ResponseReturnValue:
 def _render_results(study: StoredStudy, page: str, query: dict[str, list[str]]) -> str:
     frame = describe_frame() | {"base": locate_study(study.name), "invitation": None}
     if not study.simulated:
-        frame["invitation"] = make_invitation(study, request.host_url)
-        frame["is_local"] = _is_local(study)
+        frame["invitation"] = make_invitation(study, choose_server_url(study, request.host_url))
+        frame |= _assess_links(study)
+    if study.settings.crowd.together:
+        frame |= _describe_round(study)
     html: str = _analyse("render_page", study.name, page, query, frame)
     return html
 
 
-def _is_local(study: StoredStudy) -> bool:
-    """Return whether the workers' link, on another computer, would lead to that computer."""
-    return urlsplit(make_join_link(study, request.host_url)).hostname in _LOCAL_HOSTS
+def _assess_links(study: StoredStudy) -> dict[str, Any]:
+    """Return whether the workers' links open only on this computer and, for a class, what to do."""
+    is_local = opens_only_here(study, choose_server_url(study, request.host_url))
+    way_out = HOW_TO_LET_PHONES_IN if is_local and study.settings.crowd.together else None
+    return {"is_local": is_local, "way_out": way_out}
+
+
+def _describe_round(study: StoredStudy) -> dict[str, Any]:
+    """Return what `round_panel.html` is filled in with."""
+    return {
+        "status": runner.describe_round(study),
+        "projector": url_for("projector.show", name=study.name),
+        "live": url_for("static", filename="live.js"),
+    }
 
 
 def _analyse(function: str, *arguments: Any) -> Any:

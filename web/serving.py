@@ -13,10 +13,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from crowdclean.core.errors import CrowdcleanError, StorageError
 from crowdclean.recruitment.invitations import (
+    HOW_TO_LET_PHONES_IN,
     make_invitation,
+    opens_only_here,
     remember_server_url,
     require_server_url,
 )
@@ -54,11 +57,16 @@ class Links:
         researcher: The link to the dashboard. It holds a secret token, and anyone who has it can
             read and control every study in the database.
         advice: How people get in, for each study that has no link that opens as it is.
+        projectors: The link to the projector page of each study with `together`. It holds no
+            token. Without `show_results` it opens only in a browser that has opened the dashboard.
+        warning: What to do, if phones cannot open the links of a study with `together`.
     """
 
     workers: dict[str, str]
     researcher: str
     advice: dict[str, str] = field(default_factory=dict)
+    projectors: dict[str, str] = field(default_factory=dict)
+    warning: str | None = None
 
 
 def _log_links(links: Links) -> None:
@@ -220,9 +228,15 @@ def _make_links(store: Store, studies: list[StoredStudy], server_url: str) -> Li
             workers[study.name] = invitation.link
         if invitation.advice:
             advice[study.name] = invitation.advice
-    dashboard_url = _find_public_url(studies) or server_url
-    token = store.get_secret("researcher")
-    return Links(workers, f"{dashboard_url.rstrip('/')}/researcher/?token={token}", advice)
+    dashboard_url = (_find_public_url(studies) or server_url).rstrip("/")
+    researcher = f"{dashboard_url}/researcher/?token={store.get_secret('researcher')}"
+
+    classes = [study for study in studies if study.settings.crowd.together]
+    projectors = {study.name: f"{dashboard_url}/projector/{quote(study.name)}" for study in classes}
+    warning = None
+    if any(opens_only_here(study, server_url) for study in classes):
+        warning = f"Only this computer can open these links. {HOW_TO_LET_PHONES_IN}"
+    return Links(workers, researcher, advice, projectors, warning)
 
 
 def _find_public_url(studies: list[StoredStudy]) -> str | None:

@@ -22,6 +22,7 @@ from crowdclean.storage import StoredStudy, TaskRecord, Transaction
 from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.content import TaskContent
 from crowdclean.tasks.kind import Form, Layout
+from crowdclean.web.rounds import describe_task_round
 from crowdclean.web.texts import choose_texts
 
 
@@ -83,6 +84,7 @@ def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
         "draft": draft,
         "page_name": secrets.token_hex(8),
         "backup_key": _name_backup(study, task),
+        **describe_task_round(study, task),
     }
 
 

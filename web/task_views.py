@@ -27,7 +27,7 @@ def task(name: str, number: int) -> ResponseReturnValue:
         return _take_draft(study, worker, number)
     stored = _find_task(study, worker, number)
     part = read_part_number()
-    if stored and stored.has_sent(part):
+    if stored and stored.has_sent(part) and not stored.was_cut_short:
         return go_on(study, notice=Notice.SENT_BEFORE)
     checks = read_answers("check", study.settings.crowd.attention_checks)
     fields = read_fields(study)
@@ -81,7 +81,7 @@ def _find_unsent_task(study: StoredStudy, worker: WorkerRecord) -> TaskRecord | 
     if worker.stage is not Stage.TASK:
         return None
     latest = _find_task(study, worker)
-    if latest is None or latest.is_submitted or latest.number == 1:
+    if latest is None or latest.is_over or latest.number == 1:
         return None
     return latest
 

@@ -19,6 +19,7 @@ from crowdclean.settings.survey import When
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, WorkerRecord
 from crowdclean.tasks import get_task_kind
+from crowdclean.web.rounds import describe_break, describe_last_results, has_round_pages
 from crowdclean.web.task_page import describe_task
 from crowdclean.web.texts import find_texts
 from crowdclean.web.visits import (
@@ -46,13 +47,16 @@ def show(name: str) -> ResponseReturnValue:
     assignment = runner.Assignment(worker)
     has_just_left = worker.stage is Stage.EXIT and request.args.get("notice") == Notice.LEFT
     if worker.may_be_assigned and not has_just_left:
-        assignment = runner.assign_task(study, worker.id)
+        assignment = runner.assign_task(study, worker.id, ready_for=_read_ready_round(study))
         worker = assignment.worker
 
     context = _describe_visit(study, worker)
     if assignment.task:
         template = get_task_kind(study.settings).locate_template("task.html")
         return render(template, **context, **describe_task(study, assignment.task))
+    if assignment.wait and has_round_pages(study):
+        context |= describe_break(study, worker)
+        return render("between_rounds.html", **context, wait=assignment.wait)
     if assignment.wait:
         context["minutes"] = math.ceil(assignment.wait.left_seconds / 60)
         page = render("wait.html", **context, wait=assignment.wait, retry_seconds=RETRY_SECONDS)
@@ -60,7 +64,15 @@ def show(name: str) -> ResponseReturnValue:
     if worker.outcome:
         context["ending"] = runner.describe_ending(study, worker)
         context["exit"] = find_exit(study, worker)
+        context |= describe_last_results(study, worker)
     return render(f"{worker.stage}.html", **context)
+
+
+def _read_ready_round(study: StoredStudy) -> int | None:
+    """Return the round whose Start button the worker has pressed, if the study has such buttons."""
+    if not has_round_pages(study):
+        return None
+    return request.args.get("round", 0, type=int)
 
 
 def _offer_to_move(study: StoredStudy, worker: WorkerRecord) -> ResponseReturnValue:

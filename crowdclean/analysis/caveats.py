@@ -102,6 +102,11 @@ def _describe_design(snapshot: Snapshot) -> Iterator[str]:
             "Workers saw some in-domain test documents, "
             "so in-domain scores are not strictly held out."
         )
+    if settings.crowd.show_results and settings.n_rounds > 1 and not snapshot.study.simulated:
+        yield (
+            "Workers could see the scores and their team's decisions between rounds, and adapt "
+            "their marks. So later scores are not strictly held out, nor votes independent."
+        )
 
 
 def describe_unfinished(snapshot: Snapshot) -> Iterator[str]:

@@ -107,5 +107,9 @@ def _print_links(links: "Links") -> None:
         say(f"Workers:    {advice}")
         if name in links.workers:
             say(f"            {links.workers[name]}")
+    for link in links.projectors.values():
+        say(f"Projector:  {link}")
     say(f"Researcher: {links.researcher}")
+    if links.warning:
+        say(links.warning)
     say("Keep the researcher's link to yourself. Ctrl+C stops the server and loses nothing.")

@@ -93,6 +93,7 @@ class WaitReason(StrEnum):
         NEEDS_OTHERS: Their next task comes after one that other people must do.
         FAILED: The model on which their next task would build has failed to train.
         SENT: Everyone works at once, and they have sent their task of a round that is still open.
+        READY: With `together`, the next round is open, and they have yet to start it.
     """
 
     PAUSED = "paused"
@@ -101,3 +102,4 @@ class WaitReason(StrEnum):
     NEEDS_OTHERS = "needs_others"
     FAILED = "failed"
     SENT = "sent"
+    READY = "ready"

@@ -1,5 +1,6 @@
 """The one Jinja environment for reports, the dashboard and notebooks."""
 
+import math
 from functools import cache
 
 import jinja2
@@ -20,7 +21,13 @@ def allow_breaks(text: str) -> Markup:
     return Markup("<wbr>").join(_JOINT.split(text))
 
 
-FILTERS = {"direction": find_direction, "allow_breaks": allow_breaks}
+def write_clock(seconds: float) -> str:
+    """Return a time that is left as a clock shows it, such as "4:05"."""
+    minutes, whole_seconds = divmod(math.ceil(seconds), 60)
+    return f"{minutes}:{whole_seconds:02}"
+
+
+FILTERS = {"direction": find_direction, "allow_breaks": allow_breaks, "clock": write_clock}
 
 
 def make_template_loader() -> jinja2.BaseLoader:

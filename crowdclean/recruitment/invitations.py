@@ -10,8 +10,14 @@ from crowdclean.storage import StoredStudy
 
 _DEFAULT_SERVER_URL = "http://127.0.0.1:8000"
 _SERVER_URL = re.compile(r"https?://[^/?#\s]+/?")
-_LOOPBACK_LINK = re.compile(r"https?://(localhost|127(\.\d+){3}|\[::1\])[:/]")
+_LOOPBACK_LINK = re.compile(r"https?://(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])[:/]")
 _PLATFORM_NAMES = {"prolific": "Prolific", "sona": "SONA", "connect": "Connect"}
+
+# For a study whose people are in one room, but whose link opens only on the server's computer.
+HOW_TO_LET_PHONES_IN = (
+    "To let phones in, put this computer on the same Wi-Fi as they are, stop the server, and serve "
+    "again with --host 0.0.0.0. Nothing is lost by that."
+)
 
 
 class Invitation(NamedTuple):
@@ -55,6 +61,17 @@ def require_server_url(url: str, *, source: str) -> None:
 def opens_only_here(study: StoredStudy, server_url: str) -> bool:
     """Return whether the study's links are of no use on any other machine."""
     return bool(_LOOPBACK_LINK.match(make_join_link(study, server_url)))
+
+
+def choose_server_url(study: StoredStudy, opened_at: str) -> str:
+    """Return the address for the links on a page that was opened at this address.
+
+    The server's own computer may have opened it by loopback, while others can reach it too.
+    """
+    served_at = recall_server_url(study)
+    if opens_only_here(study, opened_at) and not opens_only_here(study, served_at):
+        return served_at
+    return opened_at
 
 
 def remember_server_url(study: StoredStudy, server_url: str) -> None:

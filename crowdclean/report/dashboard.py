@@ -21,6 +21,7 @@ from crowdclean.report.links import DashboardLinks
 from crowdclean.report.lookup import look_up
 from crowdclean.report.model_sections import describe_models, describe_tree
 from crowdclean.report.outcome_sections import describe_outcomes
+from crowdclean.report.projected_curve import draw_projected_curve
 from crowdclean.report.rendering import render_template
 from crowdclean.report.shares import describe_shares
 from crowdclean.report.shown_tasks import list_voters, show_tasks
@@ -73,6 +74,12 @@ def render_chart(store: Store, name: str, form: str, query: Query) -> tuple[byte
     choices = _read_choices(snapshot, query)
     chart = draw_curves([snapshot, *choices.beside], choices.metric, choices.x)
     return chart.render(form), MEDIA_TYPES[form]
+
+
+def render_projected_curve(store: Store, name: str) -> str:
+    """Return the HTML of the projector page's chart."""
+    snapshot = Snapshot(store.get_study(name))
+    return render_template("projected_curve.html", snapshot, chart=draw_projected_curve(snapshot))
 
 
 def _describe_curves(snapshot: Snapshot, query: Query) -> _Values:

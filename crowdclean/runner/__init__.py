@@ -30,6 +30,7 @@ from crowdclean.runner.submissions import (
 )
 from crowdclean.runner.survey import answer_survey
 from crowdclean.runner.together.ending import describe_moving_on, move_on, watch_timer
+from crowdclean.runner.together.recap import Recap, recap_round
 from crowdclean.runner.together.status import RoundStatus, describe_round
 from crowdclean.runner.turns import Ending, come_back, describe_ending, leave_queue, stop_working
 
@@ -38,6 +39,7 @@ __all__ = [
     "Cost",
     "Ending",
     "Progress",
+    "Recap",
     "RoundStatus",
     "Wait",
     "answer_consent",
@@ -65,6 +67,7 @@ __all__ = [
     "read_instructions",
     "read_part",
     "readmit_worker",
+    "recap_round",
     "restore_worker",
     "retry_failed",
     "save_draft",

@@ -48,10 +48,16 @@ class Assignment:
     wait: Wait | None = None
 
 
-def assign_task(study: StoredStudy, worker_id: int) -> Assignment:
+def assign_task(study: StoredStudy, worker_id: int, *, ready_for: int | None = None) -> Assignment:
     """Return what the worker should do now. At the task stage, renew their lease or start one.
 
     A worker who was turned away is let in again if a slot is free for them now.
+
+    Args:
+        study: The study.
+        worker_id: The worker.
+        ready_for: With `together`, the only round that the worker may start, unless it is their
+            first. They can so read the last round's results without starting the timer.
     """
     with study.write() as transaction:
         worker = transaction.workers.get(worker_id)
@@ -66,7 +72,7 @@ def assign_task(study: StoredStudy, worker_id: int) -> Assignment:
         if latest and not latest.is_over:
             return Assignment(worker, renew(study, transaction, latest))
         if study.settings.crowd.together:
-            return _join_round(study, transaction, worker)
+            return _join_round(study, transaction, worker, ready_for)
         return _find_next_task(study, transaction, worker, is_new=latest is None)
 
 
@@ -74,10 +80,14 @@ def _has_task_now(study: StoredStudy, transaction: Transaction, worker: WorkerRe
     return find_prospects(study, transaction, worker).choose_model() is not None
 
 
-def _join_round(study: StoredStudy, transaction: Transaction, worker: WorkerRecord) -> Assignment:
+def _join_round(
+    study: StoredStudy, transaction: Transaction, worker: WorkerRecord, ready_for: int | None
+) -> Assignment:
     """Give the worker a task of the open round, in a slot that is added for them."""
     prospects = RoundProspects(study, transaction, worker)
-    if model := prospects.choose_model():
+    model = prospects.choose_model()
+    is_ready = not prospects.seats or ready_for in (None, prospects.round.number)
+    if model and is_ready:
         worker = _stop_waiting(transaction, worker)
         transaction.slots.add_another(model.id)
         start_timer(study, transaction, model.round)
@@ -87,7 +97,8 @@ def _join_round(study: StoredStudy, transaction: Transaction, worker: WorkerReco
     has_worked = transaction.tasks.has_submitted(worker.id)
     if not prospects.may_get_task():
         return Assignment(end_turn(study, transaction, worker, has_worked=has_worked))
-    wait = Wait(prospects.explain_wait(), place=0, left_seconds=0, has_worked=has_worked)
+    reason = WaitReason.READY if model else prospects.explain_wait()
+    wait = Wait(reason, place=0, left_seconds=0, has_worked=has_worked)
     return Assignment(worker, wait=wait)
 
 

@@ -18,6 +18,9 @@ class Crowd(Section):
     round_minutes: float | None = Field(None, gt=0, le=50_000)
     """With `together`: a round ends this long after its first task is given out, not counting
     pauses. Without it, only you end a round."""
+    show_results: bool = False
+    """With `together`: workers see the scores and what their marks did, and anybody can open the
+    projector page. It is refused if workers are paid or get credit."""
     tasks: Count = 1
     """The most tasks that one person may do. Nobody is shown the same task twice."""
     same_path: bool = False

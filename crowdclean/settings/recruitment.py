@@ -95,6 +95,11 @@ class Recruitment(Section):
         return not self.participants and not self.id_parameter
 
     @property
+    def is_paid(self) -> bool:
+        """Whether workers get money or credit: from a platform, or as the study's `reward`."""
+        return self.platform != "link" or self.reward is not None
+
+    @property
     def needs_return_codes(self) -> bool:
         """Whether a link says who its visitor is, but holds nothing that proves it."""
         return bool(self.id_parameter) and not self.session_parameter

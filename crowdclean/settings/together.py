@@ -13,6 +13,8 @@ def check_together(arms: Sequence[Arm], crowd: Crowd, recruitment: Recruitment) 
     Raises:
         ValueError: The study has one. A validator turns that into a message.
     """
+    if crowd.show_results:
+        _check_showing(arms, crowd, recruitment)
     if not crowd.together:
         if crowd.round_minutes:
             raise ValueError("round_minutes needs together = true. Add it, or remove the timer.")
@@ -23,6 +25,21 @@ def check_together(arms: Sequence[Arm], crowd: Crowd, recruitment: Recruitment) 
         raise ValueError(
             f"together is for people who are there at one time, but on {recruitment.platform} they "
             "come one by one, and would wait unpaid. Remove together, or the platform."
+        )
+
+
+def _check_showing(arms: Sequence[Arm], crowd: Crowd, recruitment: Recruitment) -> None:
+    if recruitment.is_paid:
+        raise ValueError(
+            "workers who get money or credit are never shown a score, because they might work "
+            "towards it. Remove show_results, or the platform and the reward."
+        )
+    if not crowd.together:
+        raise ValueError("show_results needs together = true. Add it, or remove show_results.")
+    if any(arm.control for arm in arms):
+        raise ValueError(
+            "show_results would pass off a control's random vetoes as its workers' decision. "
+            "Remove one of the two."
         )
 
 

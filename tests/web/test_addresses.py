@@ -10,6 +10,7 @@ from crowdclean.web.addresses import make_shared_url, require_free_port
 INTERFACES = {
     "loopback": [(AF_INET, "127.0.0.1"), (AF_INET6, "::1")],
     "unplugged": [(AF_INET, "198.51.100.1")],
+    "docker0": [(AF_INET, "192.0.2.1")],
     "wifi": [(AF_INET6, "fe80::1%wifi"), (AF_INET6, "2001:db8::7"), (AF_INET, "203.0.113.7")],
 }
 
@@ -34,7 +35,7 @@ def plug_in(monkeypatch, *connected):
     ],
 )
 def test_a_link_names_an_address_that_a_browser_can_open(monkeypatch, address, online, offline):
-    plug_in(monkeypatch, "loopback", "wifi")
+    plug_in(monkeypatch, "loopback", "docker0", "wifi")
     assert make_shared_url(address, 81) == f"http://{online}:81"
     plug_in(monkeypatch, "loopback")
     assert make_shared_url(address, 81) == f"http://{offline}:81"

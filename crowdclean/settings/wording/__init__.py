@@ -9,6 +9,7 @@ from crowdclean.settings.wording.notices import NoticeWording
 from crowdclean.settings.wording.placeholders import PLACEHOLDER, fill
 from crowdclean.settings.wording.predict import PredictWording
 from crowdclean.settings.wording.rate import RateWording
+from crowdclean.settings.wording.rounds import RoundWording
 from crowdclean.settings.wording.stages import StageWording
 from crowdclean.settings.wording.tasks import TaskWording
 
@@ -17,6 +18,7 @@ __all__ = ["Wording", "fill"]
 
 class Wording(
     NoticeWording,
+    RoundWording,
     ConditionWording,
     ExplanationWording,
     PredictWording,

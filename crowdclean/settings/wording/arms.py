@@ -2,6 +2,7 @@
 
 from crowdclean.settings.section import Section
 from crowdclean.settings.wording.notices import NoticeWording
+from crowdclean.settings.wording.rounds import RoundWording
 from crowdclean.settings.wording.stages import StageWording
 
 _READ_AFTER_THE_TASK = {
@@ -21,6 +22,7 @@ _ON_COMMON_PAGES = {
     "instructions_follow",
     *StageWording.model_fields,
     *NoticeWording.model_fields,
+    *RoundWording.model_fields,
 }
 _COMMON_KEYS = _ON_COMMON_PAGES - _READ_AFTER_THE_TASK
 _CHECK_KEY = "check_options"

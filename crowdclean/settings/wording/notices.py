@@ -16,6 +16,7 @@ class NoticeWording(Section):
         "finish or leave."
     )
     wait_needs_others: str = "Your next task builds on answers that other people have yet to give."
+    wait_sent: str = "The others have until the round ends."
     wait_failed: str = "A technical fault is holding up the next tasks."
     wait_limit: str = (
         "Please keep this page open. It checks again by itself, for {minutes} min more at most."

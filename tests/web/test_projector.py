@@ -1,0 +1,59 @@
+from pathlib import Path
+
+import pytest
+
+from crowdclean import simulate
+from crowdclean.recruitment.invitations import remember_server_url
+from crowdclean.web import create_app
+from crowdclean.web.serving import _make_links
+from tests.support.researcher import researcher
+from tests.support.studies import describe_study, start
+from tests.support.visitor import Visitor
+
+ONE_ROUND = {"branches": [1]}
+SHOWING = {"together": True, "show_results": True}
+ON_WIFI = "http://203.0.113.7:8000"
+
+
+def test_the_projector_has_a_code_only_once_phones_can_open_it_and_gives_no_rights(sqlite_store):
+    study = start(sqlite_store, ONE_ROUND, crowd=SHOWING)
+    screen = Visitor(create_app(sqlite_store))
+    page = screen.get("/projector/tiny")
+    assert "Phones cannot reach this computer" in page.text and "<img" not in page.html
+    assert "--host 0.0.0.0" in _make_links(sqlite_store, [study], "http://127.0.0.1:80").warning
+
+    links = _make_links(sqlite_store, [study], ON_WIFI)
+    assert (links.projectors, links.warning) == ({"tiny": f"{ON_WIFI}/projector/tiny"}, None)
+    remember_server_url(study, ON_WIFI)
+    page = screen.get("/projector/tiny")
+    assert "203.0.113.7:8000/join/tiny" in page.text and "<img" in page.html
+    assert "Without a crowd" in page.text and "threshold reset" in page.text
+
+    for control in ("<form", "<button", "<a ", sqlite_store.get_secret("researcher")):
+        assert control not in page.html
+    assert not screen.client.cookies
+    assert screen.get("/researcher/tiny/round").status == 403
+
+
+@pytest.mark.parametrize("recruitment", [{"participants": "class.txt"}, {"id_parameter": "id"}])
+def test_there_is_no_code_if_each_person_needs_a_link_of_their_own(sqlite_store, recruitment):
+    Path("class.txt").write_text("ada\nbo\n")
+    recruitment = recruitment | {"public_url": "https://study.example"}
+    start(sqlite_store, ONE_ROUND, crowd={"together": True}, recruitment=recruitment)
+    page = researcher(sqlite_store).get("/projector/tiny")
+    assert "Open the link that you were sent." in page.text
+    assert "<img" not in page.html and "study.example" not in page.html
+
+
+def test_a_simulation_says_so_and_only_its_researcher_sees_it(sqlite_store):
+    simulate(describe_study(ONE_ROUND, crowd=SHOWING), db=sqlite_store.url, jobs=1)
+    address = "/projector/tiny.simulated"
+    assert Visitor(create_app(sqlite_store)).get(address).status == 403
+    page = researcher(sqlite_store).get(address)
+    assert "simulated" in page.html.split("<figcaption>")[1].split("</figcaption>")[0]
+    assert "<img" not in page.html
+
+
+def test_an_ordinary_study_has_no_projector(sqlite_store):
+    start(sqlite_store, ONE_ROUND)
+    assert researcher(sqlite_store).get("/projector/tiny").status == 404
