@@ -54,6 +54,11 @@ def _check_arms(arms: Sequence[Arm]) -> None:
             "with together, all arms go through the rounds at once. "
             "Give their branches the same length."
         )
+    if len({arm.workers for arm in arms}) > 1:
+        raise ValueError(
+            "with together, people are dealt evenly over all models. "
+            "Give all arms the same workers."
+        )
 
 
 def _check_crowd(crowd: Crowd) -> None:
