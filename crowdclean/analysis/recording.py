@@ -3,6 +3,7 @@
 from typing import Any
 
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.core.documents import UNLABELLED
 from crowdclean.storage.records import StudyRecord
 from crowdclean.storage.trainings import Training
 
@@ -32,7 +33,19 @@ def record_study(snapshot: Snapshot) -> StudyRecord:
         tasks=snapshot.tasks,
         answers={task_id: list(work.answers) for task_id, work in snapshot.submissions.items()},
         events=snapshot.events,
+        probabilities=_list_original_probabilities(snapshot),
     )
+
+
+def _list_original_probabilities(snapshot: Snapshot) -> dict[int, dict[str, list[list[float]]]]:
+    original = snapshot.original
+    if original is None or original.training_id is None:
+        return {}
+    by_split = {}
+    for split in [*snapshot.settings.splits, UNLABELLED]:
+        if original.id in snapshot.read_probabilities(split):
+            by_split[split] = snapshot.read_probabilities(split)[original.id].tolist()
+    return {original.training_id: by_split}
 
 
 def _list_trainings(snapshot: Snapshot) -> list[Training]:

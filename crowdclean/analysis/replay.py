@@ -13,11 +13,11 @@ from crowdclean.analysis.older_focus import list_older_arms
 from crowdclean.analysis.recording import record_study
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.answers import Submission
-from crowdclean.core.documents import TEST
+from crowdclean.core.documents import UNLABELLED
 from crowdclean.core.errors import require_choice
 from crowdclean.core.names import is_added_later
 from crowdclean.core.states import ModelState
-from crowdclean.core.values import Array
+from crowdclean.core.values import ORIGINAL, Array
 from crowdclean.core.votes import Decisions
 from crowdclean.rounds.run import run_job
 from crowdclean.runner.executors import Executor
@@ -159,8 +159,7 @@ def _list_batches(snapshot: Snapshot) -> list[Sequence[ModelRecord]]:
         if gold.id in snapshot.scores or is_added_later(name):
             without_votes.append(gold)
     for baseline in snapshot.scored_baselines:
-        # If a re-analysis drops the encoder, a stored baseline stands.
-        if snapshot.settings.encoder or baseline.id not in snapshot.read_probabilities(TEST):
+        if not _can_stand(snapshot, baseline):
             without_votes.append(baseline)
     batches: list[Sequence[ModelRecord]] = [without_votes]
     if snapshot.settings.is_open_ended:  # Its steps depend only on the uncleaned model.
@@ -168,6 +167,19 @@ def _list_batches(snapshot: Snapshot) -> list[Sequence[ModelRecord]]:
     for _, models in groupby(snapshot.scored, lambda model: model.round):
         batches.append(list(models))
     return batches
+
+
+def _can_stand(snapshot: Snapshot, baseline: BaselineModel) -> bool:
+    """Return whether a baseline keeps its stored result, which then has to cover every split.
+
+    The researcher's fitted model does, and so does an encoder that a re-analysis drops.
+    """
+    if snapshot.settings.encoder and baseline.baseline != ORIGINAL:
+        return False
+    splits = snapshot.settings.splits
+    if snapshot.settings.data.unlabelled:
+        splits = [*splits, UNLABELLED]
+    return all(baseline.id in snapshot.read_probabilities(split) for split in splits)
 
 
 class _ReplayHistory:

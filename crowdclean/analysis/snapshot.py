@@ -11,7 +11,7 @@ from crowdclean.analysis.moment import Moment
 from crowdclean.analysis.work import Work
 from crowdclean.core.errors import NotFoundError, suggest
 from crowdclean.core.states import UNFINISHED, ModelState
-from crowdclean.core.values import UNCLEANED, Array
+from crowdclean.core.values import ORIGINAL, UNCLEANED, Array
 from crowdclean.modalities import get_modality
 from crowdclean.models.baselines import ThresholdReset
 from crowdclean.models.scoring import encode_labels, list_metrics, score_documents
@@ -129,6 +129,11 @@ class Snapshot(Work):
     def uncleaned(self) -> ArmModel | None:
         """The main model of round 0, once it is trained. `find_uncleaned` gives an arm's."""
         return self.find_uncleaned(split_by_model(self.settings)[0].arm[0].name)
+
+    @property
+    def original(self) -> BaselineModel | None:
+        """The researcher's own fitted model, if the study has one, once it is scored."""
+        return next((model for model in self.scored_baselines if model.baseline == ORIGINAL), None)
 
     def find_uncleaned(self, arm: str) -> ArmModel | None:
         """Return the round 0 of an arm's model, once any arm with that model has trained it."""

@@ -66,6 +66,10 @@ class ShownExplanation:
     offered: Sequence[str] = ()
     is_in_full: bool = False
 
+    def with_document(self, document: object) -> "ShownExplanation":
+        """Return the explanation for the template of one part of its document."""
+        return replace(self, document=document)
+
     def highlights(self, feature: str | None) -> bool:
         """Return whether this is a listed feature that is also marked in the document."""
         return feature in self.features and self.features[feature].is_highlighted

@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 from crowdclean.core.values import Array
@@ -145,6 +146,16 @@ def restore_idf(model: Any) -> None:
             waiting += vars(part).values()
         if isinstance(part, TfidfTransformer) and "_idf_diag" in vars(part):
             vars(part).setdefault("idf_", part._idf_diag.diagonal())
+
+
+def replace_penalty(estimator: Any) -> None:
+    """Write the `penalty` of a logistic regression from before 1.8 as `l1_ratio`, as is now asked.
+
+    Each fit would otherwise print two warnings.
+    """
+    ratios = {"l2": 0.0, "l1": 1.0}
+    if type(estimator) is LogisticRegression and vars(estimator).get("penalty") in ratios:
+        estimator.set_params(penalty="deprecated", l1_ratio=ratios[estimator.penalty])
 
 
 def make_tfidf_transformer(

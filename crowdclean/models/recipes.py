@@ -7,11 +7,8 @@ from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
-from crowdclean.models.pipelines import (
-    count_reading_steps,
-    join_steps,
-    unpack,
-)
+from crowdclean.models.internals import replace_penalty
+from crowdclean.models.pipelines import count_reading_steps, join_steps, unpack
 
 
 def is_fitted(model: Any) -> bool:
@@ -30,6 +27,8 @@ def make_recipe(fitted: Any, classes: Mapping[str, str]) -> Any:
         classes: The study's class for each of its own, by which class weights are renamed.
     """
     recipe = _copy_unfitted(fitted)
+    for part in (recipe, *recipe.get_params().values()):
+        replace_penalty(part)
     renamed = {}
     for name, value in recipe.get_params().items():
         if name.endswith("class_weight") and isinstance(value, dict):

@@ -12,6 +12,7 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
 from crowdclean.core.errors import SettingsError, require_choice
 from crowdclean.core.names import name_split
+from crowdclean.core.values import ORIGINAL
 from crowdclean.models.scoring import name_metric
 from crowdclean.report import series
 from crowdclean.report.chart import PanelChart, Spec, encode_number, make_chart, make_layer
@@ -180,7 +181,7 @@ def _make_key(snapshots: Sequence[Snapshot], tables: _Tables) -> _Key:
 
 
 def _name_baselines(snapshot: Snapshot) -> list[str]:
-    return [*name_resets(snapshot.settings), snapshot.settings.encoder_baseline]
+    return [*name_resets(snapshot.settings), snapshot.settings.encoder_baseline, ORIGINAL]
 
 
 def _style_drawn(

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from crowdclean.core.errors import SettingsError, StudyError
+from crowdclean.core.values import ORIGINAL
 from crowdclean.models.own_sources import record_code
 from crowdclean.runner.resuming import resume_study
 from crowdclean.settings.freezing import fix_defaults
@@ -78,4 +79,6 @@ def _add(store: Store, study: Study, name: str, *, simulated: bool) -> StoredStu
             transaction.models.add_gold(gold.name)
         if settings.encoder:
             transaction.models.add_baseline(settings.encoder_baseline)
+        if settings.recorded.original:
+            transaction.models.add_baseline(ORIGINAL)
     return store.get_study(name)

@@ -26,6 +26,10 @@ class Original(Section):
     """The SHA-256 of the file `model.fitted`. A model that a function returns has none."""
     modules: dict[str, OwnModule] = {}
     """The researcher's modules that the file needs."""
+    named_modules: tuple[str, ...] = ()
+    """Those of them that the file itself names."""
+    saved_with: str | None = None
+    """The version of scikit-learn that saved the file, if the study began with another."""
     classes: dict[str, str] = {}
     """The study's class for each of the model's own, in the model's order."""
     may_load: bool = True

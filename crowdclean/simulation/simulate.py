@@ -83,4 +83,6 @@ def _count_models(settings: Settings) -> int:
     n_models += len(settings.trained_gold)
     if settings.encoder:
         n_models += 1  # The baseline on the encoder's own vectors.
+    if settings.recorded.original:
+        n_models += 1
     return n_models

@@ -1,26 +1,27 @@
 """A study file together with the data that it names."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from sklearn.utils import get_tags
-
 from crowdclean.core.documents import Dataset
-from crowdclean.core.errors import ModelError, SettingsError
+from crowdclean.core.errors import CannotFocusError, ModelError, SettingsError
 from crowdclean.core.time_limit import TimeLimit
 from crowdclean.explainers.methods import REQUIREMENTS
 from crowdclean.explainers.own import import_explainer
 from crowdclean.modalities import get_modality
 from crowdclean.modalities.text.probing import learns_from_text
 from crowdclean.models.estimators import build_estimator, list_steps, takes_text
-from crowdclean.settings import Arm, Settings
+from crowdclean.settings import Settings
 from crowdclean.settings.arm_models import has_several_models, list_arm_names, split_by_model
 from crowdclean.settings.model import MODEL_KINDS
 from crowdclean.study.dataset import hash_dataset
+from crowdclean.study.model_limits import find_focus_obstacle, require_room_for_meaning
 from crowdclean.study.names import require_distinct_names
+from crowdclean.study.original import match_original, notice_original
 from crowdclean.study.study_file import StudyFile, read_study_file
 from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.instructions import require_fair_quiz
@@ -89,15 +90,26 @@ def load_study(study: StudySource) -> Study:
         return study
 
     file = read_study_file(study)
-    require_distinct_names(file.settings, file.source)
-    require_suitable(file.settings, file.folder, file.source)
-    settings = file.settings
+    with _name_source(file.source):
+        settings = notice_original(file.settings, file.folder)
+    require_distinct_names(settings, file.source)
+    require_suitable(settings, file.folder, file.source)
     dataset = get_modality(settings).define_features(file.read_data(), settings, file.folder)
+    with _name_source(file.source):
+        settings, dataset = match_original(settings, file.folder, dataset)
     for part in split_by_model(settings):
         if _reads_text_unannounced(part, file.folder, dataset):
             settings = _record_reading_text(settings, list_arm_names(part))
             require_suitable(settings, file.folder, file.source)
     return Study(settings, dataset, file.folder)
+
+
+@contextmanager
+def _name_source(source: str) -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        raise SettingsError(f"{source}: {error}") from error
 
 
 def _record_reading_text(settings: Settings, arms: list[str]) -> Settings:
@@ -164,7 +176,7 @@ def _build_suitable_estimator(settings: Settings, folder: Path, place: str) -> A
         get_modality(settings).check_settings(settings)
         estimator = build_estimator(settings, folder)
         if settings.model.embeddings and not settings.data.images:
-            _require_room_for_meaning(settings, estimator)
+            require_room_for_meaning(settings, estimator)
     except (SettingsError, ModelError) as error:
         raise SettingsError(f"{place}: {error}") from error
     return estimator
@@ -172,12 +184,18 @@ def _build_suitable_estimator(settings: Settings, folder: Path, place: str) -> A
 
 def _require_suitable_arms(settings: Settings, estimator: Any, folder: Path, source: str) -> None:
     for arm in settings.arm:
-        try:
-            _require_suitable_arm(arm, settings, estimator)
+        place = f"{source}: arm {arm.name!r}"
+        with _name_source(place):
+            if arm.explainer in REQUIREMENTS:
+                require_explainable = REQUIREMENTS[arm.explainer]
+                require_explainable(list_steps(estimator)[-1])
             if arm.has_own_explainer:
                 import_explainer(arm.explainer, settings, folder)
-        except ModelError as error:
-            raise SettingsError(f"{source}: arm {arm.name!r}: {error}") from error
+            obstacle = arm.effect == "focus" and find_focus_obstacle(settings, estimator)
+        if obstacle:
+            raise CannotFocusError(
+                f'{place}: "focus" scales words, {obstacle}. Set effect = "remove" in this arm.'
+            )
 
 
 def _require_no_cleaning(settings: Settings) -> None:
@@ -189,32 +207,3 @@ def _require_no_cleaning(settings: Settings) -> None:
             )
         if arm.marks == "both":
             raise SettingsError(f"arm {arm.name!r}: a {arm.task} task has no marks. Remove marks.")
-
-
-def _require_room_for_meaning(settings: Settings, estimator: Any) -> None:
-    if not get_modality(settings).can_scale_features(estimator):
-        problem = "tables and whole pipelines have no place for the meaning of words"
-    elif settings.model.features != "tfidf":
-        problem = 'they need features = "tfidf"'
-    elif get_tags(estimator).input_tags.positive_only:
-        problem = "they give negative numbers, which a model such as naive Bayes cannot take"
-    elif any(arm.explainer == "tree-path" for arm in settings.arm):
-        problem = 'they mix words, so "tree-path" cannot credit a split to one'
-    else:
-        return
-    raise SettingsError(f"model.embeddings: {problem}. Change that, or remove embeddings.")
-
-
-def _require_suitable_arm(arm: Arm, settings: Settings, estimator: Any) -> None:
-    if arm.explainer in REQUIREMENTS:
-        require_explainable = REQUIREMENTS[arm.explainer]
-        require_explainable(list_steps(estimator)[-1])
-    if arm.effect != "focus":
-        return
-    # A tree's splits do not change when a word is scaled. A picture's vector mixes its concepts.
-    is_unmoved = settings.model.kind == "forest" and not settings.data.images
-    if is_unmoved or not get_modality(settings).can_scale_features(estimator):
-        raise ModelError(
-            '"focus" scales words, which tables, forests and whole pipelines do not allow. '
-            'Use "remove".'
-        )

@@ -9,8 +9,14 @@ from crowdclean.core.names import join_with_and, name_split
 from crowdclean.core.notes import write_count
 from crowdclean.settings import Gold, Settings
 from crowdclean.settings.arm_models import split_by_model
+from crowdclean.settings.model import FITTED
 
-_DOCUMENTS = {"text": "texts", "table": "rows of a table", "image": "pictures"}
+_DOCUMENTS = {
+    "mixed": "texts with columns",
+    "text": "texts",
+    "table": "rows of a table",
+    "image": "pictures",
+}
 _KINDS = {
     "logistic": "logistic regression",
     "svm": "a support vector machine with an RBF kernel",
@@ -63,6 +69,8 @@ def describe_models(snapshot: Snapshot) -> Iterator[str]:
 def _describe_kind(settings: Settings) -> str:
     model = settings.model
     kind = _KINDS.get(model.kind, f"the estimator that {model.kind} returns")
+    if model.kind == FITTED:
+        kind = "an unfitted copy of the original model"
     given = [f"{name} = {json.dumps(value)}" for name, value in model.params.items()]
     return f"{kind} ({', '.join(given)})" if given else kind
 
@@ -98,6 +106,11 @@ def describe_references(snapshot: Snapshot) -> Iterator[str]:
             f", and logistic regression on whole documents' vectors from {settings.encoder}"
         )
     yield f"As a baseline without a crowd we took {baselines}."
+    if settings.original_splits:
+        yield (
+            "A model that had been fitted before the study (“original”) was scored without "
+            "retraining, except on documents that came from the training file."
+        )
 
 
 def _describe_gold(gold: Gold, snapshot: Snapshot) -> str:

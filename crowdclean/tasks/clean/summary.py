@@ -9,7 +9,7 @@ import pandas as pd
 
 from crowdclean.core.documents import TEST
 from crowdclean.core.names import join_with_and, name_split, write_p, write_points
-from crowdclean.core.values import BETTER, UNCLEAR, WORSE
+from crowdclean.core.values import BETTER, ORIGINAL, UNCLEAR, WORSE
 from crowdclean.settings.arm_models import list_arm_names, name_reset, split_by_model
 from crowdclean.tasks.clean.against_arms import write_winner_sentence
 from crowdclean.tasks.clean.against_references import write_reference_sentence
@@ -40,6 +40,7 @@ def conclude(evidence: Evidence) -> Claims:
 
     sentences = [
         _write_auc_sentence(standings),
+        _write_original_sentence(standings, evidence),
         write_winner_sentence(standings, evidence),
         write_reference_sentence("gold", evidence.gold.head(1), standings),
         *(_write_baseline_sentence(alike, evidence) for alike in by_model),
@@ -60,6 +61,11 @@ def _write_move(alike: list[Standing], evidence: Evidence) -> str:
     curves = evidence.curves
     start = curves[curves["arm"] == alike[0].arm]["mean"].iloc[0]
     return f"from {start:.1%} to {join_with_and(map(_write_end, alike))}"
+
+
+def _write_original_sentence(standings: list[Standing], evidence: Evidence) -> str | None:
+    original = evidence.baselines[evidence.baselines["name"] == ORIGINAL]
+    return write_reference_sentence("baseline", original, standings)
 
 
 def _write_baseline_sentence(alike: list[Standing], evidence: Evidence) -> str | None:

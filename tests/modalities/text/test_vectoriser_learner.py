@@ -1,0 +1,99 @@
+"""A researcher's pipeline that opens with a word vectoriser."""
+
+import numpy as np
+import pytest
+
+from crowdclean import load_study
+from crowdclean.core.errors import CannotFocusError, SettingsError
+from crowdclean.modalities.text.bag_perturber import BagPerturber
+from crowdclean.models.estimators import call_user_function
+from tests.support.own_models import write_model
+from tests.support.studies import RELEVANT, describe_study
+from tests.support.training import label_texts, score_documents, train
+
+IMPORTS = """
+from sklearn.decomposition import TruncatedSVD
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_extraction.text import *
+from sklearn.feature_selection import SelectKBest, chi2
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler
+
+class Stemming(TfidfVectorizer):
+    def build_tokenizer(self):
+        return lambda text: [word.removesuffix("s") for word in text.split()]
+"""
+PIPELINES = [
+    "TfidfVectorizer(), LogisticRegression()",
+    "CountVectorizer(max_features=9), LogisticRegression()",
+    "CountVectorizer(min_df=2), TfidfTransformer(sublinear_tf=True), KNeighborsClassifier()",
+    "TfidfVectorizer(ngram_range=(1, 2)), SelectKBest(chi2, k=20), LogisticRegression()",
+    "TfidfVectorizer(use_idf=False), TruncatedSVD(3, random_state=0), LogisticRegression()",
+    "make_pipeline(Stemming()), LogisticRegression()",
+]
+
+
+def own(steps):
+    return write_model(f"make_pipeline({steps})", more=IMPORTS)
+
+
+@pytest.mark.parametrize("steps", PIPELINES)
+def test_without_votes_the_model_is_the_researchers_pipeline(steps):
+    model = train(model=own(steps))
+    learner = model.learner
+    documents = learner.splits["train"]
+    theirs = call_user_function(learner.settings, learner.folder)
+    theirs.fit(documents.contents, documents.labels)
+    expected = theirs.predict_proba(learner.splits["ood"].contents)
+    assert np.allclose(model.predict("ood"), expected)
+
+
+@pytest.mark.parametrize("steps", PIPELINES)
+def test_focus_weighs_words_and_a_vetoed_one_cannot_move_the_exported_pipeline(steps):
+    features = train(model=own(steps)).learner.features
+    vetoed = [word for word in features if word not in RELEVANT][:3]
+    model = train(vetoed, RELEVANT[::2], {"effect": "focus"}, model=own(steps))
+    texts = model.learner.splits["ood"].contents
+
+    assert ((model.weighting.weights > 0) & (model.weighting.weights < 1)).any()
+    assert np.allclose(score_documents(model, texts), model.predict("ood"))
+    planted = [f"{text} {' '.join(vetoed)}" for text in texts]
+    assert np.allclose(score_documents(model, planted), model.predict("ood"))
+    assert isinstance(model.learner.make_perturber(model, "ood", np.arange(3)), BagPerturber)
+
+
+def test_the_next_commonest_word_takes_the_place_of_a_vetoed_one():
+    steps = "CountVectorizer(max_features=4), LogisticRegression()"
+    before = set(train(model=own(steps)).pipeline[0].vocabulary_)
+    after = set(train([min(before)], model=own(steps)).pipeline[0].vocabulary_)
+    assert len(after) == 4
+    assert before - after == {min(before)}
+
+
+@pytest.mark.parametrize(("n_sport", "has_intercept"), [(3, False), (9, True)])
+def test_focus_keeps_the_intercept_only_of_uneven_classes(n_sport, has_intercept):
+    data = {"train": label_texts(["rocket alice"] * 3, ["puck bob"] * n_sport)}
+    model = train(["bob"], ["rocket"], {"effect": "focus"}, model=own(PIPELINES[0]), data=data)
+    assert model.pipeline[-1].fit_intercept == has_intercept
+
+
+@pytest.mark.parametrize(
+    ("steps", "reason"),
+    [
+        ("FunctionTransformer(), TfidfVectorizer(), LogisticRegression()", "very first step"),
+        ("TfidfVectorizer(analyzer='char'), LogisticRegression()", "very first step"),
+        ("TfidfVectorizer(), RandomForestClassifier()", "RandomForestClassifier"),
+        ("CountVectorizer(), MaxAbsScaler(), LogisticRegression()", "MaxAbsScaler"),
+    ],
+)
+def test_focus_is_refused_where_it_cannot_work(steps, reason):
+    with pytest.raises(CannotFocusError, match=f'{reason}.*effect = "remove"'):
+        load_study(describe_study({"effect": "focus"}, model=own(steps)))
+
+
+def test_embeddings_suit_a_word_vectoriser_and_are_otherwise_named_as_the_line_to_remove():
+    load_study(describe_study(model=own(PIPELINES[0]) | {"embeddings": "some/encoder"}))
+    letters = own("TfidfVectorizer(analyzer='char'), LogisticRegression()")
+    with pytest.raises(SettingsError, match='remove the line embeddings = "some/encoder"'):
+        load_study(describe_study(model=letters | {"embeddings": "some/encoder"}))
