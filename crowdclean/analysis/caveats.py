@@ -14,11 +14,14 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
 from crowdclean.core.names import is_added_later, join_with_and, name_split
 from crowdclean.core.states import ModelState, StudyState
+from crowdclean.runner.labelling import read_follow_ups
 from crowdclean.settings import Settings
 
 
 def list_caveats(snapshot: Snapshot) -> list[str]:
     """Return the caveats that apply to a study, in sentences. The researcher's note comes last."""
+    if snapshot.settings.recorded.labelling:  # It has no result of its own to qualify.
+        return []
     caveats = [
         *_describe_reanalysis(snapshot),
         *describe_additions(snapshot.settings),
@@ -92,7 +95,7 @@ def _describe_design(snapshot: Snapshot) -> Iterator[str]:
     if not snapshot.task_kind.needs_ood:  # Its result is not about any model's score.
         return
     settings = snapshot.settings
-    if settings.splits == [TEST]:
+    if settings.splits == [TEST] and not read_follow_ups(snapshot.study):
         yield (
             "The study has no out-of-domain set, "
             "so it cannot show which model does better in the real world."

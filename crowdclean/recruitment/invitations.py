@@ -6,6 +6,7 @@ from typing import NamedTuple
 from crowdclean.core.errors import SettingsError, StudyError
 from crowdclean.recruitment.links import make_join_link
 from crowdclean.recruitment.listing import read_listing, update_listing
+from crowdclean.runner.labelling import make_label_path
 from crowdclean.storage import StoredStudy
 
 _DEFAULT_SERVER_URL = "http://127.0.0.1:8000"
@@ -39,6 +40,9 @@ def make_invitation(study: StoredStudy, server_url: str) -> Invitation:
         study: The study.
         server_url: The server's address. The study's `public_url` is used instead if it is set.
     """
+    if study.settings.recorded.labelling:
+        server = (study.settings.recruitment.public_url or server_url).rstrip("/")
+        return Invitation(server + make_label_path(study), None)
     if study.settings.recruitment.participants:
         advice = f"Each person has a link of their own. `crowdclean links {study.name}` lists them."
         return Invitation(None, advice)

@@ -89,7 +89,7 @@ def _describe_curves(snapshot: Snapshot, query: Query) -> _Values:
     return {
         "overview": sections.describe_overview(snapshot),
         "curves": sections.describe_curves(snapshot, choices.metric, choices.x, choices.beside),
-        "shares": describe_shares(snapshot),
+        "shares": describe_shares(snapshot) if snapshot.task_kind.retrains else None,
         "outcomes": describe_outcomes(snapshot),
         "x_axes": X_AXES,
         "chosen_x": choices.x,

@@ -28,7 +28,7 @@ class Documents(Queries):
         query = select(studies.c.n_leaked, studies.c.definitions).where(studies.c.id == STUDY)
         study = self.run(query).one()
         return Dataset(
-            train=splits[TRAIN],
+            train=splits.get(TRAIN, Split((), (), ())),  # A labelling has none.
             held_out={name: splits[name] for name in held_out},
             gold_train=self._read_splits(gold=True),
             lists=self.read_lists(),

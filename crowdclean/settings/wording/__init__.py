@@ -5,6 +5,7 @@ from typing import Literal
 from crowdclean.core.errors import suggest
 from crowdclean.settings.wording.conditions import ConditionWording
 from crowdclean.settings.wording.explanations import ExplanationWording
+from crowdclean.settings.wording.label import LabelWording
 from crowdclean.settings.wording.notices import NoticeWording
 from crowdclean.settings.wording.placeholders import PLACEHOLDER, fill
 from crowdclean.settings.wording.predict import PredictWording
@@ -21,6 +22,7 @@ class Wording(
     RoundWording,
     ConditionWording,
     ExplanationWording,
+    LabelWording,
     PredictWording,
     RateWording,
     TaskWording,
