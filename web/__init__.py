@@ -18,6 +18,7 @@ from crowdclean.web import (
     rounds,
     safety,
     task_views,
+    word_list,
     workers,
 )
 from crowdclean.web.analysis_process import AnalysisProcess
@@ -70,6 +71,7 @@ def create_app(store: Store, *, trust_proxy: bool = False, analyse_apart: bool =
     app.register_blueprint(rounds.blueprint)
     app.register_blueprint(projector.blueprint)
     app.register_blueprint(dashboard.blueprint)
+    app.register_blueprint(word_list.blueprint)
     return app
 
 

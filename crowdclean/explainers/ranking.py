@@ -54,7 +54,8 @@ def rank_explained(
 def _choose_sample_size(model: TrainedModel) -> int:
     """A linear model has a closed form, and a table's rows all share the same copies."""
     perturber = model.learner.make_perturber(model, TRAIN, model.learner.sample_rows(TRAIN, 1))
-    if perturber.heeds_every_feature or isinstance(perturber, ResamplingPerturber):
+    has_shortcut = perturber.heeds_every_feature or isinstance(perturber, ResamplingPerturber)
+    if has_shortcut and not perturber.copies_are_costly:
         return _N_DOCUMENTS
     return _N_SLOW_DOCUMENTS
 

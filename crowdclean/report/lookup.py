@@ -1,15 +1,13 @@
 """Looking up any word or column: where it occurs, who judged it, and what came of that."""
 
-from collections import Counter, defaultdict
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import lru_cache
 
+from crowdclean.analysis.occurrences import index_training
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.modalities import get_modality
 from crowdclean.report.shown_tasks import ShownTask, show_tasks
 from crowdclean.runner import read_content
-from crowdclean.storage import ArmModel, StoredStudy
+from crowdclean.storage import ArmModel
 
 _MOST_ENTRIES = 10
 _N_SUGGESTIONS = 5
@@ -70,7 +68,7 @@ class Lookup:
 def look_up(snapshot: Snapshot, typed: str) -> Lookup:
     """Return what the study knows of the features that this text names."""
     sent = show_tasks(snapshot, [task for task in snapshot.tasks if task.is_submitted])
-    known = set(_count_documents(snapshot.study))
+    known = set(index_training(snapshot.study).rows)
     for work in sent:
         known.update(_list_shown(snapshot, work))
 
@@ -84,19 +82,6 @@ def look_up(snapshot: Snapshot, typed: str) -> Lookup:
         nearest = get_close_matches(typed.lower(), by_lower_case, _N_SUGGESTIONS)
         suggestions = [by_lower_case[feature] for feature in nearest]
     return Lookup(entries, len(named) - len(entries), suggestions)
-
-
-@lru_cache(maxsize=2)
-def _count_documents(study: StoredStudy) -> dict[str, Counter[str]]:
-    """Count the training documents that have each feature, by class. They never change."""
-    with study.read() as transaction:
-        train = transaction.documents.read_dataset(held_out=()).train
-    modality = get_modality(study.settings)
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for document, label in zip(train.contents, train.labels, strict=True):
-        for feature in modality.list_features(document):
-            counts[feature][label] += 1
-    return dict(counts)
 
 
 def _list_shown(snapshot: Snapshot, work: ShownTask) -> set[str]:
@@ -119,7 +104,8 @@ def _describe_feature(snapshot: Snapshot, feature: str, sent: list[ShownTask]) -
         for work in sent:
             if models := _find_reasons(snapshot, work).get(feature):
                 showings.append((work, models))
-    counts = _count_documents(snapshot.study).get(feature, Counter())
+    occurrences = index_training(snapshot.study)
+    counts = occurrences.count_classes(occurrences.rows.get(feature, ()))
     n_documents = {label: counts[label] for label in snapshot.classes}
     return Entry(feature, n_documents, _ask_gold_lists(snapshot, feature), arms, showings)
 

@@ -15,7 +15,7 @@ from crowdclean.data.formats import read_table
 from crowdclean.data.table import Table
 from crowdclean.modalities.modality import Modality, ModalityWording, Proposal, Shortcuts
 from crowdclean.modalities.text import proposing, reading, shortcuts
-from crowdclean.modalities.text.passages import ShownText, highlight, list_words, locate_others
+from crowdclean.modalities.text.passages import ShownText, highlight, locate_others
 from crowdclean.settings import Data, Settings, Wording
 
 if TYPE_CHECKING:
@@ -150,7 +150,7 @@ class TextModality(Modality):
 
     @override
     def list_features(self, document: Any) -> Collection[str]:
-        return list_words(document)
+        return dict.fromkeys(split_words(document))
 
     @override
     def offer_features(self, document: Any, features: Collection[str]) -> list[str]:

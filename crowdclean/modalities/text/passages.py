@@ -11,6 +11,7 @@ from crowdclean.core.direction import find_direction
 from crowdclean.core.words import Span, find_words
 
 _MARGIN = 70  # The characters that a passage shows on each side of a word, by default.
+_WHOLE_BELOW = 900  # A text with fewer characters is not cut to passages, by default.
 _OPENING = 800  # The characters that are shown of a long text in which no word is marked.
 
 # How far into a text every word can be tapped. Each such word adds some 40 bytes to the page.
@@ -27,11 +28,6 @@ class Piece(NamedTuple):
 
     text: str
     word: str | None = None
-
-
-def list_words(text: str) -> Collection[str]:
-    """Return the distinct words of a text."""
-    return _index(text).keys()
 
 
 def locate_others(text: str, words: Collection[str]) -> list[Span]:
@@ -64,7 +60,7 @@ def excerpt(
     others: Sequence[Span] = (),
     *,
     margin: int = _MARGIN,
-    whole_below: int = 900,
+    whole_below: int = _WHOLE_BELOW,
 ) -> list[list[Piece]]:
     """Return the passages round the first use of each word, in the text's order.
 
@@ -171,11 +167,13 @@ class ShownText:
         text: The document.
         words: The words to mark.
         others: Where the other words stand that a worker can tap.
+        whole_below: A text with fewer characters than this is one whole passage.
     """
 
     text: str
     words: Collection[str]
     others: Sequence[Span] = ()
+    whole_below: int = _WHOLE_BELOW
 
     @property
     def is_partly_tappable(self) -> bool:
@@ -190,7 +188,7 @@ class ShownText:
     @cached_property
     def passages(self) -> list[list[Piece]]:
         """The passages round the first use of each marked word."""
-        return excerpt(self.text, self.words, self.others)
+        return excerpt(self.text, self.words, self.others, whole_below=self.whole_below)
 
     @cached_property
     def whole(self) -> list[Piece]:

@@ -1,0 +1,1 @@
+"""The parts of the page on which a team marks a model's words. `pages.py` renders them."""
