@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from crowdclean import simulate
+from crowdclean.cli.running import _print_links
 from crowdclean.recruitment.invitations import remember_server_url
 from crowdclean.web import create_app
 from crowdclean.web.serving import _make_links
@@ -20,7 +21,6 @@ def test_the_projector_has_a_code_only_once_phones_can_open_it_and_gives_no_righ
     screen = Visitor(create_app(sqlite_store))
     page = screen.get("/projector/tiny")
     assert "Phones cannot reach this computer" in page.text and "<img" not in page.html
-    assert "--host 0.0.0.0" in _make_links(sqlite_store, [study], "http://127.0.0.1:80").warning
 
     links = _make_links(sqlite_store, [study], ON_WIFI)
     assert (links.projectors, links.warning) == ({"tiny": f"{ON_WIFI}/projector/tiny"}, None)
@@ -52,6 +52,14 @@ def test_a_simulation_says_so_and_only_its_researcher_sees_it(sqlite_store):
     page = researcher(sqlite_store).get(address)
     assert "simulated" in page.html.split("<figcaption>")[1].split("</figcaption>")[0]
     assert "<img" not in page.html
+
+
+def test_serve_prints_the_projectors_link_and_how_to_let_phones_in(sqlite_store, capsys):
+    study = start(sqlite_store, ONE_ROUND, crowd=SHOWING)
+    _print_links(_make_links(sqlite_store, [study], "http://127.0.0.1:80"))
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "Projector: http://127.0.0.1:80/projector/tiny " in printed
+    assert "serve again with --host 0.0.0.0" in printed
 
 
 def test_an_ordinary_study_has_no_projector(sqlite_store):
