@@ -1,6 +1,7 @@
 """The baselines: what can be had without a crowd, and so what a crowd has to beat."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,11 @@ class ThresholdReset:
 
     def shift(self, uncleaned: Array) -> Array:
         """Return its probabilities on other documents, given those of the uncleaned model."""
-        return add_offsets(uncleaned, find_offsets(self._uncleaned, self._class_sizes))
+        return add_offsets(uncleaned, self._offsets)
+
+    @cached_property
+    def _offsets(self) -> Array:
+        return find_offsets(self._uncleaned, self._class_sizes)
 
     def score_documents(self, metric: str, truth: Array, classes: Sequence[str]) -> Array:
         """Return one number for each document of the split, whose mean is the metric."""

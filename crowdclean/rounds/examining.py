@@ -48,14 +48,24 @@ def examine(
         model: The cleaned model.
         encoder: The encoder whose baseline to include, if any. It takes seconds to read texts.
     """
-    key = (_Examiner, prepared.learner)
-    if key not in prepared.memo:
-        prepared.memo[key] = _Examiner(prepared)
-    examiner: _Examiner = prepared.memo[key]
+    examiner = _find_examiner(prepared)
     return Examination(
         planted=tuple(examiner.measure_planting(model, encoder)),
         changes=tuple(examiner.explain_changes(model)),
     )
+
+
+def prepare_examinations(prepared: PreparedStudy, uncleaned: TrainedModel) -> None:
+    """Keep the uncleaned model, so that this process's first examination need not train it."""
+    _find_examiner(prepared).uncleaned = uncleaned
+
+
+def _find_examiner(prepared: PreparedStudy) -> "_Examiner":
+    key = (_Examiner, prepared.learner)
+    if key not in prepared.memo:
+        prepared.memo[key] = _Examiner(prepared)
+    examiner: _Examiner = prepared.memo[key]
+    return examiner
 
 
 class _Examiner:
@@ -68,12 +78,13 @@ class _Examiner:
         self._planter = prepared.modality.make_planter(prepared.learner)
 
     @cached_property
-    def _uncleaned(self) -> TrainedModel:
+    def uncleaned(self) -> TrainedModel:
+        """The model of round 0."""
         return self._prepared.train_uncleaned()
 
     @cached_property
     def _uncleaned_probabilities(self) -> Array:
-        return self._uncleaned.predict(self._split)
+        return self.uncleaned.predict(self._split)
 
     @cached_property
     def _original(self) -> TrainedModel | None:
@@ -92,7 +103,7 @@ class _Examiner:
     def _earlier(self) -> tuple[TrainedModel, Array] | None:
         """The model that changes are counted from, with its probabilities."""
         if not self._prepared.settings.recorded.original:
-            return self._uncleaned, self._uncleaned_probabilities
+            return self.uncleaned, self._uncleaned_probabilities
         if self._original is None:
             return None
         return self._original, self._original.predict(self._split)
@@ -104,9 +115,9 @@ class _Examiner:
             return
         if self._original:
             yield from _measure_effects(ORIGINAL, _predict(self._original, documents))
-        uncleaned = _predict(self._uncleaned, documents)
+        uncleaned = _predict(self.uncleaned, documents)
         yield from _measure_effects(UNCLEANED, uncleaned)
-        yield from _measure_effects(THRESHOLD_RESET, self._reset_threshold().shift(uncleaned))
+        yield from _measure_effects(THRESHOLD_RESET, self._reset.shift(uncleaned))
         if encoder:
             probabilities = self._prepared.embedding_baseline.predict_new(documents, encoder)
             yield from _measure_effects(self._prepared.settings.encoder_baseline, probabilities)
@@ -151,7 +162,8 @@ class _Examiner:
         n_fitting = int(np.count_nonzero(lengths.cumsum() <= limit))
         return list(rows[: max(n_fitting, _FEWEST_DOCUMENTS)])
 
-    def _reset_threshold(self) -> ThresholdReset:
+    @cached_property
+    def _reset(self) -> ThresholdReset:
         dataset = self._prepared.dataset
         class_sizes = [dataset.train.labels.count(label) for label in dataset.classes]
         return ThresholdReset(self._uncleaned_probabilities, class_sizes)

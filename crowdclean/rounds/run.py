@@ -9,7 +9,7 @@ from crowdclean.core.errors import CrowdcleanError
 from crowdclean.core.threads import one_thread
 from crowdclean.core.values import Array
 from crowdclean.modalities.learner import TrainedModel
-from crowdclean.rounds.examining import examine
+from crowdclean.rounds.examining import examine, prepare_examinations
 from crowdclean.rounds.job import BaselineJob, GoldJob, Job, JobResult, OriginalJob, RoundJob
 from crowdclean.rounds.summarising import summarise_model
 from crowdclean.settings import Settings
@@ -52,6 +52,8 @@ def _run_round(prepared: PreparedStudy, job: RoundJob) -> JobResult:
     result = _describe(prepared, model, job.uncleaned_probabilities)
     if _is_examined(prepared.settings, job):
         result = _add_examination(prepared, model, result)
+    elif arm.is_open_ended and _lacks_labels(prepared.settings):  # A team waits for its first step.
+        prepare_examinations(prepared, model)
 
     contents = []
     if job.prepare_tasks and job.round < len(arm.branches):
@@ -64,9 +66,12 @@ def _run_round(prepared: PreparedStudy, job: RoundJob) -> JobResult:
 
 def _is_examined(settings: Settings, job: RoundJob) -> bool:
     """Pages cannot train, so a study that needs evidence without labels stores it for one path."""
-    is_needed = bool(settings.data.unlabelled) or settings.main_split == TEST
     is_on_first_path = settings.is_open_ended or set(job.path.split(".")) == {"1"}
-    return is_needed and job.round > 0 and is_on_first_path
+    return _lacks_labels(settings) and job.round > 0 and is_on_first_path
+
+
+def _lacks_labels(settings: Settings) -> bool:
+    return bool(settings.data.unlabelled) or settings.main_split == TEST
 
 
 def _add_examination(prepared: PreparedStudy, model: TrainedModel, result: JobResult) -> JobResult:
