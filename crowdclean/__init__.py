@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from crowdclean.study.check import CheckResult, Finding, check
     from crowdclean.study.loading import Study, load_study
     from crowdclean.tasks.aggregation import aggregate
+    from crowdclean.web.cleaning import clean
     from crowdclean.web.serving import Links, serve
 
 __all__ = [
@@ -57,6 +58,7 @@ __all__ = [
     "Sweep",
     "aggregate",
     "check",
+    "clean",
     "explain",
     "load_study",
     "open_results",
@@ -88,6 +90,7 @@ _MODULES = {
     "Sweep": "simulation.sweep",
     "aggregate": "tasks.aggregation",
     "check": "study.check",
+    "clean": "web.cleaning",
     "explain": "explainers.methods",
     "load_study": "study.loading",
     "open_results": "report.results",

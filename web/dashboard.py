@@ -11,6 +11,7 @@ from crowdclean import runner
 from crowdclean.core.errors import CrowdcleanError, NotFoundError
 from crowdclean.recruitment.invitations import (
     HOW_TO_LET_PHONES_IN,
+    Invitation,
     choose_server_url,
     make_invitation,
     opens_only_here,
@@ -18,6 +19,7 @@ from crowdclean.recruitment.invitations import (
 from crowdclean.recruitment.links import TICKET, list_tickets, make_join_link
 from crowdclean.storage import StoredStudy
 from crowdclean.web import controls, researcher
+from crowdclean.web.list_access import make_list_link
 from crowdclean.web.researcher import describe_frame, find_worker, get_store, locate_study, render
 
 blueprint = Blueprint("dashboard", __name__, url_prefix="/researcher")
@@ -96,7 +98,10 @@ def chart(name: str, form: str) -> ResponseReturnValue:
 
 def _render_results(study: StoredStudy, page: str, query: dict[str, list[str]]) -> str:
     frame = describe_frame() | {"base": locate_study(study.name), "invitation": None}
-    if not study.simulated:
+    if study.settings.is_open_ended:
+        frame["invitation"] = Invitation(make_list_link(study, request.host_url), advice=None)
+        frame |= _assess_links(study)
+    elif not study.simulated:
         frame["invitation"] = make_invitation(study, choose_server_url(study, request.host_url))
         frame |= _assess_links(study)
     if study.settings.crowd.together:

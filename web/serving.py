@@ -34,6 +34,7 @@ from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study, StudySource
 from crowdclean.study.prepared import PreparedStudy
 from crowdclean.web.addresses import make_shared_url, require_free_port
+from crowdclean.web.list_access import make_list_link
 from crowdclean.web.server_process import ServerOptions, ServerProcess, run_server
 
 logger = logging.getLogger(__name__)
@@ -60,6 +61,8 @@ class Links:
         projectors: The link to the projector page of each study with `together`. It holds no
             token. Without `show_results` it opens only in a browser that has opened the dashboard.
         warning: What to do, if phones cannot open the links of a study with `together`.
+        lists: Your own link to each word list, which holds the dashboard's token. The link for
+            colleagues, which opens only the list, is among `workers`.
     """
 
     workers: dict[str, str]
@@ -67,9 +70,11 @@ class Links:
     advice: dict[str, str] = field(default_factory=dict)
     projectors: dict[str, str] = field(default_factory=dict)
     warning: str | None = None
+    lists: dict[str, str] = field(default_factory=dict)
 
 
-def _log_links(links: Links) -> None:
+def log_links(links: Links) -> None:
+    """Log the links as a warning, which shows even if logging has not been set up."""
     logger.warning("Serving: %s", links)
 
 
@@ -83,7 +88,7 @@ def serve(
     train: bool = True,
     jobs: int | None = None,
     scheduler: str | None = None,
-    on_ready: Callable[[Links], object] = _log_links,
+    on_ready: Callable[[Links], object] = log_links,
 ) -> None:
     """Start or resume these studies, and serve every live study in the database until interrupted.
 
@@ -222,7 +227,12 @@ def _list_live(store: Store) -> list[StoredStudy]:
 def _make_links(store: Store, studies: list[StoredStudy], server_url: str) -> Links:
     workers = {}
     advice = {}
+    lists = {}
     for study in studies:
+        if study.settings.is_open_ended:
+            workers[study.name] = make_list_link(study, server_url)
+            lists[study.name] = make_list_link(study, server_url, as_researcher=True)
+            continue
         invitation = make_invitation(study, server_url)
         if invitation.link:
             workers[study.name] = invitation.link
@@ -236,7 +246,7 @@ def _make_links(store: Store, studies: list[StoredStudy], server_url: str) -> Li
     warning = None
     if any(opens_only_here(study, server_url) for study in classes):
         warning = f"Only this computer can open these links. {HOW_TO_LET_PHONES_IN}"
-    return Links(workers, researcher, advice, projectors, warning)
+    return Links(workers, researcher, advice, projectors, warning, lists)
 
 
 def _find_public_url(studies: list[StoredStudy]) -> str | None:

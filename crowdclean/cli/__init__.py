@@ -13,6 +13,7 @@ import typer
 
 from crowdclean.cli import (
     analysing,
+    cleaning,
     excluding,
     managing,
     preparing,
@@ -29,6 +30,7 @@ from crowdclean.core.errors import CrowdcleanError
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "Prepare and run": [
         running.demo,
+        cleaning.clean,
         preparing.init,
         preparing.check,
         preparing.schema,

@@ -10,6 +10,7 @@ import crowdclean
 from crowdclean.cli.options import (
     Database,
     Folder,
+    Host,
     Jobs,
     Port,
     Scheduler,
@@ -65,9 +66,7 @@ def serve(
         ),
     ] = None,
     port: Port = 8000,
-    host: Annotated[
-        str, Option(help="The address to listen on. 0.0.0.0 opens the server to the network.")
-    ] = "127.0.0.1",
+    host: Host = "127.0.0.1",
     db: Database = None,
     web_processes: Annotated[int, Option(min=1, help="Processes that answer requests.")] = 1,
     trust_proxy: Annotated[
@@ -101,7 +100,9 @@ def serve(
 
 def _print_links(links: "Links") -> None:
     for name, link in links.workers.items():
-        if name not in links.advice:
+        if name in links.lists:
+            say(f"Word list:  {link}")
+        elif name not in links.advice:
             say(f"Workers:    {link}")
     for name, advice in links.advice.items():
         say(f"Workers:    {advice}")
