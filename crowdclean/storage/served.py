@@ -17,8 +17,12 @@ _DOCUMENT: TypeAdapter[Document] = TypeAdapter(Document)
 
 _OF_STUDY = predictions.c.version_id.in_(select(versions.c.id).where(versions.c.study_id == STUDY))
 _HAS_FEEDBACK = exists().where(feedback.c.prediction_id == predictions.c.id)
-_ADD_PREDICTIONS = predictions.insert()
-_ADD_DOCUMENTS = served_documents.insert()
+# These two go straight to the driver, since binding their values would cost more than storing them.
+_ADD_PREDICTIONS = (
+    "INSERT INTO served_predictions (id, version_id, label, predicted_at, kept_until) "
+    "VALUES (?, ?, ?, ?, ?)"
+)
+_ADD_DOCUMENTS = "INSERT INTO served_documents (prediction_id, content) VALUES (?, ?)"
 _FIND_PREDICTION = (
     select(predictions.c.predicted_at, predictions.c.kept_until, versions.c.number)
     .join(versions)
@@ -97,13 +101,11 @@ class Served(Queries):
     ) -> None:
         """Store predictions and, unless the retention forbids it, their documents."""
         kept_until = now + retention.hours * _HOUR_SECONDS if retention.hours else None
-        shared = {"version_id": version_id, "predicted_at": now, "kept_until": kept_until}
-        rows = [{"id": new.id, "label": new.label, **shared} for new in made]
-        self.connection.execute(_ADD_PREDICTIONS, rows)
+        rows = [(new.id, version_id, new.label, now, kept_until) for new in made]
+        self._add_rows(_ADD_PREDICTIONS, rows)
         if kept_until:
-            encode = _DOCUMENT.dump_json
-            rows = [{"prediction_id": new.id, "content": encode(new.document)} for new in made]
-            self.connection.execute(_ADD_DOCUMENTS, rows)
+            contents = [(new.id, _DOCUMENT.dump_json(new.document)) for new in made]
+            self._add_rows(_ADD_DOCUMENTS, contents)
 
     def add_feedback(
         self, prediction_id: str, label: str, retention: Retention, now: float
@@ -149,6 +151,11 @@ class Served(Queries):
         for prediction_id, content, *rest in self.run(query):
             found.append(LabelledDocument(prediction_id, _DOCUMENT.validate_json(content), *rest))
         return found
+
+    def _add_rows(self, statement: str, rows: Sequence[tuple[object, ...]]) -> None:
+        if self.connection.dialect.paramstyle != "qmark":
+            statement = statement.replace("?", "%s")
+        self.connection.exec_driver_sql(statement, rows)
 
     def _shorten(self, which: ColumnElement[bool], seconds: float) -> None:
         latest = predictions.c.predicted_at + seconds

@@ -117,7 +117,7 @@ def test_the_log_is_emptied_once_a_reader_lets_go(sqlite_store, clock):
 
 def test_no_stale_copy_is_left_in_the_file_and_the_space_is_used_again(sqlite_store, clock):
     study = start_served(sqlite_store)
-    rng = random.Random(0)
+    rng = random.Random(1)  # With this seed, deleting the rows outright leaves a copy behind.
     for step in range(16):
         numbers = range(1000 * step, 1000 * step + 200)
         predict(study, {str(n): f"<{n}>" * rng.choice([1, 5, 20, 60, 200]) for n in numbers})
