@@ -45,7 +45,8 @@ Documents = Annotated[
 Model = Annotated[
     str | None,
     Option(
-        help="A model such as arm/3.1.2, an arm for its consensus, a gold standard, or uncleaned.",
+        help="A model such as arm/3.1.2, an arm for its consensus, a gold standard, uncleaned, "
+        "or original for your fitted one.",
         show_default="the first arm's consensus",
     ),
 ]

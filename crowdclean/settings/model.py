@@ -40,7 +40,8 @@ class Model(Section):
     """Arguments for the classifier, or for your function."""
     embeddings: str | None = None
     """A Hugging Face model name or a folder. The model then also reads each word's meaning, and
-    `focus` learns relevance from it. For pictures it is the frozen network: by default
+    `focus` learns relevance from it. With your own pipeline or with `columns`, only `focus` uses
+    it. For pictures it is the frozen network: by default
     "facebook/dinov2-small", or "colours", which needs no download and sees only colour."""
 
     @model_validator(mode="before")

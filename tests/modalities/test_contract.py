@@ -43,6 +43,9 @@ EXAMPLES = {
         {"table": True},
         "deck",
     ),
+    "mixed": Example(
+        POSTS.assign(text=POSTS["text"] + f" {MARKUP}", age=AGES), {"columns": ["age"]}, "[age]"
+    ),
 }
 
 
@@ -78,7 +81,7 @@ def test_it_is_found_by_its_name_and_by_the_settings(modality, prepared):
     assert get_modality(prepared.settings).name == modality.name
 
 
-@from_tables
+@pytest.mark.parametrize("modality", ["text", "table"], indirect=True)
 def test_it_proposes_settings_that_choose_it(modality, example):
     proposal = modality.propose(from_frame("the file", example.frame), "label", None)
     data = {"train": example.frame, "test": None, "ood": None, **proposal.data}
@@ -139,7 +142,7 @@ def test_it_recognises_and_perturbs_a_callers_documents(modality, prepared):
     model = prepared.train_uncleaned()
     prepare, pipeline = prepared.learner.split_pipeline(model.pipeline)
     documents = prepare(list(prepared.dataset.held_out[TEST].contents))
-    assert recognise_modality(documents) is modality
+    assert recognise_modality(documents, Classifier.wrap(pipeline)) is modality
     perturber = modality.make_perturber(Classifier.wrap(pipeline), documents, None)
     assert perturber.probabilities == pytest.approx(model.predict(TEST))
 

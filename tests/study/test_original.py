@@ -25,6 +25,7 @@ from crowdclean import load_study
 from crowdclean.core.errors import ModelError, SettingsError
 from crowdclean.core.votes import Decisions
 from crowdclean.models import saved
+from crowdclean.report.package.public_settings import Redactor
 from crowdclean.study.prepared import PreparedStudy
 from tests.support.modalities import describe_study_of, make_rows
 from tests.support.own_models import write_model
@@ -134,6 +135,8 @@ def test_a_function_in_a_module_beside_the_file_goes_with_the_exported_pipeline(
     study = load_study(describe_study(model={"fitted": "saved/model.pkl"}))
     assert "tidying" not in sys.modules
     Path("saved/tidying.py").unlink()
+    assert "def tidy" in str(study.settings.dump())
+    assert "def tidy" not in str(Redactor(study.folder, []).publish(study.settings).dump())
     Path("out.pkl").write_bytes(cloudpickle.dumps(PreparedStudy(study).train_uncleaned().pipeline))
     script = "import pickle; print(*pickle.load(open('out.pkl', 'rb')).predict(['ROCKET']))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "astro"

@@ -152,7 +152,8 @@ class MixedModality(Modality):
     @override
     def choose_wording(self, wording: Wording) -> ModalityWording:
         of_text = _TEXT.choose_wording(wording)
-        return replace(of_text, instructions=f"{of_text.instructions}\n\n{wording.about_columns}")
+        instructions = f"{of_text.instructions}\n\n{wording.about_columns}"
+        return replace(of_text, instructions=instructions, prompt=wording.columns_prompt)
 
     @override
     def show(

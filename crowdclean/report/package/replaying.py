@@ -42,7 +42,8 @@ def replay(
         data: The folder that has the study's files, in itself or up to two levels down, and the
             code of a researcher's own model. Named data sets and word lists need nothing here.
         allow: Values of `model.kind` that may run although their code is not in `data` as the
-            study recorded it, such as one from an installed library.
+            study recorded it, such as one from an installed library. "fitted" lets the study's
+            saved model be loaded from `data`, which runs code.
         ood: As for `Results.replay`.
         gold: As for `Results.replay`.
         unlabelled: As for `Results.replay`.

@@ -103,6 +103,7 @@ class TaskWording(Section):
     review_both: str = "These had both × and ✓, so they are now not marked:"
     review_cycle_hint: str = "Select any of them to move it to another group."
 
+    columns_prompt: str = "Cross out the words and details that should not matter"
     about_columns: str = (
         "Each text comes with some details, whose names are in [square brackets]. Treat them as "
         "you treat words. A mark on a detail holds for every text, whatever its value there."

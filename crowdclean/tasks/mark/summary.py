@@ -5,6 +5,7 @@ import pandas as pd
 from crowdclean.core.documents import TEST
 from crowdclean.core.names import name_split, write_points
 from crowdclean.core.notes import write_count
+from crowdclean.core.values import ORIGINAL
 from crowdclean.tasks.clean.summary import CHANGES, NO_VERDICT
 from crowdclean.tasks.evidence import Claims, Evidence
 from crowdclean.tasks.mark.batches import Batch, combine_marks
@@ -30,7 +31,15 @@ def conclude(evidence: Evidence) -> Claims:
     comparisons = evidence.comparisons
     details += [_write_gap(comparison) for _, comparison in comparisons.iterrows()]
     verdict = comparisons.query("kind == 'start'")["verdict"].iloc[0]
-    return Claims(f"{move}: {CHANGES[verdict]} on these documents.", details)
+    return Claims(
+        f"{move}: {CHANGES[verdict]} on these documents.", details, _write_original(evidence)
+    )
+
+
+def _write_original(evidence: Evidence) -> tuple[str, ...]:
+    """Return a sentence on the researcher's fitted model, if it has a score."""
+    scores = evidence.baselines[evidence.baselines["name"] == ORIGINAL]["value"]
+    return tuple(f"The original model, as it was fitted, scores {score:.1%}." for score in scores)
 
 
 def tabulate_marks(evidence: Evidence) -> pd.DataFrame:
