@@ -1,6 +1,7 @@
 """The one Jinja environment for reports, the dashboard and notebooks."""
 
 import math
+from collections.abc import Callable
 from functools import cache
 
 import jinja2
@@ -27,7 +28,11 @@ def write_clock(seconds: float) -> str:
     return f"{minutes}:{whole_seconds:02}"
 
 
-FILTERS = {"direction": find_direction, "allow_breaks": allow_breaks, "clock": write_clock}
+FILTERS: dict[str, Callable[..., object]] = {
+    "direction": find_direction,
+    "allow_breaks": allow_breaks,
+    "clock": write_clock,
+}
 
 
 def make_template_loader() -> jinja2.BaseLoader:
