@@ -11,6 +11,7 @@ from uuid import uuid4
 from flask import Blueprint, current_app, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
+from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from crowdclean import runner
@@ -23,8 +24,6 @@ from crowdclean.storage import StoredStudy
 from crowdclean.web import list_access, researcher
 
 blueprint = Blueprint("word_list", __name__, url_prefix="/list/<name>")
-
-_PAGES = "report.word_list.pages"
 
 
 @blueprint.url_value_preprocessor
@@ -78,13 +77,13 @@ def show() -> ResponseReturnValue:
 @blueprint.route("/rows", methods=["GET", "POST"])
 def show_rows() -> ResponseReturnValue:
     """Send the lines that a search asks for. A pasted list may be too long for an address."""
-    return _analyse(f"{_PAGES}.render_rows", request.values.to_dict(flat=False))
+    return _render_part("render_rows", request.values.to_dict(flat=False))
 
 
 @blueprint.get("/examples")
 def show_examples() -> ResponseReturnValue:
     """Send a few training documents that have a feature."""
-    return _analyse(f"{_PAGES}.render_examples", request.args.get("feature", ""))
+    return _render_part("render_examples", request.args.get("feature", ""))
 
 
 @blueprint.get("/status")
@@ -172,12 +171,17 @@ def _make_stamp(study: StoredStudy) -> str:
     return hashlib.sha256(state.encode()).hexdigest()[:16]
 
 
-def _render_status(study: StoredStudy, stamp: str) -> Any:
+def _render_status(study: StoredStudy, stamp: str) -> Markup:
     """The stamp is made first, so it is never ahead of what is shown, and no news is missed."""
     frame = {"base": _locate(), "csrf_token": generate_csrf(), "stamp": stamp, "dashboard": None}
     if "researcher" in session:
         frame["dashboard"] = researcher.locate_study(study.name)
-    return _analyse(f"{_PAGES}.render_status", frame)
+    return _render_part("render_status", frame)
+
+
+def _render_part(function: str, argument: Any) -> Markup:
+    html: Markup = _analyse(f"report.word_list.pages.{function}", argument)
+    return html
 
 
 def _analyse(function: str, *arguments: Any) -> Any:

@@ -1,8 +1,12 @@
+import pickle
 import re
 from pathlib import Path
 
 import pandas as pd
 import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
 
 from crowdclean import runner
 from crowdclean.core.states import StudyState
@@ -13,7 +17,7 @@ from tests.support.listing import AS_SCRIPT, Member
 from tests.support.marking import TEAM, mark, start_list, undo
 from tests.support.own_models import write_model
 from tests.support.pictures import start_picture_study
-from tests.support.studies import SHORTCUTS, make_posts, start, train_all
+from tests.support.studies import SHORTCUTS, TOPICS, make_posts, start, train_all
 from tests.support.visitor import Visitor
 
 ALL_SHORTCUTS = SHORTCUTS["astro"] + SHORTCUTS["sport"]
@@ -128,10 +132,16 @@ def test_a_guest_keeps_their_steps_under_a_name_and_a_disagreement_shows(study):
 
 def test_a_failed_training_shows_its_ways_out(sqlite_store):
     fail = f"assert not __import__('os').path.exists({str(Path('full').resolve())!r}), 'disk full'"
+    Path("full").touch()
     study = start_list(sqlite_store, {"effect": "remove"}, model=write_model(before_fit=fail))
+    member = Member(study)
+    assert "The first model failed to train" in member.read()
+    Path("full").unlink()
+    member.send("retry")
+    train_all(study)
+
     Path("full").touch()
     mark(study, veto=["alpha"])
-    member = Member(study)
     for part in ("Step 1 failed to train", "disk full", "Try again", "Undo step 1"):
         assert part in member.read("status")
     assert "omega" in member.look().words
@@ -162,6 +172,33 @@ def test_only_training_documents_are_shown_and_the_real_world_is_counted(sqlite_
     text = member.read("status")
     assert "0 of 30 documents are labelled" in text
     assert "Go on labelling" in text
+
+    page = member.start(re.search(r'href="(/join/[^"]+)"', member.page.html)[1])
+    while cases := page.html.split('class="panel case"')[1:]:
+        answers = {}
+        for number, case in enumerate(cases, 1):
+            is_sport = any(word in case for word in TOPICS["sport"])
+            answers[f"label-{number}"] = int(is_sport)
+        page = member.post(**answers)
+    assert "is more accurate than the uncleaned model: +100.0 points" in member.read("status")
+    mark(study, veto=["the"])
+    assert "says nothing about the models as they are now" in member.read("status")
+    assert "Label 30 documents" in member.read("status")
+
+
+def test_a_fitted_model_and_columns_beside_the_text_are_on_the_page(sqlite_store):
+    train = make_posts(40, 1)
+    fitted = make_pipeline(CountVectorizer(), LogisticRegression())
+    Path("model.pkl").write_bytes(pickle.dumps(fitted.fit(train["text"], train["label"])))
+    member = Member(start_list(sqlite_store, model={"fitted": "model.pkl"}))
+    assert "original (your fitted model) 100.0% 0.0%" in member.read("status")
+
+    data = {split: make_posts(20, seed) for seed, split in enumerate(["train", "test", "ood"])}
+    for posts in data.values():
+        posts["size"] = [1, 9] * 10
+    member = Member(start_list(sqlite_store, name="mixed", data=data | {"columns": ["size"]}))
+    assert member.look("rows", q="size").words == ["[size]"]
+    assert "<mark" in member.look("examples", feature="[size]").html
 
 
 def test_a_tables_columns_show_their_values_and_users_text_stays_text(sqlite_store):
