@@ -15,6 +15,7 @@ SPEED = [
     "votes",
     "refit",
     "serving",
+    "deploying",
     "interfaces",
     "scale",
     "picture_scale",

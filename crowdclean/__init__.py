@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from crowdclean.study.loading import Study, load_study
     from crowdclean.tasks.aggregation import aggregate
     from crowdclean.web.cleaning import clean
+    from crowdclean.web.deploying import Deployment, deploy
     from crowdclean.web.serving import Links, serve
 
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "Conclusion",
     "CrowdcleanError",
     "DataError",
+    "Deployment",
     "Explanation",
     "Finding",
     "Links",
@@ -59,6 +61,7 @@ __all__ = [
     "aggregate",
     "check",
     "clean",
+    "deploy",
     "explain",
     "load_study",
     "open_results",
@@ -79,6 +82,7 @@ _MODULES = {
     "NotFoundError": "core.errors",
     "ModelError": "core.errors",
     "DataError": "core.errors",
+    "Deployment": "web.deploying",
     "Explanation": "explainers.explanation",
     "Finding": "study.check",
     "Links": "web.serving",
@@ -91,6 +95,7 @@ _MODULES = {
     "aggregate": "tasks.aggregation",
     "check": "study.check",
     "clean": "web.cleaning",
+    "deploy": "web.deploying",
     "explain": "explainers.methods",
     "load_study": "study.loading",
     "open_results": "report.results",

@@ -18,9 +18,10 @@ from werkzeug.wsgi import get_content_length
 from crowdclean.core.processes import exit_with_parent
 from crowdclean.storage import Store
 from crowdclean.web import create_app
-from crowdclean.web.server_process import ServerOptions
+from crowdclean.web.server_process import ModelOptions, ServerOptions
 
 _N_THREADS = 8
+_N_THREADS_FOR_MODEL = 32  # They mostly wait, and the more of them do, the larger a batch is.
 
 
 class _WorkerPagesInTurn:
@@ -61,6 +62,11 @@ class _WorkerPagesInTurn:
 def _load_app(options: ServerOptions, parent_id: int) -> WSGIApplication:
     """Build the app. Granian calls this in each of the processes that answer requests."""
     exit_with_parent(parent_id)
+    if options.model:
+        # Imported here because the studies' pages start faster without scikit-learn.
+        from crowdclean.web.deploying import load_model_app
+
+        return load_model_app(Store(options.url), ModelOptions(*options.model))
     app = create_app(Store(options.url), trust_proxy=options.trust_proxy, analyse_apart=True)
     return _WorkerPagesInTurn(app)
 
@@ -75,7 +81,7 @@ def main() -> None:
         port=options.port,
         interface=Interfaces.WSGI,
         workers=options.n_processes,
-        blocking_threads=_N_THREADS,
+        blocking_threads=_N_THREADS_FOR_MODEL if options.model else _N_THREADS,
         log_level=LogLevels.error,
         respawn_failed_workers=True,
         workers_kill_timeout=2,

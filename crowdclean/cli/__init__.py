@@ -14,6 +14,7 @@ import typer
 from crowdclean.cli import (
     analysing,
     cleaning,
+    deploying,
     excluding,
     managing,
     preparing,
@@ -63,7 +64,13 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         publishing.paper,
         replaying.replay,
     ],
-    "Use the cleaned model": [using.model, using.predict, using.explain],
+    "Use the cleaned model": [
+        using.model,
+        using.predict,
+        using.explain,
+        deploying.deploy,
+        deploying.versions,
+    ],
 }
 
 

@@ -15,6 +15,7 @@ from crowdclean.cli.options import (
     Port,
     Scheduler,
     StudyFile,
+    WebProcesses,
     require_folder,
 )
 from crowdclean.cli.outcome import write_outcome
@@ -68,7 +69,7 @@ def serve(
     port: Port = 8000,
     host: Host = "127.0.0.1",
     db: Database = None,
-    web_processes: Annotated[int, Option(min=1, help="Processes that answer requests.")] = 1,
+    web_processes: WebProcesses = 1,
     trust_proxy: Annotated[
         bool, Option("--trust-proxy", help="Believe X-Forwarded-* from a proxy on another machine.")
     ] = False,

@@ -1,0 +1,1 @@
+"""A study's model in service: its versions, its answers, and the feedback on them."""
