@@ -17,6 +17,7 @@ from crowdclean.cli import (
     deploying,
     excluding,
     managing,
+    moving_on,
     preparing,
     publishing,
     recruiting,
@@ -41,6 +42,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     ],
     "Manage a live study": [
         managing.status,
+        moving_on.next,
         managing.pause,
         managing.resume,
         managing.close,
