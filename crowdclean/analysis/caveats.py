@@ -8,6 +8,7 @@ from crowdclean.analysis.dependence import describe_dependence
 from crowdclean.analysis.effort import describe_effort
 from crowdclean.analysis.flags import flag_tasks
 from crowdclean.analysis.model_workers import describe_model_workers
+from crowdclean.analysis.rounds_together import describe_short_work
 from crowdclean.analysis.shown_mistakes import describe_shown_mistakes
 from crowdclean.analysis.simulated_crowd import describe_simulated_crowd
 from crowdclean.analysis.snapshot import Snapshot
@@ -29,6 +30,7 @@ def list_caveats(snapshot: Snapshot) -> list[str]:
         *_describe_simulation(snapshot),
         *_describe_design(snapshot),
         *describe_effort(snapshot),
+        *describe_short_work(snapshot),
         *describe_shown_mistakes(snapshot),
         *describe_own_models(snapshot.settings),
         *describe_dependence(snapshot),
