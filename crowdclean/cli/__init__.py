@@ -16,6 +16,7 @@ from crowdclean.cli import (
     cleaning,
     deploying,
     excluding,
+    labelling,
     managing,
     moving_on,
     preparing,
@@ -60,6 +61,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         recruiting.approve,
     ],
     "Analyse": [
+        labelling.label,
         analysing.report,
         analysing.export,
         publishing.chart,
