@@ -29,7 +29,7 @@ def lead_with_evidence(snapshot: Snapshot, claims: Claims) -> Claims:
         return claims
     first, *others = filter(None, [*sentences, claims.headline])
     verdicts = [sentence[0].upper() + sentence[1:] for sentence in others]
-    details = [f"In domain, {detail}" for detail in claims.details]
+    details = [f"In domain, {detail[0].lower()}{detail[1:]}" for detail in claims.details]
     return Claims(first, details, (*verdicts, *claims.verdicts))
 
 

@@ -16,6 +16,7 @@ from crowdclean.report import sections
 from crowdclean.report.chart import MEDIA_TYPES
 from crowdclean.report.curves_chart import X_AXES, draw_curves
 from crowdclean.report.drawing import prepare_to_draw
+from crowdclean.report.evidence_section import describe_stored_evidence
 from crowdclean.report.gallery import describe_gallery
 from crowdclean.report.links import DashboardLinks
 from crowdclean.report.lookup import look_up
@@ -89,6 +90,7 @@ def _describe_curves(snapshot: Snapshot, query: Query) -> _Values:
     return {
         "overview": sections.describe_overview(snapshot),
         "curves": sections.describe_curves(snapshot, choices.metric, choices.x, choices.beside),
+        "evidence": describe_stored_evidence(snapshot),
         "shares": describe_shares(snapshot) if snapshot.task_kind.retrains else None,
         "outcomes": describe_outcomes(snapshot),
         "x_axes": X_AXES,
