@@ -1,12 +1,16 @@
 """The address on which the server listens, and the URLs at which it is reached."""
 
 import socket
+import threading
+import webbrowser
+from contextlib import suppress
 from ipaddress import ip_address
 
 import psutil
 
 from crowdclean.core.errors import SettingsError
 
+_USUAL_PORTS = range(8000, 8020)
 _LOOPBACK_FOR_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 # How the names of containers', virtual machines' and VPNs' interfaces begin. They come last.
@@ -37,6 +41,20 @@ def require_free_port(host: str, port: int) -> str:
             f"{host}, port {port} cannot be used ({error}). Choose another with --port or --host."
         ) from None
     return address
+
+
+def find_free_port(host: str) -> int:
+    """Return a free port from 8000 up or, if there is none, 8000 for the usual refusal."""
+    for port in _USUAL_PORTS:
+        with suppress(SettingsError):
+            require_free_port(host, port)
+            return port
+    return _USUAL_PORTS[0]
+
+
+def open_in_browser(link: str) -> None:
+    """Open a link without waiting, since a browser that runs in the terminal would block."""
+    threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
 
 def make_local_url(address: str, port: int) -> str:

@@ -1,19 +1,14 @@
 """Opening a model's word list for one person or a few, with no study file."""
 
 import threading
-import webbrowser
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from crowdclean.core.errors import SettingsError
 from crowdclean.runner.jobs import STEPS_AT_ONCE
 from crowdclean.runner.opening_list import ListSource, carry_marks_over, plan_list
 from crowdclean.study.team import ListOptions
-from crowdclean.web.addresses import require_free_port
+from crowdclean.web.addresses import find_free_port, open_in_browser, require_free_port
 from crowdclean.web.serving import Links, log_links, serve
-
-_USUAL_PORTS = range(8000, 8020)
 
 
 def clean(
@@ -73,7 +68,7 @@ def clean(
             started with other documents or another model.
     """
     if port is None:
-        port = _find_free_port(host)
+        port = find_free_port(host)
     require_free_port(host, port)
     options = ListOptions(
         text, label, tuple(columns), sheet, encoding, test, ood, unlabelled, model, meaning
@@ -86,9 +81,8 @@ def clean(
     def open_list(links: Links) -> None:
         has_opened.set()
         on_ready(links)
-        if browser:  # A browser that runs in the terminal would otherwise hold up training.
-            link = links.lists[study.settings.name]
-            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        if browser:
+            open_in_browser(links.lists[study.settings.name])
 
     try:
         serve(study, db=db, host=host, port=port, jobs=STEPS_AT_ONCE, on_ready=open_list)
@@ -96,12 +90,3 @@ def clean(
         if not has_opened.is_set():
             raise
     return study.settings.name
-
-
-def _find_free_port(host: str) -> int:
-    """If none is free, the first is returned, for the usual refusal."""
-    for port in _USUAL_PORTS:
-        with suppress(SettingsError):
-            require_free_port(host, port)
-            return port
-    return _USUAL_PORTS[0]

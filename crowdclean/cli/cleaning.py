@@ -13,6 +13,7 @@ from crowdclean.cli.managing import print_marks
 from crowdclean.cli.options import (
     Database,
     Encoding,
+    FreePort,
     Host,
     LabelColumn,
     Sheet,
@@ -69,10 +70,7 @@ def clean(
     ] = None,
     db: Database = None,
     host: Host = "127.0.0.1",
-    port: Annotated[
-        int | None,
-        Option(min=1, max=65535, help="The port to listen on.", show_default="8000, if it is free"),
-    ] = None,
+    port: FreePort = None,
     browser: Annotated[bool, Option(help="Open the list in a browser.")] = True,
 ) -> None:
     """Mark the words that a model leans on, alone or with colleagues. It needs no study file."""

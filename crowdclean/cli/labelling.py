@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import crowdclean
-from crowdclean.cli.options import Database, Name, Port
+from crowdclean.cli.options import Database, FreePort, Host, Name
 from crowdclean.cli.printing import say
 from crowdclean.cli.using import Model
 from crowdclean.core.errors import CrowdcleanError, SettingsError
@@ -55,10 +55,8 @@ def label(
     model_workers: Annotated[
         bool, Option("--model-workers", help="Send the documents to the study's chat model.")
     ] = False,
-    port: Port = 8000,
-    host: Annotated[
-        str, Option(help="The address to listen on. 0.0.0.0 lets colleagues join.")
-    ] = "127.0.0.1",
+    port: FreePort = None,
+    host: Host = "127.0.0.1",
     browser: Annotated[bool, Option(help="Open the link in a browser.")] = True,
     db: Database = None,
 ) -> None:
@@ -98,29 +96,39 @@ def _print_outcome(snapshot: Snapshot, labelling: StoredStudy) -> None:
 
 
 def _collect(
-    snapshot: Snapshot, labelling: StoredStudy, host: str, port: int, *, open_browser: bool
+    snapshot: Snapshot, labelling: StoredStudy, host: str, port: int | None, *, open_browser: bool
 ) -> None:
     """Serve the labelling until it is finished, unless a server on the database does so already.
 
     This server neither trains nor recruits for the database's other studies.
     """
-    from crowdclean.web.addresses import make_shared_url, require_free_port
+    from crowdclean.web.addresses import (
+        find_free_port,
+        make_shared_url,
+        open_in_browser,
+        require_free_port,
+    )
     from crowdclean.web.server_process import ServerOptions, run_server
 
     if server_url := _find_running_server(snapshot.study, labelling):
-        _hand_out(labelling, server_url, open_browser=open_browser)
+        link = _hand_out(labelling, server_url)
         say("Your running server takes the labels. Run this again for the result.")
+        if open_browser:
+            webbrowser.open(link)
         return
 
     # A service manager's SIGTERM then stops the server as cleanly as Ctrl+C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    port = port or find_free_port(host)
     address = require_free_port(host, port)
     options = ServerOptions(labelling.store.url, address, port, 1, False, os.getpid())
     try:
         with run_server(options) as server:
             if server.wait_until_answering():
-                _hand_out(labelling, make_shared_url(address, port), open_browser=open_browser)
+                link = _hand_out(labelling, make_shared_url(address, port))
                 say("The result will appear here. Ctrl+C stops the server and loses nothing.")
+                if open_browser:
+                    open_in_browser(link)
             while not _is_finished(snapshot, labelling):
                 if not server.is_running():
                     raise CrowdcleanError(
@@ -165,11 +173,11 @@ def _find_running_server(study: StoredStudy, labelling: StoredStudy) -> str | No
     return None
 
 
-def _hand_out(labelling: StoredStudy, server_url: str, *, open_browser: bool) -> None:
+def _hand_out(labelling: StoredStudy, server_url: str) -> str:
+    """Print the labellers' link, and return it."""
     from crowdclean.recruitment.invitations import make_invitation, remember_server_url
 
     remember_server_url(labelling, server_url)
     link = str(make_invitation(labelling, server_url).link)
     say(f"Label here, alone or with colleagues: {link}")
-    if open_browser:
-        webbrowser.open(link)
+    return link

@@ -33,6 +33,10 @@ Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Train on this Dask cluster instead.")
 ]
 Port = Annotated[int, Option(min=1, max=65535, help="The port to listen on.")]
+FreePort = Annotated[
+    int | None,
+    Option(min=1, max=65535, help="The port to listen on.", show_default="8000, if it is free"),
+]
 Host = Annotated[
     str, Option(help="The address to listen on. 0.0.0.0 opens the server to the network.")
 ]
