@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, NotRequired, Protocol
 
 import numpy as np
-from pydantic import Field, FiniteFloat
+from pydantic import Field, FiniteFloat, WithJsonSchema
 from typing_extensions import TypedDict
 
 from crowdclean.core.documents import TRAIN, Document
@@ -20,7 +20,10 @@ from crowdclean.modalities.table.columns import ColumnTypes, find_types
 MAX_CHARACTERS = 200_000  # In a text, or in one cell of a row.
 _LARGEST_NUMBER = 1e18  # Far larger ones overflow in a model that computes in single precision.
 
-_Text = Annotated[str, Field(max_length=MAX_CHARACTERS)]
+# The description has this limit in words, like the body's. As `maxLength`, it would promise that
+# every text of a request can be that long, which the body's limit does not allow.
+_TEXT_SCHEMA = {"type": "string", "description": f"Up to {MAX_CHARACTERS:,} characters."}
+_Text = Annotated[str, Field(max_length=MAX_CHARACTERS), WithJsonSchema(_TEXT_SCHEMA)]
 _Number = Annotated[float, Field(ge=-_LARGEST_NUMBER, le=_LARGEST_NUMBER)]
 
 
