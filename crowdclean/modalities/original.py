@@ -104,7 +104,7 @@ def read_texts(documents: Any, *, text: str) -> list[str]:
     if not isinstance(documents, pd.DataFrame):
         documents = list(documents)
         if all(isinstance(document, str) for document in documents):
-            return documents
+            return list(documents)
     return list(read_frame(documents, text=text, columns=[text], decimal=".")[text])
 
 

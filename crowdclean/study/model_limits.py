@@ -55,7 +55,7 @@ def require_room_for_meaning(settings: Settings, estimator: Any) -> None:
 
 def _list_steps_after_words(settings: Settings, estimator: Any) -> list[Any]:
     """Return the steps through which the words of a researcher's own vectoriser pass."""
-    joint_steps = []
+    joint_steps: list[Any] = []
     if picks_columns(estimator):
         estimator, _, joint_steps = split_branches(estimator, settings.data.text)
     opening = find_word_steps(estimator)

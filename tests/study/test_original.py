@@ -24,6 +24,7 @@ import crowdclean
 from crowdclean import load_study
 from crowdclean.core.errors import ModelError, SettingsError
 from crowdclean.core.votes import Decisions
+from crowdclean.explainers.study_documents import rank_features
 from crowdclean.models import saved
 from crowdclean.report.package.public_settings import Redactor
 from crowdclean.study.prepared import PreparedStudy
@@ -183,6 +184,7 @@ def test_a_tables_own_transformer_is_scored_and_retrained_without_a_vetoed_colum
     prepared = PreparedStudy(load_study(describe_study_of("table", {}) | {"model": FITTED}))
     ood = make_rows(20, 3)
     assert np.allclose(prepared.load_original().predict("ood"), fitted.predict_proba(ood))
+    assert "size" in rank_features(prepared.load_original(), 5)
     model = prepared.train(prepared.settings.arm[0], Decisions({"zone": -3.0}))
     assert np.allclose(model.pipeline.predict_proba(ood[["age", "size"]]), model.predict("ood"))
 

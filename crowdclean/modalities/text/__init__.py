@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from typing_extensions import override
 
 from crowdclean.core.documents import TRAIN, Document, Split, identify
+from crowdclean.core.errors import ModelError
 from crowdclean.core.notes import Note
 from crowdclean.core.words import find_words, split_words
 from crowdclean.data.formats import read_table
@@ -94,6 +95,8 @@ class TextModality(Modality):
 
         estimator = build_estimator(settings, folder)
         if opening := find_word_steps(estimator):
+            if not opening.later:
+                raise ModelError("The model only counts words. End its pipeline with a classifier.")
             return VectoriserLearner(settings, folder, train, held_out, opening)
         if takes_text(estimator):
             return PipelineLearner(settings, folder, train, held_out)

@@ -7,6 +7,7 @@ from crowdclean import load_study
 from crowdclean.core.errors import CannotFocusError, SettingsError
 from crowdclean.modalities.text.bag_perturber import BagPerturber
 from crowdclean.models.estimators import call_user_function
+from tests.support.encoder import write_encoder
 from tests.support.own_models import write_model
 from tests.support.studies import RELEVANT, describe_study
 from tests.support.training import label_texts, score_documents, train
@@ -92,8 +93,15 @@ def test_focus_is_refused_where_it_cannot_work(steps, reason):
         load_study(describe_study({"effect": "focus"}, model=own(steps)))
 
 
-def test_embeddings_suit_a_word_vectoriser_and_are_otherwise_named_as_the_line_to_remove():
-    load_study(describe_study(model=own(PIPELINES[0]) | {"embeddings": "some/encoder"}))
+def test_focus_learns_from_embeddings_that_the_pipeline_does_not_read():
+    votes = (["north", "monday"], RELEVANT[:2], {"effect": "focus"})
+    plain = train(*votes, model=own(PIPELINES[0]))
+    informed = train(*votes, model=own(PIPELINES[0]) | {"embeddings": write_encoder()})
+    assert not np.allclose(informed.weighting.weights, plain.weighting.weights)
+    assert informed.pipeline[-1].n_features_in_ == plain.pipeline[-1].n_features_in_
+
+
+def test_a_pipeline_without_room_for_embeddings_is_told_which_line_to_remove():
     letters = own("TfidfVectorizer(analyzer='char'), LogisticRegression()")
     with pytest.raises(SettingsError, match='remove the line embeddings = "some/encoder"'):
         load_study(describe_study(model=letters | {"embeddings": "some/encoder"}))
