@@ -55,7 +55,7 @@ Model = Annotated[
 def model(
     name: Name, model: Model = None, out: Folder = Path("results/model"), db: Database = None
 ) -> None:
-    """Write a model as a scikit-learn pipeline and as plain word lists.
+    """Write a model as a scikit-learn pipeline, with its card and plain word lists.
 
     Where workers could endorse, kept.txt holds the endorsed words, and unmarked.txt those that
     they left or whose marks cancel out. With two answers, unmarked.txt has no words.
@@ -78,7 +78,8 @@ def model(
     _write_word_list(vetoed["feature"], title, out / "vetoed.txt")
     _write_word_list(unmarked["feature"], title, out / "unmarked.txt")
     write_illustrations(results.snapshot, out)
-    other_files = "kept.txt, vetoed.txt, unmarked.txt and weights.csv"
+    (out / "card.md").write_text(results.card(model), encoding="utf-8")
+    other_files = "card.md, kept.txt, vetoed.txt, unmarked.txt and weights.csv"
     say(f"The model of {title}, with {other_files}: {pipeline_file}")
 
 

@@ -12,6 +12,7 @@ from crowdclean.analysis.workers import tabulate_key
 from crowdclean.core.errors import StudyError
 from crowdclean.report.document import render_report
 from crowdclean.report.feedback import remove_feedback, write_feedback
+from crowdclean.report.model_card import ModelCard
 from crowdclean.report.package.comparing import Reproduction, compare_tables
 from crowdclean.report.package.exporting import PublicTables
 from crowdclean.report.result_evidence import ResultEvidence
@@ -88,6 +89,16 @@ class Results(ResultEvidence, ResultGains):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(html, encoding="utf-8")
         return file
+
+    def card(self, model: str | None = None) -> str:
+        """Return a model's card as Markdown: its data, marks, scores and limits.
+
+        It names the marked features, and quotes no document and no worker.
+        """
+        name = model or self.snapshot.settings.arm[0].name
+        trained = self._train(model)
+        card = ModelCard(self.snapshot, name, self._find_arm(name), trained, self.weights(model))
+        return card.write()
 
     def export(
         self,

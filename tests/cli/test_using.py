@@ -53,6 +53,7 @@ def test_a_studys_model_is_written_as_a_pipeline_and_word_lists(run, text_study)
     run("model", "tiny", "--out", "model")
     assert "alpha" in Path("model/vetoed.txt").read_text().split()
     assert "orbit" in Path("model/kept.txt").read_text().split()
+    assert Path("model/card.md").read_text().startswith("# Model card: tiny (simulated)")
     pipeline = pickle.loads(Path("model/pipeline.pkl").read_bytes())
     assert pipeline.predict(["alpha puck"]) == ["sport"]
 

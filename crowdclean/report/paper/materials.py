@@ -63,7 +63,12 @@ def describe_models(snapshot: Snapshot) -> Iterator[str]:
         if len(parts) > 1:
             arms = join_with_and(f"“{arm.name}”" for arm in part.arm)
             opening = f"In {arms} the classifier was"
-        yield f"{opening} {_describe_kind(part)}{_describe_input(part, snapshot)}."
+        yield f"{opening} {describe_model(part, snapshot)}."
+
+
+def describe_model(settings: Settings, snapshot: Snapshot) -> str:
+    """Return the classifier of these settings and what it reads, as a part of a sentence."""
+    return _describe_kind(settings) + _describe_input(settings, snapshot)
 
 
 def _describe_kind(settings: Settings) -> str:

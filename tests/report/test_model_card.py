@@ -1,0 +1,61 @@
+import pytest
+
+from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.report.markdown import escape
+from crowdclean.report.results import Results
+from tests.support.labelling import ALL_SHORTCUTS, label_pages, start_cleaned, start_labels
+from tests.support.marking import mark
+
+
+def write_card(study, model=None):
+    return Results(Snapshot(study)).card(model)
+
+
+def read_row(card, name):
+    [row] = [line for line in card.splitlines() if line.startswith(f"| {name} |")]
+    return [cell.strip() for cell in row.strip("|").split("|")][1:]
+
+
+def test_a_card_has_the_data_the_marks_and_the_scores_beside_the_baselines(sqlite_store):
+    study = start_cleaned(sqlite_store)
+    results = Results(Snapshot(study))
+    card = results.card()
+    headings = [line for line in card.splitlines() if line.startswith("## ")]
+    assert headings == ["## Data", "## Marks", "## Scores", "## Limits"]
+    assert f"Vetoed, {len(ALL_SHORTCUTS)} words: {', '.join(sorted(ALL_SHORTCUTS))}." in card
+
+    def list_accuracies(table):
+        return [f"{100 * value:.1f}" for value in table.query("metric == 'accuracy'")["value"]]
+
+    shown = [cell.split()[0] for cell in read_row(card, "this model")]
+    assert shown == list_accuracies(results.consensus)
+    assert read_row(card, "no crowd: threshold reset") == list_accuracies(results.baselines)
+
+
+def test_a_labelled_gain_is_only_on_the_card_of_the_model_that_was_labelled(sqlite_store):
+    study = start_cleaned(sqlite_store)
+    assert "It answers 40 of the 40 unlabelled documents differently" in write_card(study)
+    assert "No labels show yet" in write_card(study)
+
+    label_pages(start_labels(study))
+    assert "100.0 points" in write_card(study)
+    uncleaned = write_card(study, "uncleaned")
+    assert "100.0 points" not in uncleaned
+    assert "No worker's marks went into this model." in uncleaned
+
+    mark(study, veto=["the"])
+    assert "No labels show yet" in write_card(study)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("<b>a_b</b> | *c*", r"\<b\>a\_b\</b\> \| \*c\*"),
+        ("![x](http://example.org)", r"![x\](http://example.org)"),
+        ("one\n# two", r"one \# two"),
+        ("- 1", r"\- 1"),
+        ("81.0 [75.2, 86.5]", "81.0 [75.2, 86.5]"),
+    ],
+)
+def test_a_name_stays_text_in_markdown(text, expected):
+    assert escape(text) == expected
