@@ -92,7 +92,9 @@ class Data(Section):
 
     @model_validator(mode="after")
     def _check_split_names(self) -> Self:
-        taken = {TRAIN, TEST, UNLABELLED}
+        taken = {TRAIN, TEST}
+        if self.unlabelled:
+            taken.add(UNLABELLED)
         if self.domain:
             taken.add("ood")
         clashes = taken.intersection(self.ood_files)

@@ -27,9 +27,10 @@ class Documents(Queries):
         splits = self._read_splits(gold=False)
         query = select(studies.c.n_leaked, studies.c.definitions).where(studies.c.id == STUDY)
         study = self.run(query).one()
+        labelled = {name: splits.pop(name) for name in held_out}
         return Dataset(
             train=splits.get(TRAIN, Split((), (), ())),  # A labelling has none.
-            held_out={name: splits[name] for name in held_out},
+            held_out=labelled,
             gold_train=self._read_splits(gold=True),
             lists=self.read_lists(),
             n_leaked=study.n_leaked,

@@ -87,7 +87,7 @@ def test_unusable_source_is_refused(source, message):
 
 def test_labelled_set_cannot_take_the_name():
     with pytest.raises(SettingsError, match="'unlabelled' is taken"):
-        load(None, ood={"unlabelled": make_posts(10, 5)})
+        load("live.csv", ood={"unlabelled": make_posts(10, 5)})
 
 
 def test_documents_are_frozen_but_their_file_may_move(store):
