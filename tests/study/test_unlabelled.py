@@ -63,12 +63,13 @@ def test_flat_folder_has_a_document_a_file():
 
 def test_blanks_and_training_documents_are_left_out_and_check_says_so():
     copied = make_posts(40, 1)["text"][0].upper()
-    study = load(pd.DataFrame({"text": [*TEXTS, " ", copied], "source": "web"}))
+    study = load(pd.DataFrame({"text": [*TEXTS, " ", copied], "source": "web"}), ood=None)
     assert study.dataset.unlabelled.contents == TEXTS
     said = str(crowdclean.check(study))
     assert "unlabelled: 3 documents (with 1 repeat" in said
     assert "left out for being blank: 1 document" in said
     assert "recur in train and are left out: 1" in said
+    assert "crowdclean label can then measure the gain" in said
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from crowdclean.core.notes import write_count
 from crowdclean.core.values import Scores
 from crowdclean.explainers.study_documents import rank_features
 from crowdclean.modalities.learner import TrainedModel
+from crowdclean.settings import Settings
 from crowdclean.settings.arm_models import list_arm_names
 from crowdclean.study.check.baselines import (
     describe_encoder_baseline,
@@ -59,7 +60,7 @@ def _assess_model(prepared: PreparedStudy, other_baselines: list[Finding]) -> li
     probabilities, scores = prepared.evaluate(model)
     findings = [_describe_scores(prepared, split, scores[split]) for split in scores]
     if get_task_kind(prepared.settings).needs_ood:
-        findings.append(_assess_gap(scores, prepared.settings.main_split))
+        findings.append(_assess_gap(scores, prepared.settings))
         findings += [describe_reset(prepared, probabilities), *other_baselines]
     return [*findings, *_describe_features(prepared, model)]
 
@@ -72,12 +73,18 @@ def _describe_scores(prepared: PreparedStudy, split: str, scores: Mapping[str, f
     return Finding(f"{text}.")
 
 
-def _assess_gap(scores: Scores, main_split: str) -> Finding:
+def _assess_gap(scores: Scores, settings: Settings) -> Finding:
     """Say how much accuracy is lost out of domain, which is what cleaning could win back."""
+    main_split = settings.main_split
+    if main_split == TEST and settings.data.unlabelled:
+        return Finding(
+            "There is no labelled out-of-domain set. The report will show which answers changed, "
+            "and crowdclean label can then measure the gain."
+        )
     if main_split == TEST:
         return make_warning(
             "There is no out-of-domain set, so a gain from cleaning cannot show. "
-            "Add ood under [data]."
+            "Add ood, or unlabelled, under [data]."
         )
     gap_points = 100 * (scores[TEST]["accuracy"] - scores[main_split]["accuracy"])
     text = f"The gap between the domains is {gap_points:.1f} points"
