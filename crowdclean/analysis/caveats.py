@@ -12,6 +12,7 @@ from crowdclean.analysis.rounds_together import describe_short_work
 from crowdclean.analysis.shown_mistakes import describe_shown_mistakes
 from crowdclean.analysis.simulated_crowd import describe_simulated_crowd
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.analysis.team import describe_team
 from crowdclean.core.documents import TEST
 from crowdclean.core.names import is_added_later, join_with_and, name_split
 from crowdclean.core.states import ModelState, StudyState
@@ -29,6 +30,7 @@ def list_caveats(snapshot: Snapshot) -> list[str]:
         *_describe_older_focus(snapshot),
         *_describe_simulation(snapshot),
         *_describe_design(snapshot),
+        *describe_team(snapshot),
         *describe_effort(snapshot),
         *describe_short_work(snapshot),
         *describe_shown_mistakes(snapshot),

@@ -47,7 +47,7 @@ Model = Annotated[
     Option(
         help="A model such as arm/3.1.2, an arm for its consensus, a gold standard, uncleaned, "
         "or original for your fitted one.",
-        show_default="the first arm's consensus",
+        show_default="the first arm's consensus, or a list's latest model",
     ),
 ]
 

@@ -1,11 +1,13 @@
 """What a team's marks did. The result is about its latest model, and no other team's."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
 from crowdclean.core.documents import TEST
-from crowdclean.core.names import name_split, write_points
+from crowdclean.core.names import join_with_and, name_split, write_points
 from crowdclean.core.notes import write_count
-from crowdclean.core.values import ORIGINAL
+from crowdclean.core.values import ORIGINAL, WORSE
 from crowdclean.tasks.clean.summary import CHANGES, NO_VERDICT
 from crowdclean.tasks.evidence import Claims, Evidence
 from crowdclean.tasks.mark.batches import Batch, combine_marks
@@ -31,9 +33,8 @@ def conclude(evidence: Evidence) -> Claims:
     comparisons = evidence.comparisons
     details += [_write_gap(comparison) for _, comparison in comparisons.iterrows()]
     verdict = comparisons.query("kind == 'start'")["verdict"].iloc[0]
-    return Claims(
-        f"{move}: {CHANGES[verdict]} on these documents.", details, _write_original(evidence)
-    )
+    verdicts = (*_list_reservations(evidence, verdict), *_write_original(evidence))
+    return Claims(f"{move}: {CHANGES[verdict]} on these documents.", details, verdicts)
 
 
 def _write_original(evidence: Evidence) -> tuple[str, ...]:
@@ -48,6 +49,18 @@ def tabulate_marks(evidence: Evidence) -> pd.DataFrame:
     marks = combine_marks(Batch.read(submission.answers) for submission in submissions)
     rows = [(feature, mark.value) for feature, mark in marks.items()]
     return pd.DataFrame(rows, columns=["feature", "mark"])
+
+
+def _list_reservations(evidence: Evidence, verdict: str) -> Iterator[str]:
+    """Accuracy can rise by a mere shift in bias, so say what speaks against a real gain."""
+    for auc in evidence.auc_changes.itertuples():
+        if auc.high < 0 and verdict != WORSE:
+            yield f"But AUC fell by {-auc.difference:.3f}."
+    comparisons = evidence.comparisons
+    ahead = comparisons[(comparisons["kind"] != "start") & (comparisons["verdict"] == WORSE)]
+    if len(ahead):
+        names = join_with_and(f"“{name}”" for name in ahead["against"])
+        yield f"The model stays clearly below {names}."
 
 
 def _write_gap(comparison: pd.Series) -> str:
