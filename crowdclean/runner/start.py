@@ -58,8 +58,18 @@ def _add_run(store: Store, study: Study, suffix: str) -> StoredStudy:
     return _add(store, study, name, simulated=True)
 
 
+def require_own_models(stored: StoredStudy) -> None:
+    """Raise a `StudyError` for a labelling, which has neither models nor results of its own."""
+    if labelling := stored.settings.recorded.labelling:
+        raise StudyError(
+            f"{stored.name} only collects labels for {labelling.study}, whose results have them. "
+            "Name that study."
+        )
+
+
 def restore_study(stored: StoredStudy) -> Study:
     """Return the study with its data as the database has it. No data file is read."""
+    require_own_models(stored)
     with stored.read() as transaction:
         dataset = transaction.documents.read_dataset(stored.settings.splits)
     settings = record_code(stored.settings, stored.folder)

@@ -10,6 +10,7 @@ from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.errors import CrowdcleanError, SettingsError, StudyError
 from crowdclean.core.states import StudyState
 from crowdclean.report.results import Results
+from crowdclean.runner.start import restore_study
 from tests.support.labelling import (
     ALL_SHORTCUTS,
     LIVE,
@@ -187,6 +188,8 @@ def test_a_labelling_takes_over_no_recruiting_and_has_no_results_of_its_own(sqli
     assert start_labels(study).settings.recruitment.reward is None
     with pytest.raises(CrowdcleanError, match="only collects labels for tiny"):
         crowdclean.open_results("tiny-labels", db=sqlite_store.url)
+    with pytest.raises(CrowdcleanError, match="only collects labels for tiny"):
+        restore_study(sqlite_store.get_study("tiny-labels"))
 
 
 def test_what_cannot_be_labelled_is_refused_with_the_way_out(sqlite_store):
