@@ -9,7 +9,6 @@ import pandas as pd
 from crowdclean.analysis.replay import change_arms, extend, replay
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.workers import tabulate_key
-from crowdclean.core.errors import StudyError
 from crowdclean.report.document import render_report
 from crowdclean.report.feedback import remove_feedback, write_feedback
 from crowdclean.report.model_card import ModelCard
@@ -18,6 +17,7 @@ from crowdclean.report.package.exporting import PublicTables
 from crowdclean.report.result_evidence import ResultEvidence
 from crowdclean.report.result_gains import ResultGains
 from crowdclean.runner.executors import open_executor
+from crowdclean.runner.start import require_own_models
 from crowdclean.storage import Store
 
 # The attributes of `Results` that every export has, each as a file of the same name.
@@ -200,9 +200,5 @@ def open_results(name: str, *, db: str | Path | None = None) -> Results:
         ['remove', 'focus']
     """
     study = Store(db, create=False).find_study(name)
-    if labelling := study.settings.recorded.labelling:
-        raise StudyError(
-            f"{study.name} only collects labels for {labelling.study}, whose results have them. "
-            "Name that study."
-        )
+    require_own_models(study)
     return Results(Snapshot(study))
