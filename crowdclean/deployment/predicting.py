@@ -1,6 +1,7 @@
 """The quickest way to predict and explain with one model, chosen once for all requests."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from crowdclean.deployment.predictors import (
 from crowdclean.deployment.word_predictor import WordPredictor
 from crowdclean.modalities import Modality
 from crowdclean.modalities.learner import TrainedModel
+from crowdclean.modalities.text.meaning.learner import MeaningLearner
 from crowdclean.models.internals import UNREADABLE
 
 _N_TRIAL_DOCUMENTS = 50
@@ -30,6 +32,9 @@ def choose_predictor(model: TrainedModel, modality: Modality) -> Predictor:
     """
     if model.is_empty:
         return UnexplainedPredictor(model, modality)
+    if isinstance(model.learner, MeaningLearner):
+        vectors = model.learner.counted[TRAIN].vectors
+        model.pipeline[0].reader = replace(model.learner.reader, training_vectors=vectors)
 
     rows = model.learner.sample_rows(TRAIN, _N_TRIAL_DOCUMENTS, "trial")
     documents = model.learner.splits[TRAIN].take(rows.tolist()).contents

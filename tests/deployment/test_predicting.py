@@ -1,5 +1,11 @@
+import pickle
+from pathlib import Path
+
 import numpy as np
 import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
 
 from crowdclean import explain, load_study
 from crowdclean.core.votes import MARK_EVIDENCE, Decisions
@@ -51,6 +57,19 @@ def test_a_linear_model_of_words_takes_the_quickest_way(model, n_classes):
     assert_as_explained(trained, predictor, [*TEXTS, *posts["text"][:4]])
 
 
+def test_so_does_a_researchers_own_pipeline_before_and_after_cleaning():
+    posts = make_posts(40, 1)
+    own = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(posts["text"], posts["label"])
+    Path("model.pkl").write_bytes(pickle.dumps(own))
+    for effect in ("remove", "focus"):
+        description = describe_study({"effect": effect}, model={"fitted": "model.pkl"})
+        prepared = PreparedStudy(load_study(description))
+        for model in (prepared.load_original(), prepared.train(prepared.settings.arm[0], VETOES)):
+            predictor = choose_predictor(model, prepared.modality)
+            assert type(predictor) is WordPredictor
+            assert_as_explained(model, predictor, [*TEXTS, "ROCKET's alpha-goal"])
+
+
 def test_a_shortcut_that_answers_differently_is_not_taken():
     trained, _ = train(describe_study())
     estimator = trained.pipeline[-1]
@@ -70,7 +89,9 @@ def test_a_model_without_contributions_is_explained_by_lime():
 def test_a_model_that_reads_meaning_has_contributions():
     trained, predictor = train(describe_study(model={"embeddings": write_encoder()}))
     assert (type(predictor), predictor.method) == (ExplainerPredictor, "contributions")
-    assert_as_explained(trained, predictor, TEXTS)
+    as_exported = trained.learner.train(trained.weighting, weigh_documents=False)
+    assert as_exported.pipeline[0].reader.training_vectors is None
+    assert_as_explained(as_exported, predictor, TEXTS)
 
 
 @pytest.mark.parametrize(("kind", "method"), [("logistic", "contributions"), ("svm", "lime")])

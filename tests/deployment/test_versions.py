@@ -7,6 +7,7 @@ from crowdclean import runner
 from crowdclean.core.errors import ModelError, NotFoundError
 from crowdclean.deployment.versions import find_version, store_version, train_version
 from tests.support.deploying import prepare
+from tests.support.marking import mark, start_list, undo
 from tests.support.studies import arrive, send, start, train_all
 
 OWN_MODEL = """
@@ -43,6 +44,17 @@ def test_a_version_stays_as_it_was_after_more_cleaning_and_exclusions(store):
     assert store_version(study, prepared, "uncleaned").number == 1
     with pytest.raises(NotFoundError, match=r"no version 5\. Its latest is 4"):
         find_version(study, 5)
+
+
+def test_a_word_list_that_is_undone_gives_its_earlier_version_again(sqlite_store):
+    study = start_list(sqlite_store)
+    prepared = prepare(study)
+    mark(study, veto=["alpha"])
+    first = store_version(study, prepared, None)
+    step = mark(study, veto=["omega"])
+    assert store_version(study, prepared, None).decisions.vetoed == ["alpha", "omega"]
+    undo(study, step)
+    assert store_version(study, prepared, None) == first
 
 
 def test_a_version_that_now_answers_differently_is_refused(sqlite_store):

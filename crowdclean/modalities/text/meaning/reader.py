@@ -57,6 +57,8 @@ class TextReader:
         training_positions: The position of each training word.
         word_idf: Each training word's inverse document frequency, and last that of an unseen word.
         speller: Describes a word's spelling.
+        training_vectors: The training words' vectors, if they are held in memory. They are too
+            large for an exported pipeline, and spare a server most of the encoder's work.
     """
 
     encoder: str
@@ -66,15 +68,20 @@ class TextReader:
     training_positions: dict[str, int]
     word_idf: Array
     speller: TfidfVectorizer
+    training_vectors: Array | None = None
 
     def read(self, texts: Sequence[str]) -> CountedTexts:
         """Return the texts' counts. What is known of a word does not depend on the other texts."""
         words, word_counts = _count_words(texts)
         positions = np.array([self.training_positions.get(word, UNSEEN) for word in words], int)
-        vectors = embed_with_cache(words, model=self.encoder, unit="word")
-
         unseen = np.flatnonzero(positions == UNSEEN)
         unseen_words = [words[column] for column in unseen]
+        if self.training_vectors is None:
+            vectors = embed_with_cache(words, model=self.encoder, unit="word")
+        else:
+            vectors = self.training_vectors[positions]
+            vectors[unseen] = embed_with_cache(unseen_words, model=self.encoder, unit="word")
+
         description = describe_unseen_words(unseen_words, self.speller)
         description.append(describe_meaning(vectors[unseen]))
         term_counts = count_terms(self.term_counter, texts)
