@@ -33,6 +33,7 @@ class WordPredictor:
         if not isinstance(bag, BagPerturber) or not (steps := find_linear_steps(bag.model.steps)):
             raise ModelError("The model is not a sum over words.")
         weigher, estimator = steps
+        self._read = exact.read
         self._count = make_text_counter(bag.counter)
         self._is_sublinear = bool(weigher and weigher.sublinear_tf)
         self._norm = weigher.norm if weigher else None
@@ -46,7 +47,7 @@ class WordPredictor:
 
     def predict(self, documents: Sequence[Document]) -> list[Prediction]:
         """Return a prediction for each text."""
-        return [self._predict_one(str(document)) for document in documents]
+        return list(map(self._predict_one, self._read(list(documents))))
 
     def _predict_one(self, text: str) -> Prediction:
         terms, counts = self._count(text)
