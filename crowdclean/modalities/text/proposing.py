@@ -42,7 +42,7 @@ def propose(table: Table, label: str, text: str | None) -> Proposal | None:
     numeric = _list_numeric_columns(table, taken=(text, label))
     if not numeric:
         return Proposal(description, {"text": text}, model, _ARM)
-    description += f" (not {', '.join(map(repr, numeric))}, unless listed as columns under [data])"
+    description += f" (`columns` can add the numbers in {', '.join(map(repr, numeric))})"
     return Proposal(description, {"text": text}, model, _ARM, optional={"columns": numeric})
 
 

@@ -140,7 +140,7 @@ def test_bad_columns_and_documents_are_refused():
 def test_init_offers_the_columns_of_numbers_but_no_id(tmp_path):
     TRAIN.assign(post_id=range(len(TRAIN))).to_csv("posts.csv", index=False)
     found = write_study_file(tmp_path / "posts.csv", tmp_path / "first.toml")
-    assert "not 'rocket', 'n links', unless listed as columns" in found
+    assert "`columns` can add the numbers in 'rocket', 'n links')" in found
     assert '# columns = ["rocket", "n links"]' in (tmp_path / "first.toml").read_text()
 
 
