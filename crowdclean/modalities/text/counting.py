@@ -48,6 +48,7 @@ def list_terms(counter: CountVectorizer) -> tuple[str, ...]:
     That takes longer than explaining a document, so it is done once for a vocabulary.
     """
     vocabulary = counter.vocabulary_
+    terms: tuple[str, ...]
     listed, terms = _LISTED.get(counter, (None, ()))
     if listed is not vocabulary or len(terms) != len(vocabulary):
         by_column = np.empty(len(vocabulary), dtype=object)
