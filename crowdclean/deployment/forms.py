@@ -88,7 +88,8 @@ class RowForm:
             cell = self._annotate_cell(column, types)
             is_vetoed = column in model.decisions.vetoed
             fields[self._sent_names[column]] = NotRequired[cell] if is_vetoed else cell
-        self.annotation: Any = TypedDict("Row", fields)  # type: ignore[operator]
+        define_type: Any = TypedDict  # A type checker cannot follow fields that data decides.
+        self.annotation = define_type("Row", fields)
 
     def read(self, sent: dict[str, Any], place: str) -> Document:
         """Return the row with its cells as they would stand in one of the study's files."""

@@ -92,7 +92,7 @@ def define_requests(form: Form, classes: tuple[str, ...], max_documents: int) ->
     predict = create_model("PredictRequest", __base__=Request, documents=(documents, ...))
 
     id_field = Field(description="The id of a prediction.")
-    label = (Literal[classes], Field(description="The document's true class."))
+    label: Any = (Literal[classes], Field(description="The document's true class."))
     feedback = create_model("FeedbackRequest", __base__=Request, id=(str, id_field), label=label)
     return Requests(
         predict,
