@@ -37,7 +37,7 @@ def require_token() -> ResponseReturnValue | None:
     """Let only the team in. A link's token becomes a cookie, and leaves the address bar."""
     study = _get_study()
     if not list_access.admit(study):
-        advice = "This list needs its link, which `crowdclean clean` prints. Open that link."
+        advice = "This list needs its link. Whoever started the list can give you that."
         return _refuse(HTTPStatus.FORBIDDEN, "This list is private", advice)
     if "token" in request.args:
         return redirect(researcher.drop_token())
