@@ -8,6 +8,8 @@ import sys
 import time
 from contextlib import suppress
 
+import httpx
+
 
 def find_free_port():
     """Return a port on which nothing listens at the moment."""
@@ -49,11 +51,13 @@ class Server:
         researcher_link: The dashboard's link with its token, once the context is entered.
     """
 
+    opening = ("serve", "--jobs", 1)
+
     def __init__(self, *arguments):
         self.port = find_free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        options = ["--port", self.port, "--jobs", 1, *arguments]
-        self.command = [sys.executable, "-m", "crowdclean", "serve", *map(str, options)]
+        words = [*self.opening, *arguments, "--port", self.port]
+        self.command = [sys.executable, "-m", "crowdclean", *map(str, words)]
 
     def __enter__(self):
         self.process = subprocess.Popen(
@@ -86,10 +90,11 @@ class ModelServer(Server):
         headers: The header with its token, once the context is entered.
     """
 
-    def __init__(self, *arguments):
-        super().__init__()
-        options = ["--port", self.port, *arguments]
-        self.command = [sys.executable, "-m", "crowdclean", "deploy", *map(str, options)]
+    opening = ("deploy",)
+
+    def connect(self):
+        """Return a client that sends the token."""
+        return httpx.Client(base_url=self.url, headers=self.headers, timeout=60, trust_env=False)
 
     def _wait_until_ready(self):
         self.printed = {}
@@ -99,5 +104,22 @@ class ModelServer(Server):
             if name == "Serving":
                 token = os.environ.get("CROWDCLEAN_TOKEN") or self.printed["Token"]
                 self.headers = {"Authorization": f"Bearer {token}"}
+                return True
+        return False
+
+
+class ListServer(Server):
+    """A context manager that runs `crowdclean clean` in the same way.
+
+    Attributes:
+        link: The list's link with its token, once the context is entered.
+    """
+
+    opening = ("clean", "--no-browser")
+
+    def _wait_until_ready(self):
+        for line in self.process.stdout:
+            if line.startswith("You:"):
+                self.link = line.split()[1]
                 return True
         return False

@@ -8,7 +8,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import httpx
 import pandas as pd
 import pytest
 from typer.testing import CliRunner
@@ -29,10 +28,6 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs process g
 def study(monkeypatch):
     monkeypatch.delenv("CROWDCLEAN_TOKEN", raising=False)
     return crowdclean.simulate(describe_study(), db="crowdclean.db", jobs=1).snapshot.study
-
-
-def connect(server):
-    return httpx.Client(base_url=server.url, headers=server.headers, timeout=60, trust_env=False)
 
 
 def predict(client, text):
@@ -59,7 +54,7 @@ def check_against_description(server):
 
 def test_a_served_model_from_its_first_request_to_the_next_study(study, capfd):
     texts = [f"rocket SECRET{number}" for number in range(40)]
-    with ModelServer("tiny", "--keep-feedback-days", 90) as first, connect(first) as client:
+    with ModelServer("tiny", "--keep-feedback-days", 90) as first, first.connect() as client:
         assert first.printed["Model"].startswith("Version 1 of tiny.simulated (simulated)")
         assert first.printed["Serving"] == f"http://127.0.0.1:{first.port}"
         with ThreadPoolExecutor(8) as pool:
@@ -67,7 +62,7 @@ def test_a_served_model_from_its_first_request_to_the_next_study(study, capfd):
         client.post("/feedback", json={"id": ids[0], "label": "sport"}).raise_for_status()
     # Leaving that block killed the server and its children with SIGKILL.
 
-    with ModelServer("tiny", "--model", "uncleaned") as second, connect(second) as client:
+    with ModelServer("tiny", "--model", "uncleaned") as second, second.connect() as client:
         assert second.headers == first.headers
         assert "90 days" in second.printed["Documents"]
         for prediction_id in ids[1:]:
