@@ -147,13 +147,6 @@ def ignore_given_idf(monkeypatch):
     internals._heeds_given_idf.cache_clear()
 
 
-def test_explanations_stay_right_if_a_given_idf_is_ignored(ignore_given_idf):
-    pipeline = fit("logistic")
-    ignore_given_idf()
-    assert not is_quick(pipeline)
-    assert_explained_as_a_black_box_is(pipeline)
-
-
 def test_training_stays_right_if_a_given_idf_is_ignored(ignore_given_idf):
     decisions = (["alpha"], ["rocket"], {"effect": "focus"})
     expected = score_documents(train(*decisions), TEXTS)

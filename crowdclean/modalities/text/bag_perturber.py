@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer
 from typing_extensions import override
 
 from crowdclean.core.errors import ModelError
@@ -25,38 +25,10 @@ from crowdclean.modalities.text.string_perturber import write_copies
 from crowdclean.modalities.text.terms import (
     index_words,
     list_words,
-    make_weigher,
     share_terms_among_words,
 )
 from crowdclean.models.classifier import Answers, Classifier
 from crowdclean.models.estimators import transform
-from crowdclean.models.internals import read_idf
-
-
-def split_off_counter(model: Classifier) -> tuple[CountVectorizer, Classifier] | None:
-    """Return the model's word counter, and the rest of the model, which takes the counts.
-
-    Returns:
-        None unless the model opens with one of scikit-learn's own vectorisers of words.
-    """
-    if len(model.steps) < 2:
-        return None
-    counter, *later_steps = model.steps
-    if not isinstance(counter, CountVectorizer):
-        return None
-    if counter.analyzer in ("char", "char_wb") or counter.input != "content":
-        return None
-    if type(counter).transform is CountVectorizer.transform:
-        return counter, replace(model, steps=later_steps)
-    if type(counter).transform is not TfidfVectorizer.transform:
-        return None
-
-    # This vectoriser both counts and weighs, so the weighing becomes a step of its own.
-    idf = read_idf(counter)
-    if idf is None:
-        return None
-    weigher = make_weigher(idf, sublinear=counter.sublinear_tf, norm=counter.norm)
-    return counter, replace(model, steps=[weigher, *later_steps])
 
 
 class BagPerturber(MaskingPerturber):

@@ -1,20 +1,23 @@
 """Choosing how to perturb texts: as word counts where the model allows it, or else as strings."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 from weakref import WeakSet
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from crowdclean.core.errors import DataError
 from crowdclean.modalities.perturber import Perturber
-from crowdclean.modalities.text.bag_perturber import BagPerturber, split_off_counter
+from crowdclean.modalities.text.bag_perturber import BagPerturber
 from crowdclean.modalities.text.counting import count_terms
 from crowdclean.modalities.text.meaning.perturber import MeaningPerturber
 from crowdclean.modalities.text.meaning.vectoriser import MeaningVectoriser
 from crowdclean.modalities.text.string_perturber import StringPerturber
+from crowdclean.modalities.text.terms import TermWeigher
 from crowdclean.models.classifier import Classifier
+from crowdclean.models.internals import read_idf
 
 # The vectorisers that have passed `_weighs_alike`, which takes as long as one explanation.
 _TRIED: WeakSet[TfidfVectorizer] = WeakSet()
@@ -31,7 +34,7 @@ def make_text_perturber(classifier: Classifier, documents: Any, *, counts: Any =
     texts = _list_texts(documents)
     if len(classifier.steps) > 1 and type(classifier.steps[0]) is MeaningVectoriser:
         return MeaningPerturber(classifier, texts, classifier.steps[0].reader.read(texts))
-    parts = split_off_counter(classifier)
+    parts = _split_off_counter(classifier)
     if parts is None:
         return StringPerturber(classifier, texts)
     counter, rest = parts
@@ -42,6 +45,32 @@ def make_text_perturber(classifier: Classifier, documents: Any, *, counts: Any =
         if not _weighs_alike(counter, weigher, texts, counts):
             return StringPerturber(classifier, texts)
     return BagPerturber(counter, rest, texts, counts)
+
+
+def _split_off_counter(model: Classifier) -> tuple[CountVectorizer, Classifier] | None:
+    """Return the model's word counter, and the rest of the model, which takes the counts.
+
+    Returns:
+        None unless the model opens with one of scikit-learn's own vectorisers of words.
+    """
+    if len(model.steps) < 2:
+        return None
+    counter, *later_steps = model.steps
+    if not isinstance(counter, CountVectorizer):
+        return None
+    if counter.analyzer in ("char", "char_wb") or counter.input != "content":
+        return None
+    if type(counter).transform is CountVectorizer.transform:
+        return counter, replace(model, steps=later_steps)
+    if type(counter).transform is not TfidfVectorizer.transform:
+        return None
+
+    # This vectoriser both counts and weighs, so the weighing becomes a step of its own.
+    idf = read_idf(counter)
+    if idf is None:
+        return None
+    weigher = TermWeigher(idf, counter.sublinear_tf, counter.norm).fit()
+    return counter, replace(model, steps=[weigher, *later_steps])
 
 
 def _weighs_alike(vectoriser: TfidfVectorizer, weigher: Any, texts: list[str], counts: Any) -> bool:

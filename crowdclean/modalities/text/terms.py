@@ -6,10 +6,15 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin
-from sklearn.preprocessing import normalize
+from sklearn.utils.sparsefuncs_fast import (
+    inplace_csr_row_normalize_l1,
+    inplace_csr_row_normalize_l2,
+)
 
 from crowdclean.core.values import Array
 from crowdclean.models.internals import make_tfidf_transformer
+
+_NORMALISERS = {"l1": inplace_csr_row_normalize_l1, "l2": inplace_csr_row_normalize_l2}
 
 
 class Scaling(NamedTuple):
@@ -43,12 +48,19 @@ def make_weigher(scales: Array, *, sublinear: bool, norm: str | None) -> Any:
 
 
 class TermWeigher(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
-    """Stands in for a `TfidfTransformer` that cannot be given its `idf_`. See `make_weigher`."""
+    """A `TfidfTransformer` with given scales, and without the checks that take most of its time."""
+
+    use_idf = True
 
     def __init__(self, scales: Array, sublinear: bool, norm: str | None) -> None:
         self.scales = scales
         self.sublinear = sublinear
         self.norm = norm
+
+    @property
+    def sublinear_tf(self) -> bool:
+        """`sublinear`, under the name that `TfidfTransformer` has for it."""
+        return self.sublinear
 
     def fit(self, X: Any = None, y: Any = None) -> Self:
         """Return this transformer, marked as fitted. It learns nothing from documents."""
@@ -62,9 +74,9 @@ class TermWeigher(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
         if self.sublinear:
             weighed.data = np.log(weighed.data) + 1
         weighed.data *= self.idf_[weighed.indices]
-        if self.norm is None:
-            return weighed
-        return normalize(weighed, norm=self.norm)
+        if self.norm:
+            _NORMALISERS[self.norm](weighed)
+        return weighed
 
 
 def list_words(terms: Iterable[str]) -> list[str]:

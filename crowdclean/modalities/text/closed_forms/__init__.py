@@ -23,6 +23,7 @@ from crowdclean.core.values import Array
 from crowdclean.modalities.text.closed_forms.form import ClosedForm, Terms
 from crowdclean.modalities.text.closed_forms.linear import LinearForm
 from crowdclean.modalities.text.closed_forms.rbf import RbfForm
+from crowdclean.modalities.text.terms import TermWeigher
 from crowdclean.models import internals
 
 __all__ = ["ClosedForm", "Terms", "find_closed_form", "find_linear_steps"]
@@ -75,7 +76,7 @@ def _split_steps(steps: list[Any]) -> tuple[TfidfTransformer | None, Any] | None
     *weighers, estimator = map(_unfreeze, steps)
     if not weighers:
         return None, estimator
-    if len(weighers) == 1 and type(weighers[0]) is TfidfTransformer:
+    if len(weighers) == 1 and type(weighers[0]) in (TfidfTransformer, TermWeigher):
         return weighers[0], estimator
     return None
 
