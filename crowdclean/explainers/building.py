@@ -37,10 +37,11 @@ def make_explanation(
             precision, which hides the noise that the order of adding leaves in the last digits.
         **fields: Further fields of the explanation, such as `fidelity`.
     """
-    rounded = weights.astype(np.float32)
     strongest = find_strongest(features, weights, max_features)
     kept_features = features[strongest].tolist()
-    kept_weights = weights[strongest] if exact else rounded[strongest]
+    kept_weights = weights[strongest]
+    if not exact:
+        kept_weights = kept_weights.astype(np.float32)
     names = [perturber.names[feature] for feature in kept_features]
 
     # There is nothing to say of a word that is simply present, so most texts can skip this step.

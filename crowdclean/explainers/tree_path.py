@@ -9,6 +9,7 @@ credits add up to the prediction. A forest's explanation is the mean of its tree
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from crowdclean.core.values import Array
@@ -98,14 +99,14 @@ class _Forest:
         # tree. So each pair of a leaf and a label, coded as one number, is climbed only once.
         n_classes = len(self.biases)
         codes = leaves * n_classes + labels[:, None]
-        distinct_codes, climb_numbers = np.unique(codes, return_inverse=True)
+        climb_numbers, distinct_codes = pd.factorize(codes.ravel())
         climb_leaves, climb_labels = np.divmod(distinct_codes, n_classes)
         credits_by_climb = self._climb(climb_leaves, climb_labels, n_columns=matrix.shape[1])
 
         # A document's credits are the sum of its climbs, of which it has one in each tree.
         row_starts = np.arange(0, leaves.size + 1, len(self.trees))
         climbs_by_document = sparse.csr_matrix(
-            (np.ones(leaves.size), climb_numbers.ravel(), row_starts),
+            (np.ones(leaves.size), climb_numbers, row_starts),
             shape=(len(labels), len(distinct_codes)),
         )
         return climbs_by_document @ credits_by_climb

@@ -14,6 +14,7 @@ from crowdclean.core.errors import CrowdcleanError, ModelError
 from crowdclean.core.values import Array
 from crowdclean.models.estimators import list_steps, transform
 from crowdclean.models.hugging_face import HuggingFaceClassifier, is_hugging_face_pipeline
+from crowdclean.models.internals import ask_trees
 from crowdclean.models.svm import convert_scores_to_probabilities
 
 _KNOWN_LIBRARIES = ("sklearn.", "imblearn.", "crowdclean.")
@@ -176,6 +177,9 @@ class Classifier:
 
 def _ask_for_probabilities(estimator: Any, inputs: Any) -> Array:
     """Return an estimator's probabilities or, if it has only scores, their softmax."""
+    from_trees = ask_trees(estimator, inputs)
+    if from_trees is not None:
+        return from_trees
     if hasattr(estimator, "predict_proba"):
         return np.asarray(estimator.predict_proba(inputs))
     if not hasattr(estimator, "decision_function"):

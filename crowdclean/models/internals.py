@@ -23,6 +23,8 @@ from crowdclean.models.svm import RbfSVM
 # What using a field raises when it is gone, or has another type or shape than we expect.
 UNREADABLE = (AttributeError, LookupError, TypeError, ValueError)
 
+_FORESTS = ("RandomForestClassifier", "ExtraTreesClassifier")  # By name: they are slow to import.
+
 _Found = TypeVar("_Found")
 
 
@@ -105,6 +107,24 @@ def read_rbf_weights(estimator: Any) -> RbfWeights | None:
     vectors = sparse.csr_matrix(estimator.support_vectors_)
     coefficients = sparse.csr_matrix(estimator.dual_coef_).toarray()
     return RbfWeights(vectors, gamma, coefficients, estimator.intercept_)
+
+
+def ask_trees(estimator: Any, inputs: Any) -> Array | None:
+    """Return a plain forest's probabilities, or None if its `predict_proba` must be asked.
+
+    That method gives the same numbers, but spends longer on handing each tree to joblib than a
+    tree needs for hundreds of documents.
+    """
+    kind = type(estimator)
+    is_forest = kind.__name__ in _FORESTS and kind.__module__.startswith("sklearn.")
+    if not is_forest or estimator.n_jobs not in (None, 1) or "predict_proba" in vars(estimator):
+        return None
+    try:
+        checked = estimator._validate_X_predict(inputs)
+        total = sum(member.tree_.predict(checked) for member in estimator.estimators_)
+        return np.asarray(total / len(estimator.estimators_))
+    except UNREADABLE:
+        return None
 
 
 @_none_if_unreadable

@@ -1,10 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from imblearn.over_sampling import RandomOverSampler
 from imblearn.pipeline import make_pipeline as make_imbalanced_pipeline
+from scipy import sparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.datasets import make_classification
-from sklearn.ensemble import StackingClassifier
+from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier, StackingClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.feature_selection import RFE
 from sklearn.frozen import FrozenEstimator
@@ -18,6 +20,7 @@ from sklearn.svm import SVC
 from crowdclean import explain
 from crowdclean.core.errors import ModelError
 from crowdclean.models.classifier import Classifier
+from crowdclean.models.internals import ask_trees
 from tests.support.explained_models import LABELS, TEXTS, as_two_classes
 
 
@@ -131,3 +134,18 @@ def test_a_sampler_plays_no_part_in_an_explanation(method):
     balanced = make_imbalanced_pipeline(*steps).fit(TEXTS, LABELS)
     plain = make_pipeline(steps[0], steps[2])
     assert explain(balanced, TEXTS[:20], method) == explain(plain, TEXTS[:20], method)
+
+
+@pytest.mark.parametrize("kind", [RandomForestClassifier, ExtraTreesClassifier])
+def test_a_forest_asked_tree_by_tree_gives_its_own_probabilities(kind):
+    rows, labels = make_classification(60, n_classes=3, n_informative=3, random_state=0)
+    forest = kind(5, max_depth=3, class_weight="balanced", random_state=0).fit(rows, labels)
+    for inputs in (rows, sparse.csr_matrix(rows), np.where(rows > 1, np.nan, rows)):
+        assert np.array_equal(ask_trees(forest, inputs), forest.predict_proba(inputs))
+
+
+def test_a_forest_still_refuses_columns_in_another_order():
+    rows = pd.DataFrame({"age": [1, 2], "fare": [3, 4]})
+    forest = RandomForestClassifier(2, random_state=0).fit(rows, ["no", "yes"])
+    with pytest.raises(ModelError, match="same order"):
+        Classifier.wrap(forest)(rows[["fare", "age"]])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,7 +51,7 @@ class ColumnBins:
             quartiles = np.searchsorted(self.numbers[self.edges], self.numbers, side="right")
             self.codes = np.where(np.isnan(self.numbers), MISSING_BIN, quartiles + 1)
         self.sizes = np.bincount(self.codes[:n_train], minlength=self.codes.max() + 1)
-        self._descriptions: dict[tuple[int, bool, bool], tuple[Predicate, ...]] = {}
+        self._descriptions: dict[int, tuple[Predicate, ...]] = {}
 
     @cached_property
     def category_codes(self) -> dict[Constant, int]:
@@ -62,7 +63,7 @@ class ColumnBins:
 
     def get_value(self, place: int) -> Constant:
         """Return a cell as a plain value."""
-        return as_constant(self.cells.array[place])
+        return as_constant(self._values[place])
 
     def get_bound(self, place: int) -> Constant:
         """Return a training cell as a bound. It is an `int` only in a column of whole numbers."""
@@ -97,17 +98,11 @@ class ColumnBins:
 
     def describe(self, place: int) -> tuple[Predicate, ...]:
         """Return what is true of this cell, and of the training cells in its bin."""
-        code = int(self.codes[place])
-        if self.numbers is None or code == MISSING_BIN:
-            key = (code, True, True)
-        else:
-            number = self.numbers[place]
-            key = (code, self._only_numbers[code] == number, number.is_integer())
-        if key not in self._descriptions:
-            is_alone = key[1]
-            describe = self.describe_exactly if is_alone else self._describe_range
-            self._descriptions[key] = describe(place)
-        return self._descriptions[key]
+        group = self._groups.item(place)
+        if group not in self._descriptions:
+            describe = self.describe_exactly if self._is_alone[place] else self._describe_range
+            self._descriptions[group] = describe(place)
+        return self._descriptions[group]
 
     def describe_exactly(self, place: int) -> tuple[Predicate, ...]:
         """Return the statement of a cell's own value."""
@@ -136,6 +131,26 @@ class ColumnBins:
         if quartile < len(self.edges):
             bounds.append(Predicate(self.name, "<", self.get_bound(self.edges[quartile])))
         return self.suit_bounds(place, bounds)
+
+    @cached_property
+    def _values(self) -> Any:
+        return self.cells.array
+
+    @cached_property
+    def _groups(self) -> Array:
+        """A number for each cell, which it shares only with cells that have its description."""
+        if self.numbers is None:
+            return np.asarray(self.codes)
+        is_whole = np.isfinite(self.numbers) & (self.numbers == self.numbers.round())
+        return np.asarray(4 * self.codes + 2 * self._is_alone + is_whole)
+
+    @cached_property
+    def _is_alone(self) -> Array:
+        """For each cell, whether the training cells in its bin have no other value than its own."""
+        if self.numbers is None:
+            return np.ones(len(self.codes), dtype=bool)
+        is_only_number = self._only_numbers[self.codes] == self.numbers
+        return np.asarray(is_only_number | (self.codes == MISSING_BIN))
 
     @cached_property
     def _is_whole(self) -> bool:
