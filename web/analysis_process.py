@@ -4,7 +4,6 @@ import os
 import threading
 from concurrent.futures import BrokenExecutor
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from crowdclean.core.processes import exit_with_parent
@@ -32,8 +31,6 @@ class AnalysisProcess:
 
     def call(self, function: str, *arguments: Any) -> Any:
         """Return the result of `report.dashboard.<function>(store, *arguments)`.
-
-        A function of another module is named in full, as in "report.word_list.pages.render_rows".
 
         Raises:
             BrokenExecutor: The process died. The next call starts a new one.
@@ -72,6 +69,6 @@ def _call_with_url(url: str, function: str, *arguments: Any) -> Any:
 
 
 def _call(store: Store, function: str, *arguments: Any) -> Any:
-    module, _, name = function.rpartition(".")
-    found = getattr(import_module(f"crowdclean.{module or 'report.dashboard'}"), name)
-    return found(store, *arguments)
+    from crowdclean.report import dashboard
+
+    return getattr(dashboard, function)(store, *arguments)

@@ -1,6 +1,8 @@
 """The page on which a team marks a model's words. Every view needs the list's token.
 
 The page's script asks for parts of it. Without the script, the same views answer plain forms.
+Somebody waits for each part, so it is rendered here and not in the dashboard's process of low
+priority. Its code loads scikit-learn, and so is imported only when a list is opened.
 """
 
 import hashlib
@@ -8,7 +10,7 @@ from http import HTTPStatus
 from typing import Any
 from uuid import uuid4
 
-from flask import Blueprint, current_app, g, redirect, render_template, request, session, url_for
+from flask import Blueprint, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 from markupsafe import Markup
@@ -77,13 +79,17 @@ def show() -> ResponseReturnValue:
 @blueprint.route("/rows", methods=["GET", "POST"])
 def show_rows() -> ResponseReturnValue:
     """Send the lines that a search asks for. A pasted list may be too long for an address."""
-    return _render_part("render_rows", request.values.to_dict(flat=False))
+    from crowdclean.report.word_list.pages import render_rows
+
+    return render_rows(_get_study(), request.values.to_dict(flat=False))
 
 
 @blueprint.get("/examples")
 def show_examples() -> ResponseReturnValue:
     """Send a few training documents that have a feature."""
-    return _render_part("render_examples", request.args.get("feature", ""))
+    from crowdclean.report.word_list.pages import render_examples
+
+    return render_examples(_get_study(), request.args.get("feature", ""))
 
 
 @blueprint.get("/status")
@@ -147,7 +153,9 @@ def set_name() -> ResponseReturnValue:
 @blueprint.post("/label")
 def label() -> ResponseReturnValue:
     """Start the labelling of documents on which the models differ, and go to it."""
-    labelling = _analyse("analysis.labelling.pages.start")
+    from crowdclean.analysis.labelling.pages import start
+
+    labelling = start(researcher.get_store(), g.list_name)
     return redirect(_locate() if labelling.is_finished else labelling.path, HTTPStatus.SEE_OTHER)
 
 
@@ -173,19 +181,12 @@ def _make_stamp(study: StoredStudy) -> str:
 
 def _render_status(study: StoredStudy, stamp: str) -> Markup:
     """The stamp is made first, so it is never ahead of what is shown, and no news is missed."""
+    from crowdclean.report.word_list.pages import render_status
+
     frame = {"base": _locate(), "csrf_token": generate_csrf(), "stamp": stamp, "dashboard": None}
     if "researcher" in session:
         frame["dashboard"] = researcher.locate_study(study.name)
-    return _render_part("render_status", frame)
-
-
-def _render_part(function: str, argument: Any) -> Markup:
-    html: Markup = _analyse(f"report.word_list.pages.{function}", argument)
-    return html
-
-
-def _analyse(function: str, *arguments: Any) -> Any:
-    return current_app.extensions["analysis"].call(function, g.list_name, *arguments)
+    return render_status(study, frame)
 
 
 def _is_from_script() -> bool:

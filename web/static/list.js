@@ -8,7 +8,7 @@ import { needsRetry, reloadRows, scrollToTop, showQuery, watchFilters } from "./
 import { Refusal, form, store } from "./list-server.js";
 import { findStatus, readStoredMarks, refreshStatus } from "./list-status.js";
 
-const TRAINING_MS = 200;
+const SOONEST_MS = 40;
 const IDLE_MS = 2000;
 const LABELLING_POLLS = 4; // A labelling's progress is fetched at every so many polls.
 
@@ -16,7 +16,9 @@ const find = (id) => document.getElementById(id);
 
 let awaitsOwnStep = false;
 let delivery = null;
-let wake = () => {};
+let isWanted = false;
+let endPause = () => {};
+let trainingSince = null;
 
 /** Send the sealed batch, if there is one. If the server does not answer, it stays for later. */
 function deliver() {
@@ -56,13 +58,29 @@ async function followModel() {
   if (!("training" in findStatus().dataset)) awaitsOwnStep = false;
 }
 
+/** Ask for news now or, if a request is under way, right after it. */
+function wake() {
+  isWanted = true;
+  endPause();
+}
+
+/** Return how long to wait for news. A training is noticed at most a tenth of its length late. */
+function choosePause() {
+  const isTraining = "training" in findStatus().dataset && !find("trouble").textContent;
+  trainingSince = isTraining ? (trainingSince ?? performance.now()) : null;
+  if (isWanted) return 0;
+  if (!isTraining) return IDLE_MS;
+  const tenth = (performance.now() - trainingSince) / 10;
+  return Math.min(Math.max(tenth, SOONEST_MS), IDLE_MS);
+}
+
 async function keepUp() {
   for (let nPolls = 1; ; nPolls++) {
-    const isTraining = "training" in findStatus().dataset && !find("trouble").textContent;
     await new Promise((resolve) => {
-      wake = resolve;
-      setTimeout(resolve, isTraining ? TRAINING_MS : IDLE_MS);
+      endPause = resolve;
+      setTimeout(resolve, choosePause());
     });
+    isWanted = false;
     if (document.hidden && !marks.getBatch()) continue;
     try {
       await deliver();

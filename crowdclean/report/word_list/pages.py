@@ -1,6 +1,5 @@
 """The parts of the word list's page, as HTML.
 
-The web server calls these functions in another process, so they take and return plain values.
 They read stored results and training documents, and train nothing.
 """
 
@@ -29,7 +28,7 @@ from crowdclean.report.word_list.credits import VERBS, credit_marks, is_shared, 
 from crowdclean.report.word_list.real_world import describe_real_world
 from crowdclean.runner.chain import Chain, read_chain
 from crowdclean.runner.marking import MAX_FOCUS_MARKS, read_vocabulary
-from crowdclean.storage import Store, StoredStudy
+from crowdclean.storage import StoredStudy
 
 _N_EXAMPLES = 4
 _WHOLE_BELOW = 250  # In characters.
@@ -45,9 +44,8 @@ class _Line(NamedTuple):
     strength: float = 0
 
 
-def render_rows(store: Store, name: str, query: Mapping[str, Sequence[str]]) -> Markup:
+def render_rows(study: StoredStudy, query: Mapping[str, Sequence[str]]) -> Markup:
     """Return the lines that a query asks for, which `listing.Request` reads."""
-    study = store.get_study(name)
     chain = read_chain(study)
     request = listing.Request.read(query, study.classes, chain)
     if not chain.start.scores:
@@ -77,9 +75,8 @@ def render_rows(store: Store, name: str, query: Mapping[str, Sequence[str]]) -> 
     )
 
 
-def render_examples(store: Store, name: str, feature: str) -> Markup:
+def render_examples(study: StoredStudy, feature: str) -> Markup:
     """Return a few training documents that have a feature, with the feature highlighted."""
-    study = store.get_study(name)
     chain = read_chain(study)
     if feature not in read_vocabulary(study):
         raise NotFoundError(f"The model does not know {feature[:80]!r}.")
@@ -98,9 +95,8 @@ def render_examples(store: Store, name: str, feature: str) -> Markup:
     return _render("examples.html", study, chain, examples=examples, counts=counts.most_common())
 
 
-def render_status(store: Store, name: str, frame: dict[str, Any]) -> Markup:
+def render_status(study: StoredStudy, frame: dict[str, Any]) -> Markup:
     """Return what moved, the scores and the history. `status.html` says what `frame` holds."""
-    study = store.get_study(name)
     chain = read_chain(study)
     snapshot = Snapshot(study)
     unfinished = [step for step in (chain.start, chain.last) if not step.scores]
