@@ -2,10 +2,14 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
+import loky
+
 from crowdclean.runner.jobs import STEPS_AT_ONCE
-from crowdclean.runner.opening_list import ListSource, carry_marks_over, plan_list
+from crowdclean.runner.opening_list import ListSource, carry_marks_over, is_study_file, plan_list
+from crowdclean.study.option_names import rewording_errors
 from crowdclean.study.team import ListOptions
 from crowdclean.web.addresses import find_free_port, open_in_browser, require_free_port
 from crowdclean.web.serving import Links, log_links, serve
@@ -73,9 +77,6 @@ def clean(
     options = ListOptions(
         text, label, tuple(columns), sheet, encoding, test, ood, unlabelled, model, meaning
     )
-    study = plan_list(source, options, db, name=name, marks_from=marks_from)
-    if marks_from:
-        carry_marks_over(study, db, marks_from)
     has_opened = threading.Event()
 
     def open_list(links: Links) -> None:
@@ -84,9 +85,19 @@ def clean(
         if browser:
             open_in_browser(links.lists[study.settings.name])
 
-    try:
-        serve(study, db=db, host=host, port=port, jobs=STEPS_AT_ONCE, on_ready=open_list)
-    except KeyboardInterrupt:
-        if not has_opened.is_set():
-            raise
+    with nullcontext() if is_study_file(source) else rewording_errors():
+        study = plan_list(source, options, db, name=name, marks_from=marks_from)
+        if marks_from:
+            carry_marks_over(study, db, marks_from)
+        try:
+            serve(study, db=db, host=host, port=port, jobs=_count_trainers(), on_ready=open_list)
+        except KeyboardInterrupt:
+            if not has_opened.is_set():
+                raise
     return study.settings.name
+
+
+def _count_trainers() -> int:
+    """One core is left to the page, for which somebody is waiting."""
+    n_spare_cores: int = loky.cpu_count() - 1
+    return max(1, min(STEPS_AT_ONCE, n_spare_cores))

@@ -17,6 +17,7 @@ from crowdclean.runner.trainer import Trainer
 from crowdclean.settings.file import list_shipped
 from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study
+from crowdclean.study.option_names import reword_notes
 from crowdclean.study.proposing import propose_name
 from crowdclean.study.study_file import StudyFile, read_study_file
 from crowdclean.study.team import (
@@ -52,7 +53,7 @@ def plan_list(
     if marks_from and marks_from not in lists:
         raise NotFoundError(f"There is no list {marks_from!r}. {suggest(marks_from, lists)}")
 
-    if _is_documents(source):
+    if _is_documents(source) and not _hides_list(source, lists):
         file = Path(str(source))
         name = name or propose_name(file)
         if name in studies.keys() - lists.keys() and name == propose_name(file):
@@ -77,7 +78,13 @@ def plan_list(
         return draft.complete(name, lists[name].settings.arm[0].effect)
     if name in studies:
         raise StudyError(f"{name} is a study with a crowd. Give the list another --name.")
-    return draft.load(name)
+    study = draft.load(name)
+    return study if is_study_file(source) else reword_notes(study)
+
+
+def is_study_file(source: ListSource) -> bool:
+    """Return whether the user has written a study's keys, and so can change them."""
+    return isinstance(source, Mapping) or Path(source).suffix.lower() == ".toml"
 
 
 def carry_marks_over(planned: Study | StudyFile, db: str | Path | None, old_name: str) -> None:
@@ -118,9 +125,17 @@ def _read_studies(db: str | Path | None) -> dict[str, StoredStudy]:
 
 
 def _is_documents(source: ListSource) -> bool:
-    if isinstance(source, Mapping):
+    return not is_study_file(source) and Path(str(source)).exists()
+
+
+def _hides_list(source: ListSource, lists: Mapping[str, StoredStudy]) -> bool:
+    """Return whether a list's name is also that of some other folder, such as its export."""
+    if not isinstance(source, str) or source not in lists:
         return False
-    return Path(source).exists() and Path(source).suffix.lower() != ".toml"
+    stored = lists[source]
+    train = stored.folder / str(stored.settings.data.train)
+    is_its_folder = train.is_dir() and train.resolve().is_relative_to(Path(source).resolve())
+    return not is_its_folder
 
 
 def _name_beside(name: str) -> str:
@@ -131,15 +146,19 @@ def _name_beside(name: str) -> str:
 def _draft_for_file(file: Path, options: ListOptions, earlier: StoredStudy | None) -> Draft:
     if earlier is None or earlier.settings.data.dataset:
         return draft_from_documents(file, options)
+    notice = "%s: options that you leave out are those of the list %s."
+    logger.warning(notice, file, earlier.name)
     return draft_from_list(earlier.settings, earlier.folder, file, options)
 
 
 def _read_other_study(source: ListSource, lists: Mapping[str, StoredStudy]) -> StudyFile:
     if isinstance(source, Mapping) or Path(source).is_file() or source in list_shipped():
         return read_study_file(source)
+    known = [*lists, *sorted(list_shipped())]
+    if Path(source).suffix:
+        known = sorted(map(str, Path(source).parent.glob("*.*"))) or known
     raise SettingsError(
-        f"{source}: there is no such file, shipped study or list. "
-        f"{suggest(source, [*lists, *sorted(list_shipped())])}"
+        f"{source}: there is no such file, shipped study or list. {suggest(source, known)}"
     )
 
 

@@ -80,6 +80,7 @@ def _advise(stored: StoredStudy) -> str:
     return (
         "Its marks are safe. To start a new list from them, run `crowdclean clean` as you meant "
         f"to, with: --name {new_name} --marks-from {stored.name}\n"
+        "For documents that have nothing to do with it, give only that --name.\n"
         f"To go on with the documents and the model as stored, run: crowdclean clean {stored.name}"
     )
 

@@ -43,6 +43,7 @@ def test_a_file_needs_no_settings_and_resumes_without_its_options(open_list):
     assert open_list("posts.csv", ood="live.csv", model="naive-bayes").id == study.id
     assert open_list("posts.csv").settings.model.kind == "naive-bayes"
     Path("posts.csv").unlink()
+    Path("posts").mkdir()  # As after `export posts --out posts`.
     assert list(marking.read_chain(open_list("posts")).marks) == ["alpha"]
 
 
@@ -92,12 +93,13 @@ def test_a_folder_of_pictures_needs_no_download(open_list):
     assert (study.settings.model.embeddings, study.settings.splits) == ("colours", ["test", "ood"])
     mark(study, veto=[min(marking.read_vocabulary(study))])
     assert marking.read_chain(open_list("./bugs")).is_up_to_date
+    assert open_list("bugs").id == study.id
 
 
 @pytest.mark.parametrize(
     ("source", "options", "message"),
     [
-        ("posts.cvs", {}, "no such file, shipped study or list"),
+        ("posts.cvs", {}, "no such file, shipped study or list. Did you mean 'posts.csv'"),
         ("posts.csv", {"model": "model.pkl"}, "--model model.pkl: there is no such file"),
         ("posts.csv", {"marks_from": "old"}, "no list 'old'"),
         ("posts.csv", {"name": "my posts"}, "cannot be part of a link"),

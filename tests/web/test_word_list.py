@@ -192,6 +192,9 @@ def test_a_fitted_model_and_columns_beside_the_text_are_on_the_page(sqlite_store
     Path("model.pkl").write_bytes(pickle.dumps(fitted.fit(train["text"], train["label"])))
     member = Member(start_list(sqlite_store, model={"fitted": "model.pkl"}))
     assert "original (your fitted model) 100.0% 0.0%" in member.read("status")
+    assert "--test" not in member.read("status")
+    only_train = {"data": {"train": train, "test": None}, "model": {"fitted": "model.pkl"}}
+    assert "--test FILE" in Member(start_list(sqlite_store, name="cut", **only_train)).read()
 
     data = {split: make_posts(20, seed) for seed, split in enumerate(["train", "test", "ood"])}
     for posts in data.values():
