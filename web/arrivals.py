@@ -7,6 +7,7 @@ from crowdclean import runner
 from crowdclean.recruitment.admission import Arrival, read_arrival, read_return_code, verify
 from crowdclean.recruitment.links import RETURN_CODE
 from crowdclean.storage import StoredStudy, WorkerRecord
+from crowdclean.web import team_labelling
 from crowdclean.web.passes import give_pass, list_passes
 from crowdclean.web.safety import limit_joins
 from crowdclean.web.visits import Notice, find_study, go_on, render, require_worker
@@ -27,6 +28,7 @@ def join(name: str) -> ResponseReturnValue:
         return go_on(study, notice=Notice.REOPENED)
 
     arrival = read_arrival(study, request.args)
+    team_labelling.note_link(study)
     own = _find_own_worker(study, arrival)
     if own and arrival.session in (None, own.session):
         return _enter(study, own, Notice.REOPENED)
@@ -82,5 +84,6 @@ def _enter(
     study: StoredStudy, worker: WorkerRecord, notice: Notice | None = None
 ) -> ResponseReturnValue:
     give_pass(study, worker)
+    team_labelling.pass_consent(study, worker)
     g.worker_id = worker.id
     return go_on(study, notice=notice)

@@ -19,6 +19,7 @@ from crowdclean.settings.survey import When
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, WorkerRecord
 from crowdclean.tasks import get_task_kind
+from crowdclean.web import team_labelling
 from crowdclean.web.rounds import describe_break, describe_last_results, has_round_pages
 from crowdclean.web.task_page import describe_task
 from crowdclean.web.texts import find_texts
@@ -63,6 +64,8 @@ def show(name: str) -> ResponseReturnValue:
         return page, {"Refresh": RETRY_SECONDS}
     if worker.outcome:
         context["ending"] = runner.describe_ending(study, worker)
+        if team_labelling.is_of_team(study):
+            return team_labelling.render_last_page(study, context)
         context["exit"] = find_exit(study, worker)
         context |= describe_last_results(study, worker)
     return render(f"{worker.stage}.html", **context)
@@ -169,4 +172,5 @@ def come_back(name: str) -> ResponseReturnValue:
     """Give another turn to a worker who declined, or who left for want of a task."""
     study, worker = require_worker(name)
     runner.come_back(study, worker.id)
+    team_labelling.pass_consent(study, worker)
     return go_on(study)

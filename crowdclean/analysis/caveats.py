@@ -7,6 +7,7 @@ from crowdclean.analysis.arm_models import describe_bias, describe_own_models
 from crowdclean.analysis.dependence import describe_dependence
 from crowdclean.analysis.effort import describe_effort
 from crowdclean.analysis.flags import flag_tasks
+from crowdclean.analysis.labelling.leading import list_leading
 from crowdclean.analysis.model_workers import describe_model_workers
 from crowdclean.analysis.rounds_together import describe_short_work
 from crowdclean.analysis.shown_mistakes import describe_shown_mistakes
@@ -16,7 +17,6 @@ from crowdclean.analysis.team import describe_team
 from crowdclean.core.documents import TEST
 from crowdclean.core.names import is_added_later, join_with_and, name_split
 from crowdclean.core.states import ModelState, StudyState
-from crowdclean.runner.labelling import read_follow_ups
 from crowdclean.settings import Settings
 
 
@@ -99,7 +99,7 @@ def _describe_design(snapshot: Snapshot) -> Iterator[str]:
     if not snapshot.task_kind.needs_ood:  # Its result is not about any model's score.
         return
     settings = snapshot.settings
-    if settings.splits == [TEST] and not read_follow_ups(snapshot.study):
+    if settings.splits == [TEST] and not list_leading(snapshot):
         yield (
             "The study has no out-of-domain set, "
             "so it cannot show which model does better in the real world."

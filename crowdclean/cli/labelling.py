@@ -174,10 +174,13 @@ def _find_running_server(study: StoredStudy, labelling: StoredStudy) -> str | No
 
 
 def _hand_out(labelling: StoredStudy, server_url: str) -> str:
-    """Print the labellers' link, and return it."""
+    """Print the team's link and the participants', and return the team's."""
     from crowdclean.recruitment.invitations import make_invitation, remember_server_url
+    from crowdclean.runner.labelling import TEAM, ResultPlace
 
     remember_server_url(labelling, server_url)
-    link = str(make_invitation(labelling, server_url).link)
-    say(f"Label here, alone or with colleagues: {link}")
-    return link
+    link = make_invitation(labelling, server_url).link
+    own_link = f"{link}&{TEAM}={ResultPlace.COMMAND}"
+    say(f"Label here, alone or with colleagues: {own_link}")
+    say(f"For participants, with a consent form and a completion code: {link}")
+    return own_link

@@ -9,7 +9,7 @@ from crowdclean.analysis.baselines import score_baselines
 from crowdclean.analysis.caveats import list_caveats
 from crowdclean.analysis.changes import Changes
 from crowdclean.analysis.labelling.outcomes import read_outcomes
-from crowdclean.analysis.labelling.sentences import write_headline, write_reset_sentence
+from crowdclean.analysis.labelling.sentences import write_results
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.statistics import estimate_score
 from crowdclean.analysis.unlabelled import name_before, predict_unlabelled
@@ -49,7 +49,8 @@ class ModelCard:
         self._weights = weights
         self._arm = arm
         is_of_an_arm = cleaned.find_cleaning_arm(snapshot, name) is not None
-        self._is_cleaned = is_of_an_arm and snapshot.task_kind.retrains
+        has_marks = any(model.round > 0 for model in snapshot.list_last_models(arm))
+        self._is_cleaned = is_of_an_arm and snapshot.task_kind.retrains and has_marks
 
     def write(self) -> str:
         """Return the card as Markdown."""
@@ -72,8 +73,12 @@ class ModelCard:
 
     def _describe_model(self) -> Iterator[str]:
         settings = self._snapshot.settings
-        if self._name != self._arm:
+        if self._name in self._snapshot.scored_gold:
+            yield f"This is the gold standard “{self._name}”, which a list has cleaned."
+        elif self._name != self._arm:
             yield f"This is the study's model “{self._name}”."
+        elif not self._is_cleaned:
+            yield "This is the study's uncleaned model."
         elif settings.is_open_ended:
             yield "This is the study's latest model."
         else:
@@ -150,7 +155,10 @@ class ModelCard:
         for name, baseline in score_baselines(snapshot, split, "accuracy").items():
             scores[name if name == ORIGINAL else f"no crowd: {name}"] = baseline
         for name, gold in snapshot.scored_gold.items():
-            scores[f"gold: {name}"] = snapshot.score_documents(gold.id, split, "accuracy")
+            if name != self._name:
+                scores[f"gold: {name}"] = snapshot.score_documents(gold.id, split, "accuracy")
+        if self._name in (UNCLEANED, ORIGINAL):  # It has the first row already.
+            scores.pop(self._name, None)
         return scores
 
     def _describe_real_world(self) -> Iterator[str]:
@@ -165,16 +173,14 @@ class ModelCard:
             f"It answers {len(changes.rows):,} of the {len(after):,} unlabelled documents "
             f"differently from “{before}”."
         )
-        outcomes = [
-            outcome
-            for outcome in read_outcomes(snapshot)
-            if outcome.stands and outcome.is_finished and outcome.design.new.name == self._name
-        ]
-        if not outcomes:
+        outcomes = []
+        for outcome in read_outcomes(snapshot):
+            is_compared = self._name in (outcome.design.new.name, outcome.design.old.name)
+            if outcome.has_result and is_compared:
+                outcomes.append(outcome)
+        if len(changes.rows) and not outcomes:
             yield "No labels show yet whether it is better on them."
-        for outcome in outcomes:
-            yield write_headline(snapshot, outcome)
-            yield write_reset_sentence(snapshot, outcome) or ""
+        yield from write_results(snapshot, outcomes)
 
     def _list_limits(self) -> Iterator[str]:
         noun = self._snapshot.modality.feature_noun
@@ -183,7 +189,7 @@ class ModelCard:
             "Its probabilities were not checked for calibration, nor its errors for differences "
             "between groups of people."
         )
-        if self._is_cleaned:
+        if self._model.decisions.vetoed:
             yield f"A {noun} that was not vetoed can still stand in for one that was."
         versions = list_versions()
         libraries = [f"{name} {versions[name]}" for name in ("crowdclean", "scikit-learn")]

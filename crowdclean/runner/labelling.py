@@ -8,6 +8,7 @@ import math
 import secrets
 from collections import defaultdict
 from dataclasses import dataclass
+from enum import StrEnum
 from itertools import count
 from typing import NamedTuple
 from urllib.parse import quote
@@ -21,10 +22,19 @@ from crowdclean.settings.labelling import Labelling
 from crowdclean.storage import StoredStudy, Transaction
 from crowdclean.tasks.label.content import LabelContent, decide_label
 
+TEAM = "team"  # The parameter that marks the team's own link. Its value is a `ResultPlace`.
+
 _ARM = "labels"
 _PAGE_SIZE = 5
 _MINUTES_A_PAGE = 1.5
 _LONGEST_STEM = 45  # A study's name has at most 60 characters.
+
+
+class ResultPlace(StrEnum):
+    """Where a team that labels for itself reads the result."""
+
+    LIST = "list"
+    COMMAND = "command"
 
 
 class LabelVote(NamedTuple):
@@ -65,7 +75,7 @@ class LabellingStatus:
     """How a labelling stands, for a page.
 
     Attributes:
-        path: The labellers' link, without the server's address.
+        path: The team's link from its list, without the server's address.
         n_labelled: The number of drawn documents that have a label.
         n_drawn: The size of the sample.
         is_finished: Whether there is a result.
@@ -81,10 +91,11 @@ class LabellingStatus:
     sentences: list[str]
 
 
-def make_label_path(labelling: StoredStudy) -> str:
-    """Return the labellers' link, without the server's address. It holds the labelling's key."""
+def make_label_path(labelling: StoredStudy, team: ResultPlace | None = None) -> str:
+    """Return the participants' link or the team's, without the server's address. It has the key."""
     recruitment = labelling.settings.recruitment
-    return f"/join/{quote(labelling.name)}?{recruitment.study_parameter}={recruitment.study_id}"
+    path = f"/join/{quote(labelling.name)}?{recruitment.study_parameter}={recruitment.study_id}"
+    return f"{path}&{TEAM}={team}" if team else path
 
 
 def read_follow_ups(study: StoredStudy) -> list[FollowUp]:

@@ -74,6 +74,27 @@ def test_closing_early_gives_an_interval_that_allows_for_the_missing_labels(stud
     assert outcome.gain.low < 0 < outcome.gain.estimate
 
 
+def test_one_that_is_closed_without_labels_is_no_result_and_brings_the_button_back(study):
+    runner.set_state(start_labels(study), StudyState.CLOSED)
+    assert pages.look(study.store, "tiny") is None
+    assert "points" not in Results(Snapshot(study)).card()
+
+
+def test_every_gain_in_the_conclusion_has_its_comparison_with_no_crowd(sqlite_store):
+    data = {"unlabelled": LIVE[["id", "text"]], "ood": None}
+    study = start_list(sqlite_store, {"effect": "remove"}, data=data)
+    mark(study, veto=ALL_SHORTCUTS)
+    labelling = start_labels(study, n_documents=1)
+    assert "cannot show which model does better" in str(Results(Snapshot(study)).answer)
+
+    label_pages(labelling)
+    start_labels(study, model="team/1")
+    answer = str(Results(Snapshot(study)).answer)
+    assert answer.count("Against the threshold reset") == 2
+    assert "cannot show which model does better" not in answer
+    assert "knew both models' answers" in " ".join(pages.look(sqlite_store, "tiny").sentences)
+
+
 def test_a_sample_cannot_be_drawn_again_but_can_be_doubled_with_its_labels_kept(study):
     first = start_labels(study, n_documents=5)
     label_pages(first)

@@ -21,6 +21,7 @@ def test_a_running_server_takes_the_labels_and_a_second_run_prints_the_result(sq
         printed = label("--documents", 10, "--no-browser")
     assert "0 of 10 documents are labelled" in printed
     assert f"{url}/join/tiny-labels?key=" in printed
+    assert printed.count("&team=command") == 1
     label_pages(sqlite_store.get_study("tiny-labels"))
     assert "is more accurate than the uncleaned model: +100.0 points (95% interval" in label()
 
@@ -29,7 +30,7 @@ def test_simulated_labels_say_so_and_never_stand_in_for_other_labels(sqlite_stor
     start_cleaned(sqlite_store)
     LIVE[["text", "label"]][::-1].to_csv("truth.csv", index=False)
     LIVE[1:].to_csv("short.csv", index=False)
-    assert "Simulated labellers: on the 40" in label("--simulate", "truth.csv")
+    assert "With simulated labellers, on the 40" in label("--simulate", "truth.csv")
     assert "−100.0 points" in label("--simulate", "truth.csv", "--error", 1)
     assert "lacks the unlabelled document 'post0'" in label("--simulate", "short.csv")
     assert "Add --simulate" in label("--error", 0.1)
@@ -42,7 +43,7 @@ def test_model_workers_label_from_the_page_and_are_named(sqlite_store, label):
     with serve_in_thread(server.app) as server.url:
         start_cleaned(sqlite_store, simulate=server.describe())
         printed = label("--model-workers", "--documents", 7)
-    assert "Labelled by model workers: on the 40" in printed
+    assert "With labels by model workers, on the 40" in printed
     pages = "".join(server.read_pages())
     assert sum(text in pages for text in set(LIVE["text"])) == 7
 
@@ -59,7 +60,7 @@ def test_rows_and_pictures_give_the_gain_that_their_true_labels_do(kind, sqlite_
     else:
         truth = study["data"]["unlabelled"] = "bugs/ood"
     results = crowdclean.simulate(study, db=sqlite_store.url, jobs=1)
-    assert "Simulated labellers" in label("--simulate", truth, "--model", "crowd/1")
+    assert "With simulated labellers" in label("--simulate", truth, "--model", "crowd/1")
     before, after = results.curves.query("split == 'ood' and metric == 'accuracy'")["mean"]
     gains = crowdclean.open_results("tiny", db=sqlite_store.url).gains
     assert gains["gain"].item() == pytest.approx(after - before)

@@ -3,8 +3,8 @@ import pytest
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.report.markdown import escape
 from crowdclean.report.results import Results
-from tests.support.labelling import ALL_SHORTCUTS, label_pages, start_cleaned, start_labels
-from tests.support.marking import mark
+from tests.support.labelling import ALL_SHORTCUTS, LIVE, label_pages, start_cleaned, start_labels
+from tests.support.marking import mark, start_list
 
 
 def write_card(study, model=None):
@@ -42,9 +42,16 @@ def test_a_labelled_gain_is_only_on_the_card_of_the_model_that_was_labelled(sqli
     uncleaned = write_card(study, "uncleaned")
     assert "100.0 points" not in uncleaned
     assert "No worker's marks went into this model." in uncleaned
+    assert "| uncleaned |" not in uncleaned
 
     mark(study, veto=["the"])
     assert "No labels show yet" in write_card(study)
+
+
+def test_before_any_mark_a_card_claims_no_cleaning(sqlite_store):
+    card = write_card(start_list(sqlite_store, data={"unlabelled": LIVE[["text"]]}))
+    assert "This is the study's uncleaned model." in card
+    assert not any(claim in card for claim in ("vetoed", "No labels show yet", "Workers whose"))
 
 
 @pytest.mark.parametrize(

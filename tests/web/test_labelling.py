@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from crowdclean.runner.labelling import make_label_path
+from crowdclean.runner.labelling import ResultPlace, make_label_path
 from crowdclean.web import create_app
 from tests.support.browsing import PHONE, assert_accessible, wait_until_saved
 from tests.support.labelling import LIVE, label_pages, read_outcome, start_cleaned, start_labels
@@ -32,6 +32,24 @@ def test_a_page_needs_the_key_and_shows_whole_texts_with_nothing_from_a_model(sq
     assert visitor.post(**{"label-1": "0"}).status >= 400
     visitor.post(page, **{f"label-{number}": "2" for number in range(1, 6)})
     assert read_outcome(study, labelling).tally.n_unclear == 5
+
+
+def test_only_participants_give_consent_and_get_a_code_and_the_team_is_led_back(sqlite_store):
+    labelling = start_labels(start_cleaned(sqlite_store), n_documents=5, n_workers=3)
+    app = create_app(sqlite_store)
+    last_pages = {}
+    for team in (None, *ResultPlace):
+        visitor = Visitor(app)
+        link = make_label_path(labelling, team)
+        assert visitor.get(link).action.endswith("/instructions" if team else "/consent")
+        visitor.start(link)
+        last_pages[team] = visitor.post(**{f"label-{number}": "0" for number in range(1, 6)})
+    assert [page.code is not None for page in last_pages.values()] == [True, False, False]
+    assert 'href="/list/tiny/#real-world"' in last_pages[ResultPlace.LIST].html
+    assert "crowdclean label" in last_pages[ResultPlace.COMMAND].text
+
+    late = Visitor(app).get(make_label_path(labelling, ResultPlace.LIST))
+    assert "nothing to label" in late.text
 
 
 def test_the_dashboard_shows_the_result_with_the_study_and_the_labellers_apart(sqlite_store):

@@ -1,7 +1,7 @@
 """The place of labelled samples in a study's conclusion."""
 
 from crowdclean.analysis.labelling.outcomes import Outcome, read_outcomes
-from crowdclean.analysis.labelling.sentences import write_headline, write_reset_sentence
+from crowdclean.analysis.labelling.sentences import write_results
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
 from crowdclean.tasks.evidence import Claims
@@ -17,18 +17,19 @@ def lead_with_gains(snapshot: Snapshot, claims: Claims) -> Claims | None:
     """
     if snapshot.settings.main_split != TEST or not snapshot.task_kind.retrains:
         return None
-    outcomes = [outcome for outcome in read_outcomes(snapshot) if _may_lead(snapshot, outcome)]
+    outcomes = list_leading(snapshot)
     if not outcomes:
         return None
-    first, *others = outcomes
-    verdicts = [write_headline(snapshot, outcome) for outcome in others]
-    if not others and (reset := write_reset_sentence(snapshot, first)):
-        verdicts.append(reset)
+    headline, *verdicts = write_results(snapshot, outcomes)
     in_domain = f"{claims.headline[0].upper()}{claims.headline[1:]} {_IN_DOMAIN}"
-    headline = write_headline(snapshot, first)
     return Claims(headline[0].lower() + headline[1:], [in_domain, *claims.details], tuple(verdicts))
 
 
-def _may_lead(snapshot: Snapshot, outcome: Outcome) -> bool:
-    is_as_real = snapshot.study.simulated or not outcome.follow_up.study.simulated
-    return outcome.stands and outcome.is_finished and is_as_real
+def list_leading(snapshot: Snapshot) -> list[Outcome]:
+    """Return the labellings on which the study's conclusion may rest."""
+    leading = []
+    for outcome in read_outcomes(snapshot):
+        is_as_real = snapshot.study.simulated or not outcome.follow_up.study.simulated
+        if outcome.has_result and is_as_real:
+            leading.append(outcome)
+    return leading

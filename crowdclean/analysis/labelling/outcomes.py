@@ -47,6 +47,16 @@ class Outcome:
         return self.is_current and not self.is_superseded
 
     @property
+    def is_void(self) -> bool:
+        """Whether it was closed before any label came, and so has told nobody anything."""
+        return self.follow_up.is_closed and not self.labels
+
+    @property
+    def has_result(self) -> bool:
+        """Whether it gives a gain for two models as they are now."""
+        return self.stands and self.is_finished and not self.is_void
+
+    @property
     def n_labelled(self) -> int:
         """The number of drawn documents that have all their answers."""
         return len(self.labels)

@@ -7,7 +7,7 @@ from crowdclean.analysis.labelling.outcomes import Outcome, find_outcome, read_o
 from crowdclean.analysis.labelling.sentences import describe_outcome
 from crowdclean.analysis.labelling.starting import Request, start_labelling
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.runner.labelling import LabellingStatus, make_label_path
+from crowdclean.runner.labelling import LabellingStatus, ResultPlace, make_label_path
 from crowdclean.settings.labelling import PEOPLE
 from crowdclean.storage import Store
 
@@ -26,7 +26,8 @@ def start(store: Store, name: str) -> LabellingStatus:
 def look(store: Store, name: str) -> LabellingStatus | None:
     """Return people's latest labelling of the models as they are, or else of earlier ones."""
     snapshot = Snapshot(store.get_study(name))
-    by_people = [outcome for outcome in read_outcomes(snapshot) if outcome.labellers == PEOPLE]
+    outcomes = [outcome for outcome in read_outcomes(snapshot) if not outcome.is_void]
+    by_people = [outcome for outcome in outcomes if outcome.labellers == PEOPLE]
     current = [outcome for outcome in by_people if outcome.is_current]
     if not by_people:
         return None
@@ -36,7 +37,7 @@ def look(store: Store, name: str) -> LabellingStatus | None:
 def describe_status(snapshot: Snapshot, outcome: Outcome) -> LabellingStatus:
     """Return how a labelling stands."""
     return LabellingStatus(
-        path=make_label_path(outcome.follow_up.study),
+        path=make_label_path(outcome.follow_up.study, ResultPlace.LIST),
         n_labelled=outcome.n_labelled,
         n_drawn=len(outcome.design.sample),
         is_finished=outcome.is_finished,

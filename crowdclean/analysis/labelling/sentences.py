@@ -28,6 +28,8 @@ _RESET_VERDICTS = {
 def describe_outcome(snapshot: Snapshot, outcome: Outcome) -> list[str]:
     """Return a labelling's result, and then what it rests on. An unfinished one has no result."""
     sentences = [write_headline(snapshot, outcome)]
+    if outcome.is_void:
+        return sentences
     if outcome.is_finished:
         sentences += _describe_labels(outcome)
         if reset := write_reset_sentence(snapshot, outcome):
@@ -39,12 +41,28 @@ def describe_outcome(snapshot: Snapshot, outcome: Outcome) -> list[str]:
     return sentences
 
 
+def write_results(snapshot: Snapshot, outcomes: list[Outcome]) -> Iterator[str]:
+    """Yield each finished labelling's gain, and what the threshold reset leaves of it.
+
+    The latter is left out where one of them sets that very model against the reset.
+    """
+    pairs = {(outcome.design.new.name, outcome.design.old.name) for outcome in outcomes}
+    for outcome in outcomes:
+        yield write_headline(snapshot, outcome)
+        model = outcome.design.new.name
+        is_measured = (model, name_reset(snapshot, model)) in pairs
+        if not is_measured and (reset := write_reset_sentence(snapshot, outcome)):
+            yield reset
+
+
 def write_headline(snapshot: Snapshot, outcome: Outcome) -> str:
     """Return the gain in one sentence or, until the whole sample is in, only the count."""
     design = outcome.design
     new = _name_model(snapshot, design.new)
     old = _name_model(snapshot, design.old)
-    if outcome.is_finished:
+    if outcome.is_void:
+        sentence = f"the comparison of {new} with {old} was closed before any label came."
+    elif outcome.is_finished:
         verdict = _VERDICTS[outcome.gain.verdict].format(new=new, old=old)
         sentence = (
             f"on the {design.n_documents:,} unlabelled documents, {verdict}: "
@@ -56,12 +74,12 @@ def write_headline(snapshot: Snapshot, outcome: Outcome) -> str:
             "are labelled. The result comes when all are in."
         )
     if tag := outcome.follow_up.study.crowd_tag:
-        sentence = f"{_name_labellers(tag)}: {sentence}"
+        sentence = f"with {_name_labellers(tag)}, {sentence}"
     return sentence[0].upper() + sentence[1:]
 
 
 def _name_labellers(tag: str) -> str:
-    return "simulated labellers" if tag == "simulated" else f"labelled by {tag}"
+    return "simulated labellers" if tag == "simulated" else f"labels by {tag}"
 
 
 def _name_model(snapshot: Snapshot, model: ComparedModel) -> str:
@@ -104,6 +122,12 @@ def _describe_labels(outcome: Outcome) -> Iterator[str]:
 
     if outcome.gain.verdict == UNCLEAR and not outcome.gain.low <= 0 <= outcome.gain.high:
         yield "So small a lead could come from a few wrong labels, or from the luck of this file."
+    directions = {(drawn.old, drawn.new) for drawn in design.sample}
+    if len(directions) == 1 and outcome.labellers == PEOPLE:
+        yield (
+            "Every drawn answer changed in the same direction. A labeller who had read that "
+            "direction knew both models' answers."
+        )
     if tally.n_unclear:
         yield (
             f"Documents of which the labellers could not tell, or on which they tied: "

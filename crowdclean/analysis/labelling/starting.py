@@ -125,10 +125,8 @@ def _name_pair(snapshot: Snapshot, request: Request) -> tuple[str, str]:
 
 
 def _find_last(earlier: list[Outcome], answers_hash: str) -> Outcome | None:
-    """One that was closed before any label came has told nobody anything, so it does not count."""
     for outcome in reversed(earlier):
-        is_void = outcome.follow_up.is_closed and not outcome.labels
-        if outcome.design.answers_hash == answers_hash and not is_void:
+        if outcome.design.answers_hash == answers_hash and not outcome.is_void:
             return outcome
     return None
 
