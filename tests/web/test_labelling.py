@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from crowdclean.analysis.labelling import pages
 from crowdclean.runner.labelling import ResultPlace, make_label_path
 from crowdclean.web import create_app
 from tests.support.browsing import PHONE, assert_accessible, wait_until_saved
@@ -32,6 +33,9 @@ def test_a_page_needs_the_key_and_shows_whole_texts_with_nothing_from_a_model(sq
     assert visitor.post(**{"label-1": "0"}).status >= 400
     visitor.post(page, **{f"label-{number}": "2" for number in range(1, 6)})
     assert read_outcome(study, labelling).tally.n_unclear == 5
+    headline, *others = pages.look(sqlite_store, "tiny").sentences
+    assert headline.endswith(": −100.0 to +100.0 points (95% interval).")
+    assert "--more" not in " ".join(others)
 
 
 def test_only_participants_give_consent_and_get_a_code_and_the_team_is_led_back(sqlite_store):

@@ -155,6 +155,8 @@ def write_reset_sentence(snapshot: Snapshot, outcome: Outcome) -> str | None:
 def _suggest_commands(snapshot: Snapshot, outcome: Outcome) -> Iterator[str]:
     """Say how to settle what the labels have left open."""
     design = outcome.design
+    if outcome.tally.n_unclear and math.isnan(outcome.gain.estimate):
+        return  # The labellers could tell nothing, so more of the same would not help.
     if outcome.gain.verdict == UNCLEAR and outcome.n_labelled < design.n_differing:
         command = _write_command(snapshot, outcome, design.old.name)
         yield f"To double the sample, run: {command} --more"

@@ -69,7 +69,7 @@ def estimate_gain(
 
     The interval holds whatever the true class of an unclear or missing document: its lower end
     counts each for the old model, and its upper end for the new one. The estimate counts an
-    unclear document for neither, and is NaN if no document that was drawn has been labelled.
+    unclear document for neither, and is NaN if no document that was drawn has a class.
 
     A verdict also needs a sign test, which speaks of the source that the documents came from.
     Without it, a lead of one document would be a verdict once all are labelled.
@@ -104,9 +104,9 @@ def estimate_gain(
     elif high < 0 and _test_signs(tally.n_old_right, tally.n_new_right + n_unknown) <= risk / 2:
         verdict = WORSE
 
-    n_labelled = n_drawn - tally.n_missing
-    if n_labelled == 0:
+    if n_unknown == n_drawn:
         return Gain(math.nan, low, high, verdict)
+    n_labelled = n_drawn - tally.n_missing
     lead = (tally.n_new_right - tally.n_old_right) * n_differing / n_labelled
     return Gain(lead / n_documents, low, high, verdict)
 
