@@ -7,14 +7,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from crowdclean.core.errors import NotFoundError, SettingsError, StorageError, StudyError, suggest
+from crowdclean.core.errors import (
+    ModelError,
+    NotFoundError,
+    SettingsError,
+    StorageError,
+    StudyError,
+    suggest,
+)
 from crowdclean.core.votes import Mark
+from crowdclean.models.saved import load_saved
 from crowdclean.runner import marking
 from crowdclean.runner.executors import InlineExecutor
 from crowdclean.runner.serving_again import prepare_to_serve
 from crowdclean.runner.start import restore_study, start_study
 from crowdclean.runner.trainer import Trainer
 from crowdclean.settings.file import list_shipped
+from crowdclean.settings.model import FITTED
 from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study
 from crowdclean.study.option_names import reword_notes
@@ -75,6 +84,7 @@ def plan_list(
     if name == marks_from:
         raise SettingsError(f"--marks-from {name} starts a new list. Give that one a --name.")
     if name in lists:
+        _require_fitted_file(lists[name], draft.folder)
         return draft.complete(name, lists[name].settings.arm[0].effect)
     if name in studies:
         raise StudyError(f"{name} is a study with a crowd. Give the list another --name.")
@@ -116,6 +126,19 @@ def carry_marks_over(planned: Study | StudyFile, db: str | Path | None, old_name
     if left := sorted(marks.keys() - {*veto, *endorse}):
         named = ", ".join(map(repr, left[:_N_NAMED])) + (", ..." if left[_N_NAMED:] else "")
         logger.warning("The new model does not have these, or cannot endorse them: %s", named)
+
+
+def _require_fitted_file(stored: StoredStudy, folder: Path) -> None:
+    """A model that was fitted again is likelier than a damaged file, so offer the way on."""
+    if stored.settings.model.kind != FITTED:
+        return
+    try:
+        load_saved(stored.settings, folder)
+    except ModelError as error:
+        raise ModelError(
+            f"{error} Or start a new list from the marks, with another --name and "
+            f"--marks-from {stored.name}"
+        ) from error
 
 
 def _read_studies(db: str | Path | None) -> dict[str, StoredStudy]:

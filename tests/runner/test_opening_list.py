@@ -1,10 +1,15 @@
+import pickle
 from pathlib import Path
 
 import pandas as pd
 import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
 
 from crowdclean import load_study, simulate
 from crowdclean.core.errors import CrowdcleanError, SettingsError, StudyError
+from crowdclean.models import saved
 from crowdclean.runner import marking
 from crowdclean.runner.opening_list import carry_marks_over, plan_list
 from crowdclean.runner.serving_again import prepare_to_serve
@@ -74,6 +79,21 @@ def test_a_list_takes_a_studys_data_and_model_and_leaves_its_crowd_alone(open_li
     assert open_list("posts.csv", "tiny-too").name == "tiny-too"
     with pytest.raises(StudyError, match="tiny is a study with a crowd"):
         open_list("posts.csv", "tiny")
+
+
+def test_a_model_that_was_fitted_again_has_the_same_way_out(open_list):
+    def save(strength):
+        posts = make_posts(40, 1)
+        pipeline = make_pipeline(TfidfVectorizer(), LogisticRegression(C=strength))
+        Path("model.pkl").write_bytes(pickle.dumps(pipeline.fit(posts["text"], posts["label"])))
+        saved._load_once.cache_clear()  # As in a new process.
+
+    save(1)
+    mark(open_list("posts.csv", model="model.pkl"), veto=["alpha"])
+    save(2)
+    with pytest.raises(CrowdcleanError, match=r"has changed.*--marks-from posts"):
+        open_list("posts.csv")
+    assert list(marking.read_chain(open_list("posts.csv", "new", "posts")).marks) == ["alpha"]
 
 
 def test_columns_of_a_table_are_vetoed(open_list):
