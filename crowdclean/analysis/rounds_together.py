@@ -14,7 +14,8 @@ def describe_short_work(snapshot: Snapshot) -> Iterator[str]:
     if n_cut_short:
         yield (
             f"Tasks in use that were unfinished when their round ended: {n_cut_short} of "
-            f"{len(snapshot.used_tasks)}. Only what their workers had seen or marked counts."
+            f"{len(snapshot.used_tasks)}. Their marks count, and an unmarked feature is kept only "
+            "if its worker had seen it and moved on."
         )
     with_work = {task.model_id for task in snapshot.used_tasks}
     models = [model for model in snapshot.scored if model.round > 0]

@@ -8,6 +8,8 @@ from tests.support.scheduling import grow_all, start_untrained
 from tests.support.studies import arrive, send
 from tests.support.together import ask, finish_round, read_task, save, start_class
 
+BOTH_SEEN = {"veto": ["alpha"], "seen": ["alpha", "moon"]}
+
 
 def count_ended(study):
     runner.watch_timer(study)
@@ -32,15 +34,17 @@ def test_only_a_study_with_together_can_be_moved_on(sqlite_store):
 @pytest.mark.parametrize(
     ("draft", "state", "moon"),
     [
-        ({"veto": ["alpha"], "seen": ["alpha", "moon"]}, TaskState.ACCEPTED, ("mark", "keep")),
-        ({"veto": ["alpha"], "seen": ["alpha"]}, TaskState.ACCEPTED, ("seen", "no")),
+        (BOTH_SEEN | {"step": ["2"]}, TaskState.ACCEPTED, ("mark", "keep")),
+        (BOTH_SEEN | {"step": ["0"]}, TaskState.ACCEPTED, ("seen", "no")),
+        (BOTH_SEEN | {"step": ["-1", "²"]}, TaskState.ACCEPTED, ("seen", "no")),
+        ({"veto": ["alpha"], "seen": ["alpha"], "step": ["2"]}, TaskState.ACCEPTED, ("seen", "no")),
         ({"veto": ["alpha"]}, TaskState.ACCEPTED, ("seen", "no")),
         ({"veto": ["alpha"], "check-0": ["wrong"]}, TaskState.FAILED_CHECK, ("seen", "no")),
         ({"seen": ["alpha", "moon"]}, TaskState.EXPIRED, None),
         ({"veto": ["never shown"]}, TaskState.EXPIRED, None),
     ],
 )
-def test_saved_marks_are_used_and_unseen_words_are_not_kept(sqlite_store, draft, state, moon):
+def test_saved_marks_are_used_and_only_passed_words_are_kept(sqlite_store, draft, state, moon):
     study = start_class(sqlite_store, attention_checks=1, min_seconds=60)
     person = arrive(study)
     save(study, person, **draft)
