@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from crowdclean import runner
-from crowdclean.core.errors import ModelError, SettingsError
+from crowdclean.core.errors import ModelError, SettingsError, StudyError
 from crowdclean.core.states import TaskState
 from crowdclean.explainers.study_documents import rank_features
 from crowdclean.runner.executors import Executor
@@ -93,10 +93,16 @@ def run_to_end(
 ) -> None:
     """Train every waiting model and then fill every free slot, in turn, until the study is done.
 
-    So the result does not depend on the order in which the executor finishes its jobs.
+    So the result does not depend on the order in which the executor finishes its jobs. Each turn
+    must train a model, and a study has only so many, so this always ends.
+
+    Raises:
+        ModelError: A model failed to train.
+        StudyError: A turn trained no model.
     """
     trainer = Trainer(executor, on_trained)
     trainer.adopt(stored, prepared)
+    n_trained_before = None
     while True:
         trainer.drain(stored)
         progress = runner.measure_progress(stored)
@@ -105,6 +111,12 @@ def run_to_end(
             raise ModelError(f"The model {model} failed to train. {message}")
         if progress.is_finished:
             return
+        if progress.n_trained == n_trained_before:
+            raise StudyError(
+                f"{stored.name} has stopped, since its simulated workers bring no further model to "
+                f"training. To see how far it came, run: crowdclean status {stored.name}"
+            )
+        n_trained_before = progress.n_trained
         fill_slots()
 
 

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import crowdclean
-from crowdclean.core.errors import SettingsError
+from crowdclean.core.errors import SettingsError, StudyError
 from crowdclean.explainers.methods import EXPLAINERS
 from tests.support.simulations import GOLD, MIXED, NOISY, simulate
 from tests.support.studies import RELEVANT, arrive, describe_study, make_posts, send, start
@@ -124,6 +124,12 @@ def test_a_crowd_that_never_passes_the_checks_ends_the_run(monkeypatch):
     monkeypatch.setattr("crowdclean.simulation.run._MAX_FAILURES", 5)
     with pytest.raises(SettingsError, match="No simulated worker passes the checks"):
         simulate(simulate={"spammers": 1.0}, crowd={"min_seconds": 300})
+
+
+def test_a_run_that_stands_still_ends(monkeypatch):
+    monkeypatch.setattr("crowdclean.runner.move_on", lambda study, number: False)
+    with pytest.raises(StudyError, match="no further model"):
+        simulate(crowd={"together": True})
 
 
 def test_without_a_word_list_a_simulation_says_that_it_is_a_rehearsal():
