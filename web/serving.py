@@ -29,6 +29,8 @@ from crowdclean.runner.executors import Executor, open_executor
 from crowdclean.runner.serving_again import prepare_to_serve
 from crowdclean.runner.start import start_study
 from crowdclean.runner.together.ending import watch_timer
+from crowdclean.runner.together.sentences import describe_earlier_use
+from crowdclean.runner.together.status import describe_round
 from crowdclean.runner.trainer import Trainer
 from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study, StudySource
@@ -60,7 +62,7 @@ class Links:
         advice: How people get in, for each study that has no link that opens as it is.
         projectors: The link to the projector page of each study with `together`. It holds no
             token. Without `show_results` it opens only in a browser that has opened the dashboard.
-        warning: What to do, if phones cannot open the links of a study with `together`.
+        warning: What to do if phones cannot open a study with `together`, or if it is not fresh.
         lists: Your own link to each word list, which holds the dashboard's token. The link for
             colleagues, which opens only the list, is among `workers`.
     """
@@ -243,10 +245,15 @@ def _make_links(store: Store, studies: list[StoredStudy], server_url: str) -> Li
 
     classes = [study for study in studies if study.settings.crowd.together]
     projectors = {study.name: f"{dashboard_url}/projector/{quote(study.name)}" for study in classes}
-    warning = None
-    if any(opens_only_here(study, server_url) for study in classes):
-        warning = f"Only this computer can open these links. {HOW_TO_LET_PHONES_IN}"
+    warning = _warn_lecturer(classes, server_url)
     return Links(workers, researcher, advice, projectors, warning, lists)
+
+
+def _warn_lecturer(classes: list[StoredStudy], server_url: str) -> str | None:
+    lines = [describe_earlier_use(study.name, describe_round(study)) for study in classes]
+    if any(opens_only_here(study, server_url) for study in classes):
+        lines.append(f"Only this computer can open these links. {HOW_TO_LET_PHONES_IN}")
+    return "\n".join(filter(None, lines)) or None
 
 
 def _find_public_url(studies: list[StoredStudy]) -> str | None:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from crowdclean import simulate
+from crowdclean import runner, simulate
 from crowdclean.cli.running import _print_links
 from crowdclean.recruitment.invitations import remember_server_url
 from crowdclean.web import create_app
@@ -59,7 +59,11 @@ def test_serve_prints_the_projectors_link_and_how_to_let_phones_in(sqlite_store,
     _print_links(_make_links(sqlite_store, [study], "http://127.0.0.1:80"))
     printed = " ".join(capsys.readouterr().out.split())
     assert "Projector: http://127.0.0.1:80/projector/tiny " in printed
-    assert "serve again with --host 0.0.0.0" in printed
+    assert "serve again with --host 0.0.0.0" in printed and "afresh" not in printed
+
+    runner.join(study)
+    warning = _make_links(sqlite_store, [study], ON_WIFI).warning
+    assert "1 joined, and 0 of 1 rounds ended. To start afresh, serve it with --db" in warning
 
 
 def test_an_ordinary_study_has_no_projector(sqlite_store):

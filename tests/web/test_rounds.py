@@ -157,9 +157,12 @@ def test_the_dashboards_button_ends_only_the_round_that_it_names(sqlite_store):
     send(study, arrive(study))
     arrive(study)
     text = read(lecturer, "tiny/history")
-    assert "Sent: 1 of the 2 here." in text and "End round 1 and go to the next round" in text
+    assert "Sent: 1 of the 2 here." in text
     assert "serve again with --host 0.0.0.0" in text
     assert 'href="/projector/tiny"' in lecturer.page.html
+    for state in (StudyState.CLOSED, StudyState.PAUSED, StudyState.RUNNING):
+        runner.set_state(study, state)
+        assert "End round 1" in read(lecturer, "tiny/round")
 
     student = Visitor(create_app(sqlite_store))
     student.start()

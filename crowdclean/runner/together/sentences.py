@@ -29,6 +29,16 @@ def explain_round_holdup(name: str, status: RoundStatus) -> str | None:
     return f"Everyone has sent their task. To end the round, run: crowdclean next {name}"
 
 
+def describe_earlier_use(name: str, status: RoundStatus) -> str | None:
+    """Return what to tell someone who serves a study again, and may have a new class in mind."""
+    if not status.n_joined and not status.n_ended:
+        return None
+    return (
+        f"{name} has been used in this database: {status.n_joined} joined, and {status.n_ended} "
+        f"of {status.n_rounds} rounds ended. To start afresh, serve it with --db and a new file."
+    )
+
+
 def describe_closing_rounds(name: str, status: RoundStatus) -> list[str]:
     """Return, in sentences, what closing the study of this name would leave undone."""
     sentences = [f"Rounds ended: {status.n_ended} of {status.n_rounds}."]
