@@ -185,13 +185,13 @@ def tabulate_weights(model: TrainedModel, *, can_endorse: bool = False) -> pd.Da
     weights = model.weighting.weights
     sources = []
     for feature, weight in zip(features, weights.tolist(), strict=True):
-        sources.append(shown.get(feature) or _name_unshown_source(weight))
+        sources.append(shown.get(feature) or _name_unshown_source(weight, model))
     table = pd.DataFrame({"feature": features, "weight": weights, "source": sources})
     return table.sort_values("weight", ascending=False, kind="stable", ignore_index=True)
 
 
-def _name_unshown_source(weight: float) -> str:
-    if weight == 0:
+def _name_unshown_source(weight: float, model: TrainedModel) -> str:
+    if weight == 0 and model.weighting.relevance is None:
         return "removed"
     if weight < 1:
         return "inferred"

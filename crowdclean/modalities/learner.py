@@ -135,6 +135,7 @@ class Learner(ABC):
                 for a model that could read them.
             weigh_documents: A training document counts by how much of it the weights leave.
         """
+        weighting = self.adapt_weighting(weighting)
         built = None
         if weighting.weights.any():
             built = self._build_pipeline(weighting, closed)
@@ -149,6 +150,10 @@ class Learner(ABC):
             options["classify__sample_weight"] = self.weigh_documents(weighting.weights)
         self._fit(pipeline[1:], inputs, options)
         return TrainedModel(self, pipeline, read, weighting)
+
+    def adapt_weighting(self, weighting: Weighting) -> Weighting:
+        """Return the weighting as near as this model can follow it."""
+        return weighting
 
     def sample_rows(self, split: str, n_rows: int, *names: str | int) -> Array:
         """Return at most this many of a split's rows, in order. Equal names give equal rows."""

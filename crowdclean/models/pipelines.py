@@ -9,10 +9,6 @@ from sklearn.compose import ColumnTransformer
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
 from sklearn.pipeline import Pipeline, make_pipeline
 
-# These steps undo a word's scale, or take no notice of it.
-_BLIND_TO_SCALE = ("StandardScaler", "MaxAbsScaler", "RobustScaler", "Binarizer", "BernoulliNB")
-_TREES = ("Forest", "Tree", "Boost", "XGB", "LGBM")
-
 _TFIDF_OPTIONS = ("norm", "use_idf", "smooth_idf", "sublinear_tf")
 
 
@@ -74,19 +70,6 @@ def find_word_steps(model: Any) -> WordSteps | None:
     if later and type(later[0]) is TfidfTransformer:
         return WordSteps(first, later[0], later[1:])
     return WordSteps(first, None, later)
-
-
-def find_blind_step(steps: list[Any]) -> str | None:
-    """Return the name of a step or inner estimator on which scaling a word has no proper effect."""
-    for step in steps:
-        inner = step.get_params().values() if hasattr(step, "get_params") else ()
-        for part in (step, *inner):
-            name = type(part).__name__
-            if name in _BLIND_TO_SCALE or any(tree in name for tree in _TREES):
-                return name
-            if isinstance(part, TfidfTransformer) and part.sublinear_tf:
-                return name  # The logarithm of a scaled count can be negative.
-    return None
 
 
 def picks_columns(model: Any) -> bool:

@@ -6,9 +6,7 @@ from sklearn.utils import get_tags
 
 from crowdclean.core.errors import SettingsError
 from crowdclean.modalities import get_modality
-from crowdclean.models.branches import split_branches
 from crowdclean.models.estimators import takes_text
-from crowdclean.models.pipelines import find_blind_step, find_word_steps, picks_columns
 from crowdclean.settings import Settings
 
 
@@ -21,11 +19,6 @@ def find_focus_obstacle(settings: Settings, estimator: Any) -> str | None:
             "so the model's very first step must be a CountVectorizer or TfidfVectorizer of words. "
             "A function that tidies the text can be its preprocessor"
         )
-    # A tree's splits do not change when a word is scaled. A picture's vector mixes its concepts.
-    if settings.model.kind == "forest" and not settings.data.images:
-        return "which has no effect on a forest"
-    if blind_step := find_blind_step(_list_steps_after_words(settings, estimator)):
-        return f"which has no proper effect on the model's {blind_step}"
     return None
 
 
@@ -51,12 +44,3 @@ def require_room_for_meaning(settings: Settings, estimator: Any) -> None:
     raise SettingsError(
         f"model.embeddings: {problem}. Change that, or remove the line {line} under [model]."
     )
-
-
-def _list_steps_after_words(settings: Settings, estimator: Any) -> list[Any]:
-    """Return the steps through which the words of a researcher's own vectoriser pass."""
-    joint_steps: list[Any] = []
-    if picks_columns(estimator):
-        estimator, _, joint_steps = split_branches(estimator, settings.data.text)
-    opening = find_word_steps(estimator)
-    return [*opening.later, *joint_steps] if opening else []

@@ -75,7 +75,7 @@ def test_check_meets_the_fault_of_an_arms_own_model():
     ("model", "own", "message"),
     [
         ({"params": {"depth": 1}}, {}, "arm 'b': model.params: logistic has no 'depth'"),
-        ({"kind": "forest"}, {"effect": "focus"}, "arm 'b': \"focus\" scales words"),
+        ({"kind": "svm"}, {"explainer": "tree-path"}, "arm 'b': .*needs a decision tree"),
         ({"embeddings": "e"}, {"effect": "focus", "embeddings": "f"}, "other embeddings"),
     ],
 )

@@ -55,7 +55,6 @@ def test_a_bad_study_file_gets_one_message_with_the_location(content, message):
     [
         ({"kind": "svm"}, {"explainer": "contributions"}, "needs a linear model"),
         ({"kind": "logistic"}, {"explainer": "tree-path"}, "needs a decision tree"),
-        ({"kind": "forest"}, {"effect": "focus"}, '"focus" scales words'),
         ({"params": {"c": 1}}, {}, "logistic has no 'c'"),
         ({"kind": "nowhere:make"}, {}, "Put nowhere.py beside"),
     ],

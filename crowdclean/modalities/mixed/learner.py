@@ -82,13 +82,10 @@ class MixedLearner(Learner):
         self._n_words = len(self.words.features)
 
     @override
-    def train(
-        self, weighting: Weighting, *, closed: bool = False, weigh_documents: bool = False
-    ) -> TrainedModel:
-        weights = weighting.weights.copy()
-        weights[self._n_words :] = np.sign(weights[self._n_words :])
-        weighting = replace(weighting, weights=weights)
-        return super().train(weighting, closed=closed, weigh_documents=weigh_documents)
+    def adapt_weighting(self, weighting: Weighting) -> Weighting:
+        of_words = self.words.adapt_weighting(self._take_words(weighting))
+        of_columns = np.sign(weighting.weights[self._n_words :])
+        return replace(weighting, weights=np.concatenate([of_words.weights, of_columns]))
 
     @override
     def make_perturber(self, model: TrainedModel, split: str, rows: Array) -> Perturber:
@@ -125,7 +122,7 @@ class MixedLearner(Learner):
     @override
     def _build_pipeline(self, weighting: Weighting, closed: bool) -> tuple[Pipeline, RowReader]:
         design = self._take_apart()
-        of_words = replace(weighting, weights=weighting.weights[: self._n_words])
+        of_words = self._take_words(weighting)
         counter, word_steps, read_counts = self._build_words(of_words, design.words)
 
         kept = list(compress(self.columns.features, weighting.weights[self._n_words :]))
@@ -144,6 +141,12 @@ class MixedLearner(Learner):
 
         steps = [("read", reader), ("join", joiner), *name_last_steps(design.last_steps)]
         return Pipeline(steps), read
+
+    def _take_words(self, weighting: Weighting) -> Weighting:
+        guesses = weighting.guesses
+        if guesses is not None:
+            guesses = guesses[: self._n_words]
+        return replace(weighting, weights=weighting.weights[: self._n_words], guesses=guesses)
 
     def _build_words(
         self, weighting: Weighting, own: WordSteps | None

@@ -1,6 +1,7 @@
 """Training bag-of-words models. Texts are counted once, and all else works on the counts."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -31,8 +32,9 @@ from crowdclean.modalities.text.terms import (
 )
 from crowdclean.models.classifier import Classifier
 from crowdclean.models.effects.relevance import Description
-from crowdclean.models.effects.weighting import Weighting
+from crowdclean.models.effects.weighting import Weighting, list_evidence, round_weights
 from crowdclean.models.embeddings import embed_with_cache, locate_encoder
+from crowdclean.models.scale import ignores_scale
 from crowdclean.settings import Settings
 
 MAX_TERMS = 5_000_000
@@ -67,6 +69,16 @@ class BagLearner(Learner):
         self.counts = {TRAIN: train_counts}
         for name, split in held_out.items():
             self.counts[name] = count_terms(counter, split.contents)
+
+    @override
+    def adapt_weighting(self, weighting: Weighting) -> Weighting:
+        """A model that takes no notice of scale reads a word in full, or not at all."""
+        if weighting.guesses is None:
+            return weighting
+        if not ignores_scale(self.build_estimator(), self.settings.data.text):
+            return weighting
+        evidence = list_evidence(self.features, weighting.evidence)
+        return replace(weighting, weights=round_weights(evidence, weighting.guesses))
 
     def build_reading(self, weighting: Weighting) -> tuple[CountVectorizer, Any, RowReader] | None:
         """Return a fitted counter and weigher of the terms that are left, or None if none is.

@@ -1,5 +1,6 @@
 """What an effect returns: how much each feature counts in a model."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
@@ -10,7 +11,10 @@ from scipy.special import expit
 from crowdclean.core.values import Array
 from crowdclean.models.effects.relevance import Description, Relevance
 
-_LEAST_WEIGHT = 0.1  # Only a veto removes a feature altogether.
+_LEAST_WEIGHT = 0.1  # Where features can be scaled, only a veto removes one altogether.
+
+# After a few votes hardly any word is likely to be relevant, and a model still needs some to read.
+_LEAST_SHARE_KEPT = 0.02
 
 
 @dataclass(frozen=True)
@@ -51,3 +55,19 @@ def compute_weights(evidence: Array, guesses: Array | None) -> Array:
         weights = expit(guesses + evidence).clip(_LEAST_WEIGHT).round(6)
     weights[evidence < 0] = 0
     return weights
+
+
+def round_weights(evidence: Array, guesses: Array) -> Array:
+    """Return weights of 0 or 1, for a model that takes no notice of scale.
+
+    A feature stays if the votes speak for it, if it is more likely relevant than not, or if it is
+    among the likeliest few. Equally likely features share their fate.
+    """
+    is_allowed = evidence >= 0
+    if not is_allowed.any():
+        return np.zeros(len(evidence))
+    log_odds = (guesses + evidence).round(6)
+    ranked = np.sort(log_odds[is_allowed])
+    n_least = math.ceil(_LEAST_SHARE_KEPT * len(ranked))
+    is_likely = log_odds >= min(0, ranked[-n_least])
+    return np.asarray(is_allowed & (is_likely | (evidence > 0)), dtype=float)

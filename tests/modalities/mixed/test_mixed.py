@@ -62,6 +62,16 @@ def test_a_column_and_the_word_of_its_name_are_vetoed_apart(model):
         assert cleaned.weighting.weights[-2:].tolist() == [1, 1]
 
 
+def test_focus_takes_unlikely_words_from_a_forest_but_no_column():
+    forest = {"kind": "forest", "params": {"n_estimators": 3}}
+    evidence = {"north": -3.0, "monday": -3.0, "[zone]": -3.0, "puck": 3.0}
+    cleaned = train(prepare({"effect": "focus"}, model=forest), evidence)
+    weights = dict(zip(cleaned.learner.features, cleaned.weighting.weights, strict=True))
+    assert set(weights.values()) == {0, 1}
+    assert list(weights.values()).count(0) > 3
+    assert [weights[name] for name in ("[rocket]", "[n links]", "[zone]")] == [1, 1, 0]
+
+
 def test_an_own_transformer_is_scored_as_it_is_and_retrained_as_the_same_pipeline():
     expected = save_own().predict_proba(OOD)
     prepared = prepare(model={"fitted": "model.pkl"})

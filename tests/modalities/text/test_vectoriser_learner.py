@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from crowdclean import load_study
+from crowdclean.analysis.cleaned import tabulate_weights
 from crowdclean.core.errors import CannotFocusError, SettingsError
 from crowdclean.modalities.text.bag_perturber import BagPerturber
+from crowdclean.models.effects.weighting import round_weights
 from crowdclean.models.estimators import call_user_function
 from tests.support.encoder import write_encoder
 from tests.support.own_models import write_model
@@ -25,6 +27,7 @@ class Stemming(TfidfVectorizer):
     def build_tokenizer(self):
         return lambda text: [word.removesuffix("s") for word in text.split()]
 """
+LETTERS = "TfidfVectorizer(analyzer='char')"
 PIPELINES = [
     "TfidfVectorizer(), LogisticRegression()",
     "CountVectorizer(max_features=9), LogisticRegression()",
@@ -79,18 +82,48 @@ def test_focus_keeps_the_intercept_only_of_uneven_classes(n_sport, has_intercept
     assert model.pipeline[-1].fit_intercept == has_intercept
 
 
+@pytest.mark.parametrize("opening", ["FunctionTransformer(), TfidfVectorizer()", LETTERS])
+def test_focus_is_refused_where_it_cannot_work(opening):
+    model = own(f"{opening}, LogisticRegression()")
+    with pytest.raises(CannotFocusError, match=r'very first step.*effect = "remove"'):
+        load_study(describe_study({"effect": "focus"}, model=model))
+
+
 @pytest.mark.parametrize(
-    ("steps", "reason"),
+    "steps",
     [
-        ("FunctionTransformer(), TfidfVectorizer(), LogisticRegression()", "very first step"),
-        ("TfidfVectorizer(analyzer='char'), LogisticRegression()", "very first step"),
-        ("TfidfVectorizer(), RandomForestClassifier()", "RandomForestClassifier"),
-        ("CountVectorizer(), MaxAbsScaler(), LogisticRegression()", "MaxAbsScaler"),
+        "TfidfVectorizer(), RandomForestClassifier(5)",
+        "CountVectorizer(), MaxAbsScaler(), LogisticRegression()",
+        None,
     ],
 )
-def test_focus_is_refused_where_it_cannot_work(steps, reason):
-    with pytest.raises(CannotFocusError, match=f'{reason}.*effect = "remove"'):
-        load_study(describe_study({"effect": "focus"}, model=own(steps)))
+def test_a_model_that_ignores_scale_reads_only_the_words_that_are_likely_relevant(steps):
+    votes = (["north", "monday"], RELEVANT[:2], {"effect": "focus"})
+    forest = {"kind": "forest", "params": {"n_estimators": 5}}
+    model = train(*votes, model=own(steps) if steps else forest)
+    scaled = train(*votes, model=own(PIPELINES[0]) if steps else {})
+    weights = tabulate_weights(model).set_index("feature")
+    chances = tabulate_weights(scaled).set_index("feature")["weight"]
+
+    likely = {*chances.index[chances >= 0.5], *RELEVANT[:2]}
+    assert set(model.pipeline[0].vocabulary_) == likely
+    assert weights["weight"].to_dict() == {word: float(word in likely) for word in chances.index}
+    assert set(weights.query("weight == 0")["source"]) == {"vetoed", "inferred"}
+    texts = model.learner.splits["ood"].contents
+    assert np.allclose(score_documents(model, texts), model.predict("ood"))
+
+
+def test_words_are_scaled_if_they_are_mixed_before_a_step_that_ignores_scale():
+    steps = "TfidfVectorizer(), TruncatedSVD(3), RandomForestClassifier(5)"
+    model = train(["north"], RELEVANT[:2], {"effect": "focus"}, model=own(steps))
+    assert (model.weighting.weights == 0).sum() == 1
+
+
+def test_rounding_keeps_endorsed_words_and_the_likeliest_few_but_never_a_vetoed_one():
+    guesses = np.linspace(-1, -9, 101)
+    evidence = np.zeros(101)
+    evidence[[0, 100]] = [-0.01, 1]
+    assert np.flatnonzero(round_weights(evidence, guesses)).tolist() == [1, 2, 100]
 
 
 def test_focus_learns_from_embeddings_that_the_pipeline_does_not_read():
@@ -102,6 +135,6 @@ def test_focus_learns_from_embeddings_that_the_pipeline_does_not_read():
 
 
 def test_a_pipeline_without_room_for_embeddings_is_told_which_line_to_remove():
-    letters = own("TfidfVectorizer(analyzer='char'), LogisticRegression()")
+    letters = own(f"{LETTERS}, LogisticRegression()")
     with pytest.raises(SettingsError, match='remove the line embeddings = "some/encoder"'):
         load_study(describe_study(model=letters | {"embeddings": "some/encoder"}))
