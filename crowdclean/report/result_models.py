@@ -55,7 +55,8 @@ class ResultModels(Publishable):
         """Return the `weight` that cleaning gave each `feature` of a model, highest first.
 
         A vetoed feature weighs 0. Under `remove` every other weighs 1, and under `focus` its chance
-        of being relevant, but at least 0.1. These are not the classifier's coefficients.
+        of being relevant, but at least 0.1. For a model that ignores scale, such as a forest, that
+        is rounded to 0 or 1. These are not the classifier's coefficients.
 
         `source` is kept or vetoed if workers had two answers. With three it is endorsed, vetoed or
         unmarked, which includes marks that cancel out. A feature that had no vote is removed (by a
