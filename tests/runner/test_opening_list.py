@@ -73,7 +73,7 @@ def test_a_list_takes_a_studys_data_and_model_and_leaves_its_crowd_alone(open_li
     crowd = start_study(sqlite_store, load_study(file))
     study = open_list(file)
     assert (study.name, study.settings.model.params) == ("tiny-list", {"n_estimators": 3})
-    assert study.settings.arm[0].effect == "remove"  # A forest cannot be focused.
+    assert study.settings.arm[0].effect == "focus"
     assert study.hashes["ood"] == crowd.hashes["ood"]
     assert open_list(file).id == study.id
     assert open_list("posts.csv", "tiny-too").name == "tiny-too"
