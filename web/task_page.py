@@ -101,7 +101,7 @@ def _name_backup(study: StoredStudy, task: TaskRecord) -> str:
 
 def _count_tasks(study: StoredStudy, task: TaskRecord) -> TaskCount:
     n_repeated = 0
-    if task.number > 1:
+    if task.number > 1 and study.settings.crowd.same_path:  # No other study repeats answers.
         with study.read() as transaction:
             n_repeated = transaction.tasks.count_repeated(task.worker_id)
     total = max(task.number, count_most_tasks(study.settings.arm, study.settings.crowd))

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from crowdclean.settings.staffing import keeps_to_one_arm
 from crowdclean.storage import PastTask, StoredStudy, Transaction, UnfinishedModel, WorkerRecord
@@ -62,25 +64,36 @@ class Candidate:
             settings = self.study.settings
             if keeps_to_one_arm(settings.arm, settings.crowd):
                 return True
-        own_paths = [task.path for task in self.past if task.arm == model.arm]
+        own_paths = self._paths_by_arm.get(model.arm)
         if not own_paths or self._may_build_on_own(model):
             return False
         if not self.study.settings.get_arm(model.arm).pools_answers:
             return True
-        return any(_lie_on_one_path(model.path, path) for path in own_paths)
+        is_own_or_below = not own_paths.isdisjoint(_trace_path(model.path))
+        return is_own_or_below or any(model.path in _trace_path(path) for path in own_paths)
+
+    @cached_property
+    def _paths_by_arm(self) -> dict[str, set[str]]:
+        paths: dict[str, set[str]] = defaultdict(set)
+        for task in self.past:
+            paths[task.arm].add(task.path)
+        return paths
 
     @cached_property
     def _past_by_digest(self) -> dict[bytes, PastTask]:
         return {self._get_digest(task.model_id, task.arm): task for task in self.past}
 
+    @cached_property
+    def _digests(self) -> dict[int, bytes]:
+        return _get_known_digests(self.study)
+
     def _get_digest(self, model_id: int, arm_name: str) -> bytes:
-        digests = _get_known_digests(self.study)
-        if model_id not in digests:
+        if model_id not in self._digests:
             arm = self.study.settings.get_arm(arm_name)
             content = self.transaction.models.read_content(model_id, TaskContent)
             manner = (arm.show, arm.can_endorse, arm.compare, sorted(arm.hidden))
-            digests[model_id] = _digest(content, *manner)
-        return digests[model_id]
+            self._digests[model_id] = _digest(content, *manner)
+        return self._digests[model_id]
 
 
 @lru_cache(maxsize=64)
@@ -97,7 +110,7 @@ def _digest(content: TaskContent, *manner: object) -> bytes:
     return hashlib.sha256(json.dumps([sorted(shown), manner]).encode()).digest()
 
 
-def _lie_on_one_path(first: str, second: str) -> bool:
-    """Return whether two models of an arm are the same, or one is above the other."""
-    first, second = f"{first}.", f"{second}."  # The dot keeps "1" from being above "10".
-    return first.startswith(second) or second.startswith(first)
+@lru_cache(maxsize=4096)
+def _trace_path(path: str) -> tuple[str, ...]:
+    """Return the paths down to a model: "1", "1.10" and "1.10.2" for the last of those."""
+    return tuple(accumulate(path.split("."), lambda above, step: f"{above}.{step}"))

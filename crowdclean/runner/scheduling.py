@@ -77,10 +77,14 @@ class Prospects:
         if self._transaction.state is not StudyState.RUNNING:
             return None
         free_slots = _FreeSlots(self._transaction, self._models)
-        if free_slots.choose(self.candidate) is None:
+        model = free_slots.choose(self.candidate)
+        if model is None:
             return None
-        for ahead in self._list_ahead():
-            free_slots.keep_one_for(ahead)
+        ahead = list(self._list_ahead())
+        if not ahead:
+            return model
+        for candidate in ahead:
+            free_slots.keep_one_for(candidate)
         return free_slots.choose(self.candidate)
 
     def explain_wait(self) -> WaitReason:

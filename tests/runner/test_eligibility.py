@@ -2,6 +2,8 @@ import pytest
 
 from crowdclean import runner
 from crowdclean.core.states import Outcome
+from crowdclean.runner.eligibility import Candidate
+from crowdclean.storage import PastTask, UnfinishedModel
 from tests.support.scheduling import grow_all, start_untrained
 from tests.support.studies import arrive, send, start, train_all
 
@@ -22,6 +24,16 @@ def work_alone(study, train, vetoes=None):
     assert assignment.worker.outcome is Outcome.DONE
     train()  # Earlier answers may have just completed the last model.
     return shown
+
+
+def test_a_task_bars_its_worker_from_the_models_above_and_below_it_only(sqlite_store):
+    study = start_untrained(sqlite_store)
+    candidate = Candidate(study, None, None, [PastTask(1, True, 1, "crowd", "1.1")])
+    allowed = []
+    for path in ["1", "1.1", "1.1.2", "1.10", "1.2", "11", "11.1", "2.1.1"]:
+        if candidate.can_work_below(UnfinishedModel(2, "crowd", path, 0, True, False, True)):
+            allowed.append(path)
+    assert allowed == ["1.10", "1.2", "11", "11.1", "2.1.1"]
 
 
 def test_a_task_that_someone_has_done_goes_to_someone_else(store):
