@@ -4,7 +4,16 @@ from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
-from sqlalchemy import BindParameter, Connection, Executable, Result, Table, Update, bindparam
+from sqlalchemy import (
+    BindParameter,
+    Connection,
+    Executable,
+    Insert,
+    Result,
+    Table,
+    Update,
+    bindparam,
+)
 
 RecordT = TypeVar("RecordT")
 
@@ -28,13 +37,29 @@ class Queries:
 
     def insert(self, table: Table, **values: Any) -> int:
         """Add a row of this study, and return its id."""
-        result = self.connection.execute(table.insert(), {"study_id": self.study_id, **values})
+        result = self.connection.execute(_insert_into(table), {"study_id": self.study_id, **values})
         assert result.inserted_primary_key
         return int(result.inserted_primary_key[0])
+
+    def insert_many(self, table: Table, rows: list[tuple[Any, ...]]) -> None:
+        """Add rows that hold every column in the table's order, with any JSON as text.
+
+        They go straight to the driver, because SQLAlchemy takes longer over each than the database.
+        """
+        placeholder = "?" if self.connection.dialect.name == "sqlite" else "%s"
+        names = ", ".join(table.c.keys())
+        values = ", ".join([placeholder] * len(table.c))
+        statement = f"INSERT INTO {table.name} ({names}) VALUES ({values})"
+        self.connection.exec_driver_sql(statement, rows)
 
     def change(self, table: Table, row_id: int, **values: Any) -> None:
         """Set some columns of the row with this id."""
         self.connection.execute(_update_by_id(table), {"row": row_id, **values})
+
+
+@cache
+def _insert_into(table: Table) -> Insert:
+    return table.insert()
 
 
 @cache

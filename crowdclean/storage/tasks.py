@@ -3,6 +3,7 @@
 An answer is never changed or deleted. The state of its task says whether it is used.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
@@ -167,8 +168,8 @@ class Tasks(Queries):
 
     def add_answers(self, task_id: int, given: Sequence[Answer]) -> None:
         """Store a task's answers. The database refuses a second answer to the same question."""
-        rows = [{"task_id": task_id, **answer._asdict()} for answer in given]
-        self.connection.execute(answers.insert(), rows)
+        rows = [(task_id, question, item, json.dumps(value)) for question, item, value in given]
+        self.insert_many(answers, rows)
 
     def read_submissions(self) -> list[Submission]:
         """Return all stored work, used or not."""

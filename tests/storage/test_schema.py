@@ -32,6 +32,16 @@ def test_a_model_is_of_exactly_one_type(store, other_type):
         transaction.models.update(baseline.id, **other_type)
 
 
+def test_answers_come_back_as_they_were_given(store):
+    study = start(store)
+    task = arrive(study).task
+    values = ["3", 3, 0.5, "null", "%s ?", "'); --", "月\n"]
+    given = tuple(Answer(f"q{number}", str(value), value) for number, value in enumerate(values))
+    with study.write() as transaction:
+        transaction.tasks.add_answers(task.id, given)
+        assert transaction.tasks.read_submissions()[0].answers == given
+
+
 def test_the_database_itself_refuses_a_second_vote(store):
     study = start(store)
     send(study, assignment := arrive(study))
