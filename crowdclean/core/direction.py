@@ -17,9 +17,12 @@ def find_direction(text: str) -> str:
     "rtl", because Arabic and Hebrew take in Latin words far more often than the other way round.
     A text without letters gives "auto".
     """
-    words = list(_WORD.finditer(text[:_N_CHARACTERS_READ]))
-    if not words:
+    opening = text[:_N_CHARACTERS_READ]
+    if not _WORD.search(opening):
         return "auto"
+    if opening.isascii():  # This spares counting.
+        return "ltr"
+    words = list(_WORD.finditer(opening))
     n_right_to_left = sum(word["rtl"] is not None for word in words)
     if 2 * n_right_to_left >= len(words):
         return "rtl"

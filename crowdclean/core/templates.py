@@ -6,12 +6,12 @@ from functools import cache
 
 import jinja2
 import regex
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from crowdclean.core.direction import find_direction
 
-# After the punctuation inside an address or a name such as "comp.sys.mac", but not in "3.14".
-_JOINT = regex.compile(r"(?<=[.@/_!])(?=\p{L}|$)")
+# The punctuation inside an address or a name such as "comp.sys.mac", but not in "3.14".
+_JOINT = regex.compile(r"[.@/_!](?=\p{L}|$)")
 
 
 def allow_breaks(text: str) -> Markup:
@@ -19,7 +19,7 @@ def allow_breaks(text: str) -> Markup:
 
     A browser would otherwise cut it at whichever letter reaches the edge of a phone.
     """
-    return Markup("<wbr>").join(_JOINT.split(text))
+    return Markup(_JOINT.sub(lambda joint: f"{joint[0]}<wbr>", escape(text)))
 
 
 def write_clock(seconds: float) -> str:
