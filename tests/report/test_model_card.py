@@ -5,6 +5,7 @@ from crowdclean.report.markdown import escape
 from crowdclean.report.results import Results
 from tests.support.labelling import ALL_SHORTCUTS, LIVE, label_pages, start_cleaned, start_labels
 from tests.support.marking import mark, start_list
+from tests.support.modalities import make_mixed_data
 
 
 def write_card(study, model=None):
@@ -52,6 +53,11 @@ def test_before_any_mark_a_card_claims_no_cleaning(sqlite_store):
     card = write_card(start_list(sqlite_store, data={"unlabelled": LIVE[["text"]]}))
     assert "This is the study's uncleaned model." in card
     assert not any(claim in card for claim in ("vetoed", "No labels show yet", "Workers whose"))
+
+
+def test_a_card_says_that_a_model_of_texts_with_columns_reads_both(sqlite_store):
+    card = write_card(start_list(sqlite_store, {"effect": "remove"}, data=make_mixed_data()))
+    assert "weights of words and on the columns." in card
 
 
 @pytest.mark.parametrize(

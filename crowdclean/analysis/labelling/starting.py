@@ -118,7 +118,9 @@ def _name_pair(snapshot: Snapshot, request: Request) -> tuple[str, str]:
     old = request.against or name_before(snapshot, arm)
     is_cleaned = any(model.round > 0 for model in snapshot.list_last_models(arm))
     if old is None or (new == arm and not is_cleaned):
-        raise StudyError(f"{name} has no cleaned model yet. Label once it has one.")
+        raise StudyError(
+            f"{name} has no cleaned model yet. Label once it has one, or name another with --model."
+        )
     if new == old:
         raise StudyError(f"Both models are {new!r}. Name another with --model or --against.")
     return new, old

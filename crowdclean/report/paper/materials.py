@@ -93,7 +93,8 @@ def _describe_input(settings: Settings, snapshot: Snapshot) -> str:
     if settings.data.table or model.kind not in _KINDS:
         return meaning
     terms = "words" if model.ngrams == 1 else f"runs of up to {model.ngrams} words"
-    return f" on {_FEATURES[model.features]} of {terms}{meaning}"
+    columns = " and on the columns" if settings.data.modality == "mixed" else ""
+    return f" on {_FEATURES[model.features]} of {terms}{columns}{meaning}"
 
 
 def describe_references(snapshot: Snapshot) -> Iterator[str]:
