@@ -58,7 +58,8 @@ def test_the_types_that_public_calls_return_are_exported(name):
     ("module", "slow_imports"),
     [
         ("crowdclean.cli", {"numpy", "pandas", "sklearn"}),
-        ("crowdclean.web.server", {"pandas", "scipy", "sklearn"}),
+        ("crowdclean.web.app", {"pandas", "scipy", "sklearn"}),
+        ("crowdclean.web.server", {"flask", "sqlalchemy"}),
     ],
 )
 def test_the_command_line_and_the_web_server_start_without_slow_imports(module, slow_imports):

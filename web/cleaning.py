@@ -1,5 +1,6 @@
 """Opening a model's word list for one person or a few, with no study file."""
 
+import logging
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
@@ -13,6 +14,8 @@ from crowdclean.study.option_names import rewording_errors
 from crowdclean.study.team import ListOptions
 from crowdclean.web.addresses import find_free_port, open_in_browser, require_free_port
 from crowdclean.web.serving import Links, log_links, serve
+
+logger = logging.getLogger(__name__)
 
 
 def clean(
@@ -87,6 +90,7 @@ def clean(
 
     with nullcontext() if is_study_file(source) else rewording_errors():
         study = plan_list(source, options, db, name=name, marks_from=marks_from)
+        logger.warning("Preparing the list %s...", study.settings.name)
         if marks_from:
             carry_marks_over(study, db, marks_from)
         try:

@@ -7,18 +7,19 @@ import sys
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import TYPE_CHECKING
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 from werkzeug.wsgi import get_content_length
 
 from crowdclean.core.processes import exit_with_parent
-from crowdclean.storage import Store
-from crowdclean.web import create_app
 from crowdclean.web.server_process import ModelOptions, ServerOptions
+
+if TYPE_CHECKING:
+    from flask import Flask
 
 _N_THREADS = 8
 _N_THREADS_FOR_MODEL = 32  # They mostly wait, and the more of them do, the larger a batch is.
@@ -31,7 +32,7 @@ class _WorkerPagesInTurn:
     are for requests that mostly wait: slow uploads, the dashboard, and checks with Prolific.
     """
 
-    def __init__(self, app: Flask) -> None:
+    def __init__(self, app: "Flask") -> None:
         self._app = app
         self._queue = ThreadPoolExecutor(1)  # Unlike a lock, it serves in order of arrival.
 
@@ -60,13 +61,21 @@ class _WorkerPagesInTurn:
 
 
 def _load_app(options: ServerOptions, parent_id: int) -> WSGIApplication:
-    """Build the app. Granian calls this in each of the processes that answer requests."""
+    """Build the app. Granian calls this in each of the processes that answer requests.
+
+    Only they import the app and the database's code, which the process that starts them can skip.
+    """
+    from crowdclean.storage import Store
+
     exit_with_parent(parent_id)
     if options.model:
         # Imported here because the studies' pages start faster without scikit-learn.
         from crowdclean.web.deploying import load_model_app
 
         return load_model_app(Store(options.url), ModelOptions(*options.model))
+
+    from crowdclean.web.app import create_app
+
     app = create_app(Store(options.url), trust_proxy=options.trust_proxy, analyse_apart=True)
     return _WorkerPagesInTurn(app)
 

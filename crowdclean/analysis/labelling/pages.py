@@ -1,7 +1,4 @@
-"""What a page needs to start a labelling with a button, and to show how it stands.
-
-The web server calls these functions in another process, so they take and return plain values.
-"""
+"""What a page needs to start a labelling with a button, and to show how it stands."""
 
 from crowdclean.analysis.labelling.outcomes import Outcome, find_outcome, read_outcomes
 from crowdclean.analysis.labelling.sentences import describe_outcome
