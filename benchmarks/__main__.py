@@ -11,9 +11,11 @@ SPEED = [
     "text_lime",
     "table_lime",
     "picture_lime",
+    "hugging_face",
     "explainers",
     "votes",
     "refit",
+    "rounds",
     "serving",
     "deploying",
     "interfaces",
@@ -22,6 +24,7 @@ SPEED = [
 ]
 QUALITY = [
     "text_fidelity",
+    "picture_fidelity",
     "faithfulness",
     "cleaning",
     "pictures",

@@ -13,7 +13,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
-from threadpoolctl import threadpool_limits
 
 from crowdclean.explainers.lime.masks import draw_masks
 
@@ -83,9 +82,8 @@ def time_call(call, repeats=1, prepare=None):
 
 
 def measure(call, repeats=1):
-    """Return a call's median seconds on a peer's terms: one thread, and nothing of ours cached."""
-    with threadpool_limits(1):
-        return time_call(call, repeats, prepare=draw_masks.cache_clear)
+    """Return a call's median seconds on a peer's terms, with nothing of ours cached."""
+    return time_call(call, repeats, prepare=draw_masks.cache_clear)
 
 
 def write_time(seconds):
@@ -98,12 +96,8 @@ def write_time(seconds):
 def compare(ours, peer):
     """Return the table cells for our seconds, the peer's, and how many times as fast we are."""
     ratio = peer / ours
-    n_decimals = 0 if ratio >= 10 else 1
-    return {
-        "ours": write_time(ours),
-        "peer": write_time(peer),
-        "ratio": f"{ratio:,.{n_decimals}f}x",
-    }
+    written_ratio = f"{ratio:,.0f}x" if ratio >= 10 else f"{ratio:#.2g}x"
+    return {"ours": write_time(ours), "peer": write_time(peer), "ratio": written_ratio}
 
 
 def compare_fidelity(ours, peers, references):

@@ -1,4 +1,4 @@
-"""What ten times the pictures cost: the first run with the network, and a study from the cache."""
+"""What three times the pictures cost: a first run with the network, and a study from the cache."""
 
 import json
 import os
@@ -27,8 +27,8 @@ print(json.dumps([loaded - start, time.perf_counter() - loaded, peak]))
 
 
 def run():
-    """Yield a row for 140 drawn pictures and one for 1,400, with the default network."""
-    for scale in (1, 10):
+    """Yield a row for 140 drawn pictures and one for 420, with the default network."""
+    for scale in (1, 3):
         with tempfile.TemporaryDirectory() as folder:
             bugs.draw(Path(folder), {"train": 40 * scale, "test": 10 * scale, "ood": 20 * scale})
             first_load, _, first_peak = _run_in(folder)

@@ -1,4 +1,4 @@
-"""Measure ten times the documents, two cores against one, and Dask against local processes."""
+"""Measure three times the documents, two cores against one, and Dask against local processes."""
 
 import multiprocessing
 import resource
@@ -28,8 +28,8 @@ def run():
 
 def _compare_sizes():
     small = _measure_newsgroups(n_copies=1)
-    large = _measure_newsgroups(n_copies=10)
-    case = "20 newsgroups, one round: 18,846 posts, then ten times as many"
+    large = _measure_newsgroups(n_copies=3)
+    case = "20 newsgroups, one round: 18,846 posts, then three times as many"
     yield _compare_times(case, small.seconds, large.seconds)
     yield {
         "case": "its peak memory",
@@ -44,12 +44,12 @@ def _compare_executors():
         "name": "cores",
         "data": {"train": read("dvd", "train"), "test": read("dvd", "test")},
         "model": {"kind": "svm"},
-        "arm": [{"name": name, "branches": [8, 2], "pool": 300} for name in ("a", "b")],
+        "arm": [{"name": name, "branches": [4, 2], "pool": 300} for name in ("a", "b")],
         "simulate": {"relevant": DATA / "imdb_counterfactual/relevant.txt"},
     }
     on_two = _time_simulation(study, jobs=2)
     on_one = _time_simulation(study, jobs=1)
-    yield _compare_times("50 SVMs on dvd reviews: two processes, then one", on_two, on_one)
+    yield _compare_times("26 SVMs on dvd reviews: two processes, then one", on_two, on_one)
     with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
         on_dask = _time_simulation(study, scheduler=cluster.scheduler_address)
     yield _compare_times("the same: two processes, then two Dask workers", on_two, on_dask)

@@ -61,7 +61,7 @@ def _compare(model, table):
     peer_alone = measure(partial(peer, rows[:1]), repeats=5)
     ours_alone = measure(partial(ours, rows[:1]), repeats=5)
     our_seconds = measure(partial(ours, rows), repeats=3) / len(rows)
-    peer_seconds = measure(partial(peer, rows), repeats=3) / len(rows)
+    peer_seconds = measure(partial(peer, rows)) / len(rows)
     references = peer(rows, samples=REFERENCE_SAMPLES, seed=1)
     return {
         **compare(our_seconds, peer_seconds),

@@ -12,6 +12,8 @@ import httpx
 from benchmarks.servers import wait_until
 
 _FORM = re.compile(r'<form method="post" action="(.*?)".*?name="csrf_token" value="(.*?)"', re.S)
+_TASK_FORM = re.compile(r'action="[^"]*/task/\d+')
+_RADIO = re.compile(r'type="radio" name="(.*?)"\s+value="(.*?)"')
 
 
 def open_client(url):
@@ -20,8 +22,8 @@ def open_client(url):
 
 
 def is_task(page):
-    """Return whether the page offers words to veto."""
-    return 'name="veto"' in page
+    """Return whether the page is a task of any kind."""
+    return _TASK_FORM.search(page) is not None
 
 
 def has_form(page):
@@ -29,10 +31,20 @@ def has_form(page):
     return 'name="csrf_token"' in page
 
 
+def read_token(page):
+    """Return the token that the page's forms must be sent with."""
+    return re.search(r'name="csrf_token" value="(.*?)"', page)[1]
+
+
+def list_words(page):
+    """Return the words that the page offers to veto."""
+    words = re.findall(r'name="veto" value="(.*?)"', page)
+    return [html.unescape(word) for word in words]
+
+
 def choose_vetoes(page):
     """Return every second word that the page offers."""
-    words = re.findall(r'name="veto" value="(.*?)"', page)
-    return [html.unescape(word) for word in words[::2]]
+    return list_words(page)[::2]
 
 
 def fill_in(page):
@@ -47,15 +59,27 @@ def submit(client, page):
     return client.post(action, data=fields).raise_for_status().text
 
 
+def answer(client, page):
+    """Send a task with the last choice for each question, and a word in each box for text."""
+    action, fields = fill_in(page)
+    fields |= _RADIO.findall(page)
+    fields |= dict.fromkeys(re.findall(r'<textarea name="(.*?)"', page), "Because")
+    return client.post(action, data=fields).raise_for_status().text
+
+
+def pass_opening_pages(client, page):
+    """Pass the consent and the instructions, and return the page that follows them."""
+    while has_form(page) and not is_task(page):
+        page = submit(client, page)
+    return page
+
+
 def reach_task(client, study_name):
-    """Join a study, pass the consent and the instructions, and return the task once it is ready."""
+    """Join a study, and return the task once it is ready."""
 
     def try_once():
-        page = client.get(f"/join/{study_name}").raise_for_status().text
-        while has_form(page) and not is_task(page):
-            page = submit(client, page)
-        if is_task(page):
-            return page
-        return None
+        opening = client.get(f"/join/{study_name}").raise_for_status().text
+        page = pass_opening_pages(client, opening)
+        return page if is_task(page) else None
 
     return wait_until(try_once)
