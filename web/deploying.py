@@ -10,6 +10,7 @@ import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from ipaddress import ip_address
 from pathlib import Path
 from wsgiref.types import WSGIApplication
 
@@ -30,6 +31,7 @@ logger = logging.getLogger(__name__)
 
 TOKEN_VARIABLE = "CROWDCLEAN_TOKEN"
 _ERASE_SECONDS = 1
+_SHORTEST_NETWORK_TOKEN = 16  # Nothing limits a caller's guesses.
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ def deploy(
     address = require_free_port(host, port)
     with Store(db, create=False) as store:
         study = store.find_study(name)
-        token = _find_token(study)
+        token = _find_token(study, address)
         retention = terms.choose_retention(study, keep_hours, keep_feedback_days)
         url = make_shared_url(address, port)
         deployment = _rehearse(study, model, version, retention, url, token)
@@ -130,16 +132,22 @@ def load_model_app(store: Store, options: ModelOptions) -> WSGIApplication:
     return create_model_app(service, options.token)
 
 
-def _find_token(study: StoredStudy) -> str:
+def _find_token(study: StoredStudy, address: str) -> str:
     token = os.environ.get(TOKEN_VARIABLE)
     if token is None:
         return study.store.get_secret(f"callers of {study.name}")
-    if not re.fullmatch(r"[!-~]+", token.strip()):
+    token = token.strip()
+    way_out = "Set it to a long random word, or unset it to have a token made."
+    if not re.fullmatch(r"[!-~]+", token):
         raise SettingsError(
-            f"{TOKEN_VARIABLE} is empty, or has spaces or characters beyond ASCII. "
-            "Set it to a long random word, or unset it to have a token made."
+            f"{TOKEN_VARIABLE} is empty, or has spaces or characters beyond ASCII. {way_out}"
         )
-    return token.strip()
+    if len(token) < _SHORTEST_NETWORK_TOKEN and not ip_address(address).is_loopback:
+        raise SettingsError(
+            f"{TOKEN_VARIABLE} has fewer than {_SHORTEST_NETWORK_TOKEN} characters, so others on "
+            f"the network could guess it. {way_out}"
+        )
+    return token
 
 
 def _rehearse(

@@ -19,6 +19,7 @@ from crowdclean.core.errors import CrowdcleanError
 from crowdclean.deployment.messages import MAX_BODY_BYTES
 from crowdclean.deployment.terms import choose_retention
 from crowdclean.storage import Store
+from crowdclean.web.deploying import _find_token
 from tests.support.studies import describe_study
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
@@ -91,6 +92,15 @@ def test_a_served_model_from_its_first_request_to_the_next_study(study, capfd):
     listed = CliRunner().invoke(app, ["versions", "tiny"]).output
     assert "(simulated)" in listed
     assert [line.split()[-2:] for line in listed.splitlines() if " crowd " in line] == [["40"] * 2]
+
+
+def test_a_short_token_serves_only_this_machine(study, monkeypatch):
+    monkeypatch.setenv("CROWDCLEAN_TOKEN", "secret")
+    assert _find_token(study, "127.0.0.1") == _find_token(study, "::1") == "secret"
+    with pytest.raises(CrowdcleanError, match="fewer than 16 characters"):
+        _find_token(study, "0.0.0.0")
+    monkeypatch.setenv("CROWDCLEAN_TOKEN", "sixteen-letters!")
+    assert _find_token(study, "0.0.0.0") == "sixteen-letters!"
 
 
 def test_a_deploy_that_cannot_start_says_why_and_stores_nothing(monkeypatch):
