@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
 from scipy import sparse
 
 from crowdclean.core.documents import TRAIN, Document
@@ -21,6 +22,9 @@ from crowdclean.models.estimators import transform
 from crowdclean.settings import Lime
 
 MAX_FEATURES = 10  # In one explanation.
+
+# Later digits depend on the order of adding, and so on the other documents in a batch.
+_DECIMALS = 9
 
 
 class Prediction(NamedTuple):
@@ -75,8 +79,10 @@ class ExplainerPredictor:
         perturber = self.perturb(self.read(list(documents)))
         predictions = []
         for row, explanation in enumerate(EXPLAINERS[self.method](perturber, self._options)):
-            weights = {self._name(key): weight for key, weight in explanation.weights.items()}
-            probabilities = perturber.probabilities[row].tolist()
+            weights = {}
+            for feature, weight in explanation.weights.items():
+                weights[self._name(feature)] = round(weight, _DECIMALS)
+            probabilities = _round(perturber.probabilities[row]).tolist()
             predictions.append(Prediction(int(perturber.labels[row]), probabilities, weights))
         return predictions
 
@@ -105,7 +111,7 @@ class InputsPredictor:
         if inputs.estimator is not self._estimator:
             raise ModelError("The explainer reads a stand-in for the model.")
         self._owners = sparse.csr_matrix(inputs.owners)
-        self._names = perturber.names
+        self._names = np.array(perturber.names, dtype=object)
 
     def predict(self, documents: Sequence[Document]) -> list[Prediction]:
         """Return a prediction for each document."""
@@ -113,13 +119,7 @@ class InputsPredictor:
         probabilities, labels = self._last_step.answer(matrix)
         credits, _ = credit_inputs(self._estimator, matrix, labels)
         by_feature = sparse.csr_matrix(credits @ self._owners)
-        predictions = []
-        for row, label in enumerate(labels.tolist()):
-            entries = slice(by_feature.indptr[row], by_feature.indptr[row + 1])
-            features = by_feature.indices[entries]
-            weights = name_strongest(self._names, features, by_feature.data[entries])
-            predictions.append(Prediction(label, probabilities[row].tolist(), weights))
-        return predictions
+        return list_predictions(labels, probabilities, by_feature, self._names)
 
 
 class UnexplainedPredictor:
@@ -134,12 +134,33 @@ class UnexplainedPredictor:
     def predict(self, documents: Sequence[Document]) -> list[Prediction]:
         """Return a prediction for each document."""
         probabilities, labels = self._classifier.answer(self._modality.list_given(list(documents)))
-        pairs = zip(labels.tolist(), probabilities.tolist(), strict=True)
+        pairs = zip(labels.tolist(), _round(probabilities).tolist(), strict=True)
         return [Prediction(label, own, {}) for label, own in pairs]
 
 
-def name_strongest(names: Sequence[str], features: Array, weights: Array) -> dict[str, float]:
-    """Return the weights that an explanation holds, by name. `features` are places in `names`."""
-    strongest = find_strongest(features, weights, MAX_FEATURES)
-    kept_names = [names[feature] for feature in features[strongest].tolist()]
-    return dict(zip(kept_names, weights[strongest].tolist(), strict=True))
+def list_predictions(
+    labels: Array, probabilities: Array, weights: Any, names: Array
+) -> list[Prediction]:
+    """Return each document's prediction, with its strongest weights by name.
+
+    Args:
+        labels: Each document's predicted class.
+        probabilities: Documents by classes.
+        weights: A sparse matrix in rows, documents by features.
+        names: Each feature's name.
+    """
+    rounded = _round(weights.data)
+    starts = weights.indptr.tolist()
+    predictions = []
+    for row, own_probabilities in enumerate(_round(probabilities).tolist()):
+        entries = slice(starts[row], starts[row + 1])
+        features = weights.indices[entries]
+        strongest = find_strongest(features, weights.data[entries], MAX_FEATURES)
+        kept_names = names.take(features[strongest]).tolist()
+        named = dict(zip(kept_names, rounded[entries][strongest].tolist(), strict=True))
+        predictions.append(Prediction(int(labels[row]), own_probabilities, named))
+    return predictions
+
+
+def _round(numbers: Array) -> Array:
+    return numbers.astype(float, copy=False).round(_DECIMALS)

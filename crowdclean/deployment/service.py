@@ -21,9 +21,6 @@ from crowdclean.study.prepared import PreparedStudy
 _MAX_DOCUMENTS = 1000
 _MAX_DOCUMENTS_FOR_LIME = 100
 
-# Later digits depend on the order of adding, and so on the other documents in a batch.
-_DECIMALS = 9
-
 
 class Service:
     """A version that has been trained again and checked. Any number of threads may call it.
@@ -118,12 +115,11 @@ class Service:
 
     def _word(self, prediction: Prediction) -> messages.Prediction:
         classes = self.study.classes
-        probabilities = zip(classes, prediction.probabilities, strict=True)
         return messages.Prediction(
             id=make_prediction_id(),
             label=classes[prediction.label],
-            probabilities={name: round(value, _DECIMALS) for name, value in probabilities},
-            weights={name: round(value, _DECIMALS) for name, value in prediction.weights.items()},
+            probabilities=dict(zip(classes, prediction.probabilities, strict=True)),
+            weights=prediction.weights,
             version=self.version.number,
         )
 

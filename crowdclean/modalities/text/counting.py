@@ -1,6 +1,6 @@
 """Counting a known vocabulary in texts, as `CountVectorizer.transform` does, only quicker."""
 
-from collections import Counter
+import re
 from collections.abc import Callable, Iterable
 from itertools import repeat
 from typing import Any
@@ -11,12 +11,12 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 from crowdclean.core.values import Array
-from crowdclean.core.words import LONGEST_WORD, split_roughly, split_words
 from crowdclean.models.internals import has_learnt_vocabulary
 
 _UNKNOWN = -1  # The column of a term that the vocabulary lacks.
 
 _DEFAULT_COUNTER = CountVectorizer()
+_DEFAULT_WORD = re.compile(_DEFAULT_COUNTER.token_pattern)
 _SPLITTING_OPTIONS = (
     "analyzer",
     "token_pattern",
@@ -24,7 +24,6 @@ _SPLITTING_OPTIONS = (
     "preprocessor",
     "lowercase",
     "strip_accents",
-    "ngram_range",
 )
 
 
@@ -61,14 +60,18 @@ def list_terms(counter: CountVectorizer) -> tuple[str, ...]:
 def count_terms(counter: CountVectorizer, texts: Iterable[Any]) -> Any:
     """Return the counts of a fitted counter's terms: sparse, texts by terms, with sorted rows."""
     columns_by_text = _look_up_terms(counter, texts)
-    n_texts = len(columns_by_text)
-    n_terms = len(counter.vocabulary_)
     columns = np.concatenate([*columns_by_text, np.array([], dtype=np.int64)])
+    lengths = np.array(list(map(len, columns_by_text)), dtype=np.int64)
+    rows = np.repeat(np.arange(len(lengths)), lengths)
+    return tally(counter, len(lengths), rows, columns)
 
+
+def tally(counter: CountVectorizer, n_texts: int, rows: Array, columns: Array) -> Any:
+    """Return the matrix of counts, given each use's text and term. Column -1 is not counted."""
     # With the matrix's cells numbered row by row, one call counts the terms of all texts.
+    n_terms = len(counter.vocabulary_)
     first_cells = np.arange(n_texts + 1) * n_terms
-    lengths = list(map(len, columns_by_text))
-    cell_of_each_use = np.repeat(first_cells[:-1], lengths) + columns
+    cell_of_each_use = rows * n_terms + columns
     cells, counts = np.unique(cell_of_each_use[columns != _UNKNOWN], return_counts=True)
     if counter.binary:
         counts = np.ones_like(counts)
@@ -79,48 +82,11 @@ def count_terms(counter: CountVectorizer, texts: Iterable[Any]) -> Any:
     )
 
 
-def make_text_counter(counter: CountVectorizer) -> Callable[[str], tuple[Array, Array]]:
-    """Return a function from one text to the columns of its terms, unsorted, and their counts.
-
-    It is for a caller with many single texts, where building a matrix costs more than counting.
-    """
-    analyse = _build_analyser(counter)
-    if _splits_as_we_do(counter):
-        analyse = _build_own_analyser(counter.ngram_range[1])
-    look_up = counter.vocabulary_.get
-
-    def count(text: str) -> tuple[Array, Array]:
-        uses = Counter(analyse(text))
-        columns = np.fromiter(map(look_up, uses, repeat(_UNKNOWN)), np.int64, len(uses))
-        counts = np.fromiter(repeat(1) if counter.binary else uses.values(), np.int64, len(uses))
-        is_known = columns != _UNKNOWN
-        return columns[is_known], counts[is_known]
-
-    return count
-
-
-def _splits_as_we_do(counter: CountVectorizer) -> bool:
-    """Return whether this is the counter of a study's own bag of words."""
-    options = (counter.analyzer, counter.preprocessor, counter.stop_words, counter.strip_accents)
-    is_plain = type(counter) is CountVectorizer and options == ("word", None, None, None)
-    if not is_plain or counter.tokenizer is not split_words or counter.ngram_range[0] != 1:
-        return False
-    return not counter.lowercase
-
-
-def _build_own_analyser(n_most_words: int) -> Callable[[str], list[str]]:
-    def list_ngrams(text: str) -> list[str]:
-        # A single character is a word only in a script that is written without spaces.
-        if text.isascii():
-            words = [word for word in split_roughly(text) if 1 < len(word) <= LONGEST_WORD]
-        else:
-            words = split_words(text)
-        terms = list(words)
-        for n_words in range(2, n_most_words + 1):
-            terms += map(" ".join, zip(*(words[start:] for start in range(n_words)), strict=False))
-        return terms
-
-    return split_roughly if n_most_words == 1 else list_ngrams
+def split_by_default(text: str) -> list[str]:
+    """Return the words that a default counter finds, perhaps among single ASCII characters."""
+    if text.isascii():
+        return text.translate(_KEEP_WORDS).split()
+    return _DEFAULT_WORD.findall(text.lower())
 
 
 def _look_up_terms(counter: CountVectorizer, texts: Iterable[Any]) -> list[Array]:
@@ -135,21 +101,16 @@ def _look_up_terms(counter: CountVectorizer, texts: Iterable[Any]) -> list[Array
 
 
 def _build_analyser(counter: CountVectorizer) -> Callable[[str], list[str]]:
+    # Splitting also finds single characters and stop words, but a learnt vocabulary has none.
+    counts_single_words = counter.ngram_range == (1, 1)
+    if counts_single_words and splits_by_default(counter) and has_learnt_vocabulary(counter):
+        return split_by_default
     analyse: Callable[[str], list[str]] = counter.build_analyzer()
-    if not _splits_by_default(counter) or not has_learnt_vocabulary(counter):
-        return analyse
-
-    def analyse_quickly(text: str) -> list[str]:
-        # Splitting finds the same words as the default pattern does. It also finds single
-        # characters and stop words, but a learnt vocabulary has none of those.
-        if text.isascii():
-            return text.translate(_KEEP_WORDS).split()
-        return analyse(text)
-
-    return analyse_quickly
+    return analyse
 
 
-def _splits_by_default(counter: CountVectorizer) -> bool:
+def splits_by_default(counter: CountVectorizer) -> bool:
+    """Return whether the counter finds words as one with no options does."""
     if type(counter).__module__ != CountVectorizer.__module__:
         return False  # A researcher's subclass may split in a way of its own.
     for option in _SPLITTING_OPTIONS:

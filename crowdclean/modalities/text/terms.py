@@ -71,12 +71,17 @@ class TermWeigher(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
     def transform(self, X: Any) -> Any:
         """Return the weighed counts: sparse, documents by terms."""
         weighed = sparse.csr_matrix(X, dtype=float, copy=True)
-        if self.sublinear:
-            weighed.data = np.log(weighed.data) + 1
-        weighed.data *= self.idf_[weighed.indices]
-        if self.norm:
-            _NORMALISERS[self.norm](weighed)
+        self.weigh_in_place(weighed)
         return weighed
+
+    def weigh_in_place(self, counts: Any) -> None:
+        """Replace the counts, in a sparse matrix in rows, by what `transform` gives."""
+        amounts = counts.data.astype(float, copy=False)
+        if self.sublinear:
+            amounts = np.log(amounts) + 1
+        counts.data = amounts * self.idf_[counts.indices]
+        if self.norm:
+            _NORMALISERS[self.norm](counts)
 
 
 def list_words(terms: Iterable[str]) -> list[str]:
