@@ -5,6 +5,7 @@ Ours also checks a token, explains each document, and stores it with its predict
 
 import asyncio
 import json
+import pickle
 import tempfile
 import time
 from itertools import cycle, islice
@@ -17,19 +18,22 @@ import numpy as np
 import psutil
 
 import crowdclean
+from benchmarks.common import MODELS as PIPELINES
 from benchmarks.common import read, write_time
 from benchmarks.mlflow_app import find_mlflow, serve_mlflow
 from benchmarks.servers import ModelServer
 
-SECONDS = 5
+SECONDS = 2
 LOADS = [(1, 1), (1, 16), (100, 4)]  # Documents in a request, and clients.
 MODELS = {
     "religion, logistic": ("religion", {}),
     "20 newsgroups, logistic": ("20newsgroups", {}),
     "religion, logistic with bigrams": ("religion", {"ngrams": 2}),
+    "religion, a fitted TfidfVectorizer pipeline": ("religion", {"fitted": "logistic"}),
     "religion, RBF SVM (LIME)": ("religion", {"kind": "svm"}),
 }
 _N_DOCUMENTS = 600
+_MOST_TRAINING_DOCUMENTS = 2000  # More would only make the servers slower to start.
 
 
 class _Load(NamedTuple):
@@ -57,10 +61,16 @@ def run():
 
 def _compare(mlflow, folder, dataset, model):
     train, test = (read(dataset, split)[["text", "label"]] for split in ("train", "test"))
+    train = train.sample(frac=1, random_state=0).head(_MOST_TRAINING_DOCUMENTS)
+    test = test.sample(_N_DOCUMENTS, random_state=0)
+    if "fitted" in model:
+        own = PIPELINES[model["fitted"]]().fit(train["text"], train["label"])
+        (folder / "own.pkl").write_bytes(pickle.dumps(own))
+        model = {"fitted": str(folder / "own.pkl")}
     arm = {"name": "a", "branches": [1], "control": "random-vetoes"}
     study = {"name": "load", "data": {"train": train, "test": test}, "model": model, "arm": [arm]}
     results = crowdclean.simulate(study, db=folder / "load.db", jobs=1)
-    texts = test["text"].str.strip().sample(_N_DOCUMENTS, random_state=0).tolist()
+    texts = test["text"].str.strip().tolist()
 
     with (
         ModelServer("load", "--db", folder / "load.db") as server,
