@@ -24,7 +24,7 @@ _LARGEST_NUMBER = 1e18  # Far larger ones overflow in a model that computes in s
 # every text of a request can be that long, which the body's limit does not allow.
 _TEXT_SCHEMA = {"type": "string", "description": f"Up to {MAX_CHARACTERS:,} characters."}
 _Text = Annotated[str, Field(max_length=MAX_CHARACTERS), WithJsonSchema(_TEXT_SCHEMA)]
-_Number = Annotated[float, Field(ge=-_LARGEST_NUMBER, le=_LARGEST_NUMBER)]
+_Number = Annotated[FiniteFloat, Field(ge=-_LARGEST_NUMBER, le=_LARGEST_NUMBER)]
 
 
 class Form(Protocol):
@@ -80,7 +80,7 @@ class RowForm:
         if data.columns:
             sent_names = mixed.restore_names(stored_names, data.text)
             self._sent_names = dict(zip(stored_names, sent_names, strict=True))
-            fields[data.text] = _Text
+            fields[data.text] = _Text | None
             train, data = mixed.take_rows(train), mixed.describe_rows(data)
 
         types = find_types(train.contents, data)

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 from pathlib import Path
 
 import pytest
@@ -151,9 +152,18 @@ def test_a_row_takes_numbers_as_numbers_or_as_written(sqlite_store):
     assert first["weights"] == second["weights"]
     for wrong, expected in [
         (row | {"size": "large"}, "documents[1].size: Input should be a valid number. Send"),
+        (row | {"size": float("nan")}, "documents[1].size: Input should be a finite number. Send"),
         ({"zone": "east", "age": 1}, "documents[1].size: Field required. Send"),
     ]:
-        assert expected in refuse(client, "/predict", 422, json={"documents": [row, wrong]})
+        body = json.dumps({"documents": [row, wrong]})
+        assert expected in refuse(client, "/predict", 422, content=body)
+
+
+def test_a_text_beside_columns_may_be_a_gap_too(sqlite_store):
+    client = open_client(start_study(sqlite_store, load_study(describe_study_of("mixed", {}))))
+    row = {"rocket": 3, "n links": 1, "zone": "east"}
+    gap, empty = predict(client, row | {"text": None}, row | {"text": ""})
+    assert gap["probabilities"] == empty["probabilities"]
 
 
 def test_a_picture_comes_as_base64_and_never_as_a_path(sqlite_store):
