@@ -4,6 +4,7 @@ from functools import partial
 from operator import mul
 from typing import Any, NamedTuple
 
+import numpy as np
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.preprocessing import FunctionTransformer
@@ -55,6 +56,22 @@ def split_branches(model: Any, text: str) -> Branches:
     columns = clone(transformer).set_params(transformer_weights=weights or None)
     columns.transformers = others or [("none", "drop", [])]
     return Branches(words, columns, later)
+
+
+def list_read_columns(fitted: Any) -> list[str]:
+    """Return the columns that a fitted pipeline's opening `ColumnTransformer` reads, if any."""
+    transformer = unpack(getattr(fitted, "best_estimator_", fitted))[0]
+    names = list(getattr(transformer, "feature_names_in_", ()))
+    if not isinstance(transformer, ColumnTransformer) or not names:
+        return []
+    read = set()
+    for _, step, columns in transformer.transformers_:
+        if step == "drop" or isinstance(columns, slice):
+            continue
+        read.update(list_picked(columns))
+        positions = [column for column in np.ravel(columns).tolist() if type(column) is int]
+        read.update(names[position] for position in positions)
+    return [name for name in names if name in read]
 
 
 def read_text_alone(model: Any, text: str) -> Any:

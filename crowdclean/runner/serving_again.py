@@ -10,6 +10,7 @@ from crowdclean.core.errors import DataError, StorageError
 from crowdclean.runner.start import restore_study
 from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study, StudySource, load_study
+from crowdclean.study.original import keep_adopted_columns
 from crowdclean.study.prepared import PreparedStudy
 from crowdclean.study.rehearsal import rehearse
 from crowdclean.study.study_file import StudyFile, read_study_file
@@ -38,6 +39,7 @@ def prepare_to_serve(source: StudySource, db: str | Path | None) -> tuple[Study,
         stored = store.get_study(name)
         restored = restore_study(replace(stored, folder=given.folder))
     if isinstance(given, StudyFile):
+        given = given._replace(settings=keep_adopted_columns(given.settings, stored.settings))
         given = Study(given.settings, _read_data_again(given, stored, restored), given.folder)
     return given, PreparedStudy(restored).warm_up()
 

@@ -21,7 +21,7 @@ from crowdclean.settings.model import MODEL_KINDS
 from crowdclean.study.dataset import hash_dataset
 from crowdclean.study.model_limits import find_focus_obstacle, require_room_for_meaning
 from crowdclean.study.names import require_distinct_names
-from crowdclean.study.original import match_original, notice_original
+from crowdclean.study.original import adopt_columns, match_original, notice_original
 from crowdclean.study.study_file import StudyFile, read_study_file
 from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.instructions import require_fair_quiz
@@ -92,6 +92,8 @@ def load_study(study: StudySource) -> Study:
     file = read_study_file(study)
     with _name_source(file.source):
         settings = notice_original(file.settings, file.folder)
+        settings = adopt_columns(settings, file.folder)
+    file = file._replace(settings=settings)
     require_distinct_names(settings, file.source)
     require_suitable(settings, file.folder, file.source)
     dataset = get_modality(settings).define_features(file.read_data(), settings, file.folder)

@@ -13,11 +13,17 @@ from crowdclean.core.names import join_with_and, name_split
 from crowdclean.core.notes import Note
 from crowdclean.data.table import as_category, normalise_name
 from crowdclean.modalities.original import OriginalLearner
-from crowdclean.models.estimators import call_user_function, describe_error, takes_text
+from crowdclean.models.branches import list_read_columns
+from crowdclean.models.estimators import (
+    call_user_function,
+    describe_error,
+    load_original,
+    takes_text,
+)
 from crowdclean.models.recipes import is_fitted
 from crowdclean.models.relabelling import match_classes
 from crowdclean.models.saved import describe_other_version, record_file
-from crowdclean.settings import Settings
+from crowdclean.settings import Data, Settings
 from crowdclean.settings.recorded import Original
 
 _N_TRIED_PER_CLASS = 100
@@ -41,6 +47,24 @@ def notice_original(settings: Settings, folder: Path) -> Settings:
         if is_fitted(model) and _reads_documents(model, settings):
             return settings.record(original=Original())
     return settings
+
+
+def adopt_columns(settings: Settings, folder: Path) -> Settings:
+    """Return the settings with `columns` defaulting to those that the fitted model reads."""
+    data = settings.data
+    if not _leaves_columns_open(data) or settings.recorded.original is None:
+        return settings
+    read = list_read_columns(load_original(settings, folder))
+    others = tuple(name for name in read if normalise_name(name) != normalise_name(data.text))
+    reads_text = len(others) < len(read)
+    return _set_columns(settings, others) if reads_text else settings
+
+
+def keep_adopted_columns(settings: Settings, started: Settings) -> Settings:
+    """Return what `adopt_columns` gave when the study started, without loading the model."""
+    if not _leaves_columns_open(settings.data) or started.recorded.original is None:
+        return settings
+    return _set_columns(settings, started.data.columns)
 
 
 def match_original(settings: Settings, folder: Path, dataset: Dataset) -> tuple[Settings, Dataset]:
@@ -75,6 +99,17 @@ def match_original(settings: Settings, folder: Path, dataset: Dataset) -> tuple[
     assumptions = _list_assumptions(original, is_given=bool(given))
     notes = (*dataset.notes, *assumptions, *_list_unscored(settings))
     return settings.record(original=original), replace(dataset, notes=notes)
+
+
+def _leaves_columns_open(data: Data) -> bool:
+    return data.modality == "text" and not data.dataset and "columns" not in data.model_fields_set
+
+
+def _set_columns(settings: Settings, columns: tuple[str, ...]) -> Settings:
+    if not columns:
+        return settings
+    data = settings.data.model_copy(update={"columns": columns})
+    return settings.model_copy(update={"data": data})
 
 
 def _reads_documents(model: Any, settings: Settings) -> bool:

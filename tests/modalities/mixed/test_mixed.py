@@ -17,6 +17,8 @@ from crowdclean.core.errors import DataError, SettingsError
 from crowdclean.core.votes import Decisions
 from crowdclean.modalities import MODALITIES
 from crowdclean.modalities.masking_perturber import MaskingPerturber
+from crowdclean.runner.serving_again import prepare_to_serve
+from crowdclean.runner.start import start_study
 from crowdclean.study.prepared import PreparedStudy
 from crowdclean.study.template import write_study_file
 from tests.support.modalities import MIXED_COLUMNS, make_mixed_data
@@ -77,6 +79,31 @@ def test_an_own_transformer_is_scored_as_it_is_and_retrained_as_the_same_pipelin
     prepared = prepare(model={"fitted": "model.pkl"})
     assert np.allclose(prepared.load_original().predict("ood"), expected)
     assert np.allclose(prepared.train_uncleaned().predict("ood"), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("remainder", ["drop", "passthrough"])
+def test_a_fitted_model_brings_the_columns_that_it_reads(remainder):
+    parts = [(TfidfVectorizer(), "text"), (StandardScaler(), ["rocket"]), ("drop", ["zone"])]
+    encoder = make_column_transformer(*parts, remainder=remainder)
+    inputs = TRAIN[["text", "rocket", "n links", "zone"]]
+    fitted = make_pipeline(encoder, LogisticRegression()).fit(inputs, TRAIN["label"])
+    joblib.dump(fitted, "model.pkl")
+    data = {key: value for key, value in DATA.items() if key != "columns"}
+    study = load_study(describe_study(data=data, model={"fitted": "model.pkl"}))
+
+    expected = ("rocket",) if remainder == "drop" else ("rocket", "n links")
+    assert study.settings.data.columns == expected
+    original = PreparedStudy(study).load_original()
+    assert np.allclose(original.predict("ood"), fitted.predict_proba(OOD))
+
+
+def test_a_study_with_its_models_columns_can_be_served_again(sqlite_store):
+    save_own()
+    data = {key: value for key, value in DATA.items() if key != "columns"}
+    source = describe_study(data=data, model={"fitted": "model.pkl"})
+    started = start_study(sqlite_store, load_study(source))
+    again, _ = prepare_to_serve(source, sqlite_store.url)
+    assert start_study(sqlite_store, again).id == started.id
 
 
 def test_a_model_that_needs_columns_says_which():
