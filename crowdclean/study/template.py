@@ -79,7 +79,7 @@ def write_study_file(
 
 
 def _write_picture_splits(splits: dict[str, Path], out: Path) -> dict[str, str]:
-    lines = {}
+    lines: dict[str, str] = {}
     for key in ("test", "ood", "masks"):
         if key in splits:
             lines[key] = f"{key} = {_quote(write_path(splits[key], out.parent))}"

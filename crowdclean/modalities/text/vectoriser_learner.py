@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_selection import SelectKBest
 from typing_extensions import override
 
 from crowdclean.core.documents import TRAIN, Split
@@ -127,7 +128,15 @@ class VectoriserLearner(BagLearner):
         *before, classifier = opening.later
         if weighting.relevance and not before and self._can_do_without_intercept(classifier):
             classifier.set_params(fit_intercept=False)
+        if before and isinstance(before[0], SelectKBest):
+            self._limit_selection(before[0], weighting)
         return name_last_steps(opening.later)
+
+    def _limit_selection(self, selector: SelectKBest, weighting: Weighting) -> None:
+        """Asked for more terms than are left, it would take them all, and warn in every fit."""
+        n_terms = np.count_nonzero(self._weigh_terms(weighting.weights))
+        if selector.k != "all" and selector.k > n_terms:
+            selector.set_params(k="all")
 
     def _can_do_without_intercept(self, classifier: Any) -> bool:
         """As in our own model, unless the intercept has to tell that one class is commoner."""

@@ -67,6 +67,13 @@ def test_focus_weighs_words_and_a_vetoed_one_cannot_move_the_exported_pipeline(s
     assert isinstance(model.learner.make_perturber(model, "ood", np.arange(3)), BagPerturber)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_selection_of_more_terms_than_are_left_takes_them_all_without_a_warning():
+    n_words = len(train(model=own(PIPELINES[0])).learner.features)
+    steps = f"TfidfVectorizer(), SelectKBest(chi2, k={n_words}), LogisticRegression()"
+    assert train(["north"], model=own(steps)).pipeline[-1].n_features_in_ == n_words - 1
+
+
 def test_the_next_commonest_word_takes_the_place_of_a_vetoed_one():
     steps = "CountVectorizer(max_features=4), LogisticRegression()"
     before = set(train(model=own(steps)).pipeline[0].vocabulary_)
