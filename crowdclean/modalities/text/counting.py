@@ -49,7 +49,7 @@ def list_terms(counter: CountVectorizer) -> tuple[str, ...]:
     vocabulary = counter.vocabulary_
     terms: tuple[str, ...]
     listed, terms = _LISTED.get(counter, (None, ()))
-    if listed is not vocabulary or len(terms) != len(vocabulary):
+    if len(terms) != len(vocabulary) or listed is not vocabulary:
         by_column = np.empty(len(vocabulary), dtype=object)
         by_column[list(vocabulary.values())] = list(vocabulary)
         terms = tuple(by_column.tolist())
