@@ -11,7 +11,7 @@ from tests.support.studies import write_study
 @pytest.mark.parametrize(
     ("modules", "libraries"),
     [
-        ("crowdclean.cli, crowdclean.web", {"sklearn", "pandas", "scipy"}),
+        ("crowdclean.cli, crowdclean.web.app", {"sklearn", "pandas", "scipy"}),
         ("crowdclean.cli", {"numpy"}),
     ],
 )
