@@ -48,7 +48,8 @@ def choose_predictor(model: TrainedModel, modality: Modality) -> Predictor:
     for shortcut in (WordPredictor, InputsPredictor):
         try:
             predictor = shortcut(exact)
-            if _agrees(predictor, documents, expected):
+            agrees_alone = _agrees(predictor, documents[:1], expected[:1])
+            if agrees_alone and _agrees(predictor, documents, expected):
                 return predictor
         except (ModelError, *UNREADABLE):
             continue  # The model is not of the form that this shortcut needs.

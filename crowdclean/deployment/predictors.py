@@ -149,17 +149,23 @@ def list_predictions(
         weights: A sparse matrix in rows, documents by features.
         names: Each feature's name.
     """
-    rounded = _round(weights.data)
     starts = weights.indptr.tolist()
     predictions = []
-    for row, own_probabilities in enumerate(_round(probabilities).tolist()):
+    for row, label in enumerate(labels.tolist()):
         entries = slice(starts[row], starts[row + 1])
-        features = weights.indices[entries]
-        strongest = find_strongest(features, weights.data[entries], MAX_FEATURES)
-        kept_names = names.take(features[strongest]).tolist()
-        named = dict(zip(kept_names, rounded[entries][strongest].tolist(), strict=True))
-        predictions.append(Prediction(int(labels[row]), own_probabilities, named))
+        own_weights = (weights.indices[entries], weights.data[entries])
+        predictions.append(make_prediction(label, probabilities[row], *own_weights, names))
     return predictions
+
+
+def make_prediction(
+    label: int, probabilities: Array, features: Array, weights: Array, names: Array
+) -> Prediction:
+    """Return a prediction with the strongest of these weights. `features` are places in `names`."""
+    strongest = find_strongest(features, weights, MAX_FEATURES)
+    kept_names = names.take(features[strongest]).tolist()
+    named = dict(zip(kept_names, _round(weights[strongest]).tolist(), strict=True))
+    return Prediction(label, _round(probabilities).tolist(), named)
 
 
 def _round(numbers: Array) -> Array:

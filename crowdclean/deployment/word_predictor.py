@@ -11,10 +11,15 @@ import numpy as np
 
 from crowdclean.core.documents import Document
 from crowdclean.core.errors import ModelError
-from crowdclean.deployment.predictors import ExplainerPredictor, Prediction, list_predictions
+from crowdclean.deployment.predictors import (
+    ExplainerPredictor,
+    Prediction,
+    list_predictions,
+    make_prediction,
+)
 from crowdclean.modalities.text.bag_perturber import BagPerturber
 from crowdclean.modalities.text.closed_forms import find_linear_steps
-from crowdclean.modalities.text.term_counter import make_term_counter
+from crowdclean.modalities.text.term_counter import make_term_counter, make_text_counter
 from crowdclean.modalities.text.terms import TermWeigher
 from crowdclean.models.linear import read_linear
 
@@ -35,6 +40,7 @@ class WordPredictor:
         weigher, estimator = steps
         self._read = exact.read
         self._count = make_term_counter(bag.counter)
+        self._count_one = make_text_counter(bag.counter)
         self._weigher = _copy_weigher(weigher, len(bag.terms))
         self._names = np.array(bag.names, dtype=object)
         self._owners = bag.term_owners if bag.has_ngrams else None
@@ -50,7 +56,11 @@ class WordPredictor:
 
     def predict(self, documents: Sequence[Document]) -> list[Prediction]:
         """Return a prediction for each text."""
-        inputs = self._count(self._read(list(documents)))
+        texts = self._read(list(documents))
+        if len(texts) == 1 and self._owners is None:
+            return [self._predict_one(texts[0])]
+
+        inputs = self._count(texts)
         self._weigher.weigh_in_place(inputs)
         scores = inputs @ self._coefficients + self._intercepts
         labels = scores.argmax(axis=1)
@@ -62,6 +72,23 @@ class WordPredictor:
         credits.data *= self._coefficients[inputs.indices, label_of_entry]
         by_word = credits if self._owners is None else credits @ self._owners
         return list_predictions(labels, probabilities, by_word, self._names)
+
+    def _predict_one(self, text: str) -> Prediction:
+        """The same sums with no sparse matrix, which would double the time for a single text."""
+        terms, counts = self._count_one(text)
+        weigher = self._weigher
+        inputs = weigher.idf_[terms] * (1 + np.log(counts) if weigher.sublinear else counts)
+        if weigher.norm == "l2":
+            inputs = inputs / (np.sqrt(inputs @ inputs) or 1)
+        elif weigher.norm == "l1":
+            inputs = inputs / (np.abs(inputs).sum() or 1)
+
+        coefficients = self._coefficients.take(terms, axis=0)
+        scores = inputs @ coefficients + self._intercepts
+        label = int(scores.argmax())
+        odds = np.exp(self._score_scale * (scores - scores[label]))
+        credits = coefficients[:, label] * inputs
+        return make_prediction(label, odds / odds.sum(), terms, credits, self._names)
 
 
 def _copy_weigher(weigher: Any, n_terms: int) -> TermWeigher:

@@ -1,5 +1,6 @@
 """Counting one vocabulary in many small batches of texts, as a served model does."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import repeat
@@ -32,6 +33,25 @@ def make_term_counter(counter: CountVectorizer) -> Callable[[Sequence[str]], Any
     return partial(counting.count_terms, counter)
 
 
+def make_text_counter(counter: CountVectorizer) -> Callable[[str], tuple[Array, Array]]:
+    """Return a function from one text to the columns of its terms, unsorted, and their counts."""
+    columns = dict(counter.vocabulary_)
+    list_terms = counter.build_analyzer()
+    if counter.ngram_range == (1, 1) and (split := _find_splitter(counter)):
+        list_terms = split
+        for piece in _list_skipped(counter):
+            columns.pop(piece, None)
+
+    def count(text: str) -> tuple[Array, Array]:
+        uses = Counter(list_terms(text))
+        found = np.fromiter(map(columns.get, uses, repeat(-1)), np.int64, len(uses))
+        counts = np.fromiter(repeat(1) if counter.binary else uses.values(), np.int64, len(uses))
+        is_known = found >= 0
+        return found[is_known], counts[is_known]
+
+    return count
+
+
 class _NumberedCounter:
     """Counts n-grams without writing them out, which is what takes scikit-learn longest.
 
@@ -46,9 +66,7 @@ class _NumberedCounter:
         self._base = len(words) + 2
         self._keys = pd.Index(list(map(self._make_key, counting.list_terms(counter))))
         self._word_columns = self._keys.get_indexer(np.arange(self._base))
-
-        skipped = [*_TOO_SHORT, *(counter.get_stop_words() or ())]
-        self._numbers.update(dict.fromkeys(skipped, _SKIPPED))
+        self._numbers.update(dict.fromkeys(_list_skipped(counter), _SKIPPED))
 
     def count(self, texts: Sequence[str]) -> Any:
         """Return the counts of at least one text: sparse, texts by terms, with sorted rows."""
@@ -83,6 +101,10 @@ class _NumberedCounter:
             keys_by_length.append(keys_by_length[-1][:-1] * self._base + numbers[n_words:])
         taken = keys_by_length[shortest - 1 :]
         return np.concatenate([rows[: len(keys)] for keys in taken]), np.concatenate(taken)
+
+
+def _list_skipped(counter: CountVectorizer) -> list[str]:
+    return [*_TOO_SHORT, *(counter.get_stop_words() or ())]
 
 
 def _find_splitter(counter: CountVectorizer) -> _Splitter | None:

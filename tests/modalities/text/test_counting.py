@@ -5,7 +5,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from crowdclean.core.words import split_words
 from crowdclean.modalities.text.counting import count_terms, list_terms
-from crowdclean.modalities.text.term_counter import make_term_counter
+from crowdclean.modalities.text.term_counter import make_term_counter, make_text_counter
 
 TEXTS = ["A rocket, the ROCKET's x-ray_gun 42!", "", "Çà et là: the rocket", "unheard"]
 
@@ -32,6 +32,9 @@ def test_the_counts_are_scikit_learns(options):
     count = make_term_counter(counter)
     assert count(TEXTS).toarray().tolist() == expected.tolist()
     assert count([""]).nnz == 0
+    columns, counts = make_text_counter(counter)(TEXTS[0])
+    assert counts.tolist() == expected[0, columns].tolist()
+    assert counts.sum() == expected[0].sum()
 
 
 @settings(max_examples=60, deadline=None, derandomize=True, database=None)
