@@ -21,6 +21,7 @@ from tests.support.visitor import Visitor
 
 DUMPS = sorted(file.stem for file in FOLDER.glob("*.sql"))
 V1_DUMPS = [name for name in DUMPS if name.startswith("v1")]
+STUDIES_OF_V2 = {"team", "team-labels", "class"}  # They have a test of their own.
 OLDER_FOCUS = "began under an earlier version of focus"
 
 
@@ -37,8 +38,10 @@ def return_to_page(store, study, worker_number):
     return visitor
 
 
-def test_there_is_a_database_of_the_current_format():
-    assert HEAD in DUMPS
+def test_the_database_of_the_current_format_has_rows_in_every_table():
+    dump = open_dump(HEAD)
+    for table in metadata.tables:
+        assert dump.execute(f"SELECT 1 FROM {table}").fetchone(), f"{table} is empty"
 
 
 @pytest.mark.parametrize("name", DUMPS)
@@ -49,9 +52,24 @@ def test_an_upgraded_database_has_the_current_schema_and_gives_a_report(name, da
         if store.engine.dialect.name == "sqlite":
             assert connection.exec_driver_sql("PRAGMA foreign_key_check").all() == []
             assert connection.exec_driver_sql("PRAGMA foreign_keys").scalar() == 1
-        for study in store.list_names():
+        for study in set(store.list_names()) - STUDIES_OF_V2:
             report = open_results(study, db=database).report("report.html")
             assert "crowd/0" in report.read_text(encoding="utf-8")
+
+
+def test_a_list_its_labels_its_feedback_and_a_class_of_v2_are_kept(database, clock):
+    restore("v2", database)
+    with Store(database, clock=clock) as store:
+        team = store.get_study("team")
+        results = open_results("team", db=database)
+        assert sorted(set(results.curves["round"])) == [0, 1, 2, 3]
+        assert results.labels["label"].count() == 5  # One page of the sample.
+        with team.read() as transaction:
+            (kept,) = transaction.served.list_labelled(clock())
+        assert (kept.document, kept.label, kept.version) == ("moon omega", "astro", 1)
+
+        assert runner.describe_round(store.get_study("class")).number == 2
+        assert open_results("class", db=database).votes["worker"].nunique() == 2
 
 
 @pytest.mark.parametrize("name", V1_DUMPS)

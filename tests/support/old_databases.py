@@ -45,8 +45,8 @@ def _copy_table(dump, table, connection):
         for column in table.columns:
             if isinstance(column.type, sa.JSON):
                 stored = values[column.name]
-                values[column.name] = sa.null() if stored is None else json.loads(stored)
+                values[column.name] = sa.null() if stored is None else json.loads(str(stored))
         connection.execute(table.insert().values(values))
-    if "id" in table.columns:
+    if "id" in table.columns and isinstance(table.c.id.type, sa.Integer):
         sequence = sa.func.pg_get_serial_sequence(table.name, "id")
         connection.execute(sa.select(sa.func.setval(sequence, sa.func.max(table.c.id))))

@@ -1,4 +1,8 @@
-"""Answers in place of votes, decisions as evidence, and gold standards and baselines as types."""
+"""The format of release 0.2: answers to any question, every training kept, and served models.
+
+Votes become answers, and a model's results move to its trainings. Gold standards and baselines
+become types of models. A study gets a history, and tables for the models that it serves.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from crowdclean.migrations.deployments_of_v2 import create_deployment_tables
+from crowdclean.migrations import tables_of_v2
 from crowdclean.migrations.settings_of_v1 import write_out_defaults
 
 revision = "v2"
@@ -37,11 +41,11 @@ def upgrade() -> None:
     """Change the tables, and rewrite every study's rows in them."""
     _separate_model_types()
     op.add_column("studies", sa.Column("definitions", sa.JSON()))
-    _create_events()
+    tables_of_v2.create_events()
     _extend_workers()
     parts_sent_at = sa.Column("parts_sent_at", sa.JSON(), nullable=False, server_default="[]")
     op.add_column("tasks", parts_sent_at)
-    answers = _create_answers()
+    answers = tables_of_v2.create_answers()
     for study_id, settings in op.get_bind().execute(sa.select(_studies)).all():
         arms = {arm["name"]: arm for arm in settings["arm"]}
         write_out_defaults(settings)
@@ -54,7 +58,7 @@ def upgrade() -> None:
     op.drop_table("predictions")
     for column in ("scores", "decisions", "basis", "summary"):
         op.drop_column("models", column)
-    create_deployment_tables()
+    tables_of_v2.create_deployment_tables()
 
 
 def _separate_model_types() -> None:
@@ -81,22 +85,6 @@ def _separate_model_types() -> None:
         )
 
 
-def _create_events() -> None:
-    op.create_table(
-        "events",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("study_id", sa.Integer(), nullable=False),
-        sa.Column("happened_at", sa.Double(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("worker_id", sa.Integer(), nullable=True),
-        sa.Column("details", sa.JSON(), nullable=False),
-        sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_events_study_id")),
-        sa.ForeignKeyConstraint(["worker_id"], ["workers.id"], name=op.f("fk_events_worker_id")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_events")),
-    )
-    op.create_index(op.f("ix_events_study_id"), "events", ["study_id"])
-
-
 def _extend_workers() -> None:
     """In v1 being turned away was final, so the outcome was the only record of it."""
     for name in ("seen_waiting_at", "turned_away_at", "readmitted_until"):
@@ -105,18 +93,6 @@ def _extend_workers() -> None:
         op.f("ix_workers_study_id_seen_waiting_at"), "workers", ["study_id", "seen_waiting_at"]
     )
     op.execute("UPDATE workers SET turned_away_at = joined_at WHERE outcome = 'full'")
-
-
-def _create_answers() -> sa.Table:
-    return op.create_table(
-        "answers",
-        sa.Column("task_id", sa.Integer(), nullable=False),
-        sa.Column("question", sa.Text(), nullable=False),
-        sa.Column("item", sa.Text(), nullable=False),
-        sa.Column("value", sa.JSON(), nullable=False),
-        sa.ForeignKeyConstraint(["task_id"], ["tasks.id"], name=op.f("fk_answers_task_id")),
-        sa.PrimaryKeyConstraint("task_id", "question", "item", name=op.f("pk_answers")),
-    )
 
 
 def _fix_marks(study_id: int, settings: dict[str, Any]) -> None:
@@ -204,8 +180,8 @@ def _separate_trainings() -> None:
     """In v1 a model had one result, which training it again replaced."""
     op.add_column("models", sa.Column("training_id", sa.Integer()))
     op.add_column("models", sa.Column("shown_training_id", sa.Integer()))
-    trainings = _create_trainings()
-    probabilities = _create_probabilities()
+    trainings = tables_of_v2.create_trainings()
+    probabilities = tables_of_v2.create_probabilities()
     connection = op.get_bind()
     models = sa.Table("models", sa.MetaData(), autoload_with=connection)
     predictions = sa.Table("predictions", sa.MetaData(), autoload_with=connection)
@@ -239,37 +215,3 @@ def _add_training(trainings: sa.Table, model: Any, parent_id: int | None) -> int
     }
     insert = trainings.insert().values(values).returning(trainings.c.id)
     return int(connection.execute(insert).scalar_one())
-
-
-def _create_trainings() -> sa.Table:
-    trainings = op.create_table(
-        "trainings",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("model_id", sa.Integer(), nullable=False),
-        sa.Column("parent_id", sa.Integer(), nullable=True),
-        sa.Column("task_ids", sa.JSON(), nullable=False),
-        sa.Column("basis", sa.JSON(), nullable=False),
-        sa.Column("scores", sa.JSON(), nullable=False),
-        sa.Column("decisions", sa.JSON(), nullable=False),
-        sa.Column("summary", sa.JSON(), nullable=True),
-        sa.ForeignKeyConstraint(["model_id"], ["models.id"], name=op.f("fk_trainings_model_id")),
-        sa.ForeignKeyConstraint(
-            ["parent_id"], ["trainings.id"], name=op.f("fk_trainings_parent_id")
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_trainings")),
-    )
-    op.create_index(op.f("ix_trainings_model_id"), "trainings", ["model_id"])
-    return trainings
-
-
-def _create_probabilities() -> sa.Table:
-    return op.create_table(
-        "probabilities",
-        sa.Column("training_id", sa.Integer(), nullable=False),
-        sa.Column("split", sa.Text(), nullable=False),
-        sa.Column("packed", sa.LargeBinary(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["training_id"], ["trainings.id"], name=op.f("fk_probabilities_training_id")
-        ),
-        sa.PrimaryKeyConstraint("training_id", "split", name=op.f("pk_probabilities")),
-    )

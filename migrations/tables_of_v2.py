@@ -1,4 +1,4 @@
-"""The part of the v2 migration that adds the tables for serving a model."""
+"""The tables that the format v2 adds."""
 
 from typing import Any
 
@@ -6,8 +6,70 @@ import sqlalchemy as sa
 from alembic import op
 
 
+def create_events() -> None:
+    """Add the table of what was done to a study after it started."""
+    op.create_table(
+        "events",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("happened_at", sa.Double(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("worker_id", sa.Integer(), nullable=True),
+        sa.Column("details", sa.JSON(), nullable=False),
+        _refer("events", "study_id", to="studies"),
+        _refer("events", "worker_id", to="workers"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_events")),
+    )
+    op.create_index(op.f("ix_events_study_id"), "events", ["study_id"])
+
+
+def create_answers() -> sa.Table:
+    """Add and return the table that takes the place of `votes`."""
+    return op.create_table(
+        "answers",
+        sa.Column("task_id", sa.Integer(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=False),
+        sa.Column("value", sa.JSON(), nullable=False),
+        _refer("answers", "task_id", to="tasks"),
+        sa.PrimaryKeyConstraint("task_id", "question", "item", name=op.f("pk_answers")),
+    )
+
+
+def create_trainings() -> sa.Table:
+    """Add and return the table of each model's results."""
+    trainings = op.create_table(
+        "trainings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("model_id", sa.Integer(), nullable=False),
+        sa.Column("parent_id", sa.Integer(), nullable=True),
+        sa.Column("task_ids", sa.JSON(), nullable=False),
+        sa.Column("basis", sa.JSON(), nullable=False),
+        sa.Column("scores", sa.JSON(), nullable=False),
+        sa.Column("decisions", sa.JSON(), nullable=False),
+        sa.Column("summary", sa.JSON(), nullable=True),
+        _refer("trainings", "model_id", to="models"),
+        _refer("trainings", "parent_id", to="trainings"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_trainings")),
+    )
+    op.create_index(op.f("ix_trainings_model_id"), "trainings", ["model_id"])
+    return trainings
+
+
+def create_probabilities() -> sa.Table:
+    """Add and return the table that takes the place of `predictions`."""
+    return op.create_table(
+        "probabilities",
+        sa.Column("training_id", sa.Integer(), nullable=False),
+        sa.Column("split", sa.Text(), nullable=False),
+        sa.Column("packed", sa.LargeBinary(), nullable=False),
+        _refer("probabilities", "training_id", to="trainings"),
+        sa.PrimaryKeyConstraint("training_id", "split", name=op.f("pk_probabilities")),
+    )
+
+
 def create_deployment_tables() -> None:
-    """Add the tables, which start empty."""
+    """Add the tables for serving a model."""
     op.create_table(
         "versions",
         sa.Column("id", sa.Integer(), nullable=False),
