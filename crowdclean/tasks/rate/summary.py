@@ -9,8 +9,8 @@ from crowdclean.core.notes import write_count
 from crowdclean.core.values import HIGHER, LOWER, UNCLEAR
 from crowdclean.core.verdicts import UNTESTED
 from crowdclean.tasks.evidence import Claims, Evidence
-from crowdclean.tasks.progress import write_stage
-from crowdclean.tasks.rate.tables import is_complete, tabulate_arms, tabulate_comparisons
+from crowdclean.tasks.progress import has_ended, write_stage
+from crowdclean.tasks.rate.tables import tabulate_arms, tabulate_comparisons
 
 _CHANGES = {LOWER: "clearly fell", HIGHER: "clearly rose", UNCLEAR: "did not clearly change"}
 _EFFECTS = {LOWER: "lowered", HIGHER: "raised"}
@@ -32,7 +32,7 @@ def conclude(evidence: Evidence) -> Claims:
     details = [_write_arm(evidence, row) for row in arms.itertuples()]
     details += map(_write_comparison, comparisons.itertuples())
     verdicts = [_NOT_YET]
-    if evidence.is_closed or all(is_complete(evidence, arm.name) for arm in evidence.settings.arm):
+    if all(has_ended(evidence, arm.name) for arm in evidence.settings.arm):
         verdicts = [_judge_changes(arms), *_judge_comparisons(comparisons)]
     if arms["explained"].all():
         verdicts.append(_NO_CONTROL)
@@ -49,7 +49,7 @@ def _write_shares(evidence: Evidence, row: Any) -> str:
         occasion = "on a second look without explanations"
     text = f"{shares} {occasion} in “{row.arm}”"
 
-    if is_complete(evidence, row.arm):
+    if evidence.is_finished(row.arm):
         return text
     return f"{text} {write_stage(evidence, row.arm, row.n, 'workers')}"
 

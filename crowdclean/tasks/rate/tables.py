@@ -11,6 +11,7 @@ from crowdclean.core.values import HIGHER, LOWER
 from crowdclean.core.verdicts import reach_verdict
 from crowdclean.settings import Settings
 from crowdclean.tasks.evidence import Evidence
+from crowdclean.tasks.progress import has_ended
 from crowdclean.tasks.rate.changes import (
     Counts,
     Estimate,
@@ -86,14 +87,9 @@ def list_pairs(evidence: Evidence, arm: str) -> list[Pair]:
     return pairs
 
 
-def is_complete(evidence: Evidence, arm: str) -> bool:
-    """Return whether an arm has the work of all its workers."""
-    return len(evidence.list_submissions(arm)) >= evidence.settings.get_arm(arm).n_slots
-
-
 def _hold_back_test(evidence: Evidence, estimate: Estimate, *arms: str) -> Estimate:
     """Leave out the p-value while any of these arms expects more work."""
-    if evidence.is_closed or all(is_complete(evidence, arm) for arm in arms):
+    if all(has_ended(evidence, arm) for arm in arms):
         return estimate
     return estimate._replace(p=math.nan)
 

@@ -8,7 +8,7 @@ from crowdclean.core.states import StudyState
 from crowdclean.tasks.rate.summary import conclude
 from crowdclean.tasks.rate.tables import tabulate_arms, tabulate_comparisons, tabulate_ratings
 from tests.support.rating import answer, rate, start_rating
-from tests.support.studies import arrive
+from tests.support.studies import arrive, train_all
 
 ALWAYS, LOST, GAINED, NEVER = ("yes", "yes"), ("yes", "no"), ("no", "yes"), ("no", "no")
 
@@ -22,6 +22,7 @@ def run(store, n_planned=None, n_mistakes=4, **answers_by_arm):
     study = start_rating(store, *arms, n_mistakes=n_mistakes)
     for _ in range(sum(map(len, answers_by_arm.values()))):
         rate(study, **answers_by_arm)
+    train_all(study)
     return study
 
 
