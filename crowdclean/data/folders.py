@@ -34,7 +34,8 @@ def read_folder(folder: Path, wanted: Sequence[str], encoding: str | None) -> Ta
         rows.append([file.open().read(), path.parts[0], path.as_posix()])
     columns = wanted if len(wanted) == len(FOLDER_COLUMNS) else FOLDER_COLUMNS
     locations = [path.as_posix() for path in paths]
-    return Table(str(folder), [*columns, "id"], rows, locations, _describe_encodings(files))
+    notes = _describe_encodings(files)
+    return Table(str(folder), [*columns, "id"], rows, locations, notes, is_folder=True)
 
 
 def read_unlabelled_folder(folder: Path, column: str, encoding: str | None) -> Table:

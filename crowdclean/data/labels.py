@@ -32,14 +32,19 @@ def find_classes(table: Table, column: str) -> list[str]:
         DataError: The column has too few, too many or too long values to be a label.
     """
     classes = list_classes(table, column)
-    if not 2 <= len(classes) <= MAX_CLASSES or max(map(len, classes)) > MAX_NAME:
+    if 2 <= len(classes) <= MAX_CLASSES and max(map(len, classes)) <= MAX_NAME:
+        return classes
+    if table.is_folder:
         raise DataError(
-            f"{table.source}: the column {column!r} has "
-            f"{write_count(len(classes), 'different value')}. "
-            f"A study needs 2 to {MAX_CLASSES} short class names. "
-            "Check that label under [data] names the right column."
+            f"{table.source}: its documents lie in {write_count(len(classes), 'folder')}. "
+            f"A study needs a folder with a short name for each of 2 to {MAX_CLASSES} classes."
         )
-    return classes
+    raise DataError(
+        f"{table.source}: the column {column!r} has "
+        f"{write_count(len(classes), 'different value')}. "
+        f"A study needs 2 to {MAX_CLASSES} short class names. "
+        "Check that label under [data] names the right column."
+    )
 
 
 def read_labels(table: Table, column: str, classes: Sequence[str]) -> list[str]:

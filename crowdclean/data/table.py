@@ -27,6 +27,7 @@ class Table:
         locations: Where each row stands in the source, such as "line 12".
         notes: What `check` says about how the source was read.
         numbers: Each row's number among the source's rows, from 1, if some have been left out.
+        is_folder: Whether the rows are files, whose labels are their folders' names.
     """
 
     source: str
@@ -35,6 +36,7 @@ class Table:
     locations: list[str]
     notes: tuple[Note, ...] = ()
     numbers: Sequence[int] = ()
+    is_folder: bool = False
 
     def __post_init__(self) -> None:
         if not self.rows:

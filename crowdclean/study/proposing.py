@@ -10,7 +10,7 @@ from crowdclean.core.errors import DataError
 from crowdclean.core.notes import write_count
 from crowdclean.data.folders import holds_pictures
 from crowdclean.data.formats import read_table
-from crowdclean.data.labels import MAX_CLASSES, list_classes
+from crowdclean.data.labels import MAX_CLASSES, find_classes, list_classes
 from crowdclean.data.table import Table, normalise_name
 from crowdclean.modalities import MODALITIES, Modality
 from crowdclean.modalities.image.layout import find_splits, unwrap
@@ -86,12 +86,7 @@ def _inspect_pictures(data: Path) -> Inspection:
     splits = find_splits(data)
     train = splits.get(TRAIN, unwrap(data))
     table = list_pictures(train, "label")
-    classes = list_classes(table, "label")
-    if len(classes) < 2:
-        raise DataError(
-            f"{train}: only its folder {classes[0]!r} has pictures. "
-            "A study needs a folder for each of at least two classes."
-        )
+    classes = find_classes(table, "label")
     pictures = write_count(len(table.rows), "picture")
     description = f"{pictures} in {train}, {len(classes)} classes such as {classes[0]!r}"
     return Inspection(

@@ -138,3 +138,10 @@ def test_a_bad_file_gets_a_message_with_the_location(name, content, message):
     Path(name).write_text(content)
     with pytest.raises(DataError, match=message):
         load_dataset(name)
+
+
+def test_a_folder_of_one_class_is_refused_without_talk_of_columns():
+    Path("posts/astro").mkdir(parents=True)
+    Path("posts/astro/1.txt").write_text("moon")
+    with pytest.raises(DataError, match="posts: its documents lie in 1 folder"):
+        load_dataset("posts")

@@ -52,7 +52,8 @@ def define_concepts(dataset: Dataset, settings: Settings, folder: Path) -> Datas
     }
     dataset = replace(dataset, train=train, held_out=held_out, unlabelled=unlabelled)
     dataset = replace(dataset, gold_train=gold, definitions=definitions)
-    return _add_mask_lists(dataset, settings, folder)
+    crowds = (settings.simulate, *settings.simulated_crowds)
+    return _add_mask_lists(dataset, settings, folder, [crowd.masks for crowd in crowds])
 
 
 def apply_concepts(dataset: Dataset, settings: Settings, folder: Path) -> Dataset:
@@ -76,11 +77,7 @@ def apply_concepts(dataset: Dataset, settings: Settings, folder: Path) -> Datase
         unlabelled=dataset.unlabelled and complete(dataset.unlabelled),
         gold_train={name: complete(split) for name, split in dataset.gold_train.items()},
     )
-    lists = dict(dataset.lists)
-    for gold in settings.gold:
-        if gold.masks and gold.masks not in lists:
-            lists[gold.masks] = list_masked_concepts(folder / gold.masks, dataset.train)
-    return replace(dataset, lists=lists)
+    return _add_mask_lists(dataset, settings, folder)
 
 
 def make_pooler(definitions: Definitions, settings: Settings, folder: Path) -> ConceptPooler:
@@ -119,16 +116,20 @@ def _add_grids(split: Split, vectors: Iterator[PictureVectors], centres: Array) 
     return replace(split, contents=tuple(documents))
 
 
-def _add_mask_lists(dataset: Dataset, settings: Settings, folder: Path) -> Dataset:
-    """Turn each folder of masks into a list of concepts, which then serves like a word list."""
+def _add_mask_lists(
+    dataset: Dataset, settings: Settings, folder: Path, crowd_masks: Iterable[str | None] = ()
+) -> Dataset:
+    """Turn each unread folder of masks into a list of concepts, which serves like a word list."""
     named = settings.data.dataset
-    root = locate_pictures(named) if named else folder
-    crowd_masks = [crowd.masks for crowd in (settings.simulate, *settings.simulated_crowds)]
     gold_masks = [gold.masks for gold in settings.gold]
     lists = dict(dataset.lists)
     notes = list(dataset.notes)
-    for name in filter(None, dict.fromkeys([*crowd_masks, *gold_masks])):
-        masks = root / Path(name).expanduser()
+    for name in dict.fromkeys([*crowd_masks, *gold_masks]):
+        if not name or name in lists:
+            continue
+        masks = Path(name).expanduser()
+        if not masks.is_absolute():
+            masks = (locate_pictures(named) if named else folder) / masks
         # A named set's photos come without masks, and a study with people needs none.
         if named and name not in gold_masks and not masks.exists():
             notes.append(Note(f"{masks} is not there, so a simulation can only rehearse."))

@@ -1,7 +1,7 @@
 """Reading folders of pictures."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,8 @@ def list_pictures(source: Any, label_column: str) -> Table:
     _require_pictures(source, paths, "Put each in a folder that is named after its class.")
     rows = [[str(source / path), path.parts[0], path.as_posix()] for path in paths]
     notes = tuple(_describe_left_out(source, files, paths))
-    return Table(str(source), [_FILE, label_column, "id"], rows, [row[-1] for row in rows], notes)
+    locations = [path.as_posix() for path in paths]
+    return Table(str(source), [_FILE, label_column, "id"], rows, locations, notes, is_folder=True)
 
 
 def _describe_left_out(folder: Path, files: Sequence[Path], used: Sequence[Path]) -> Iterator[Note]:
@@ -55,7 +56,7 @@ def _describe_left_out(folder: Path, files: Sequence[Path], used: Sequence[Path]
 
 def read_pictures(table: Table) -> list[Document]:
     """Return the document for each row of `list_pictures`."""
-    return _read_files([Path(cell) for cell in table.cells(_FILE)])
+    return _read_files(table, _read_with_hash)
 
 
 def read_unlabelled_pictures(given: str) -> tuple[list[str], list[Document]]:
@@ -64,7 +65,7 @@ def read_unlabelled_pictures(given: str) -> tuple[list[str], list[Document]]:
     if not source.is_dir():
         return [tidy(source.name)], [store_picture(source)]
     table = list_unlabelled_pictures(source)
-    return list(map(tidy, table.cells("id"))), read_pictures(table)
+    return list(map(tidy, table.cells("id"))), _read_files(table, store_picture)
 
 
 def list_unlabelled_pictures(source: Any) -> Table:
@@ -97,11 +98,11 @@ def _require_pictures(folder: Path, paths: Sequence[Path], way_out: str) -> None
         inspect_picture(folder / path)
 
 
-def _read_files(files: Sequence[Path]) -> list[Document]:
+def _read_files(table: Table, read: Callable[[Path], Document]) -> list[Document]:
     with ThreadPoolExecutor(_N_THREADS) as pool:
-        return list(pool.map(_read_file, files))
+        return list(pool.map(read, map(Path, table.cells(_FILE))))
 
 
-def _read_file(file: Path) -> Document:
+def _read_with_hash(file: Path) -> Document:
     picture = store_picture(file)
     return {PICTURE: picture, FILE_HASH: hashlib.sha256(file.read_bytes()).hexdigest()}

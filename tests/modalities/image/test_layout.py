@@ -40,7 +40,7 @@ def test_init_finds_the_splits_under_their_usual_names(splits):
 
 def test_trains_can_be_a_class_and_one_class_is_too_few():
     put("p/train/1.png")
-    with pytest.raises(DataError, match="only its folder 'train' has pictures"):
+    with pytest.raises(DataError, match="its documents lie in 1 folder"):
         write_study_file(Path("p"), Path("study.toml"))
     put("p/car/1.png")
     assert "2 classes" in write_study_file(Path("p"), Path("study.toml"))
