@@ -3,11 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
-from crowdclean.analysis.baselines import tabulate_baselines
-from crowdclean.analysis.curves import tabulate_curves, tabulate_gold, tabulate_paths
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
 from crowdclean.core.errors import SettingsError, require_choice
@@ -16,6 +13,7 @@ from crowdclean.core.values import ORIGINAL
 from crowdclean.models.scoring import name_metric
 from crowdclean.report import series
 from crowdclean.report.chart import PanelChart, Spec, encode_number, make_chart, make_layer
+from crowdclean.report.curve_tables import CurveTables, choose_prefix, gather_tables
 from crowdclean.report.series import Series, encode_series, wrap_label
 from crowdclean.settings.arm_models import name_resets
 
@@ -32,20 +30,6 @@ _BASELINE = {"type": "rule"}
 _MEAN_LINE = {"type": "line", "strokeWidth": series.ARM_WIDTH}
 _POINT = {"type": "point", "filled": True, "opacity": 1, "size": 70}
 _HOLE = _POINT | {"color": "white", "size": 28}  # Drawn over a point, to make it look hollow.
-
-
-@dataclass(frozen=True)
-class _Tables:
-    """What the chart draws. Each table's column `name` holds the label for the legend."""
-
-    curves: pd.DataFrame
-    paths: pd.DataFrame
-    gold: pd.DataFrame
-    baselines: pd.DataFrame
-
-    def select(self, splits: Sequence[str]) -> "_Tables":
-        """Return the rows about these splits."""
-        return _Tables(*(table[table["split"].isin(splits)] for table in vars(self).values()))
 
 
 @dataclass(frozen=True)
@@ -88,7 +72,7 @@ def draw_curves(
         require_choice("split", split, order_splits(snapshots))
     splits = splits or order_splits(snapshots)
 
-    tables = _gather_tables(snapshots, metric).select(splits)
+    tables = gather_tables(snapshots, metric).select(splits)
     key = _make_key(snapshots, tables)
     are_lists = all(snapshot.settings.is_open_ended for snapshot in snapshots)
     across = _encode_steps(tables.curves) if are_lists else _encode_x(tables.curves, x)
@@ -112,60 +96,12 @@ def order_splits(snapshots: Sequence[Snapshot]) -> list[str]:
     return [*splits, TEST]
 
 
-def _gather_tables(snapshots: Sequence[Snapshot], metric: str) -> _Tables:
-    all_curves = []
-    all_paths = []
-    all_gold = []
-    all_baselines = []
-    for snapshot in snapshots:
-        curves = tabulate_curves(snapshot, [metric])
-        minutes = curves[["arm", "round", "split", "minutes"]]
-        paths = tabulate_paths(snapshot, metric).merge(minutes)
-        if snapshot.settings.is_open_ended:
-            paths = paths.head(0)
-        curves["is_banded"] = _select_banded(curves, snapshot)
-        gold = tabulate_gold(snapshot).rename(columns={"name": "arm"})
-        baselines = tabulate_baselines(snapshot).rename(columns={"name": "arm"})
-
-        prefix = _choose_prefix(snapshot, snapshots)
-        all_curves.append(_add_names(curves, prefix))
-        all_paths.append(_add_names(paths, prefix))
-        all_gold.append(_add_names(gold[gold["metric"] == metric], prefix))
-        all_baselines.append(_add_names(baselines, prefix))
-    baselines = _merge_equal_baselines(pd.concat(all_baselines), len(snapshots))
-    return _Tables(
-        curves=pd.concat(all_curves),
-        paths=pd.concat(all_paths),
-        gold=pd.concat(all_gold),
-        baselines=baselines[baselines["metric"] == metric],
-    )
-
-
-def _merge_equal_baselines(baselines: pd.DataFrame, n_studies: int) -> pd.DataFrame:
-    """Keep a baseline once, without a study's name, if it has the same scores in every study."""
-    n_alike = baselines.groupby(["arm", "split", "metric", "value"])["name"].transform("size")
-    is_shared = (n_alike == n_studies).groupby(baselines["arm"].to_numpy()).transform("all")
-    names = np.where(is_shared, baselines["arm"], baselines["name"])
-    return baselines.assign(name=names).drop_duplicates(["name", "split", "metric"])
-
-
-def _add_names(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
-    return table.assign(name=[prefix + arm for arm in table["arm"]])
-
-
-def _choose_prefix(snapshot: Snapshot, snapshots: Sequence[Snapshot]) -> str:
-    """Return what tells a study's lines from those of the others in the chart."""
-    if len(snapshots) == 1:
-        return ""
-    return f"{snapshot.study.name}: "
-
-
-def _make_key(snapshots: Sequence[Snapshot], tables: _Tables) -> _Key:
+def _make_key(snapshots: Sequence[Snapshot], tables: CurveTables) -> _Key:
     arms = []
     gold = []
     baselines = []
     for snapshot in snapshots:
-        prefix = _choose_prefix(snapshot, snapshots)
+        prefix = choose_prefix(snapshot, snapshots)
         arms += [prefix + arm.name for arm in snapshot.settings.arm]
         gold += [prefix + standard.name for standard in snapshot.settings.gold]
         baselines += [prefix + name for name in _name_baselines(snapshot)]
@@ -193,7 +129,7 @@ def _style_drawn(
     return [look for look in looks if look.name in drawn]
 
 
-def _draw_panel(tables: _Tables, key: _Key, split: str, metric: str, across: Spec) -> Spec:
+def _draw_panel(tables: CurveTables, key: _Key, split: str, metric: str, across: Spec) -> Spec:
     layers = _draw_layers(tables, key, split, metric, across)
     filled = [layer for layer in layers if layer["data"]["values"]]
     if not filled:
@@ -202,7 +138,9 @@ def _draw_panel(tables: _Tables, key: _Key, split: str, metric: str, across: Spe
     return {"layer": filled, "title": wrap_label(title[0].upper() + title[1:])}
 
 
-def _draw_layers(tables: _Tables, key: _Key, split: str, metric: str, across: Spec) -> list[Spec]:
+def _draw_layers(
+    tables: CurveTables, key: _Key, split: str, metric: str, across: Spec
+) -> list[Spec]:
     """Return a panel's layers from back to front."""
     curves = tables.curves[tables.curves["split"] == split]
     paths = tables.paths[tables.paths["split"] == split]
@@ -233,14 +171,6 @@ def _draw_layers(tables: _Tables, key: _Key, split: str, metric: str, across: Sp
     ]
 
 
-def _select_banded(curves: pd.DataFrame, snapshot: Snapshot) -> pd.Series:
-    """A single path cannot show how much paths differ, so after round 0 it gets no band.
-
-    A team's list makes no claim about other teams, and has one throughout.
-    """
-    return (curves["n_paths"] > 1) | (curves["round"] == 0) | snapshot.settings.is_open_ended
-
-
 def _encode_steps(curves: pd.DataFrame) -> Spec:
     last = max(curves["round"].tolist(), default=0)
     axis = {"grid": False, "format": "d", "tickCount": max(1, min(last, 6)), "tickMinStep": 1}
@@ -256,7 +186,7 @@ def _encode_x(curves: pd.DataFrame, x: str) -> Spec:
     return encode_number(x, X_AXES[x], axis=axis, scale={"nice": False, "padding": 10})
 
 
-def _encode_score(tables: _Tables, metric: str) -> Spec:
+def _encode_score(tables: CurveTables, metric: str) -> Spec:
     """Return an axis that spans the scores of all splits, so that the panels can be compared."""
     banded = tables.curves[tables.curves["is_banded"]]
     scores = [*tables.curves["mean"], *banded["low"], *banded["high"], *tables.paths["mean"]]
