@@ -31,9 +31,8 @@ from crowdclean.core.errors import CrowdcleanError
 
 # The commands under each heading of `--help`, in the order in which they are listed.
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Prepare and run": [
+    "Prepare and run a study": [
         running.demo,
-        cleaning.clean,
         preparing.init,
         preparing.check,
         preparing.schema,
@@ -61,12 +60,15 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         recruiting.approve,
     ],
     "Analyse": [
-        labelling.label,
         analysing.report,
         analysing.export,
         publishing.chart,
         publishing.paper,
         replaying.replay,
+    ],
+    "Clean your own model, with no study file": [
+        cleaning.clean,
+        labelling.label,
     ],
     "Use the cleaned model": [
         using.model,
@@ -81,8 +83,9 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 def _create_app() -> typer.Typer:
     app = typer.Typer(
         help=(
-            "Experiments in which a crowd cleans a classifier's features. "
-            "Start with: crowdclean demo"
+            "Experiments in which a crowd cleans a classifier's features.\n\n"
+            "To see a whole study: crowdclean demo\n\n"
+            "To clean a model yourselves: crowdclean clean FILE"
         ),
         no_args_is_help=True,
         add_completion=False,
