@@ -1,6 +1,7 @@
-"""A model of your own, as `kind = "module:function"`: logistic regression on sentence embeddings.
+"""The model of the shipped study `sentences`: logistic regression on sentence embeddings.
 
 It has no weight for any word, so only an explainer that treats it as a black box will do.
+`embed_texts` is not public: in a model of your own, call your encoder's library in its place.
 """
 
 from sklearn.linear_model import LogisticRegression
