@@ -61,12 +61,13 @@ def test_a_list_its_labels_its_feedback_and_a_class_of_v2_are_kept(database, clo
     restore("v2", database)
     with Store(database, clock=clock) as store:
         team = store.get_study("team")
-        results = open_results("team", db=database)
-        assert sorted(set(results.curves["round"])) == [0, 1, 2, 3]
-        assert results.labels["label"].count() == 5  # One page of the sample.
         with team.read() as transaction:
             (kept,) = transaction.served.list_labelled(clock())
         assert (kept.document, kept.label, kept.version) == ("moon omega", "astro", 1)
+
+        results = open_results("team", db=database)
+        assert sorted(set(results.curves["round"])) == [0, 1, 2, 3]
+        assert results.labels["label"].count() == 5  # One page of the sample.
 
         assert runner.describe_round(store.get_study("class")).number == 2
         assert open_results("class", db=database).votes["worker"].nunique() == 2
