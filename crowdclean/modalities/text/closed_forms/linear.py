@@ -43,5 +43,5 @@ class LinearForm(ClosedForm):
         contributions = self.slope * self.coefficients[:, columns] * values
         scores = sum_over_terms(batch, contributions, masks)
         if self.norm:
-            scores *= 1 / measure_lengths(batch, masks, self.norm)
+            scores /= measure_lengths(batch, masks, self.norm)
         return scores
