@@ -35,7 +35,8 @@ if TYPE_CHECKING:
     from crowdclean.tasks.aggregation import aggregate
     from crowdclean.web.cleaning import clean
     from crowdclean.web.deploying import Deployment, deploy
-    from crowdclean.web.serving import Links, serve
+    from crowdclean.web.links import Links
+    from crowdclean.web.serving import serve
 
 __all__ = [
     "Chart",
@@ -85,7 +86,7 @@ _MODULES = {
     "Deployment": "web.deploying",
     "Explanation": "explainers.explanation",
     "Finding": "study.check",
-    "Links": "web.serving",
+    "Links": "web.links",
     "Predicate": "core.predicates",
     "Reproduction": "report.package.comparing",
     "Results": "report.results",

@@ -13,7 +13,8 @@ from crowdclean.runner.opening_list import ListSource, carry_marks_over, is_stud
 from crowdclean.study.option_names import rewording_errors
 from crowdclean.study.team import ListOptions
 from crowdclean.web.addresses import find_free_port, open_in_browser, require_free_port
-from crowdclean.web.serving import Links, log_links, serve
+from crowdclean.web.links import Links, log_links
+from crowdclean.web.serving import serve
 
 logger = logging.getLogger(__name__)
 

@@ -10,16 +10,11 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from crowdclean.core.errors import CrowdcleanError, StorageError
 from crowdclean.recruitment.invitations import (
-    HOW_TO_LET_PHONES_IN,
-    make_invitation,
-    opens_only_here,
     remember_server_url,
     require_server_url,
 )
@@ -29,14 +24,12 @@ from crowdclean.runner.executors import Executor, open_executor
 from crowdclean.runner.serving_again import prepare_to_serve
 from crowdclean.runner.start import start_study
 from crowdclean.runner.together.ending import watch_timer
-from crowdclean.runner.together.sentences import describe_earlier_use
-from crowdclean.runner.together.status import describe_round
 from crowdclean.runner.trainer import Trainer
 from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study, StudySource
 from crowdclean.study.prepared import PreparedStudy
 from crowdclean.web.addresses import make_shared_url, require_free_port
-from crowdclean.web.list_access import make_list_link
+from crowdclean.web.links import Links, log_links, make_links
 from crowdclean.web.server_process import ServerOptions, ServerProcess, run_server
 
 logger = logging.getLogger(__name__)
@@ -45,39 +38,6 @@ _POLL_SECONDS = 0.1
 _TIMER_SECONDS = 1
 _RECRUIT_SECONDS = 15
 _STORAGE_RETRY_SECONDS = 5
-
-
-@dataclass(frozen=True)
-class Links:
-    """The addresses of a running server, which `serve` passes to `on_ready`.
-
-    They begin with a study's `public_url` if it has one, and otherwise with the host and port.
-
-    Attributes:
-        workers: The link to hand out for each study, by the study's name. For Prolific and SONA
-            it holds the placeholders that the platform fills in. A study with a list of
-            participants is left out, because it has only personal links.
-        researcher: The link to the dashboard. It holds a secret token, and anyone who has it can
-            read and control every study in the database.
-        advice: How people get in, for each study that has no link that opens as it is.
-        projectors: The link to the projector page of each study with `together`. It holds no
-            token. Without `show_results` it opens only in a browser that has opened the dashboard.
-        warning: What to do if phones cannot open a study with `together`, or if it is not fresh.
-        lists: Your own link to each word list, which holds the dashboard's token. The link for
-            colleagues, which opens only the list, is among `workers`.
-    """
-
-    workers: dict[str, str]
-    researcher: str
-    advice: dict[str, str] = field(default_factory=dict)
-    projectors: dict[str, str] = field(default_factory=dict)
-    warning: str | None = None
-    lists: dict[str, str] = field(default_factory=dict)
-
-
-def log_links(links: Links) -> None:
-    """Log the links as a warning, which shows even if logging has not been set up."""
-    logger.warning("Serving: %s", links)
 
 
 def serve(
@@ -145,7 +105,7 @@ def serve(
             for study in _list_live(store):
                 remember_server_url(study, server_url)
             threading.Thread(target=_keep_recruiting, args=(store, server), daemon=True).start()
-        on_ready(_make_links(store, list(started) or _list_live(store), server_url))
+        on_ready(make_links(store, list(started) or _list_live(store), server_url))
         _keep_training(trainer, store, server)
         raise CrowdcleanError(
             f"The web server stopped (code {server.exit_code}). "
@@ -224,40 +184,3 @@ def _keep_recruiting(store: Store, server: ServerProcess) -> None:
 def _list_live(store: Store) -> list[StoredStudy]:
     studies = map(store.get_study, store.list_names())
     return [study for study in studies if not study.simulated]
-
-
-def _make_links(store: Store, studies: list[StoredStudy], server_url: str) -> Links:
-    workers = {}
-    advice = {}
-    lists = {}
-    for study in studies:
-        if study.settings.is_open_ended:
-            workers[study.name] = make_list_link(study, server_url)
-            lists[study.name] = make_list_link(study, server_url, as_researcher=True)
-            continue
-        invitation = make_invitation(study, server_url)
-        if invitation.link:
-            workers[study.name] = invitation.link
-        if invitation.advice:
-            advice[study.name] = invitation.advice
-    dashboard_url = (_find_public_url(studies) or server_url).rstrip("/")
-    researcher = f"{dashboard_url}/researcher/?token={store.get_secret('researcher')}"
-
-    classes = [study for study in studies if study.settings.crowd.together]
-    projectors = {study.name: f"{dashboard_url}/projector/{quote(study.name)}" for study in classes}
-    warning = _warn_lecturer(classes, server_url)
-    return Links(workers, researcher, advice, projectors, warning, lists)
-
-
-def _warn_lecturer(classes: list[StoredStudy], server_url: str) -> str | None:
-    lines = [describe_earlier_use(study.name, describe_round(study)) for study in classes]
-    if any(opens_only_here(study, server_url) for study in classes):
-        lines.append(f"Only this computer can open these links. {HOW_TO_LET_PHONES_IN}")
-    return "\n".join(filter(None, lines)) or None
-
-
-def _find_public_url(studies: list[StoredStudy]) -> str | None:
-    for study in studies:
-        if study.settings.recruitment.public_url:
-            return study.settings.recruitment.public_url
-    return None

@@ -10,11 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from crowdclean.analysis.statistics import Estimate
+from crowdclean.analysis.statistics import ZERO_VARIANCE, Estimate
 from crowdclean.core.values import Array
 from crowdclean.core.verdicts import LEVEL
-
-_ZERO_VARIANCE = 1e-20  # Anything smaller is a rounding error.
 
 
 class GroupedMean(NamedTuple):
@@ -50,7 +48,7 @@ def measure_mean(values: Array, groups: Array) -> GroupedMean:
 
 def estimate_mean(sample: GroupedMean) -> Estimate:
     """Return a mean with its 95% interval. With one group, or groups all alike, it has none."""
-    if not sample.variance > _ZERO_VARIANCE:
+    if not sample.variance > ZERO_VARIANCE:
         return Estimate(sample.mean, math.nan, math.nan, p=math.nan)
     margin = _compute_margin(sample.variance, sample.freedom)
     return Estimate(sample.mean, sample.mean - margin, sample.mean + margin, p=math.nan)
@@ -65,7 +63,7 @@ def compare_means(first: GroupedMean, second: GroupedMean) -> Estimate:
     variance = first.variance + second.variance
     if math.isnan(variance):
         return Estimate(difference, math.nan, math.nan, p=math.nan)
-    if variance <= _ZERO_VARIANCE:
+    if variance <= ZERO_VARIANCE:
         return Estimate(difference, math.nan, math.nan, _test_without_spread(first, second))
 
     # Welch's degrees of freedom are too many for an arm with two or three groups, which often agree

@@ -23,7 +23,7 @@ from crowdclean.core.verdicts import LEVEL
 _LEAST_PATH_SHARE = 0.5  # With two paths. It falls quickly with more.
 
 # Smaller values than these are rounding errors.
-_ZERO_VARIANCE = 1e-20
+ZERO_VARIANCE = 1e-20
 _ZERO_SCORE = 1e-9
 
 
@@ -64,7 +64,7 @@ def estimate_score(scores: Array) -> Estimate:
     """
     mean = min(1.0, max(0.0, float(scores.mean())))
     variance = _measure_variance(scores.mean(axis=0), [scores])
-    if variance.value > _ZERO_VARIANCE and _ZERO_SCORE < mean < 1 - _ZERO_SCORE:
+    if variance.value > ZERO_VARIANCE and _ZERO_SCORE < mean < 1 - _ZERO_SCORE:
         n_effective = mean * (1 - mean) / variance.value
     else:
         n_effective = scores.shape[1]
@@ -82,7 +82,7 @@ def estimate_difference(first: Array, second: Array) -> Estimate:
     mean = float(by_document.mean())
     variance = _measure_variance(by_document, [first, second])
 
-    if variance.value < _ZERO_VARIANCE:
+    if variance.value < ZERO_VARIANCE:
         if abs(mean) < _ZERO_SCORE:
             return Estimate(mean, low=mean, high=mean, p=1.0)
         # All documents differ alike. A t-test would divide by zero, so this is the sign test.

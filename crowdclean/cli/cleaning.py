@@ -23,7 +23,7 @@ from crowdclean.cli.options import (
 from crowdclean.cli.printing import say
 
 if TYPE_CHECKING:
-    from crowdclean.web.serving import Links
+    from crowdclean.web.links import Links
 
 
 def clean(

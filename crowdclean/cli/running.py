@@ -22,7 +22,7 @@ from crowdclean.cli.outcome import write_outcome
 from crowdclean.cli.printing import say, show_progress
 
 if TYPE_CHECKING:
-    from crowdclean.web.serving import Links
+    from crowdclean.web.links import Links
 
 
 def demo(

@@ -43,6 +43,11 @@ def write_points(difference: float) -> str:
     return f"{100 * abs(difference):.1f} points"
 
 
+def write_signed_points(difference: float) -> str:
+    """Return a difference between two shares in points, with its sign and no unit, as "+12.5"."""
+    return f"{100 * difference:+z.1f}".replace("-", "−")
+
+
 def join_with_and(items: Iterable[str]) -> str:
     """Return one or more items as a list in a sentence, such as "a, b and c"."""
     *leading, last = items

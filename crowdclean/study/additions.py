@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from crowdclean.core.documents import TEST, Dataset, Split
+from crowdclean.core.documents import Dataset, Split
 from crowdclean.core.errors import DataError, SettingsError
 from crowdclean.core.names import mark_added_later
 from crowdclean.data.ids import read_ids
@@ -22,7 +22,7 @@ from crowdclean.settings import Gold, Settings, parse_settings
 from crowdclean.study.dataset import add_gold
 from crowdclean.study.gold_training import trace_held_out
 from crowdclean.study.loading import Study, require_suitable
-from crowdclean.study.splitting import list_other_rows
+from crowdclean.study.splitting import list_other_rows, list_training_sources
 from crowdclean.study.unlabelled import add_unlabelled
 
 _GOLD_FILES = ("keep", "remove", "masks", "train")
@@ -148,9 +148,7 @@ def _find_leaked(split: Split, dataset: Dataset, settings: Settings) -> set[int]
     data = settings.data
     if data.keep_leaked:
         return set()
-    seen = [dataset.train, *dataset.gold_train.values()]
-    if not data.test and not data.dataset:
-        seen.append(dataset.held_out[TEST])  # It was split off from the training file.
+    seen = [*list_training_sources(dataset, data), *dataset.gold_train.values()]
     leaked: set[int] = set()
     for other in seen:
         leaked |= get_modality(settings).find_leaked(split, other)

@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from crowdclean.core.documents import Split, identify
+from crowdclean.core.documents import TEST, Dataset, Split, identify
 from crowdclean.core.errors import DataError, suggest
 from crowdclean.core.seeds import derive_seed
 from crowdclean.data.table import Table, normalise_name
+from crowdclean.settings import Data
 
 
 def find_domain_rows(table: Table, column: str, domains: Sequence[str]) -> list[int]:
@@ -70,3 +71,10 @@ def split_off_test(
 def list_other_rows(n_rows: int, rows: Collection[int]) -> list[int]:
     """Return the positions below `n_rows` that are not among these, in order."""
     return sorted(set(range(n_rows)).difference(rows))
+
+
+def list_training_sources(dataset: Dataset, data: Data) -> list[Split]:
+    """Return the training split, and the test split too if it was split off the same file."""
+    if data.test or data.dataset:
+        return [dataset.train]
+    return [dataset.train, dataset.held_out[TEST]]

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from crowdclean.core.documents import TEST, UNLABELLED, Dataset, Document, Split
+from crowdclean.core.documents import UNLABELLED, Dataset, Document, Split
 from crowdclean.core.errors import DataError
 from crowdclean.core.notes import Note, write_count
 from crowdclean.data.ids import describe_ids, read_ids
 from crowdclean.modalities import get_modality
 from crowdclean.settings import Settings
-from crowdclean.study.splitting import list_other_rows
+from crowdclean.study.splitting import list_other_rows, list_training_sources
 
 
 def add_unlabelled(dataset: Dataset, source: Any, settings: Settings) -> Dataset:
@@ -61,10 +61,7 @@ def _find_leaked(split: Split, dataset: Dataset, settings: Settings) -> set[int]
     data = settings.data
     if data.keep_leaked:
         return set()
-    seen = [dataset.train]
-    if not data.test and not data.dataset:
-        seen.append(dataset.held_out[TEST])
     leaked: set[int] = set()
-    for other in seen:
+    for other in list_training_sources(dataset, data):
         leaked |= get_modality(settings).find_leaked(split, _without_labels(other))
     return leaked

@@ -126,9 +126,9 @@ class TaskKind(ABC, Generic[ContentT]):
         """
         return content
 
-    @abstractmethod
     def lay_out(self, content: ContentT, task_seed: TaskSeed) -> Layout:
-        """Return the order in which one worker sees the content."""
+        """Return the order in which one worker sees the content. By default it is as stored."""
+        return tuple((position,) for position in range(len(content.explanations)))
 
     def name_explained(self, content: ContentT, position: int) -> str | None:
         """Return the model behind one of the explanations, unless it is the arm's own.

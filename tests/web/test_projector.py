@@ -6,7 +6,7 @@ from crowdclean import runner, simulate
 from crowdclean.cli.running import _print_links
 from crowdclean.recruitment.invitations import remember_server_url
 from crowdclean.web import create_app
-from crowdclean.web.serving import _make_links
+from crowdclean.web.links import make_links
 from tests.support.researcher import researcher
 from tests.support.studies import describe_study, start
 from tests.support.visitor import Visitor
@@ -22,7 +22,7 @@ def test_the_projector_has_a_code_only_once_phones_can_open_it_and_gives_no_righ
     page = screen.get("/projector/tiny")
     assert "Phones cannot reach this computer" in page.text and "<img" not in page.html
 
-    links = _make_links(sqlite_store, [study], ON_WIFI)
+    links = make_links(sqlite_store, [study], ON_WIFI)
     assert (links.projectors, links.warning) == ({"tiny": f"{ON_WIFI}/projector/tiny"}, None)
     remember_server_url(study, ON_WIFI)
     page = screen.get("/projector/tiny")
@@ -56,13 +56,13 @@ def test_a_simulation_says_so_and_only_its_researcher_sees_it(sqlite_store):
 
 def test_serve_prints_the_projectors_link_and_how_to_let_phones_in(sqlite_store, capsys):
     study = start(sqlite_store, ONE_ROUND, crowd=SHOWING)
-    _print_links(_make_links(sqlite_store, [study], "http://127.0.0.1:80"))
+    _print_links(make_links(sqlite_store, [study], "http://127.0.0.1:80"))
     printed = " ".join(capsys.readouterr().out.split())
     assert "Projector: http://127.0.0.1:80/projector/tiny " in printed
     assert "serve again with --host 0.0.0.0" in printed and "afresh" not in printed
 
     runner.join(study)
-    warning = _make_links(sqlite_store, [study], ON_WIFI).warning
+    warning = make_links(sqlite_store, [study], ON_WIFI).warning
     assert "1 joined, and 0 of 1 rounds ended. To start afresh, serve it with --db" in warning
 
 

@@ -11,7 +11,7 @@ from crowdclean.core.errors import NotFoundError
 from crowdclean.core.votes import Decisions
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.runner.start import restore_study
-from crowdclean.settings.arm_models import list_arm_names, name_resets, select_model
+from crowdclean.settings import arm_models
 from crowdclean.settings.labelling import ComparedModel
 from crowdclean.study.prepared import PreparedStudy
 
@@ -44,8 +44,7 @@ def find_arm(snapshot: Snapshot, name: str) -> str:
 
 def name_reset(snapshot: Snapshot, name: str) -> str:
     """Return the name of the threshold reset that this model has to beat."""
-    arms = list_arm_names(select_model(snapshot.settings, find_arm(snapshot, name)))
-    return next(reset for reset, arm in name_resets(snapshot.settings).items() if arm in arms)
+    return arm_models.name_reset(snapshot.settings, find_arm(snapshot, name))
 
 
 def list_answers(snapshot: Snapshot, name: str) -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from crowdclean.analysis.labelling.compared import is_consensus, is_unchanged, name_reset
 from crowdclean.analysis.labelling.outcomes import Outcome
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.core.names import write_signed_points
 from crowdclean.core.values import BETTER, ORIGINAL, UNCLEANED, UNCLEAR, WORSE
 from crowdclean.settings.labelling import PEOPLE, ComparedModel
 from crowdclean.tasks.label.gain import SAME, Gain
@@ -96,15 +97,11 @@ def _name_model(snapshot: Snapshot, model: ComparedModel) -> str:
 
 def _write_gain(gain: Gain) -> str:
     if gain.low == gain.high:
-        return f"{_write_points(gain.low)} points"
-    interval = f"{_write_points(gain.low)} to {_write_points(gain.high)}"
+        return f"{write_signed_points(gain.low)} points"
+    interval = f"{write_signed_points(gain.low)} to {write_signed_points(gain.high)}"
     if math.isnan(gain.estimate):
         return f"{interval} points (95% interval)"
-    return f"{_write_points(gain.estimate)} points (95% interval {interval})"
-
-
-def _write_points(difference: float) -> str:
-    return f"{100 * difference:+z.1f}".replace("-", "−")
+    return f"{write_signed_points(gain.estimate)} points (95% interval {interval})"
 
 
 def _describe_labels(outcome: Outcome) -> Iterator[str]:

@@ -14,7 +14,7 @@ from crowdclean.settings import Arm, Settings
 from crowdclean.tasks.clean.content import CleanContent
 from crowdclean.tasks.content import ContentRequest
 from crowdclean.tasks.evidence import Claims, Evidence
-from crowdclean.tasks.kind import FeatureFinder, Form, Layout, TaskKind, TaskSeed
+from crowdclean.tasks.kind import FeatureFinder, Form, TaskKind, TaskSeed
 from crowdclean.tasks.simulated_worker import SimulatedWorker
 
 MARK = "mark"  # The question that is stored for each listed or added feature.
@@ -65,10 +65,6 @@ class CleanTask(TaskKind[CleanContent]):
             paragraphs.append(modality_wording.endorse_instructions)
         paragraphs.append(modality_wording.mark_scope)
         return "\n\n".join(paragraph.strip() for paragraph in paragraphs)
-
-    @override
-    def lay_out(self, content: CleanContent, task_seed: TaskSeed) -> Layout:
-        return tuple((position,) for position in range(len(content.explanations)))
 
     @override
     def can_add_features(self, content: CleanContent) -> bool:

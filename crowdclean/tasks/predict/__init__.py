@@ -15,7 +15,7 @@ from crowdclean.settings import Arm, Settings
 from crowdclean.settings.staffing import count_most_tasks
 from crowdclean.tasks.content import ContentRequest
 from crowdclean.tasks.evidence import Claims, Evidence, Findings, Sample
-from crowdclean.tasks.kind import FeatureFinder, Form, Layout, Remark, TaskKind, TaskSeed
+from crowdclean.tasks.kind import FeatureFinder, Form, Remark, TaskKind, TaskSeed
 from crowdclean.tasks.predict.content import GUESS, NewDocument, PredictContent
 from crowdclean.tasks.simulated_worker import SimulatedWorker
 
@@ -66,11 +66,6 @@ class PredictTask(TaskKind[PredictContent]):
     @override
     def choose_instructions(self, settings: Settings, modality_wording: ModalityWording) -> str:
         return settings.wording.predict_instructions
-
-    @override
-    def lay_out(self, content: PredictContent, task_seed: TaskSeed) -> Layout:
-        """The new documents were shuffled when they were drawn for this one worker."""
-        return tuple((position,) for position in range(len(content.explanations)))
 
     @override
     def list_shown_splits(self, arm: Arm) -> list[str]:

@@ -15,7 +15,7 @@ from crowdclean.modalities.modality import ModalityWording
 from crowdclean.settings import Arm, Settings
 from crowdclean.tasks.content import ContentRequest
 from crowdclean.tasks.evidence import Claims, Evidence, Findings, Sample
-from crowdclean.tasks.kind import FeatureFinder, Form, Layout, Remark, TaskKind, TaskSeed
+from crowdclean.tasks.kind import FeatureFinder, Form, Remark, TaskKind, TaskSeed
 from crowdclean.tasks.rate.content import AFTER, BEFORE, HOW, NO, TRUST, WHY, YES, RateContent
 from crowdclean.tasks.rate.simulating import simulate_form
 from crowdclean.tasks.simulated_worker import SimulatedWorker
@@ -85,10 +85,6 @@ class RateTask(TaskKind[RateContent]):
         for explanation in content.explanations:
             predictions.append(Explanation(explanation.label, document_id=explanation.document_id))
         return replace(content, explanations=tuple(predictions), look=BEFORE)
-
-    @override
-    def lay_out(self, content: RateContent, task_seed: TaskSeed) -> Layout:
-        return tuple((position,) for position in range(len(content.explanations)))
 
     @override
     def read_form(

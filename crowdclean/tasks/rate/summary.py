@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from crowdclean.core.names import join_with_and, name_split, write_p
+from crowdclean.core.names import join_with_and, name_split, write_p, write_signed_points
 from crowdclean.core.notes import write_count
 from crowdclean.core.values import HIGHER, LOWER, UNCLEAR
 from crowdclean.core.verdicts import UNTESTED
@@ -93,11 +93,7 @@ def _write_comparison(row: Any) -> str:
 
 
 def _write_estimate(difference: float, row: Any) -> str:
-    interval = f"95% interval {_write_signed(row.low)} to {_write_signed(row.high)}"
+    interval = f"95% interval {write_signed_points(row.low)} to {write_signed_points(row.high)}"
     if row.verdict != UNTESTED:
         interval += f"; corrected {write_p(row.p_corrected)}"
-    return f"{_write_signed(difference)} points ({interval})"
-
-
-def _write_signed(difference: float) -> str:
-    return f"{100 * difference:+z.1f}".replace("-", "−")
+    return f"{write_signed_points(difference)} points ({interval})"
