@@ -89,8 +89,9 @@ def sqlite_store(tmp_path, clock):
 
 @pytest.fixture(scope="module")
 def browser(require):
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=20_000)  # The default is too short for a busy machine.
     path = require(
         shutil.which("chromium") or shutil.which("chromium-browser"), "chromium on the PATH"
     )

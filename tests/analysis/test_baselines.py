@@ -7,7 +7,6 @@ import pytest
 import crowdclean
 from crowdclean.analysis.baselines import score_baselines, tabulate_baselines
 from crowdclean.analysis.conclusion import write_conclusion
-from crowdclean.models.embeddings.encoder import load_encoder
 from crowdclean.rounds.job import JobResult
 from tests.support.encoder import write_encoder
 from tests.support.hand_built import HandBuilt, list_rows, make_documents
@@ -105,7 +104,7 @@ def test_stored_results_show_the_sentence_baseline_without_the_encoder():
     assert "No crowd: sentence embeddings" in ran.report("report.html").read_text()
 
     shutil.rmtree("encoder")
-    load_encoder.cache_clear()
+    pytest.importorskip("crowdclean.models.embeddings.encoder").load_encoder.cache_clear()
     opened = crowdclean.open_results("tiny", db="s.db")
     pd.testing.assert_frame_equal(opened.baselines, ran.baselines)
     assert "“sentence embeddings” scores" in opened.answer.headline

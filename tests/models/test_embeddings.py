@@ -11,6 +11,8 @@ from crowdclean.models.embeddings import embed_texts, embed_with_cache
 from tests.support.encoder import write_encoder
 from tests.support.studies import describe_study
 
+pytest.importorskip("onnxruntime")
+
 POOLING = "1_Pooling/config.json"
 ROCKET, PUCK, THE = [1, 0.75, 0, 0], [1, -0.75, 0, 0], [0, 0, 1, 0]
 

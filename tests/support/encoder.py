@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import onnx
+import pytest
 from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer, models, pre_tokenizers
 
@@ -29,6 +30,7 @@ def write_encoder(folder="encoder", *, files=None, inputs=None, pools_itself=Fal
         inputs: The graph's inputs with their types, in place of `input_ids` alone.
         pools_itself: Add the output `sentence_embedding`, which is the maximum over the tokens.
     """
+    pytest.importorskip("onnxruntime")
     folder = Path(folder).resolve()
     vectors = {word: vector for words, vector in GROUPS for word in words}
     nodes = [helper.make_node("Gather", ["table", "input_ids"], ["tokens"])]

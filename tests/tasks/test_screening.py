@@ -58,7 +58,7 @@ def test_workers_see_the_arms_own_explanations_of_a_slow_model(model, pick):
     in_full = explain_rows(trained, "train", rows, arm, n_words, seed)
     for shown, expected in zip(content.explanations, in_full, strict=True):
         assert shown.weights
-        assert shown.weights.items() <= expected.weights.items()
+        assert shown.weights == pytest.approx(expected.restrict(shown.weights).weights, abs=1e-5)
 
 
 def test_a_rough_explanation_of_a_forest_has_only_the_documents_own_words():

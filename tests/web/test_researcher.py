@@ -12,7 +12,7 @@ def test_everything_but_the_style_sheet_needs_the_token(sqlite_store):
     worker = Visitor(app)
     form = worker.start().hidden
     values = {"name": "tiny", "page": "words", "form": "svg", "state": "paused"}
-    values |= {"worker": "w0001", "rest": "anything"}
+    values |= {"worker": "w0001", "rest": "anything", "number": 1}
     rules = [rule for rule in app.url_map.iter_rules() if rule.rule.startswith("/researcher")]
     admitted = []
     for rule in rules:

@@ -20,6 +20,7 @@ def propose(text):
 
 @pytest.mark.parametrize(("text", "reads_meaning"), [(ENGLISH, True), (FRENCH, False)])
 def test_init_asks_for_endorsements_and_reads_the_meaning_of_english(text, reads_meaning):
+    pytest.importorskip("onnxruntime")
     settings = propose(text)
     assert (settings.arm[0].pick, settings.arm[0].effect) == ("fresh", "focus")
     assert settings.arm[0].can_endorse

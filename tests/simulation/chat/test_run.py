@@ -75,7 +75,7 @@ def test_model_workers_are_drawn_beside_people_but_not_by_minutes(server):
     assert by_people.votes.empty
     assert by_people.snapshot.tags == []
     assert by_people.chart(beside=[by_model]).title == "Accuracy: tiny, tiny (model workers)"
-    with pytest.raises(SettingsError, match="Model workers spend no minutes"):
+    with pytest.raises(SettingsError, match="record no minutes"):
         by_people.chart(x="minutes", beside=[by_model])
     with pytest.raises(StudyError, match="had model workers"):
         estimate_crowds(by_model.snapshot, ["crowd"], None)
