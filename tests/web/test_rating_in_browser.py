@@ -65,6 +65,8 @@ def test_an_edit_replaces_a_text_and_those_of_two_tabs_are_both_kept(sqlite_stor
         tab.fill("[name=why]", text)
         tab.focus("[name=how]")
     page.context.set_offline(False)
+    wait_until_saved(page)
+    page.evaluate("dispatchEvent(new Event('focus'))")  # It may have saved before the other did.
     expect(page.locator("[name=why]")).to_have_value("One.\n\nTwo.")
     expect(page.locator("#caught-up")).to_be_visible()
 
