@@ -14,7 +14,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import cholesky, lapack
 
 from crowdclean.core.exact_sums import round_for_exact_sums
 from crowdclean.core.values import Array
@@ -138,6 +137,5 @@ class Surrogate:
         top left corner of `inv(L)`, and nothing has to be factorised again.
         """
         penalised = self.gram + self.ridge * np.eye(len(self.gram))
-        factor = cholesky(penalised, lower=True, check_finite=False)
-        inverse, _ = lapack.dtrtri(factor, lower=True)
-        return np.ascontiguousarray(inverse)
+        # SciPy could exploit the triangle, but its threads and NumPy's would fight for the cores.
+        return np.tril(np.linalg.inv(np.linalg.cholesky(penalised)))

@@ -18,6 +18,7 @@ from sklearn.utils.extmath import row_norms
 from typing_extensions import override
 
 from crowdclean.core.errors import ModelError
+from crowdclean.core.threads import one_thread
 from crowdclean.core.values import Array
 from crowdclean.modalities.masking_perturber import MaskingPerturber, split_masks
 from crowdclean.modalities.perturber import Changes, Inputs
@@ -130,11 +131,14 @@ class MeaningPerturber(MaskingPerturber):
         coefficients, intercepts = read_linear(self._logistic)
         n_terms = self.weighed.term_values.shape[1]
         scores = np.empty((len(coefficients), len(rows), masks.shape[1]), dtype=np.float32)
-        for number, row in enumerate(rows):
-            document = self._wire(row, switches[number])
-            by_terms = _score_terms(document, coefficients[:, document.terms], masks)
-            by_meaning = _score_meaning(document.vectors, coefficients[:, n_terms:], masks)
-            scores[:, number] = by_terms + by_meaning
+        with (
+            one_thread()
+        ):  # This uses SciPy's threads and NumPy's, which would fight for the cores.
+            for number, row in enumerate(rows):
+                document = self._wire(row, switches[number])
+                by_terms = _score_terms(document, coefficients[:, document.terms], masks)
+                by_meaning = _score_meaning(document.vectors, coefficients[:, n_terms:], masks)
+                scores[:, number] = by_terms + by_meaning
         scores += intercepts.astype(np.float32)[:, None, None]
         return compute_own_probability(scores, self.labels[list(rows)])
 
