@@ -34,7 +34,10 @@ def _simulate_votes():
     truth = pd.Series(rng.integers(2, size=N_ITEMS))
     skill = rng.uniform(0.5, 0.95, N_WORKERS)
     items = truth.index.repeat(N_VOTES_PER_ITEM)
-    workers = rng.integers(N_WORKERS, size=len(items))
+    # Steps that add up to less than a full circle never reach a worker twice for one item.
+    steps = rng.integers(1, N_WORKERS // N_VOTES_PER_ITEM, size=(N_ITEMS, N_VOTES_PER_ITEM))
+    starts = rng.integers(N_WORKERS, size=(N_ITEMS, 1))
+    workers = (starts + steps.cumsum(axis=1)).ravel() % N_WORKERS
     is_wrong = rng.random(len(items)) > skill[workers]
     true_labels = truth[items].to_numpy()
     labels = np.where(is_wrong, 1 - true_labels, true_labels)
