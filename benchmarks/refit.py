@@ -8,6 +8,7 @@ from sklearn.svm import SVC
 
 import crowdclean
 from benchmarks.common import compare, measure, read
+from crowdclean.core.threads import one_thread
 from crowdclean.core.votes import Decisions
 from crowdclean.study.prepared import PreparedStudy
 
@@ -52,6 +53,7 @@ def run():
         }
 
 
+@one_thread()  # As a study always trains.
 def _refit(prepared, vetoed):
     model = prepared.train(prepared.settings.arm[0], Decisions(dict.fromkeys(vetoed, -1.0)))
     return model.predict("test")

@@ -98,6 +98,11 @@ def _serve(folder, **design):
     return Server(study, "--db", Path(folder, "load.db"))
 
 
+def _is_task(page):
+    """The copy that oTree serves has our tick boxes, but not our form."""
+    return 'name="veto"' in page and '<section class="step document"' in page
+
+
 def _fill_in_ours(url, page):
     action, fields = worker.fill_in(page)
     return url.with_path(action), fields
@@ -131,7 +136,7 @@ async def _visit(link, n_cycles, fill_in, all_ready):
         for _ in range(n_cycles):
             start = time.perf_counter()
             page = next_page
-            assert worker.is_task(page), "the client was given no task"
+            assert _is_task(page), "the client was given no task"
             url, fields = fill_in(reply.url, page)
             reply = await client.post(url, data=fields)
             next_page = await reply.text()
@@ -145,7 +150,7 @@ async def _reach_task(client, link, fill_in):
     reply = await client.get(link)
     while True:
         page = await reply.text()
-        if worker.is_task(page):
+        if _is_task(page):
             return reply
         await asyncio.sleep(0.2)
         if worker.has_form(page):
