@@ -4,10 +4,11 @@ from typing_extensions import override
 
 from crowdclean.core.answers import Answer, Submission
 from crowdclean.core.documents import UNLABELLED
-from crowdclean.core.errors import SettingsError, SubmissionError
+from crowdclean.core.errors import SettingsError
 from crowdclean.core.seeds import make_rng
 from crowdclean.modalities.modality import ModalityWording
 from crowdclean.settings import Arm, Settings
+from crowdclean.tasks.choices import read_choice
 from crowdclean.tasks.content import ContentRequest
 from crowdclean.tasks.evidence import Claims, Evidence
 from crowdclean.tasks.kind import FeatureFinder, Form, Layout, TaskKind, TaskSeed
@@ -61,13 +62,11 @@ class LabelTask(TaskKind[LabelContent]):
         task_seed: TaskSeed,
         find_features: FeatureFinder = frozenset,
     ) -> list[Answer]:
-        options = {str(position): option for position, option in enumerate(content.options)}
         answers = []
         for number, position in enumerate(_shuffle(content, task_seed), 1):
-            chosen = form.get(f"{LABEL}-{number}", ())
-            if len(chosen) != 1 or chosen[0] not in options:
-                raise SubmissionError(f"Choose one answer for document {number}.")
-            answers.append(Answer(LABEL, content.ids[position], options[chosen[0]]))
+            field = f"{LABEL}-{number}"
+            chosen = read_choice(form, field, content.options, about=f"document {number}")
+            answers.append(Answer(LABEL, content.ids[position], chosen))
         return answers
 
     @override

@@ -9,10 +9,11 @@ from typing_extensions import override
 
 from crowdclean.core.answers import Answer, Submission
 from crowdclean.core.documents import TEST
-from crowdclean.core.errors import SettingsError, SubmissionError
+from crowdclean.core.errors import SettingsError
 from crowdclean.modalities.modality import ModalityWording
 from crowdclean.settings import Arm, Settings
 from crowdclean.settings.staffing import count_most_tasks
+from crowdclean.tasks.choices import read_choice
 from crowdclean.tasks.content import ContentRequest
 from crowdclean.tasks.evidence import Claims, Evidence, Findings, Sample
 from crowdclean.tasks.kind import FeatureFinder, Form, Remark, TaskKind, TaskSeed
@@ -79,13 +80,11 @@ class PredictTask(TaskKind[PredictContent]):
         task_seed: TaskSeed,
         find_features: FeatureFinder = frozenset,
     ) -> list[Answer]:
-        options = {str(position): name for position, name in enumerate(content.classes)}
         answers = []
         for number, document in enumerate(content.new_documents, 1):
-            chosen = form.get(f"{GUESS}-{number}", ())
-            if len(chosen) != 1 or chosen[0] not in options:
-                raise SubmissionError(f"Choose one answer for new case {number}.")
-            answers.append(Answer(GUESS, document.id, options[chosen[0]]))
+            field = f"{GUESS}-{number}"
+            chosen = read_choice(form, field, content.classes, about=f"new case {number}")
+            answers.append(Answer(GUESS, document.id, chosen))
         return answers
 
     @override
