@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import signal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,6 +20,7 @@ from crowdclean.cli.options import (
     find_study,
 )
 from crowdclean.cli.printing import say
+from crowdclean.cli.signals import treat_sigterm_as_ctrl_c
 
 if TYPE_CHECKING:
     from crowdclean.web.links import Links
@@ -74,7 +74,7 @@ def clean(
     browser: Annotated[bool, Option(help="Open the list in a browser.")] = True,
 ) -> None:
     """Mark the words that a model leans on, alone or with colleagues. It needs no study file."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    treat_sigterm_as_ctrl_c()
     name = crowdclean.clean(
         source,
         text=text,

@@ -1,7 +1,6 @@
 """Commands that serve a study's model."""
 
 import os
-import signal
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +9,7 @@ from typer import Option
 import crowdclean
 from crowdclean.cli.options import Database, Host, Name, Port, WebProcesses, find_study
 from crowdclean.cli.printing import print_table, say
+from crowdclean.cli.signals import treat_sigterm_as_ctrl_c
 from crowdclean.cli.using import Model
 
 if TYPE_CHECKING:
@@ -45,8 +45,7 @@ def deploy(
 
     Callers need the token in CROWDCLEAN_TOKEN. If that is not set, one is made and printed.
     """
-    # A service manager's SIGTERM then stops the server as cleanly as Ctrl+C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    treat_sigterm_as_ctrl_c()
     try:
         crowdclean.deploy(
             name,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import signal
 import time
 import webbrowser
 from pathlib import Path
@@ -14,6 +13,7 @@ from typer import Option
 import crowdclean
 from crowdclean.cli.options import Database, FreePort, Host, Name
 from crowdclean.cli.printing import say
+from crowdclean.cli.signals import treat_sigterm_as_ctrl_c
 from crowdclean.cli.using import Model
 from crowdclean.core.errors import CrowdcleanError, SettingsError
 
@@ -117,8 +117,7 @@ def _collect(
             webbrowser.open(link)
         return
 
-    # A service manager's SIGTERM then stops the server as cleanly as Ctrl+C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    treat_sigterm_as_ctrl_c()
     port = port or find_free_port(host)
     address = require_free_port(host, port)
     options = ServerOptions(labelling.store.url, address, port, 1, False, os.getpid())

@@ -1,6 +1,5 @@
 """Commands that run a study."""
 
-import signal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,6 +19,7 @@ from crowdclean.cli.options import (
 )
 from crowdclean.cli.outcome import write_outcome
 from crowdclean.cli.printing import say, show_progress
+from crowdclean.cli.signals import treat_sigterm_as_ctrl_c
 
 if TYPE_CHECKING:
     from crowdclean.web.links import Links
@@ -80,8 +80,7 @@ def serve(
     scheduler: Scheduler = None,
 ) -> None:
     """Start or resume live studies, and print the workers' link and the researcher's."""
-    # A service manager's SIGTERM then stops the server as cleanly as Ctrl+C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    treat_sigterm_as_ctrl_c()
     try:
         crowdclean.serve(
             *(studies or ()),

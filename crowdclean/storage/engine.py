@@ -138,15 +138,14 @@ def empty_log(engine: Engine) -> bool:
     """Empty the log in which SQLite holds old pages. Return False if a reader prevents that."""
     if engine.dialect.name != "sqlite":
         return True
-    with engine.connect() as connection:
-        # Writers wait while this waits, so it soon gives up.
-        connection.exec_driver_sql(f"PRAGMA busy_timeout={_LOG_WAIT_MILLISECONDS}")
+    # Writers wait while this waits, so it soon gives up.
+    with _connect_with_pragma(
+        engine, "busy_timeout", _LOG_WAIT_MILLISECONDS, usual=_BUSY_MILLISECONDS
+    ) as connection:
         try:
             return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
         except OperationalError:
             return False
-        finally:
-            connection.exec_driver_sql(f"PRAGMA busy_timeout={_BUSY_MILLISECONDS}")
 
 
 def _read_version(connection: Connection) -> str | None:
@@ -165,7 +164,9 @@ def _migrate(engine: Engine, source: str) -> None:
     config = Config()
     scripts = str(resources.files("crowdclean.migrations"))
     config.set_main_option("script_location", scripts.replace("%", "%%"))
-    with engine.connect() as connection, _suspend_foreign_keys(connection), connection.begin():
+    # SQLite alters a table by replacing it with a copy, which its foreign keys would forbid.
+    without_foreign_keys = _connect_with_pragma(engine, "foreign_keys", "OFF", usual="ON")
+    with without_foreign_keys as connection, connection.begin():
         begin(connection, write=True)
         if connection.dialect.name == "postgresql":
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
@@ -180,14 +181,19 @@ def _migrate(engine: Engine, source: str) -> None:
 
 
 @contextmanager
-def _suspend_foreign_keys(connection: Connection) -> Iterator[None]:
-    """SQLite alters a table by replacing it with a copy, which its foreign keys would forbid."""
-    if connection.dialect.name != "sqlite":
-        yield
-        return
-    connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
-    connection.commit()
-    try:
-        yield
-    finally:
-        connection.exec_driver_sql("PRAGMA foreign_keys=ON")
+def _connect_with_pragma(
+    engine: Engine, name: str, value: int | str, *, usual: int | str
+) -> Iterator[Connection]:
+    """Lend a connection on which one of SQLite's settings is changed until it is given back."""
+    with engine.connect() as connection:
+        if connection.dialect.name != "sqlite":
+            yield connection
+            return
+        connection.exec_driver_sql(f"PRAGMA {name}={value}")
+        connection.commit()
+        try:
+            yield connection
+        finally:
+            # Ctrl+C during a statement makes SQLAlchemy close the connection for good.
+            if not connection.invalidated:
+                connection.exec_driver_sql(f"PRAGMA {name}={usual}")
