@@ -24,11 +24,3 @@ ORIGINAL = "original"  # The researcher's own fitted model, which is scored as i
 # Each study records this. Raise it whenever `focus` weighs features differently, so that a
 # replay of an earlier study is marked as a re-analysis. Release 0.1.0 recorded none.
 FOCUS_VERSION = "2"
-
-# The verdicts of a comparison between two scores.
-BETTER = "better"
-WORSE = "worse"
-HIGHER = "higher"  # These two are for a difference that is neither good nor bad in itself.
-LOWER = "lower"
-UNCLEAR = "unclear"
-ONE_PATH = "one path"  # No test is possible, because an arm has a single first-round path.

@@ -2,10 +2,15 @@
 
 import math
 
-from crowdclean.core.values import UNCLEAR
-
 LEVEL = 0.05  # The significance level of every test and interval.
 
+# The verdicts of a comparison between two scores.
+BETTER = "better"
+WORSE = "worse"
+HIGHER = "higher"  # These two are for a difference that is neither good nor bad in itself.
+LOWER = "lower"
+UNCLEAR = "unclear"
+ONE_PATH = "one path"  # No test is possible, because an arm has a single first-round path.
 # An arm that goes on is not tested, because testing again and again misleads.
 UNTESTED = "untested"
 

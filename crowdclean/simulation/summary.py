@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from crowdclean.core.intervals import compute_wilson_interval
-from crowdclean.core.values import BETTER, UNCLEAR, WORSE
+from crowdclean.core.verdicts import BETTER, UNCLEAR, WORSE
 
 
 def summarise_runs(runs: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:

@@ -6,8 +6,7 @@ from functools import cached_property
 
 from crowdclean.analysis.labelling.compared import is_unchanged
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.core.values import UNCLEAR
-from crowdclean.core.verdicts import UNTESTED
+from crowdclean.core.verdicts import UNCLEAR, UNTESTED
 from crowdclean.runner.labelling import FollowUp, read_follow_ups
 from crowdclean.settings.labelling import Labelling
 from crowdclean.tasks.label.gain import Gain, Tally, choose_risk, count_labels, estimate_gain

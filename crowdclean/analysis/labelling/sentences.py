@@ -8,7 +8,8 @@ from crowdclean.analysis.labelling.compared import is_consensus, is_unchanged, n
 from crowdclean.analysis.labelling.outcomes import Outcome
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.names import write_signed_points
-from crowdclean.core.values import BETTER, ORIGINAL, UNCLEANED, UNCLEAR, WORSE
+from crowdclean.core.values import ORIGINAL, UNCLEANED
+from crowdclean.core.verdicts import BETTER, UNCLEAR, WORSE
 from crowdclean.settings.labelling import PEOPLE, ComparedModel
 from crowdclean.tasks.label.gain import SAME, Gain
 

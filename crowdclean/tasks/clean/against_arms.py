@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from crowdclean.core.names import join_with_and, write_points
-from crowdclean.core.values import BETTER, UNCLEAR, WORSE
+from crowdclean.core.verdicts import BETTER, UNCLEAR, WORSE
 from crowdclean.tasks.clean.standing import VERBS, Standing
 from crowdclean.tasks.evidence import Evidence
 

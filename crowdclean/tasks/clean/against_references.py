@@ -5,7 +5,8 @@ from collections import defaultdict
 import pandas as pd
 
 from crowdclean.core.names import join_with_and
-from crowdclean.core.values import ORIGINAL, UNCLEAR
+from crowdclean.core.values import ORIGINAL
+from crowdclean.core.verdicts import UNCLEAR
 from crowdclean.tasks.clean.standing import VERBS, Standing
 
 _OPENINGS = {"gold": "The gold standard", "baseline": "Without a crowd,"}

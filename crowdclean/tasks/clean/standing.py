@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from crowdclean.core.values import BETTER, UNCLEAR, WORSE
+from crowdclean.core.verdicts import BETTER, UNCLEAR, WORSE
 from crowdclean.tasks.evidence import Evidence
 from crowdclean.tasks.progress import has_ended
 

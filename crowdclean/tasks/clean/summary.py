@@ -9,7 +9,8 @@ import pandas as pd
 
 from crowdclean.core.documents import TEST
 from crowdclean.core.names import join_with_and, name_split, write_p, write_points
-from crowdclean.core.values import BETTER, ORIGINAL, UNCLEAR, WORSE
+from crowdclean.core.values import ORIGINAL
+from crowdclean.core.verdicts import BETTER, UNCLEAR, WORSE
 from crowdclean.settings.arm_models import list_arm_names, name_reset, split_by_model
 from crowdclean.tasks.clean.against_arms import write_winner_sentence
 from crowdclean.tasks.clean.against_references import write_reference_sentence

@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 from scipy.stats import binom, hypergeom
 
-from crowdclean.core.values import BETTER, UNCLEAR, WORSE
-from crowdclean.core.verdicts import LEVEL
+from crowdclean.core.verdicts import BETTER, LEVEL, UNCLEAR, WORSE
 
 SAME = "same"
 

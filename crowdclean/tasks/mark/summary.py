@@ -7,7 +7,8 @@ import pandas as pd
 from crowdclean.core.documents import TEST
 from crowdclean.core.names import join_with_and, name_split, write_points
 from crowdclean.core.notes import write_count
-from crowdclean.core.values import ORIGINAL, WORSE
+from crowdclean.core.values import ORIGINAL
+from crowdclean.core.verdicts import WORSE
 from crowdclean.tasks.clean.summary import CHANGES, NO_VERDICT
 from crowdclean.tasks.evidence import Claims, Evidence
 from crowdclean.tasks.mark.batches import Batch, combine_marks

@@ -8,8 +8,7 @@ import pandas as pd
 
 from crowdclean.core.names import join_with_and
 from crowdclean.core.notes import write_count
-from crowdclean.core.values import BETTER, UNCLEAR, WORSE
-from crowdclean.core.verdicts import UNTESTED
+from crowdclean.core.verdicts import BETTER, UNCLEAR, UNTESTED, WORSE
 from crowdclean.tasks.evidence import Claims, Evidence
 from crowdclean.tasks.predict.tables import ARM, CHANCE, tabulate
 from crowdclean.tasks.progress import has_ended, write_stage

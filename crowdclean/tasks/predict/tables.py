@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from crowdclean.core.values import BETTER, WORSE
-from crowdclean.core.verdicts import reach_verdict
+from crowdclean.core.verdicts import BETTER, WORSE, reach_verdict
 from crowdclean.settings import Arm
 from crowdclean.tasks.evidence import Evidence
 from crowdclean.tasks.predict.content import PredictContent

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from crowdclean.core.values import BETTER, HIGHER, LOWER, WORSE, Array
-from crowdclean.core.verdicts import LEVEL
+from crowdclean.core.values import Array
+from crowdclean.core.verdicts import BETTER, HIGHER, LEVEL, LOWER, WORSE
 from crowdclean.tasks.evidence import Contrast, Evidence, Findings, Sample
 from crowdclean.tasks.rate import tables
 from crowdclean.tasks.rate.changes import Counts, Pair, compare_changes, estimate_change

@@ -6,8 +6,7 @@ import pandas as pd
 
 from crowdclean.core.names import join_with_and, name_split, write_p, write_signed_points
 from crowdclean.core.notes import write_count
-from crowdclean.core.values import HIGHER, LOWER, UNCLEAR
-from crowdclean.core.verdicts import UNTESTED
+from crowdclean.core.verdicts import HIGHER, LOWER, UNCLEAR, UNTESTED
 from crowdclean.tasks.evidence import Claims, Evidence
 from crowdclean.tasks.progress import has_ended, write_stage
 from crowdclean.tasks.rate.tables import tabulate_arms, tabulate_comparisons

@@ -7,8 +7,7 @@ import pandas as pd
 
 from crowdclean.core.answers import Submission
 from crowdclean.core.intervals import compute_wilson_interval
-from crowdclean.core.values import HIGHER, LOWER
-from crowdclean.core.verdicts import reach_verdict
+from crowdclean.core.verdicts import HIGHER, LOWER, reach_verdict
 from crowdclean.settings import Settings
 from crowdclean.tasks.evidence import Evidence
 from crowdclean.tasks.progress import has_ended

@@ -9,7 +9,7 @@ import pandas as pd
 from crowdclean.core.documents import TEST
 from crowdclean.core.intervals import compute_wilson_interval
 from crowdclean.core.names import join_with_and, name_split
-from crowdclean.core.values import BETTER, UNCLEAR, WORSE
+from crowdclean.core.verdicts import BETTER, UNCLEAR, WORSE
 from crowdclean.settings import Arm
 from crowdclean.tasks.evidence import Claims, Contrast, Evidence, Findings, Sample
 from crowdclean.tasks.progress import write_stage
