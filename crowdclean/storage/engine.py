@@ -39,7 +39,8 @@ def resolve_url(database: str | Path | None) -> str:
     """
     given = str(database or os.environ.get("CROWDCLEAN_DB") or "crowdclean.db")
     if "://" not in given:
-        return f"sqlite:///{Path(given).resolve()}"
+        file = Path(given).expanduser().resolve()
+        return URL.create("sqlite", database=str(file)).render_as_string()
     scheme, rest = given.split("://", 1)
     if scheme in ("postgres", "postgresql"):
         return f"postgresql+psycopg://{rest}"

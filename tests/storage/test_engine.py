@@ -32,3 +32,15 @@ def test_sqlite_is_told_to_flush_the_drives_own_cache_at_each_commit(sqlite_stor
     with sqlite_store.begin(write=True) as connection:
         assert connection.scalar(text("PRAGMA synchronous")) == 2  # FULL
         assert connection.scalar(text("PRAGMA fullfsync")) == 1
+
+
+@pytest.mark.parametrize("folder", ["does it help?", "my%20study", "C: #1 é"])
+def test_a_database_is_where_its_path_says(folder):
+    with Store(f"{folder}/study.db") as store, Store(store.url, create=False):
+        assert list(Path().rglob("study.db")) == [Path(folder, "study.db")]
+
+
+def test_a_tilde_is_the_home_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    with Store("~/study.db"):
+        assert (tmp_path / "home" / "study.db").exists()
