@@ -16,7 +16,7 @@ from crowdclean.simulation.planning.answer import write_caveats, write_doubt, wr
 from crowdclean.simulation.planning.needs import Need, list_needs, require_plannable
 from crowdclean.simulation.runs import Run, label_rows, lacks_ood, run_all
 from crowdclean.simulation.summary import estimate_power, summarise_runs
-from crowdclean.simulation.variations import Variation, list_variations
+from crowdclean.simulation.variations import Variation, list_values, list_variations
 from crowdclean.storage import Store
 from crowdclean.study.loading import StudySource, load_study
 from crowdclean.study.prepared import PreparedStudy
@@ -118,7 +118,7 @@ def sweep(
         2        3      0        0
         3        3      1        6
     """
-    vary = dict(vary or {})
+    vary = {key: list_values(key, values) for key, values in (vary or {}).items()}
     if seeds < 1 or not all(vary.values()):
         raise SettingsError("A sweep needs at least one seed, and at least one value for each key.")
 

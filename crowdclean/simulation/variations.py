@@ -1,8 +1,10 @@
 """The settings of each run in a sweep."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from crowdclean.core.errors import SettingsError, suggest
 from crowdclean.settings import Arm, Crowd, Settings, Simulate, parse_settings
@@ -34,6 +36,25 @@ class Variation(NamedTuple):
 
     changes: dict[str, Any]
     settings: Settings
+
+
+def list_values(key: str, given: object) -> list[Any]:
+    """Return the values to try for a key, as Python's own types and each once.
+
+    A repeated value would repeat its runs, which would then count as further seeds.
+
+    Raises:
+        SettingsError: They are not a list, an array or the like.
+    """
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise SettingsError(f"A sweep takes a list of values for {key!r}. Write [{given!r}].")
+    values = []
+    for value in given:
+        if isinstance(value, np.generic | np.ndarray):
+            value = value.tolist()
+        if value not in values:
+            values.append(value)
+    return values
 
 
 def list_variations(

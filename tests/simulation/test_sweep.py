@@ -65,6 +65,8 @@ def test_each_run_is_the_simulation_with_its_seed():
         ({"error": [2]}, 1, "sweep: simulate.error: '2' does not fit"),
         ({"explainer": ["tree-path"]}, 1, "sweep: arm 'crowd': .*needs a decision tree"),
         ({"error": []}, 1, "at least one value for each key"),
+        ({"error": 0.1}, 1, r"list of values for 'error'. Write \[0.1\]"),
+        ({"pick": "random"}, 1, "list of values for 'pick'"),
         ({}, 0, "at least one seed"),
     ],
 )

@@ -1,10 +1,11 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from crowdclean import load_study
 from crowdclean.core.errors import SettingsError
-from crowdclean.simulation.variations import list_variations
+from crowdclean.simulation.variations import list_values, list_variations
 from tests.support.simulations import simulate
 from tests.support.studies import RELEVANT, describe_study
 
@@ -41,6 +42,13 @@ def test_a_bare_key_changes_every_arm_that_is_not_named():
 def test_a_key_without_a_place_is_refused(key, message):
     with pytest.raises(SettingsError, match=message):
         vary(**{key: 1})
+
+
+def test_values_may_come_from_numpy_and_count_once():
+    assert list_values("error", np.linspace(0, 0.5, 3)) == [0, 0.25, 0.5]
+    assert list_values("branches", np.array([[2, 1], [3, 1], [2, 1]])) == [[2, 1], [3, 1]]
+    (workers,) = list_values("workers", [np.int64(3), 3])
+    assert vary(workers=workers).arm[0].workers == 3
 
 
 def test_a_worker_behaves_by_the_arm_of_each_task():
