@@ -78,7 +78,9 @@ class OriginalLearner(Learner):
         names = self.settings.recorded.original.classes
         *before, last = unpack(getattr(self.model, "best_estimator_", self.model))
         is_usual = type(last).__module__.startswith("sklearn.") and hasattr(last, "predict_proba")
-        if not is_usual or list(getattr(last, "classes_", ())) != list(self.classes):
+        own_classes = list(getattr(last, "classes_", ()))
+        needs_no_renaming = own_classes == list(names.values()) == list(self.classes)
+        if not (is_usual and needs_no_renaming):
             last = Relabelled(last, names)
         transformers = [step for step in before if not hasattr(step, "fit_resample")]
         steps = [(f"own{number}", step) for number, step in enumerate(transformers, 1)]

@@ -105,6 +105,13 @@ def test_other_classes_are_refused_until_they_are_named():
     assert prepared.settings.recorded.original.classes == {"ice": "sport", "sky": "astro"}
 
 
+def test_named_classes_hold_even_if_the_model_has_the_same_names_the_other_way_round():
+    fitted = fit(labels=SEEN["label"].map({"astro": "sport", "sport": "astro"}))
+    prepared = prepare(fitted, fitted_classes=["sport", "astro"])
+    expected = fitted.predict_proba(list_ood(prepared))[:, ::-1]
+    assert np.allclose(prepared.load_original().predict("ood"), expected)
+
+
 def test_an_object_that_only_predicts_can_be_the_line_but_not_the_recipe():
     with pytest.raises(SettingsError, match=r'no unfitted copy.*kind = "logistic"'):
         prepare(Keywords())
