@@ -1,5 +1,6 @@
 """A picture with the outlines of some of its regions, ready to be drawn as SVG."""
 
+import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -26,6 +27,11 @@ class SegmentedPicture(NamedTuple):
 
     picture: Any
     segments: Array
+
+    def __str__(self) -> str:
+        """Return a name that depends on the pixels alone, since random draws are seeded by it."""
+        digest = hashlib.sha256(np.asarray(self.picture).tobytes()).hexdigest()
+        return f"picture {digest[:16]}"
 
 
 class Region(NamedTuple):

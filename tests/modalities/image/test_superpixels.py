@@ -36,6 +36,12 @@ def test_the_weights_agree_with_the_lime_package():
     assert found == pytest.approx(list(expected.values()), abs=0.1 * max(map(abs, found)))
 
 
+def test_a_random_explanation_depends_only_on_the_pixels():
+    pictures = [draw_scene(0), draw_scene(0), draw_scene(1)]
+    first, same, other = crowdclean.explain(judge_redness, pictures, "random")
+    assert first.weights == same.weights != other.weights
+
+
 def test_only_regions_that_the_model_looks_at_get_a_weight():
     [explanation] = crowdclean.explain(judge_redness, [SCENE], words=None, samples=300)
     assert explanation.segments.shape == SCENE.shape[:2]
