@@ -1,7 +1,7 @@
 """Fetching a pretrained network's files from Hugging Face, and telling when they have changed."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -11,11 +11,11 @@ import huggingface_hub
 from crowdclean.core.errors import ModelError
 
 
-def download(model: str, patterns: list[str], marker: str, way_out: str) -> Path:
+def download(model: str, patterns: list[str], markers: Sequence[str], way_out: str) -> Path:
     """Return the folder with these of a model's files.
 
     A model that is already there is not updated, so a study's vectors stay the same. It counts
-    as being there if it has the file `marker`, which other programs' downloads of it may lack.
+    as being there if it has one of the `markers`: files that other programs' downloads may lack.
 
     Raises:
         ModelError: It cannot be fetched. The message ends with `way_out`.
@@ -23,7 +23,8 @@ def download(model: str, patterns: list[str], marker: str, way_out: str) -> Path
     fetch = partial(huggingface_hub.snapshot_download, model, allow_patterns=patterns)
     with suppress(OSError, ValueError):
         folder = Path(str(fetch(local_files_only=True)))
-        if (folder / marker).exists() and (folder / "config.json").exists():
+        has_marker = any((folder / name).exists() for name in markers)
+        if has_marker and (folder / "config.json").exists():
             return folder
     try:
         return Path(str(fetch()))

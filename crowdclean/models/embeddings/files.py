@@ -62,7 +62,7 @@ def find_encoder_files(model: str) -> EncoderFiles:
         folder = declarations = Path(model)
     else:
         patterns = [*_SETTINGS_FILES, "tokenizer.json", *_NETWORKS, "*model.onnx_data"]
-        folder = download(model, patterns, _NETWORKS[0], _WAY_OUT)
+        folder = download(model, patterns, _NETWORKS, _WAY_OUT)
         declarations = _find_declarations(folder)
     networks = [folder / name for name in _NETWORKS if (folder / name).exists()]
     if not networks or not (folder / "tokenizer.json").exists():
@@ -91,7 +91,7 @@ def _find_declarations(folder: Path) -> Path:
     if declares_pooling or not re.fullmatch(r"\w[\w.-]*/[\w.-]+", original):
         return folder
     try:
-        return download(original, _SETTINGS_FILES, "1_Pooling/config.json", _WAY_OUT)
+        return download(original, _SETTINGS_FILES, ["1_Pooling/config.json"], _WAY_OUT)
     except ModelError as error:
         raise ModelError(
             f"These embeddings are a copy of {original!r}, which says how to pool them and could "

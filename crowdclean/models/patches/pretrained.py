@@ -38,7 +38,7 @@ class PretrainedNetwork:
         self.name = name
         self.folder = Path(name)
         if not self.folder.is_dir():
-            self.folder = download(name, list(_FILES), _FILES[-1], _WAY_OUT)
+            self.folder = download(name, list(_FILES), ["model.safetensors"], _WAY_OUT)
         if not all((self.folder / file).exists() for file in _FILES):
             raise ModelError(f"{name} holds no network for pictures. {_WAY_OUT}")
 
