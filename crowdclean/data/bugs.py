@@ -30,8 +30,11 @@ def locate() -> Path:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             draw(Path(scratch, _FOLDER), _N_PER_CLASS)
-            if not folder.exists():  # Another process may have been quicker.
+            try:
                 Path(scratch, _FOLDER).rename(folder)
+            except OSError:
+                if not folder.exists():  # If it does, another process was quicker.
+                    raise
     return folder
 
 
