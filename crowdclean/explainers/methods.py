@@ -1,6 +1,7 @@
 """The table of explainers, and `explain`, which runs any of them on a user's own model."""
 
 from collections.abc import Callable, Iterable, Sequence
+from numbers import Integral
 from typing import Any
 
 from crowdclean.core.errors import DataError, SettingsError, require_choice
@@ -152,8 +153,7 @@ def _list_documents(documents: object) -> list[Any]:
 
 
 def _require_valid_limits(words: int | None, min_recall: float) -> None:
-    has_too_few_words = words is not None and words < 1
-    if has_too_few_words or not 0 < min_recall <= 1:
-        raise SettingsError(
-            f"words={words}, min_recall={min_recall}: give at least 1 word, and a recall in (0, 1]."
-        )
+    if words is not None and not (isinstance(words, Integral) and words >= 1):
+        raise SettingsError(f"words={words!r}: give a whole number from 1 up, or None for all.")
+    if not 0 < min_recall <= 1:
+        raise SettingsError(f"min_recall={min_recall}: give a share above 0 and at most 1.")

@@ -108,11 +108,17 @@ class Data(Section):
     def _check_table_keys(self) -> Self:
         if self.table:
             return self
-        table_keys: list[object] = [self.ignore, self.include]
+        if self.dataset == "leaky-tumours":
+            raise ValueError(f"{self.dataset!r} is a table. Add table = true.")
+        table_keys = ["ignore", "include"]
         if not self.columns:
-            table_keys += [self.categorical, self.missing, self.date_order]
-        if any(table_keys) or self.dataset == "leaky-tumours":
-            raise ValueError("these settings are for tables. Add table = true.")
+            table_keys += ["categorical", "missing", "date_order"]
+        for key in table_keys:
+            if getattr(self, key):
+                raise ValueError(
+                    f"{key} is for tables. Add table = true if the documents are rows, "
+                    f"or else remove {key}."
+                )
         return self
 
     @model_validator(mode="after")

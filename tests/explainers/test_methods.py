@@ -30,8 +30,9 @@ def test_a_function_that_returns_labels_is_told_the_shape_expected(logistic):
     [
         ([None], {}, "Document 0 is 'None', not a text"),
         (["a"], {"method": "lim"}, "Did you mean 'lime'"),
-        (["a"], {"words": 0}, "at least 1 word"),
-        (["a"], {"min_recall": 0}, "a recall in"),
+        (["a"], {"words": 0}, "words=0: give a whole number"),
+        (["a"], {"words": 2.5}, "words=2.5: give a whole number"),
+        (["a"], {"min_recall": 0}, "min_recall=0: give a share"),
         (["a"], {"samples": 0}, "samples"),
         (["a"], {"train": []}, "train is empty"),
     ],

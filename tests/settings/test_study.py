@@ -62,7 +62,7 @@ def test_headlines_are_about_the_first_split_out_of_domain(data, splits, main_sp
         ({"train": "t", "domain": "site"}, "domain and ood_domains go together"),
         ({"train": "t", "ood": {"test": "o"}}, "the split name 'test' is taken"),
         ({"train": "t", "ood": "o", "domain": "d", "ood_domains": ["b"]}, "name 'ood' is taken"),
-        ({"train": "t", "ignore": ["age"]}, "Add table = true"),
+        ({"train": "t", "ignore": ["age"]}, "ignore is for tables. Add table = true"),
         ({"dataset": "leaky-tumours"}, "Add table = true"),
     ],
 )

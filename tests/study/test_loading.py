@@ -36,6 +36,7 @@ TRUST = {"task": "trust", "branches": [1], "compare": ["uncleaned", "topic"]}
             MINIMAL + '[[quiz]]\nquestion = "q"\noptions = ["a", "b"]\nanswer = "c"',
             "'c' is not an option",
         ),
+        (MINIMAL.replace("[[arm]]", 'text = "Label"\n[[arm]]'), "'Label' is also the label"),
         (MINIMAL + "[recruitment]\nbudget = 10", "a budget needs"),
         (MINIMAL.replace("[[arm]]", "[arm]"), r"Head each entry with \[\[arm\]\]"),
         (MINIMAL.replace('"s"', '"my study"'), "cannot be part of a link"),

@@ -52,6 +52,7 @@ class MixedModality(Modality):
 
     @override
     def check_settings(self, settings: Settings) -> None:
+        _TEXT.check_settings(settings)
         for gold in settings.gold:
             if gold.patterns:
                 raise SettingsError(

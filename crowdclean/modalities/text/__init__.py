@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 from typing_extensions import override
 
 from crowdclean.core.documents import TRAIN, Document, Split, identify
-from crowdclean.core.errors import ModelError
+from crowdclean.core.errors import ModelError, SettingsError
 from crowdclean.core.notes import Note
 from crowdclean.core.words import find_words, split_words
 from crowdclean.data.formats import read_table
-from crowdclean.data.table import Table
+from crowdclean.data.table import Table, normalise_name
 from crowdclean.modalities.modality import Modality, ModalityWording, Proposal, Shortcuts
 from crowdclean.modalities.text import proposing, reading, shortcuts
 from crowdclean.modalities.text.passages import ShownText, highlight, locate_others
@@ -42,7 +42,12 @@ class TextModality(Modality):
 
     @override
     def check_settings(self, settings: Settings) -> None:
-        pass  # The study file was made for texts, so every setting suits them.
+        data = settings.data
+        if normalise_name(data.text) == normalise_name(data.label):
+            raise SettingsError(
+                f"data.text: {data.text!r} is also the label, so the model would read the answer. "
+                "Name the column that holds the texts."
+            )
 
     @override
     def read_source(self, source: Any, data: Data) -> Table:
