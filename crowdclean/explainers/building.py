@@ -1,12 +1,10 @@
 """Turning an explainer's weights into explanations."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from crowdclean.core.predicates import Predicate
 from crowdclean.core.values import Array
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.modalities.perturber import Perturber
@@ -47,12 +45,12 @@ def make_explanation(
     # There is nothing to say of a word that is simply present, so most texts can skip this step.
     conditions = {}
     if exact or perturber.features_have_values:
-        conditions = _describe_features(perturber, row, kept_features)
+        conditions = perturber.describe(row, kept_features)
 
-    label = perturber.labels[row]
+    label, probability = perturber.predictions[row]
     return Explanation(
-        label=perturber.classes[label],
-        probability=float(np.float32(perturber.probabilities[row, label])),
+        label=label,
+        probability=probability,
         weights=dict(zip(names, kept_weights.tolist(), strict=True)),
         classes=perturber.classes,
         modality=perturber.modality,
@@ -87,8 +85,9 @@ def explain_credits(
     biases = biases + np.asarray(credits @ is_unowned).ravel()
 
     explanations = []
+    row_starts = by_feature.indptr.tolist()
     for row, bias in enumerate(biases.tolist()):
-        entries = slice(by_feature.indptr[row], by_feature.indptr[row + 1])
+        entries = slice(row_starts[row], row_starts[row + 1])
         features = by_feature.indices[entries]
         weights = by_feature.data[entries]
         explanations.append(
@@ -103,14 +102,3 @@ def find_strongest(features: Array, weights: Array, max_features: int | None) ->
     strongest_first = np.lexsort((features, -np.abs(weights)))
     with_weight = strongest_first[: np.count_nonzero(weights)]
     return with_weight[:max_features]
-
-
-def _describe_features(
-    perturber: Perturber, row: int, features: Iterable[int]
-) -> dict[str, tuple[Predicate, ...]]:
-    conditions = {}
-    for feature in features:
-        predicates = perturber.describe(row, feature)
-        if predicates:
-            conditions[perturber.names[feature]] = predicates
-    return conditions

@@ -109,6 +109,13 @@ class Perturber(ABC):
             return tuple(range(self.probabilities.shape[1]))
         return tuple(np.asarray(self.model.classes, dtype=object).tolist())
 
+    @cached_property
+    def predictions(self) -> list[tuple[Any, float]]:
+        """Each document's predicted class, with its probability rounded to single precision."""
+        classes = [self.classes[label] for label in self.labels.tolist()]
+        confidences = self.answers.confidences.astype(np.float32).tolist()
+        return list(zip(classes, confidences, strict=True))
+
     def __len__(self) -> int:
         return len(self.probabilities)
 
@@ -156,11 +163,11 @@ class Perturber(ABC):
             'Use "lime", "greedy" or "rules".'
         )
 
-    def describe(self, row: int, feature: int) -> tuple[Predicate, ...]:
-        """Return what is true of a feature in a document: nothing, if it is simply there."""
-        if feature in self.list_features(row):
-            return ()
-        return (Predicate(self.names[feature], "lacks"),)
+    def describe(self, row: int, features: Sequence[int]) -> dict[str, tuple[Predicate, ...]]:
+        """Return what is true of these features in a document, except of those simply there."""
+        present = set(self.list_features(row).tolist())
+        absent = [self.names[feature] for feature in features if feature not in present]
+        return {name: (Predicate(name, "lacks"),) for name in absent}
 
     def restate(self, row: int, predicates: Sequence[Predicate]) -> tuple[Predicate, ...]:
         """Return the plainest form of some predicates on one feature, which a document meets."""

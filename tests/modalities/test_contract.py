@@ -132,8 +132,9 @@ def test_a_copy_without_changes_is_the_document(modality, prepared, perturber):
 
 
 def test_a_document_meets_its_own_description(perturber):
-    for feature in range(len(perturber.names)):
-        assert perturber.match_predicates(perturber.describe(0, feature))[0].all()
+    conditions = perturber.describe(0, range(len(perturber.names)))
+    for predicates in conditions.values():
+        assert perturber.match_predicates(predicates)[0].all()
     predicates = perturber.propose_predicates()
     assert perturber.match_predicates(predicates).shape == (len(ROWS), len(predicates))
 

@@ -97,11 +97,15 @@ class MixedPerturber(BagPerturber):
         return Inputs(self.model.steps[-1], self.matrix, sparse.block_diag(owners, format="csr"))
 
     @override
-    def describe(self, row: int, feature: int) -> tuple[Predicate, ...]:
-        name = self.names[feature]
-        if name in self._table.names:
-            return self._table.describe(row, self._table.names.index(name))
-        return super().describe(row, feature)
+    def describe(self, row: int, features: Sequence[int]) -> dict[str, tuple[Predicate, ...]]:
+        conditions = {}
+        for feature in features:
+            name = self.names[feature]
+            if name in self._table.names:
+                conditions.update(self._table.describe(row, [self._table.names.index(name)]))
+            else:
+                conditions.update(super().describe(row, [feature]))
+        return conditions
 
     @override
     def restate(self, row: int, predicates: Sequence[Predicate]) -> tuple[Predicate, ...]:

@@ -127,14 +127,18 @@ class ColumnBins:
         quartile = self.codes[place] - 1
         bounds = []
         if quartile > 0:
-            bounds.append(Predicate(self.name, ">=", self.get_bound(self.edges[quartile - 1])))
+            bounds.append(Predicate(self.name, ">=", self._bounds[quartile - 1]))
         if quartile < len(self.edges):
-            bounds.append(Predicate(self.name, "<", self.get_bound(self.edges[quartile])))
+            bounds.append(Predicate(self.name, "<", self._bounds[quartile]))
         return self.suit_bounds(place, bounds)
 
     @cached_property
     def _values(self) -> Any:
         return self.cells.array
+
+    @cached_property
+    def _bounds(self) -> list[Constant]:
+        return list(map(self.get_bound, self.edges))
 
     @cached_property
     def _groups(self) -> Array:

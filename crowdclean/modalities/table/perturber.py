@@ -131,8 +131,9 @@ class TablePerturber(ResamplingPerturber):
         return np.array([bins.find_outlying()[self.places] for bins in self._bins])
 
     @override
-    def describe(self, row: int, feature: int) -> tuple[Predicate, ...]:
-        return self._bins[feature].describe(self.places[row])
+    def describe(self, row: int, features: Sequence[int]) -> dict[str, tuple[Predicate, ...]]:
+        place = self.places.item(row)
+        return {self.names[column]: self._bins[column].describe(place) for column in features}
 
     @override
     def describe_exactly(self, row: int, feature: int) -> tuple[Predicate, ...]:
