@@ -12,7 +12,9 @@ from crowdclean.explainers.methods import EXPLAINERS
 from crowdclean.explainers.none import draw_features
 from crowdclean.explainers.options import Options
 from crowdclean.explainers.own import explain_by_own
+from crowdclean.explainers.tree_path import require_trees
 from crowdclean.modalities.learner import TrainedModel
+from crowdclean.models.estimators import list_steps
 from crowdclean.settings import Arm
 
 _QUICK_SAMPLES = 400
@@ -50,6 +52,7 @@ def explain_roughly(
     """Return a quick guess at an arm's LIME explanations: by tree paths, or from few samples."""
     by_paths = Arm(name=arm.name, explainer="tree-path")
     try:
+        require_trees(list_steps(model.pipeline)[-1])  # Before the documents are prepared in vain.
         explanations = explain_rows(model, split, rows, by_paths, _PATH_DEPTH * n_words, seed)
     except ModelError:  # The model has no trees that can be read.
         changes = {"samples": _QUICK_SAMPLES, "selection": "highest-weights"}
