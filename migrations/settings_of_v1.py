@@ -110,6 +110,8 @@ def write_out_defaults(settings: dict[str, Any]) -> None:
     settings["recorded"] = {"given_keys": _list_keys(settings), "is_of_first_release": True}
     settings["wording"] = _DEFAULT_WORDING | settings["wording"]
     settings["crowd"]["same_arm"] = False
+    for arm in settings["arm"]:
+        arm["marks"] = "veto"  # Its workers had two answers, whatever the effect.
 
 
 def _list_keys(value: Any, key: str = "") -> list[str]:

@@ -64,9 +64,6 @@ class Draft:
     def load(cls, stored: Form) -> Self:
         """Return the draft in a task's column `draft`."""
         fields = {name: list(values) for name, values in stored.items()}
-        # Release 0.1.0 kept the answers to all attention checks in one list.
-        for number, answer in enumerate(fields.pop("checks", [])):
-            fields[f"check-{number}"] = [answer]
         (history,) = fields.pop("history", ["{}"])
         return cls(fields, **json.loads(history))
 

@@ -48,8 +48,7 @@ def upgrade() -> None:
     answers = tables_of_v2.create_answers()
     for study_id, settings in op.get_bind().execute(sa.select(_studies)).all():
         arms = {arm["name"]: arm for arm in settings["arm"]}
-        write_out_defaults(settings)
-        _fix_marks(study_id, settings)
+        _convert_settings(study_id, settings)
         _convert_models(study_id, arms)
         _convert_drafts(study_id)
         _copy_votes(study_id, answers, is_trust=settings["arm"][0]["task"] == "trust")
@@ -95,13 +94,10 @@ def _extend_workers() -> None:
     op.execute("UPDATE workers SET turned_away_at = joined_at WHERE outcome = 'full'")
 
 
-def _fix_marks(study_id: int, settings: dict[str, Any]) -> None:
-    """Workers of v1 had two answers. A study that has started keeps them, whatever its effect."""
-    for arm in settings["arm"]:
-        arm["marks"] = "veto"
-    op.get_bind().execute(
-        _studies.update().where(_studies.c.id == study_id), {"settings": settings}
-    )
+def _convert_settings(study_id: int, settings: dict[str, Any]) -> None:
+    write_out_defaults(settings)
+    own_row = _studies.update().where(_studies.c.id == study_id)
+    op.get_bind().execute(own_row, {"settings": settings})
 
 
 def _convert_models(study_id: int, arms: Mapping[str, Any]) -> None:
@@ -156,10 +152,13 @@ def _convert_drafts(study_id: int) -> None:
     """A draft now holds the form's fields under their own names."""
     connection = op.get_bind()
     for task in connection.execute(_tasks.select().where(_tasks.c.study_id == study_id)).all():
-        if "vetoes" in task.draft:
-            task.draft["veto"] = task.draft.pop("vetoes")
-            own_row = _tasks.update().where(_tasks.c.id == task.id)
-            connection.execute(own_row.values(draft=task.draft))
+        draft = dict(task.draft)
+        if "vetoes" in draft:
+            draft["veto"] = draft.pop("vetoes")
+        for number, answer in enumerate(draft.pop("checks", [])):
+            draft[f"check-{number}"] = [answer]
+        if draft != task.draft:
+            connection.execute(_tasks.update().where(_tasks.c.id == task.id).values(draft=draft))
 
 
 def _copy_votes(study_id: int, answers: sa.Table, *, is_trust: bool) -> None:

@@ -1,6 +1,8 @@
 """Every format that was ever released opens whole. Expected values are read from the dumps."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
@@ -181,6 +183,16 @@ def test_open_tasks_of_v1_keep_their_ticks_and_choices_keep_their_meaning(databa
         assert set(answers["question"]) == {"choice"}
         assert return_to_page(store, store.get_study("trust"), worker_number=4).post(trust=0).code
         assert open_results("trust", db=database).trust["n"].item() == 4
+
+
+def test_a_draft_of_v1_keeps_its_answers_to_attention_checks():
+    restore("v1", "sqlite:///old.db")
+    draft = {"vetoes": ["the"], "checks": ["", "star"]}
+    with closing(sqlite3.connect("old.db")) as connection, connection:
+        connection.execute("UPDATE tasks SET draft = ? WHERE id = 3", [json.dumps(draft)])
+    with Store("old.db") as store, store.get_study(store.list_names()[0]).read() as transaction:
+        (task,) = [task for task in transaction.tasks.find() if task.id == 3]
+    assert task.draft == {"veto": ["the"], "check-0": [""], "check-1": ["star"]}
 
 
 def test_an_exclusion_from_a_trust_study_of_the_first_release_costs_one_choice(database):

@@ -37,8 +37,6 @@ def test_merely_reading_in_another_window_holds_no_form_back():
     assert not draft.merge({"veto": ["a"]}, Origin("other", {}), NOW).was_merged
 
 
-def test_a_draft_survives_storage_and_one_of_the_first_release_is_read():
+def test_a_draft_survives_storage():
     draft = Draft().merge({"veto": ["a"], "endorse": [""]}, Origin("page", {}), NOW)
     assert Draft.load(draft.dump()) == draft
-    released = Draft.load({"veto": ["a"], "checks": ["", "star"], "step": ["3"]})
-    assert released.fields["check-1"] == ["star"]
