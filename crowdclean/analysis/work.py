@@ -108,8 +108,7 @@ class Work:
 
     def list_votes(self, task: TaskRecord) -> list[Vote]:
         """Return the answers of a submitted task as votes on features. A trust task has none."""
-        arm = self.settings.get_arm(self.models[task.model_id].arm)
-        return self.task_kind.list_votes(arm, self.submissions[task.id])
+        return self.task_kind.list_votes(self.submissions[task.id])
 
     def list_used_votes(self, arm: str) -> list[Vote]:
         """Return the votes on features that are in use in an arm."""

@@ -179,7 +179,7 @@ class TaskKind(ABC, Generic[ContentT]):
 
     # What comes of the answers
 
-    def list_votes(self, arm: Arm, submission: Submission) -> list[Vote]:
+    def list_votes(self, submission: Submission) -> list[Vote]:
         """Return those of the answers that can be read as marks, for `votes.csv`.
 
         Every answer is in `answers.csv` anyway, so by default there are none.

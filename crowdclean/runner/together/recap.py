@@ -104,11 +104,10 @@ def _read_marks(
     study: StoredStudy, transaction: Transaction, model: ArmModel, task: TaskRecord
 ) -> list[Vote]:
     """Return the task's vetoes and then its endorsements, if the model was trained on them."""
-    arm = study.settings.get_arm(model.arm)
     votes = []
     for submission in transaction.tasks.read_model_submissions(model.id):
         if submission.task_id == task.id:
-            votes = get_task_kind(study.settings).list_votes(arm, submission)
+            votes = get_task_kind(study.settings).list_votes(submission)
     vetoes = [vote for vote in votes if vote.mark == Mark.VETO]
     return vetoes + [vote for vote in votes if vote.mark == Mark.ENDORSE]
 

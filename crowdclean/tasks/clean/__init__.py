@@ -116,7 +116,7 @@ class CleanTask(TaskKind[CleanContent]):
         return form
 
     @override
-    def list_votes(self, arm: Arm, submission: Submission) -> list[Vote]:
+    def list_votes(self, submission: Submission) -> list[Vote]:
         votes = []
         for question, feature, mark in submission.answers:
             if question == MARK:
@@ -134,8 +134,8 @@ class CleanTask(TaskKind[CleanContent]):
     ) -> Decisions:
         from crowdclean.tasks.clean.deciding import decide
 
-        votes = self._pool_votes(arm, submissions)
-        arm_votes = self._pool_votes(arm, arm_submissions)
+        votes = self._pool_votes(submissions)
+        arm_votes = self._pool_votes(arm_submissions)
         return decide(arm, inherited, votes, arm_votes, model_seed)
 
     @override
@@ -144,10 +144,10 @@ class CleanTask(TaskKind[CleanContent]):
 
         return conclude(evidence)
 
-    def _pool_votes(self, arm: Arm, submissions: Sequence[Submission]) -> list[Vote]:
+    def _pool_votes(self, submissions: Sequence[Submission]) -> list[Vote]:
         votes = []
         for submission in submissions:
-            votes += self.list_votes(arm, submission)
+            votes += self.list_votes(submission)
         return votes
 
 
