@@ -136,15 +136,12 @@ def _compare_models(before: Ledger, after: Ledger) -> tuple[list[str], list[str]
 
 
 def _find_under_way(ledger: Ledger) -> set[int]:
-    leased = [task for task in ledger.tasks if task.state is TaskState.LEASED]
-    return {task.id for task in leased if task.expires_at > ledger.now}
+    return {task.id for task in ledger.tasks if task.is_held(ledger.now)}
 
 
 def _count_tasks_to_do(ledger: Ledger) -> int:
     """Return the tasks that the standing models lack, and that their unmade children will need."""
-    if ledger.settings.is_open_ended:
-        return 0
-    if ledger.settings.crowd.together:
+    if ledger.settings.is_open_ended or ledger.settings.crowd.together:
         return 0
     n_tasks = 0
     for model in ledger.list_standing():

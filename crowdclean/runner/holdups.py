@@ -27,7 +27,7 @@ def explain_holdup(
     if study.settings.crowd.together:
         return explain_round_holdup(study.name, read_status(study, transaction))
     leases = [task for task in tasks if task.state is TaskState.LEASED]
-    if ModelState.READY in states or any(task.expires_at > transaction.now for task in leases):
+    if ModelState.READY in states or any(task.is_held(transaction.now) for task in leases):
         return None
     if ModelState.COLLECTING not in states:
         return "All that is left depends on models that failed to train."

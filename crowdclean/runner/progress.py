@@ -88,7 +88,7 @@ def measure_progress(study: StoredStudy) -> Progress:
     for task in tasks:
         if task.state is TaskState.ACCEPTED and task.model_id not in discarded:
             n_accepted += 1
-        elif task.state is TaskState.LEASED and task.expires_at > transaction.now:
+        elif task.is_held(transaction.now):
             n_leased += 1
 
     has_work_left = any(by_state[state] for state in UNFINISHED)

@@ -1,4 +1,4 @@
-"""Estimating each arm's crowd from a pilot, and giving those crowds to a study."""
+"""Estimating each arm's crowd from a pilot."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -169,10 +169,7 @@ def _bound_share(estimate: float, margin: float, n_observations: float) -> _Figu
 def _estimate_dropouts(tasks: Sequence[TaskRecord], now: float) -> _Figure:
     """Return the share of workers who sent nothing. Those still at work are not counted."""
     finishers = {task.worker_id for task in tasks if task.is_submitted}
-    at_work = set()
-    for task in tasks:
-        if task.is_held(now):
-            at_work.add(task.worker_id)
+    at_work = {task.worker_id for task in tasks if task.is_held(now)}
     leavers = {task.worker_id for task in tasks} - finishers - at_work
     n_workers = len(finishers) + len(leavers)
     return _bound_share(len(leavers) / n_workers, margin=0.0, n_observations=n_workers)
