@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from crowdclean.core.errors import SettingsError
+from crowdclean.core.errors import CannotFocusError, SettingsError
 from crowdclean.models.embeddings import DEFAULT_ENCODER
 from crowdclean.settings import Settings
 from crowdclean.settings.arm_models import split_by_model
@@ -66,7 +66,7 @@ class Draft(NamedTuple):
         """Return the new study: under `focus` if its model allows that, and else under `remove`."""
         try:
             return load_study(self.complete(name, "focus"))
-        except SettingsError:  # Any fault but that one is raised again.
+        except CannotFocusError:
             return load_study(self.complete(name, "remove"))
 
 
