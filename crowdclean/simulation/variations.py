@@ -10,7 +10,8 @@ from crowdclean.core.errors import SettingsError, suggest
 from crowdclean.settings import Arm, Crowd, Settings, Simulate, parse_settings
 from crowdclean.settings.overlay import ARM_SECTIONS
 from crowdclean.settings.section import Section
-from crowdclean.study.loading import Study, require_suitable
+from crowdclean.study.loading import Study
+from crowdclean.study.requirements import require_suitable
 
 _SECTIONS: dict[str, type[Section]] = {"arm": Arm, "simulate": Simulate, "crowd": Crowd}
 

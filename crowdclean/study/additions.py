@@ -21,7 +21,8 @@ from crowdclean.modalities import get_modality
 from crowdclean.settings import Gold, Settings, parse_settings
 from crowdclean.study.dataset import add_gold
 from crowdclean.study.gold_training import trace_held_out
-from crowdclean.study.loading import Study, require_suitable
+from crowdclean.study.loading import Study
+from crowdclean.study.requirements import require_suitable
 from crowdclean.study.splitting import list_other_rows, list_training_sources
 from crowdclean.study.unlabelled import add_unlabelled
 
