@@ -15,13 +15,13 @@ from crowdclean.study.loading import Study
 # The keys of [data] that an option of the same name sets.
 _KEY = "(text|label|columns|sheet|encoding|test|ood|unlabelled)"
 
-# Patterns and their replacements, in the order in which they are applied.
+# Patterns and their replacements, in the order in which they are applied. A test provokes a real
+# message for each, and so fails if that message is reworded where it is raised.
 _REWORDINGS = (
     (r"^The options: (data: )?", ""),
     (r"^(name|encoding):", r"--\1:"),
     (r"and under \[data\] in the study file", "and choose them with --text and --label"),
     (r"Add columns = \[(.*)\] under \[data\]", r"Name them with --columns: \1"),
-    (r"list those under columns in \[data\]", "list those with --columns"),
     (r"^columns( go beside .*Remove )columns", r"--columns\1--columns"),
     (rf"\bas {_KEY} under \[data\]", r"with --\1"),
     (rf"\b{_KEY} under \[data\]", r"--\1"),

@@ -136,7 +136,7 @@ def _advise(model: Any, inputs: Any, settings: Settings) -> str:
     lacking = [f'"{name}"' for name in fitted_on if normalise_name(name) not in given]
     if lacking:
         key = "include" if settings.data.table else "columns"
-        return f"It was also fitted on {join_with_and(lacking)}: list those under {key} in [data]."
+        return f"It was also fitted on {join_with_and(lacking)}: list those as {key} under [data]."
     assert settings.recorded.original
     if saved_with := settings.recorded.original.saved_with:
         return describe_other_version(saved_with)

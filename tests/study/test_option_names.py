@@ -9,6 +9,8 @@ from sklearn.pipeline import make_pipeline
 from crowdclean import clean
 from crowdclean.core.errors import CrowdcleanError
 from crowdclean.runner.opening_list import plan_list
+from crowdclean.runner.start import start_study
+from crowdclean.storage import Store
 from crowdclean.study.option_names import reword
 from crowdclean.study.team import ListOptions
 from tests.support.studies import make_posts
@@ -21,22 +23,54 @@ def posts():
     return posts
 
 
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        ({"text": "txt"}, "choose them with --text and --label.$"),
-        ({"text": "label", "label": "text"}, "--label names the right column.$"),
-        ({"columns": ["label"]}, "^--columns: 'label' is the label"),
-        ({"model": "posts.csv"}, "^--model: .* cannot be loaded"),
-        ({"model": "mine:make"}, "^--model: .* Put mine.py in the working folder"),
-        ({"encoding": "klingon"}, "^--encoding: "),
-        ({"name": "my posts"}, "^--name: "),
-        ({"test": "posts.csv"}, "keep_leaked .* `crowdclean init FILE` writes a study file"),
-    ],
-)
-def test_errors_name_the_options_that_were_typed(posts, options, message):
+OWN_MODELS = """
+from sklearn.compose import make_column_transformer
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+def read(*branches):
+    return make_pipeline(make_column_transformer(*branches), LogisticRegression())
+
+def with_age():
+    return read((CountVectorizer(), "text"), ("passthrough", ["age"]))
+
+def twice():
+    return read((CountVectorizer(), "text"), (CountVectorizer(), "text"))
+
+def broken():
+    return LogisticRegression(C=-1)
+"""
+MISTAKES = [
+    ("posts.csv", {"text": "txt"}, "choose them with --text and --label.$"),
+    ("posts.csv", {"text": "label", "label": "text"}, "--label names the right column.$"),
+    ("posts.csv", {"columns": ["label"]}, "^--columns: 'label' is the label"),
+    ("demo", {"columns": ["age"]}, "^--columns go beside .* Remove --columns.$"),
+    ("posts.csv", {"model": "posts.csv"}, "^--model: .* cannot be loaded"),
+    ("posts.csv", {"model": "mine:make"}, "^--model: .* Put mine.py in the working folder"),
+    ("posts.csv", {"model": "own:with_age"}, 'Name them with --columns: "age".$'),
+    ("posts.csv", {"model": "own:twice"}, "or use --model logistic.$"),
+    ("posts.csv", {"model": "own:broken"}, "Check --model.$"),
+    ("posts.csv", {"model": "naive-bayes", "meaning": True}, "^--meaning: .*leave out --meaning.$"),
+    ("posts.csv", {"encoding": "klingon"}, "^--encoding: "),
+    ("posts.csv", {"name": "my posts"}, "^--name: "),
+    ("posts.csv", {"test": "posts.csv"}, "keep_leaked .* `crowdclean init FILE` writes a study"),
+]
+
+
+@pytest.mark.parametrize(("source", "options", "message"), MISTAKES)
+def test_errors_name_the_options_that_were_typed(posts, source, options, message):
+    Path("own.py").write_text(OWN_MODELS)
     with pytest.raises(CrowdcleanError, match=message):
-        clean("posts.csv", browser=False, **options)
+        clean(source, browser=False, **options)
+
+
+def test_an_option_that_a_started_list_lacked_is_named(posts):
+    make_posts(20, 2).to_csv("live.csv", index=False)
+    with Store() as store:
+        start_study(store, plan_list("posts.csv", ListOptions(), None))
+    with pytest.raises(CrowdcleanError, match="--unlabelled was not given and is now 'live"):
+        clean("posts.csv", unlabelled="live.csv", browser=False)
 
 
 def test_whoever_wrote_a_study_file_is_told_its_keys(posts):
