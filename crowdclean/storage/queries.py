@@ -1,5 +1,6 @@
 """What the groups of queries share."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -41,16 +42,13 @@ class Queries:
         assert result.inserted_primary_key
         return int(result.inserted_primary_key[0])
 
-    def insert_many(self, table: Table, rows: list[tuple[Any, ...]]) -> None:
-        """Add rows that hold every column in the table's order, with any JSON as text.
+    def insert_many(self, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+        """Add rows that hold the table's columns in order, but for an automatic id. JSON is text.
 
         They go straight to the driver, because SQLAlchemy takes longer over each than the database.
         """
         placeholder = "?" if self.connection.dialect.name == "sqlite" else "%s"
-        names = ", ".join(table.c.keys())
-        values = ", ".join([placeholder] * len(table.c))
-        statement = f"INSERT INTO {table.name} ({names}) VALUES ({values})"
-        self.connection.exec_driver_sql(statement, rows)
+        self.connection.exec_driver_sql(_write_insert(table, placeholder), rows)
 
     def change(self, table: Table, row_id: int, **values: Any) -> None:
         """Set some columns of the row with this id."""
@@ -60,6 +58,13 @@ class Queries:
 @cache
 def _insert_into(table: Table) -> Insert:
     return table.insert()
+
+
+@cache
+def _write_insert(table: Table, placeholder: str) -> str:
+    names = [column.name for column in table.c if column is not table.autoincrement_column]
+    values = [placeholder] * len(names)
+    return f"INSERT INTO {table.name} ({', '.join(names)}) VALUES ({', '.join(values)})"
 
 
 @cache

@@ -17,12 +17,6 @@ _DOCUMENT: TypeAdapter[Document] = TypeAdapter(Document)
 
 _OF_STUDY = predictions.c.version_id.in_(select(versions.c.id).where(versions.c.study_id == STUDY))
 _HAS_FEEDBACK = exists().where(feedback.c.prediction_id == predictions.c.id)
-# These two go straight to the driver, since binding their values would cost more than storing them.
-_ADD_PREDICTIONS = (
-    "INSERT INTO served_predictions (id, version_id, label, predicted_at, kept_until) "
-    "VALUES (?, ?, ?, ?, ?)"
-)
-_ADD_DOCUMENTS = "INSERT INTO served_documents (prediction_id, content) VALUES (?, ?)"
 _FIND_PREDICTION = (
     select(predictions.c.predicted_at, predictions.c.kept_until, versions.c.number)
     .join(versions)
@@ -102,10 +96,10 @@ class Served(Queries):
         """Store predictions and, unless the retention forbids it, their documents."""
         kept_until = now + retention.hours * _HOUR_SECONDS if retention.hours else None
         rows = [(new.id, version_id, new.label, now, kept_until) for new in made]
-        self._add_rows(_ADD_PREDICTIONS, rows)
+        self.insert_many(predictions, rows)
         if kept_until:
             contents = [(new.id, _DOCUMENT.dump_json(new.document)) for new in made]
-            self._add_rows(_ADD_DOCUMENTS, contents)
+            self.insert_many(served_documents, contents)
 
     def add_feedback(
         self, prediction_id: str, label: str, retention: Retention, now: float
@@ -151,11 +145,6 @@ class Served(Queries):
         for prediction_id, content, *rest in self.run(query):
             found.append(LabelledDocument(prediction_id, _DOCUMENT.validate_json(content), *rest))
         return found
-
-    def _add_rows(self, statement: str, rows: Sequence[tuple[object, ...]]) -> None:
-        if self.connection.dialect.paramstyle != "qmark":
-            statement = statement.replace("?", "%s")
-        self.connection.exec_driver_sql(statement, rows)
 
     def _shorten(self, which: ColumnElement[bool], seconds: float) -> None:
         latest = predictions.c.predicted_at + seconds
