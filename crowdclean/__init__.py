@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from crowdclean.core.predicates import Predicate
     from crowdclean.explainers.explanation import Explanation, Rule
     from crowdclean.explainers.methods import explain
+    from crowdclean.models.embeddings import embed_texts
     from crowdclean.report.chart import Chart
     from crowdclean.report.package.comparing import Reproduction
     from crowdclean.report.package.replaying import replay
@@ -63,6 +64,7 @@ __all__ = [
     "check",
     "clean",
     "deploy",
+    "embed_texts",
     "explain",
     "load_study",
     "open_results",
@@ -97,6 +99,7 @@ _MODULES = {
     "check": "study.check",
     "clean": "web.cleaning",
     "deploy": "web.deploying",
+    "embed_texts": "models.embeddings",
     "explain": "explainers.methods",
     "load_study": "study.loading",
     "open_results": "report.results",

@@ -1,14 +1,13 @@
 """The model of the shipped study `sentences`: logistic regression on sentence embeddings.
 
 It has no weight for any word, so only an explainer that treats it as a black box will do.
-`embed_texts` is not public: in a model of your own, call your encoder's library in its place.
 """
 
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from crowdclean.models.embeddings import embed_texts
+from crowdclean import embed_texts
 
 
 def build(embeddings: str) -> Pipeline:

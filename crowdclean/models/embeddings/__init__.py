@@ -40,7 +40,18 @@ def locate_encoder(name: str, folder: Path) -> str:
 
 
 def embed_texts(texts: Sequence[str], *, model: str) -> Array:
-    """Return one vector of unit length for each text. A text without tokens gets zeros."""
+    """Return a vector of unit length for each text, as a step for a model of your own.
+
+    It needs the extra `embeddings`. A text without tokens gets zeros. In a pipeline, write
+    `FunctionTransformer(crowdclean.embed_texts, kw_args={"model": "Xenova/all-MiniLM-L6-v2"})`.
+
+    Args:
+        texts: Words or whole texts.
+        model: An ONNX encoder's name on Hugging Face, or its folder. It is downloaded on first use.
+
+    Raises:
+        ModelError: The extra is missing, or the encoder cannot be fetched or used.
+    """
     return _load_encoder(model).encode(list(map(str, texts)))
 
 
