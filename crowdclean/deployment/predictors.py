@@ -146,26 +146,23 @@ def list_predictions(
     Args:
         labels: Each document's predicted class.
         probabilities: Documents by classes.
-        weights: A sparse matrix in rows, documents by features.
+        weights: A `csr_matrix` or its `SparseRows`, documents by features.
         names: Each feature's name.
     """
     starts = weights.indptr.tolist()
+    rounded_probabilities = _round(probabilities).tolist()
     predictions = []
     for row, label in enumerate(labels.tolist()):
         entries = slice(starts[row], starts[row + 1])
-        own_weights = (weights.indices[entries], weights.data[entries])
-        predictions.append(make_prediction(label, probabilities[row], *own_weights, names))
+        strongest = _name_strongest(weights.indices[entries], weights.data[entries], names)
+        predictions.append(Prediction(label, rounded_probabilities[row], strongest))
     return predictions
 
 
-def make_prediction(
-    label: int, probabilities: Array, features: Array, weights: Array, names: Array
-) -> Prediction:
-    """Return a prediction with the strongest of these weights. `features` are places in `names`."""
+def _name_strongest(features: Array, weights: Array, names: Array) -> dict[str, float]:
     strongest = find_strongest(features, weights, MAX_FEATURES)
     kept_names = names.take(features[strongest]).tolist()
-    named = dict(zip(kept_names, _round(weights[strongest]).tolist(), strict=True))
-    return Prediction(label, _round(probabilities).tolist(), named)
+    return dict(zip(kept_names, _round(weights[strongest]).tolist(), strict=True))
 
 
 def _round(numbers: Array) -> Array:

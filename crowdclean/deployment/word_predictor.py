@@ -5,22 +5,19 @@ terms of that sum are the explanation.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import pairwise
 
 import numpy as np
+from scipy import sparse
 
 from crowdclean.core.documents import Document
 from crowdclean.core.errors import ModelError
-from crowdclean.deployment.predictors import (
-    ExplainerPredictor,
-    Prediction,
-    list_predictions,
-    make_prediction,
-)
+from crowdclean.core.values import Array
+from crowdclean.deployment.predictors import ExplainerPredictor, Prediction, list_predictions
 from crowdclean.modalities.text.bag_perturber import BagPerturber
 from crowdclean.modalities.text.closed_forms import find_linear_steps
-from crowdclean.modalities.text.term_counter import make_term_counter, make_text_counter
-from crowdclean.modalities.text.terms import TermWeigher
+from crowdclean.modalities.text.ngram_counter import prepare_counter
+from crowdclean.modalities.text.terms import SparseRows, read_scaling
 from crowdclean.models.linear import read_linear
 
 
@@ -39,9 +36,8 @@ class WordPredictor:
             raise ModelError("The model is not a sum over words.")
         weigher, estimator = steps
         self._read = exact.read
-        self._count = make_term_counter(bag.counter)
-        self._count_one = make_text_counter(bag.counter)
-        self._weigher = _copy_weigher(weigher, len(bag.terms))
+        self._counter = prepare_counter(bag.counter)
+        self._scaling = read_scaling(weigher, len(bag.terms))
         self._names = np.array(bag.names, dtype=object)
         self._owners = bag.term_owners if bag.has_ngrams else None
 
@@ -56,44 +52,24 @@ class WordPredictor:
 
     def predict(self, documents: Sequence[Document]) -> list[Prediction]:
         """Return a prediction for each text."""
-        texts = self._read(list(documents))
-        if len(texts) == 1 and self._owners is None:
-            return [self._predict_one(texts[0])]
-
-        inputs = self._count(texts)
-        self._weigher.weigh_in_place(inputs)
-        scores = inputs @ self._coefficients + self._intercepts
+        counts = self._counter.count(self._read(list(documents)))
+        inputs = SparseRows(self._scaling.weigh(counts), counts.indices, counts.indptr)
+        scores = self._score(inputs)
         labels = scores.argmax(axis=1)
         odds = np.exp(self._score_scale * (scores - scores.max(axis=1, keepdims=True)))
         probabilities = odds / odds.sum(axis=1, keepdims=True)
 
-        credits = inputs  # Reused, since making a sparse matrix costs more than filling it.
-        label_of_entry = labels.repeat(np.diff(inputs.indptr))
-        credits.data *= self._coefficients[inputs.indices, label_of_entry]
-        by_word = credits if self._owners is None else credits @ self._owners
-        return list_predictions(labels, probabilities, by_word, self._names)
+        coefficients = self._coefficients[inputs.indices, labels[inputs.find_rows()]]
+        credits = SparseRows(coefficients * inputs.data, inputs.indices, inputs.indptr)
+        if self._owners is not None:  # The words of an n-gram share its credit.
+            by_term = sparse.csr_matrix(credits, (len(labels), len(self._coefficients)))
+            credits = by_term @ self._owners
+        return list_predictions(labels, probabilities, credits, self._names)
 
-    def _predict_one(self, text: str) -> Prediction:
-        """The same sums with no sparse matrix, which would double the time for a single text."""
-        terms, counts = self._count_one(text)
-        weigher = self._weigher
-        inputs = weigher.idf_[terms] * (1 + np.log(counts) if weigher.sublinear else counts)
-        if weigher.norm == "l2":
-            inputs = inputs / (np.sqrt(inputs @ inputs) or 1)
-        elif weigher.norm == "l1":
-            inputs = inputs / (np.abs(inputs).sum() or 1)
-
-        coefficients = self._coefficients.take(terms, axis=0)
-        scores = inputs @ coefficients + self._intercepts
-        label = int(scores.argmax())
-        odds = np.exp(self._score_scale * (scores - scores[label]))
-        credits = coefficients[:, label] * inputs
-        return make_prediction(label, odds / odds.sum(), terms, credits, self._names)
-
-
-def _copy_weigher(weigher: Any, n_terms: int) -> TermWeigher:
-    """Return our own form of a TF-IDF step. For None, it leaves the counts as they are."""
-    if weigher is None:
-        return TermWeigher(np.ones(n_terms), sublinear=False, norm=None).fit()
-    idf = weigher.idf_ if weigher.use_idf else np.ones(n_terms)
-    return TermWeigher(idf, weigher.sublinear_tf, weigher.norm).fit()
+    def _score(self, inputs: SparseRows) -> Array:
+        """Return the scores: texts by classes."""
+        scores = np.empty((len(inputs.indptr) - 1, len(self._intercepts)))
+        for row, (start, end) in enumerate(pairwise(inputs.indptr.tolist())):
+            coefficients = self._coefficients.take(inputs.indices[start:end], axis=0)
+            scores[row] = inputs.data[start:end] @ coefficients
+        return np.asarray(scores + self._intercepts)

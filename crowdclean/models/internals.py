@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from scipy import sparse
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
+from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
@@ -134,12 +134,6 @@ def read_idf(vectoriser: TfidfVectorizer) -> Array:
     if not vectoriser.use_idf:
         return np.ones(n_terms)
     return np.asarray(vectoriser.idf_).reshape(n_terms)
-
-
-@_none_if_unreadable
-def has_learnt_vocabulary(counter: CountVectorizer) -> bool:
-    """Return whether the counter found its terms itself, or None if that is unknown."""
-    return counter.vocabulary is None and not counter.fixed_vocabulary_
 
 
 @_none_if_unreadable

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
+from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
@@ -112,16 +112,6 @@ def test_a_missing_or_changed_field_means_the_general_path(name, part, field, al
     alter_for_us(monkeypatch, find_part(pipeline, part), field, alter)
     assert not is_quick(pipeline)
     assert_explained_as_a_black_box_is(pipeline)
-
-
-@pytest.mark.parametrize("alter", [hide, lambda is_fixed: not is_fixed])
-def test_a_given_vocabulary_is_never_taken_for_a_learnt_one(alter, monkeypatch):
-    # The default pattern never finds "a", but the quick way of splitting would.
-    counter = CountVectorizer(vocabulary=["a", "rocket", "puck"])
-    pipeline = make_pipeline(counter, MultinomialNB()).fit(POSTS["text"], POSTS["label"])
-    alter_for_us(monkeypatch, counter, "fixed_vocabulary_", alter)
-    perturber = make_text_perturber(Classifier.wrap(pipeline), ["a rocket"])
-    assert perturber.counts.toarray().tolist() == [[0, 1, 0]]
 
 
 def test_an_estimator_without_tags_is_given_numbers(monkeypatch):

@@ -1,7 +1,6 @@
 """Counting a known vocabulary in texts, as `CountVectorizer.transform` does, only quicker."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import repeat
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -11,31 +10,11 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 from crowdclean.core.values import Array
-from crowdclean.models.internals import has_learnt_vocabulary
+from crowdclean.modalities.text.splitting import find_splitter, list_skipped
+from crowdclean.modalities.text.terms import SparseRows
 
 _UNKNOWN = -1  # The column of a term that the vocabulary lacks.
-
-_DEFAULT_COUNTER = CountVectorizer()
-_DEFAULT_WORD = re.compile(_DEFAULT_COUNTER.token_pattern)
-_SPLITTING_OPTIONS = (
-    "analyzer",
-    "token_pattern",
-    "tokenizer",
-    "preprocessor",
-    "lowercase",
-    "strip_accents",
-)
-
-
-def _lower_or_blank(character: str) -> str:
-    if character.isalnum() or character == "_":
-        return character.lower()
-    return " "
-
-
-# For `str.translate`: leaves only an ASCII text's words, in lower case and between spaces.
-_KEEP_WORDS = {code: _lower_or_blank(chr(code)) for code in range(128)}
-
+_NO_NUMBERS = np.array([], dtype=np.int64)
 
 # For each counter, the vocabulary that was last listed, and its terms. A refit makes a new one.
 _LISTED: WeakKeyDictionary[CountVectorizer, tuple[object, tuple[str, ...]]] = WeakKeyDictionary()
@@ -59,61 +38,61 @@ def list_terms(counter: CountVectorizer) -> tuple[str, ...]:
 
 def count_terms(counter: CountVectorizer, texts: Iterable[Any]) -> Any:
     """Return the counts of a fitted counter's terms: sparse, texts by terms, with sorted rows."""
-    columns_by_text = _look_up_terms(counter, texts)
-    columns = np.concatenate([*columns_by_text, np.array([], dtype=np.int64)])
-    lengths = np.array(list(map(len, columns_by_text)), dtype=np.int64)
-    rows = np.repeat(np.arange(len(lengths)), lengths)
-    return tally(counter, len(lengths), rows, columns)
+    texts = list(texts)
+    counts = TermCounter(counter).count(texts)
+    return sparse.csr_matrix(counts, (len(texts), len(counter.vocabulary_)), counter.dtype)
 
 
-def tally(counter: CountVectorizer, n_texts: int, rows: Array, columns: Array) -> Any:
-    """Return the matrix of counts, given each use's text and term. Column -1 is not counted."""
-    # With the matrix's cells numbered row by row, one call counts the terms of all texts.
-    n_terms = len(counter.vocabulary_)
-    first_cells = np.arange(n_texts + 1) * n_terms
-    cell_of_each_use = rows * n_terms + columns
-    cells, counts = np.unique(cell_of_each_use[columns != _UNKNOWN], return_counts=True)
-    if counter.binary:
-        counts = np.ones_like(counts)
+class TermCounter:
+    """Counts a fitted counter's terms by looking each one up in its vocabulary."""
 
-    row_starts = np.searchsorted(cells, first_cells)
-    return sparse.csr_matrix(
-        (counts.astype(counter.dtype), cells % n_terms, row_starts), shape=(n_texts, n_terms)
-    )
+    def __init__(self, counter: CountVectorizer) -> None:
+        self._counter = counter
+        self._analyse = _build_analyser(counter)
+
+    def count(self, texts: Sequence[Any]) -> SparseRows:
+        """Return the counts, texts by terms, with sorted rows."""
+        rows, columns = self._find_terms(texts)
+
+        # With the matrix's cells numbered row by row, one call counts the terms of all texts.
+        n_terms = len(self._counter.vocabulary_)
+        cell_of_each_use = rows * n_terms + columns
+        cells, counts = _tally(cell_of_each_use[columns != _UNKNOWN])
+        if self._counter.binary:
+            counts.fill(1)
+        first_cells = np.arange(len(texts) + 1) * n_terms
+        return SparseRows(counts, cells % n_terms, cells.searchsorted(first_cells))
+
+    def _find_terms(self, texts: Iterable[Any]) -> tuple[Array, Array]:
+        """Return the text and the column of each use of a term."""
+        look_up = self._counter.vocabulary_.get
+        columns_by_text = []
+        for text in texts:
+            columns = map(look_up, self._analyse(text), repeat(_UNKNOWN))
+            columns_by_text.append(np.fromiter(columns, dtype=np.int64))
+        return join_texts(columns_by_text)
 
 
-def split_by_default(text: str) -> list[str]:
-    """Return the words that a default counter finds, perhaps among single ASCII characters."""
-    if text.isascii():
-        return text.translate(_KEEP_WORDS).split()
-    return _DEFAULT_WORD.findall(text.lower())
+def join_texts(numbers_by_text: list[Array]) -> tuple[Array, Array]:
+    """Return the text that each number belongs to, and all the numbers in one array."""
+    lengths = list(map(len, numbers_by_text))
+    return np.arange(len(lengths)).repeat(lengths), np.concatenate([*numbers_by_text, _NO_NUMBERS])
 
 
-def _look_up_terms(counter: CountVectorizer, texts: Iterable[Any]) -> list[Array]:
-    """Return, for each text, the column of each of its terms in turn."""
-    analyse = _build_analyser(counter)
-    look_up = counter.vocabulary_.get
-    columns_by_text = []
-    for text in texts:
-        columns = map(look_up, analyse(text), repeat(_UNKNOWN))
-        columns_by_text.append(np.fromiter(columns, dtype=np.int64))
-    return columns_by_text
+def _tally(cells: Array) -> tuple[Array, Array]:
+    """Return the distinct cells and their counts. For one text, `np.unique` takes twice as long."""
+    cells.sort()
+    is_bound = np.ones(len(cells) + 1, dtype=bool)
+    is_bound[1:-1] = cells[1:] != cells[:-1]
+    [bounds] = is_bound.nonzero()
+    return cells[bounds[:-1]], bounds[1:] - bounds[:-1]
 
 
 def _build_analyser(counter: CountVectorizer) -> Callable[[str], list[str]]:
-    # Splitting also finds single characters and stop words, but a learnt vocabulary has none.
-    counts_single_words = counter.ngram_range == (1, 1)
-    if counts_single_words and splits_by_default(counter) and has_learnt_vocabulary(counter):
-        return split_by_default
+    """A splitter will do for single words, unless the vocabulary has what the counter skips."""
+    split = find_splitter(counter)
+    counts_words = counter.ngram_range == (1, 1)
+    if split and counts_words and counter.vocabulary_.keys().isdisjoint(list_skipped(counter)):
+        return split
     analyse: Callable[[str], list[str]] = counter.build_analyzer()
     return analyse
-
-
-def splits_by_default(counter: CountVectorizer) -> bool:
-    """Return whether the counter finds words as one with no options does."""
-    if type(counter).__module__ != CountVectorizer.__module__:
-        return False  # A researcher's subclass may split in a way of its own.
-    for option in _SPLITTING_OPTIONS:
-        if getattr(counter, option) != getattr(_DEFAULT_COUNTER, option):
-            return False
-    return True

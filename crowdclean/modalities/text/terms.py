@@ -6,40 +6,89 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin
-from sklearn.utils.sparsefuncs_fast import (
-    inplace_csr_row_normalize_l1,
-    inplace_csr_row_normalize_l2,
-)
 
 from crowdclean.core.values import Array
 from crowdclean.models.internals import make_tfidf_transformer
 
-_NORMALISERS = {"l1": inplace_csr_row_normalize_l1, "l2": inplace_csr_row_normalize_l2}
+
+class SparseRows(NamedTuple):
+    """The three arrays of a `csr_matrix`, which takes longer to make than a text to predict.
+
+    Attributes:
+        data: The entries of one row after another.
+        indices: The column of each entry.
+        indptr: Where each row's entries start, and where the last row's end.
+    """
+
+    data: Array
+    indices: Array
+    indptr: Array
+
+    def find_rows(self) -> Array:
+        """Return the row of each entry."""
+        n_entries = self.indptr[1:] - self.indptr[:-1]
+        return np.arange(len(n_entries)).repeat(n_entries)
 
 
 class Scaling(NamedTuple):
-    """How a model turns counts into its inputs. See `make_weigher`.
+    """How a model turns counts into its inputs, as TF-IDF does.
 
     Attributes:
-        idf: Each term's inverse document frequency, or all ones if the model uses none.
-        sublinear: Whether a count is replaced by 1 + log(count).
-        norm: How each document is scaled to length 1, if it is.
+        idf: What each term's count is multiplied by: its inverse document frequency, or else 1.
+        sublinear: Whether a count is first replaced by 1 + log(count).
+        norm: "l1" or "l2" if each document is then scaled to length 1, or else None.
     """
 
     idf: Array
     sublinear: bool
     norm: str | None
 
+    def weigh(self, counts: SparseRows) -> Array:
+        """Return the value of each entry of these counts, which are documents by terms."""
+        amounts = counts.data.astype(float, copy=False)
+        if self.sublinear:
+            amounts = 1 + np.log(amounts)
+        values: Array = amounts * self.idf[counts.indices]
+        if self.norm is None:
+            return values
+        rows = counts.find_rows()
+        if self.norm == "l2":
+            lengths = np.sqrt(np.bincount(rows, values * values))
+        else:
+            lengths = np.bincount(rows, np.abs(values))
+        lengths[lengths == 0] = 1
+        return np.asarray(values / lengths[rows])
+
+    def weigh_matrix(self, counts: Any) -> Any:
+        """Return a new sparse matrix of documents by terms, with values in place of the counts."""
+        weighed = sparse.csr_matrix(counts, copy=True)
+        weighed.data = self.weigh(SparseRows(weighed.data, weighed.indices, weighed.indptr))
+        return weighed
+
+
+class TermWeigher(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
+    """A `Scaling` as a step of a pipeline, without the checks that slow a `TfidfTransformer`."""
+
+    def __init__(self, idf: Array, sublinear: bool, norm: str | None) -> None:
+        self.idf = idf
+        self.sublinear = sublinear
+        self.norm = norm
+
+    def fit(self, X: Any = None, y: Any = None) -> Self:
+        """Return this transformer, marked as fitted. It learns nothing from documents."""
+        self.scaling_ = Scaling(self.idf, self.sublinear, self.norm)
+        self.n_features_in_ = len(self.idf)
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """Return the weighed counts: sparse, documents by terms."""
+        return self.scaling_.weigh_matrix(X)
+
 
 def make_weigher(scales: Array, *, sublinear: bool, norm: str | None) -> Any:
-    """Return a fitted transformer that multiplies each term's count by a scale, then normalises.
+    """Return a fitted transformer that applies the `Scaling` which has these scales as its `idf`.
 
-    It is scikit-learn's own `TfidfTransformer` wherever that accepts our scales as its `idf_`.
-
-    Args:
-        scales: One for each term.
-        sublinear: Replace each count by 1 + log(count) first.
-        norm: "l1" or "l2" to scale each document to length 1, or None to leave it.
+    It is scikit-learn's own `TfidfTransformer` wherever that accepts them as its `idf_`.
     """
     weigher = make_tfidf_transformer(scales, sublinear=sublinear, norm=norm)
     if weigher is None:
@@ -47,41 +96,14 @@ def make_weigher(scales: Array, *, sublinear: bool, norm: str | None) -> Any:
     return weigher
 
 
-class TermWeigher(OneToOneFeatureMixin, BaseEstimator):  # type: ignore[misc]
-    """A `TfidfTransformer` with given scales, and without the checks that take most of its time."""
-
-    use_idf = True
-
-    def __init__(self, scales: Array, sublinear: bool, norm: str | None) -> None:
-        self.scales = scales
-        self.sublinear = sublinear
-        self.norm = norm
-
-    @property
-    def sublinear_tf(self) -> bool:
-        """`sublinear`, under the name that `TfidfTransformer` has for it."""
-        return self.sublinear
-
-    def fit(self, X: Any = None, y: Any = None) -> Self:
-        """Return this transformer, marked as fitted. It learns nothing from documents."""
-        self.idf_ = self.scales
-        self.n_features_in_ = len(self.scales)
-        return self
-
-    def transform(self, X: Any) -> Any:
-        """Return the weighed counts: sparse, documents by terms."""
-        weighed = sparse.csr_matrix(X, dtype=float, copy=True)
-        self.weigh_in_place(weighed)
-        return weighed
-
-    def weigh_in_place(self, counts: Any) -> None:
-        """Replace the counts, in a sparse matrix in rows, by what `transform` gives."""
-        amounts = counts.data.astype(float, copy=False)
-        if self.sublinear:
-            amounts = np.log(amounts) + 1
-        counts.data = amounts * self.idf_[counts.indices]
-        if self.norm:
-            _NORMALISERS[self.norm](counts)
+def read_scaling(weigher: Any, n_terms: int) -> Scaling:
+    """Return what a fitted `TfidfTransformer` or `TermWeigher` does. None leaves counts alone."""
+    if weigher is None:
+        return Scaling(np.ones(n_terms), sublinear=False, norm=None)
+    if isinstance(weigher, TermWeigher):
+        return weigher.scaling_
+    idf = weigher.idf_ if weigher.use_idf else np.ones(n_terms)
+    return Scaling(idf, weigher.sublinear_tf, weigher.norm)
 
 
 def list_words(terms: Iterable[str]) -> list[str]:
@@ -117,9 +139,7 @@ def scale_counts(counts: Any, scales: Array, *, sublinear: bool = True) -> Any:
 
     Without `sublinear`, it is the count itself that is scaled.
     """
-    values = counts.copy()
-    amounts = 1 + np.log(values.data) if sublinear else values.data
-    values.data = amounts * scales[values.indices]
+    values = Scaling(scales, sublinear, norm=None).weigh_matrix(counts)
     values.eliminate_zeros()
     return values
 

@@ -16,7 +16,7 @@ from crowdclean.core.documents import TRAIN, Split
 from crowdclean.core.values import Array
 from crowdclean.modalities.learner import report_training_failure
 from crowdclean.modalities.text.bag_learner import BagLearner
-from crowdclean.modalities.text.terms import Scaling
+from crowdclean.modalities.text.terms import Scaling, read_scaling
 from crowdclean.models.effects.relevance import Description
 from crowdclean.models.effects.weighting import Weighting
 from crowdclean.models.pipelines import WordSteps, find_word_steps, name_last_steps
@@ -88,11 +88,8 @@ class VectoriserLearner(BagLearner):
 
     @override
     def _learn_scaling(self, counts: Any) -> Scaling:
-        tfidf = self._tfidf
-        if tfidf is None:
-            return Scaling(np.ones(counts.shape[1]), sublinear=False, norm=None)
-        idf = clone(tfidf).fit(counts).idf_ if tfidf.use_idf else np.ones(counts.shape[1])
-        return Scaling(idf, sublinear=tfidf.sublinear_tf, norm=tfidf.norm)
+        weigher = None if self._tfidf is None else clone(self._tfidf).fit(counts)
+        return read_scaling(weigher, counts.shape[1])
 
     @override
     def _make_fitted_counter(self, vocabulary: Array) -> CountVectorizer:

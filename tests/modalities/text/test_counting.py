@@ -1,13 +1,21 @@
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 from crowdclean.core.words import split_words
 from crowdclean.modalities.text.counting import count_terms, list_terms
-from crowdclean.modalities.text.term_counter import make_term_counter, make_text_counter
+from crowdclean.modalities.text.ngram_counter import prepare_counter
 
 TEXTS = ["A rocket, the ROCKET's x-ray_gun 42!", "", "Çà et là: the rocket", "unheard"]
+
+
+def assert_counted_as_by_scikit_learn(counter, texts):
+    expected = counter.transform(texts)
+    prepared = sparse.csr_matrix(prepare_counter(counter).count(texts), expected.shape)
+    for counts in (count_terms(counter, texts), prepared):
+        assert counts.toarray().tolist() == expected.toarray().tolist()
 
 
 @pytest.mark.parametrize(
@@ -22,19 +30,14 @@ TEXTS = ["A rocket, the ROCKET's x-ray_gun 42!", "", "Çà et là: the rocket", 
         {"ngram_range": (1, 2), "vocabulary": ["gun 42", "42 çà", "a rocket", "rocket ray_gun"]},
         {"lowercase": False},
         {"vocabulary": ["a", "rocket"]},
+        {"vocabulary": ["the", "rocket"], "stop_words": ["the"]},
     ],
     ids=str,
 )
 def test_the_counts_are_scikit_learns(options):
     counter = CountVectorizer(**options).fit(TEXTS[:3])
-    expected = counter.transform(TEXTS).toarray()
-    assert count_terms(counter, TEXTS).toarray().tolist() == expected.tolist()
-    count = make_term_counter(counter)
-    assert count(TEXTS).toarray().tolist() == expected.tolist()
-    assert count([""]).nnz == 0
-    columns, counts = make_text_counter(counter)(TEXTS[0])
-    assert counts.tolist() == expected[0, columns].tolist()
-    assert counts.sum() == expected[0].sum()
+    for texts in (TEXTS, TEXTS[:1], [""]):
+        assert_counted_as_by_scikit_learn(counter, texts)
 
 
 @settings(max_examples=60, deadline=None, derandomize=True, database=None)
@@ -50,9 +53,7 @@ def test_texts_are_counted_as_our_tokeniser_splits_them(pieces, ending, n_most_w
     text = "".join(pieces) + ending
     options = {"tokenizer": split_words, "token_pattern": None, "lowercase": False}
     counter = CountVectorizer(ngram_range=(1, n_most_words), **options).fit([text, "on don tt"])
-    texts = [text, "on", "don", "", text]
-    expected = counter.transform(texts).toarray()
-    assert make_term_counter(counter)(texts).toarray().tolist() == expected.tolist()
+    assert_counted_as_by_scikit_learn(counter, [text, "on", "don", "", text])
 
 
 def test_a_counter_that_is_fitted_again_lists_its_new_terms():
