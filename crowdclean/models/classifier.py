@@ -2,32 +2,23 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
-from sklearn.pipeline import Pipeline
 
 from crowdclean.core.errors import CrowdcleanError, ModelError
 from crowdclean.core.values import Array
+from crowdclean.models.asking import (
+    ask_for_labels,
+    ask_for_probabilities,
+    is_known,
+    must_be_asked_for_labels,
+)
 from crowdclean.models.estimators import list_steps, transform
 from crowdclean.models.hugging_face import HuggingFaceClassifier, is_hugging_face_pipeline
-from crowdclean.models.internals import ask_trees
-from crowdclean.models.svm import convert_scores_to_probabilities
 
-_KNOWN_LIBRARIES = ("sklearn.", "imblearn.", "crowdclean.")
-
-# These always predict their likeliest class, so they need not be asked twice. They are given by
-# name because the forest is slow to import.
-_PREDICT_THE_LIKELIEST = frozenset(
-    {"LogisticRegression", "MultinomialNB", "ComplementNB", "RandomForestClassifier", "RbfSVM"}
-)
 _LEAST_LEAD = 1e-5
-
-# Where scikit-learn's wrappers keep the estimator whose scores they pass on.
-_INNER_ESTIMATORS = frozenset({"best_estimator_", "final_estimator_", "estimator_", "estimator"})
 
 
 class Answers(NamedTuple):
@@ -109,7 +100,7 @@ class Classifier:
 
         steps = [model] if _predicts_in_its_own_way(model) else list_steps(model)
         estimator = steps[-1]
-        is_black_box = hasattr(estimator, "predict_proba") and not _is_known(type(estimator))
+        is_black_box = hasattr(estimator, "predict_proba") and not is_known(type(estimator))
         if not hasattr(estimator, "classes_") and not is_black_box:
             raise ModelError(
                 f"{type(model).__name__} is not a fitted classifier. Fit it, or give a function."
@@ -138,9 +129,9 @@ class Classifier:
             inputs = transform(self.steps[:-1], documents)
             probabilities = self._predict_probabilities(inputs, count_documents(documents))
             estimator = self._find_estimator()
-            if not _must_be_asked_for_labels(estimator):
+            if not must_be_asked_for_labels(estimator):
                 return Answers(probabilities, probabilities.argmax(axis=1))
-            return Answers(probabilities, _predict_labels(estimator, inputs))
+            return Answers(probabilities, ask_for_labels(estimator, inputs))
 
     def _find_estimator(self) -> Any:
         """Return the last step, or the object whose `predict_proba` the function is, or None."""
@@ -154,7 +145,7 @@ class Classifier:
         if self.function:
             answer = np.asarray(self.function(inputs))
         else:
-            answer = _ask_for_probabilities(self.steps[-1], inputs)
+            answer = ask_for_probabilities(self.steps[-1], inputs)
 
         shape = (n_documents, self._count_classes(answer))
         is_numeric = answer.dtype.kind in "fiub"
@@ -175,69 +166,10 @@ class Classifier:
         return max(2, int(answer.shape[1]))
 
 
-def _ask_for_probabilities(estimator: Any, inputs: Any) -> Array:
-    """Return an estimator's probabilities or, if it has only scores, their softmax."""
-    from_trees = ask_trees(estimator, inputs)
-    if from_trees is not None:
-        return from_trees
-    if hasattr(estimator, "predict_proba"):
-        return np.asarray(estimator.predict_proba(inputs))
-    if not hasattr(estimator, "decision_function"):
-        raise ModelError(
-            f"{type(estimator).__name__} gives neither probabilities nor scores. Use one that does."
-        )
-    scores = _make_score_by_class(estimator).decision_function(inputs)
-    return convert_scores_to_probabilities(np.asarray(scores))
-
-
-def _make_score_by_class(estimator: Any) -> Any:
-    """Return a copy in which an SVM that scores pairs of classes scores each class instead.
-
-    That needs no refitting. The SVM may be the estimator, or lie inside it.
-    """
-    if not isinstance(estimator, BaseEstimator):
-        return estimator
-    estimator = copy(estimator)
-    fields = vars(estimator)
-    if fields.get("decision_function_shape") == "ovo":
-        fields["decision_function_shape"] = "ovr"
-    if isinstance(estimator, Pipeline):
-        name, last_step = estimator.steps[-1]
-        estimator.steps = [*estimator.steps[:-1], (name, _make_score_by_class(last_step))]
-    for name in _INNER_ESTIMATORS.intersection(fields):
-        fields[name] = _make_score_by_class(fields[name])
-    return estimator
-
-
-def _must_be_asked_for_labels(estimator: Any) -> bool:
-    if not hasattr(estimator, "predict") or not hasattr(estimator, "classes_"):
-        return False
-    kind = type(estimator)
-    return kind.__name__ not in _PREDICT_THE_LIKELIEST or not _is_known(kind)
-
-
-def _predict_labels(estimator: Any, inputs: Any) -> Array:
-    """Return the position in `classes_` of each class that the estimator predicts."""
-    classes = np.asarray(estimator.classes_, dtype=object).tolist()
-    positions = {name: position for position, name in enumerate(classes)}
-    predicted = np.asarray(estimator.predict(inputs), dtype=object).ravel().tolist()
-    for name in predicted:
-        if name not in positions:
-            raise ModelError(
-                f"The model predicted {name!r}, which is not one of its classes_ {classes}. "
-                "Have predict return one of those for each document."
-            )
-    return np.array([positions[name] for name in predicted])
-
-
 def _predicts_in_its_own_way(model: Any) -> bool:
     """Return whether a researcher's class decides, so that its steps alone are not the model."""
     methods = [getattr(model, name, None) for name in ("predict", "predict_proba")]
-    return not all(map(_is_known, filter(None, methods)))
-
-
-def _is_known(class_or_method: Any) -> bool:
-    return str(getattr(class_or_method, "__module__", "")).startswith(_KNOWN_LIBRARIES)
+    return not all(map(is_known, filter(None, methods)))
 
 
 @contextmanager
