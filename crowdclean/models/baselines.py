@@ -1,7 +1,6 @@
 """The baselines: what can be had without a crowd, and so what a crowd has to beat."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from crowdclean.core.documents import TRAIN, Dataset, Document
 from crowdclean.core.values import Array
 from crowdclean.models.estimators import build_known_kind
 from crowdclean.models.scoring import encode_labels, score_documents
-from crowdclean.models.thresholds import add_offsets, find_offsets, reset_threshold
+from crowdclean.models.thresholds import add_offsets, find_offsets
 
 
 class ThresholdReset:
@@ -26,16 +25,12 @@ class ThresholdReset:
 
     def __init__(self, uncleaned: Array, class_sizes: Sequence[int]) -> None:
         self._uncleaned = uncleaned
-        self._class_sizes = class_sizes
-        self.probabilities = reset_threshold(uncleaned, class_sizes)
+        self._offsets = find_offsets(uncleaned, class_sizes)
+        self.probabilities = self.shift(uncleaned)
 
     def shift(self, uncleaned: Array) -> Array:
         """Return its probabilities on other documents, given those of the uncleaned model."""
         return add_offsets(uncleaned, self._offsets)
-
-    @cached_property
-    def _offsets(self) -> Array:
-        return find_offsets(self._uncleaned, self._class_sizes)
 
     def score_documents(self, metric: str, truth: Array, classes: Sequence[str]) -> Array:
         """Return one number for each document of the split, whose mean is the metric."""

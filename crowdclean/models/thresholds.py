@@ -21,8 +21,8 @@ _TEMPERATURES = (100, 10, 1, 0.1, 0.01, 1e-3, 1e-4, 1e-5, 1e-6)
 _DECIMALS = 9  # Log probabilities that agree this far differ only by rounding, and count as tied.
 
 
-def reset_threshold(probabilities: Array, class_sizes: Sequence[int]) -> Array:
-    """Return the probabilities shifted so that the classes are predicted in the given shares.
+def find_offsets(probabilities: Array, class_sizes: Sequence[int]) -> Array:
+    """Return an offset for each class, with which the classes are predicted in the given shares.
 
     No document's label is used. Documents with the same probabilities get the same class, so ties
     can put the exact shares out of reach, and then the nearest that are found stand. If no shift
@@ -34,19 +34,9 @@ def reset_threshold(probabilities: Array, class_sizes: Sequence[int]) -> Array:
 
     Example:
         >>> biased = np.array([[0.4, 0.6], [0.3, 0.7], [0.2, 0.8], [0.1, 0.9]])
-        >>> reset_threshold(biased, [50, 50]).argmax(axis=1).tolist()
+        >>> add_offsets(biased, find_offsets(biased, [50, 50])).argmax(axis=1).tolist()
         [0, 0, 1, 1]
     """
-    return add_offsets(probabilities, find_offsets(probabilities, class_sizes))
-
-
-def add_offsets(probabilities: Array, offsets: Array) -> Array:
-    """Return probabilities with an offset added to each class's logarithm."""
-    return np.asarray(softmax(_take_logs(probabilities) + offsets, axis=1))
-
-
-def find_offsets(probabilities: Array, class_sizes: Sequence[int]) -> Array:
-    """Return the offsets by which `reset_threshold` shifts these probabilities."""
     logs = _take_logs(probabilities)
     quotas = _apportion(len(logs), np.array(class_sizes))
     offsets = _adjust_offsets(logs, quotas, np.zeros(len(quotas)))
@@ -57,6 +47,11 @@ def find_offsets(probabilities: Array, class_sizes: Sequence[int]) -> Array:
         if _count_misplaced(logs, quotas, fitted) < n_misplaced:
             offsets = fitted
     return offsets
+
+
+def add_offsets(probabilities: Array, offsets: Array) -> Array:
+    """Return probabilities with an offset added to each class's logarithm."""
+    return np.asarray(softmax(_take_logs(probabilities) + offsets, axis=1))
 
 
 def _take_logs(probabilities: Array) -> Array:

@@ -3,11 +3,13 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 from scipy.special import softmax
 
-from crowdclean.models.thresholds import reset_threshold
+from crowdclean.models.baselines import ThresholdReset
 
 
 def predict(probabilities, class_sizes):
-    return reset_threshold(np.array(probabilities), class_sizes).argmax(axis=1).tolist()
+    return (
+        ThresholdReset(np.array(probabilities), class_sizes).probabilities.argmax(axis=1).tolist()
+    )
 
 
 def predict_two_classes(second_class, class_sizes):
