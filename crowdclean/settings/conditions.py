@@ -2,9 +2,8 @@
 
 from typing import Literal, TypeAlias
 
-import regex
-
 from crowdclean.core.errors import suggest
+from crowdclean.settings.section import names_a_function
 
 NO_EXPLAINER = "none"
 
@@ -20,7 +19,7 @@ Part: TypeAlias = Literal["highlights", "strengths", "prediction"]
 
 def check_explainer(explainer: str) -> None:
     """Raise a `ValueError` unless this names a built-in explainer or a researcher's function."""
-    if explainer not in EXPLAINER_NAMES and not regex.fullmatch(r"\w[\w.]*:\w+", explainer):
+    if explainer not in EXPLAINER_NAMES and not names_a_function(explainer):
         choices = [*EXPLAINER_NAMES, "module:function"]
         raise ValueError(f"unknown explainer {explainer!r}. {suggest(explainer, choices)}")
 

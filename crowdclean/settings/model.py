@@ -2,7 +2,6 @@
 
 from typing import Any, Literal, Self
 
-import regex
 from pydantic import (
     Field,
     JsonValue,
@@ -11,7 +10,7 @@ from pydantic import (
 )
 
 from crowdclean.core.errors import suggest
-from crowdclean.settings.section import Section
+from crowdclean.settings.section import Section, names_a_function
 
 # The kinds of model that are built in.
 MODEL_KINDS = ("logistic", "svm", "naive-bayes", "forest")
@@ -60,7 +59,7 @@ class Model(Section):
     @field_validator("kind")
     @classmethod
     def _check_kind(cls, kind: str) -> str:
-        if kind not in (*MODEL_KINDS, FITTED) and not regex.fullmatch(r"\w[\w.]*:\w+", kind):
+        if kind not in (*MODEL_KINDS, FITTED) and not names_a_function(kind):
             raise ValueError(
                 f"unknown kind {kind!r}. {suggest(kind, [*MODEL_KINDS, 'module:function'])}"
             )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Any
 
+import regex
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from crowdclean.core.errors import suggest
@@ -38,6 +39,11 @@ class Section(BaseModel):
     def list_keys(cls) -> list[str]:
         """Return the keys that a study file can set in this section."""
         return list(cls.model_fields)
+
+
+def names_a_function(name: str) -> bool:
+    """Return whether a value has the form "module:function", by which own code is named."""
+    return regex.fullmatch(r"\w[\w.]*:\w+", name) is not None
 
 
 def require_distinct(what: str, names: Iterable[str]) -> None:
