@@ -89,17 +89,19 @@ class PartsReader(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         table = from_frame("the records", given)
 
         names = {TEXT: self.text} | {column: unmark_column(column) for column in self.columns}
-        positions = [table.find(name) for name in names.values()]
-        if None in positions:
-            needed = list(names.values())
-            raise DataError(
-                f"The documents have no column {needed[positions.index(None)]!r}. "
-                f"Give a DataFrame or records with {', '.join(needed)}."
-            )
+        positions = {}
+        for key, name in names.items():
+            position = table.find(name)
+            if position is None:
+                raise DataError(
+                    f"The documents have no column {name!r}. "
+                    f"Give a DataFrame or records with {', '.join(names.values())}."
+                )
+            positions[key] = position
         documents = []
         for row in table.rows:
-            documents.append({key: row[at or 0] for key, at in zip(names, positions, strict=True)})
-        frame = given.iloc[:, positions].set_axis(list(names), axis="columns")
+            documents.append({key: row[position] for key, position in positions.items()})
+        frame = given.iloc[:, list(positions.values())].set_axis(list(names), axis="columns")
         typed = self.typer.transform(frame).reindex(range(len(frame)))
         return Rows(documents, self.filler.transform(typed))
 

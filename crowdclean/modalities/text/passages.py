@@ -10,7 +10,7 @@ import regex
 from crowdclean.core.direction import find_direction
 from crowdclean.core.words import Span, find_words
 
-_MARGIN = 70  # The characters that a passage shows on each side of a word, by default.
+_MARGIN = 70  # The characters that a passage shows on each side of a word.
 _WHOLE_BELOW = 900  # A text with fewer characters is not cut to passages, by default.
 _OPENING = 800  # The characters that are shown of a long text in which no word is marked.
 
@@ -38,7 +38,7 @@ def locate_others(text: str, words: Collection[str]) -> list[Span]:
     """
     marked = _locate(text, words)
     is_tappable = bytearray(len(text))  # A flag for each character.
-    for start, end in [(0, _TAPPABLE_CHARACTERS), *_choose_windows(text, marked, _MARGIN)]:
+    for start, end in [(0, _TAPPABLE_CHARACTERS), *_choose_windows(text, marked)]:
         is_tappable[start:end] = b"\1" * (end - start)
     for start, end, _ in marked:
         is_tappable[start:end] = bytes(end - start)
@@ -59,7 +59,6 @@ def excerpt(
     words: Collection[str],
     others: Sequence[Span] = (),
     *,
-    margin: int = _MARGIN,
     whole_below: int = _WHOLE_BELOW,
 ) -> list[list[Piece]]:
     """Return the passages round the first use of each word, in the text's order.
@@ -71,7 +70,6 @@ def excerpt(
         text: The document.
         words: The words to mark.
         others: Further spans to make pieces of, where they lie in a passage.
-        margin: The most characters to show on each side of a word.
         whole_below: A text with fewer characters than this is one whole passage.
     """
     if len(text) < whole_below:
@@ -79,7 +77,7 @@ def excerpt(
     marked = _locate(text, words)
     spans = sorted([*marked, *others])
     passages = []
-    for start, end in _choose_windows(text, marked, margin):
+    for start, end in _choose_windows(text, marked):
         passage = _cut(text, spans, start, end)
         if start > 0:
             passage.insert(0, Piece("… "))
@@ -115,31 +113,31 @@ def _search(text: str, word: str) -> list[Span]:
     return [Span(match.start(), match.end(), word) for match in matches]
 
 
-def _choose_windows(text: str, spans: Sequence[Span], margin: int) -> list[tuple[int, int]]:
+def _choose_windows(text: str, spans: Sequence[Span]) -> list[tuple[int, int]]:
     """Return where each passage starts and ends."""
     first_uses: dict[str, Span] = {}
     for span in spans:
         first_uses.setdefault(span.word, span)
     if not first_uses:
-        return [_widen(text, Span(0, _OPENING - margin, ""), margin)]
+        return [_widen(text, Span(0, _OPENING - _MARGIN, ""))]
 
     windows: list[tuple[int, int]] = []
     for span in first_uses.values():
-        start, end = _widen(text, span, margin)
-        if windows and start <= windows[-1][1] + margin // 2:
+        start, end = _widen(text, span)
+        if windows and start <= windows[-1][1] + _MARGIN // 2:
             start, _ = windows.pop()
         windows.append((start, end))
     return windows
 
 
-def _widen(text: str, span: Span, margin: int) -> tuple[int, int]:
+def _widen(text: str, span: Span) -> tuple[int, int]:
     """Return a window round the span. It ends at spaces, if the script has any."""
-    start = max(0, span.start - margin)
+    start = max(0, span.start - _MARGIN)
     first_space = text.find(" ", start, span.start)
     if start > 0 and first_space >= 0:
         start = first_space + 1
 
-    end = min(len(text), span.end + margin)
+    end = min(len(text), span.end + _MARGIN)
     last_space = text.rfind(" ", span.end, end)
     if end < len(text) and last_space >= 0:
         end = last_space
