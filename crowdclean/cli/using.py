@@ -66,7 +66,7 @@ def model(
     weights = results.weights(model)
     kept = weights[weights["source"].isin(["kept", "endorsed"])]
     unmarked = weights[weights["source"] == "unmarked"]
-    vetoed = weights[weights["weight"] == 0]
+    vetoed = weights[weights["source"].isin(["vetoed", "removed"])]
 
     title = results.snapshot.title
     pipeline_file = out / "pipeline.pkl"

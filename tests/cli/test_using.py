@@ -69,6 +69,16 @@ def test_an_own_pipeline_with_a_lambda_is_written_and_loads_without_its_module(r
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "sport\n"
 
 
+def test_a_word_that_focus_switches_off_is_not_written_as_vetoed(run):
+    arm = {"branches": [1], "effect": "focus", "documents": 2}
+    study = write_study(arm, model={"kind": "forest", "params": {"n_estimators": 3}})
+    weights = crowdclean.simulate(study, db="crowdclean.db", jobs=1).weights()
+    run("model", "tiny", "--out", "model")
+    vetoed = sorted(weights.query("source == 'vetoed'")["feature"])
+    assert Path("model/vetoed.txt").read_text().splitlines()[1:] == vetoed
+    assert (weights["weight"] == 0).sum() > len(vetoed)
+
+
 def test_only_endorsed_words_are_written_as_kept(run):
     with Store("crowdclean.db", clock=Clock()) as store:
         build_marked_example(store)
