@@ -18,7 +18,7 @@ from crowdclean.models.scoring import encode_labels, list_metrics, score_documen
 from crowdclean.rounds.job import JobResult
 from crowdclean.rounds.summary import ModelSummary
 from crowdclean.runner.chain import Chain, assemble_chain
-from crowdclean.settings.arm_models import list_arm_names, select_model, split_by_model
+from crowdclean.settings.arm_models import list_arm_names, name_resets, select_model, split_by_model
 from crowdclean.storage import ArmModel, BaselineModel, GoldModel, StoredStudy
 
 # The scored models of one arm and round, by the number of the first-round path that they are on.
@@ -179,6 +179,16 @@ class Snapshot(Work):
                 f"{self.study.name} has no trained model {name!r}. {suggest(name, known)}"
             )
         return known[name]
+
+    def find_arm(self, name: str) -> str:
+        """Return the arm whose classifier a model, a consensus or a threshold reset has.
+
+        For any other name, such as a gold standard's, return the first arm with the main model.
+        """
+        arms = {model.name: model.arm for model in self.scored}
+        arms |= name_resets(self.settings)
+        arms |= {arm: arm for arm in list_arm_names(self.settings)}
+        return arms.get(name, split_by_model(self.settings)[0].arm[0].name)
 
     def list_last_models(self, arm: str) -> list[ArmModel]:
         """Return the arm's scored models that have no scored child. A list has just its latest."""

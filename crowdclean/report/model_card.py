@@ -21,7 +21,7 @@ from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.scoring import score_documents
 from crowdclean.report import markdown
 from crowdclean.report.paper.cells import MISSING, write_estimate, write_number
-from crowdclean.report.paper.materials import describe_data, describe_model
+from crowdclean.report.paper.materials import describe_data, describe_gold, describe_model
 from crowdclean.storage.store import list_versions
 
 _MOST_LISTED = 60
@@ -35,21 +35,20 @@ class ModelCard:
     Args:
         snapshot: The study's results.
         name: The model's name, or an arm's name for its consensus.
-        arm: The arm whose classifier it has.
         model: The model.
         weights: Its features, as `Results.weights` gives them.
     """
 
     def __init__(
-        self, snapshot: Snapshot, name: str, arm: str, model: TrainedModel, weights: pd.DataFrame
+        self, snapshot: Snapshot, name: str, model: TrainedModel, weights: pd.DataFrame
     ) -> None:
         self._snapshot = snapshot
         self._name = name
         self._model = model
         self._weights = weights
-        self._arm = arm
+        self._arm = snapshot.find_arm(name)
         is_of_an_arm = cleaned.find_cleaning_arm(snapshot, name) is not None
-        has_marks = any(model.round > 0 for model in snapshot.list_last_models(arm))
+        has_marks = any(model.round > 0 for model in snapshot.list_last_models(self._arm))
         self._is_cleaned = is_of_an_arm and snapshot.task_kind.retrains and has_marks
 
     def write(self) -> str:
@@ -73,8 +72,10 @@ class ModelCard:
 
     def _describe_model(self) -> Iterator[str]:
         settings = self._snapshot.settings
-        if self._name in self._snapshot.scored_gold:
-            yield f"This is the gold standard “{self._name}”, which a list has cleaned."
+        gold = next((gold for gold in settings.gold if gold.name == self._name), None)
+        if gold:
+            yield f"This is the gold standard “{gold.name}”."
+            yield f"It {describe_gold(gold, self._snapshot)}."
         elif self._name != self._arm:
             yield f"This is the study's model “{self._name}”."
         elif not self._is_cleaned:

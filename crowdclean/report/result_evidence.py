@@ -40,7 +40,7 @@ class ResultEvidence(ResultModels):
         """
         model = model or self.snapshot.settings.arm[0].name
         after = predict_unlabelled(self.snapshot, model, self._train)
-        against = against or name_before(self.snapshot, self._find_arm(model)) or UNCLEANED
+        against = against or name_before(self.snapshot, self.snapshot.find_arm(model)) or UNCLEANED
         before = predict_unlabelled(self.snapshot, against, self._train)
 
         changes = Changes(self.snapshot.classes, before, after)
@@ -91,7 +91,7 @@ class ResultEvidence(ResultModels):
     @one_thread()
     def _examine(self, model: str) -> Examination:
         if model not in self._examinations:
-            prepared = self._prepared.for_arm(self._find_arm(model))
+            prepared = self._prepared.for_arm(self.snapshot.find_arm(model))
             encoder = self.snapshot.settings.encoder
             self._examinations[model] = examine(prepared, self._train(model), encoder=encoder)
         return self._examinations[model]
@@ -99,9 +99,3 @@ class ResultEvidence(ResultModels):
     @cached_property
     def _examinations(self) -> dict[str, Examination]:
         return {}
-
-    def _find_arm(self, model: str) -> str:
-        """Return the arm that a model is of, or the first if it is of none."""
-        arms = [arm.name for arm in self.snapshot.settings.arm]
-        named = model.partition("/")[0]
-        return named if named in arms else arms[0]

@@ -96,9 +96,7 @@ class Results(ResultEvidence, ResultGains):
         It names the marked features, and quotes no document and no worker.
         """
         name = model or self.snapshot.settings.arm[0].name
-        trained = self._train(model)
-        card = ModelCard(self.snapshot, name, self._find_arm(name), trained, self.weights(model))
-        return card.write()
+        return ModelCard(self.snapshot, name, self._train(model), self.weights(model)).write()
 
     def export(
         self,

@@ -6,6 +6,7 @@ from crowdclean.report.results import Results
 from tests.support.labelling import ALL_SHORTCUTS, LIVE, label_pages, start_cleaned, start_labels
 from tests.support.marking import mark, start_list
 from tests.support.modalities import make_mixed_data
+from tests.support.simulations import simulate
 
 
 def write_card(study, model=None):
@@ -58,6 +59,13 @@ def test_before_any_mark_a_card_claims_no_cleaning(sqlite_store):
 def test_a_card_says_that_a_model_of_texts_with_columns_reads_both(sqlite_store):
     card = write_card(start_list(sqlite_store, {"effect": "remove"}, data=make_mixed_data()))
     assert "weights of words and on the columns." in card
+
+
+def test_a_gold_standards_card_says_how_it_was_made_and_with_which_classifier():
+    arms = [{"name": "own", "model": {"kind": "naive-bayes"}}, {"name": "main"}]
+    gold = [{"name": "cut", "patterns": ["alpha"]}]
+    card = simulate([arm | {"branches": [1]} for arm in arms], gold=gold).card("cut")
+    assert "regular expressions were cut. Its classifier is logistic regression" in card
 
 
 @pytest.mark.parametrize(

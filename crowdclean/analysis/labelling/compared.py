@@ -34,17 +34,9 @@ def is_consensus(snapshot: Snapshot, name: str) -> bool:
     return any(arm.name == name for arm in snapshot.settings.arm)
 
 
-def find_arm(snapshot: Snapshot, name: str) -> str:
-    """Return the arm of a model or a consensus. For any other model, return the first arm."""
-    if is_consensus(snapshot, name):
-        return name
-    arms = (model.arm for model in snapshot.scored if model.name == name)
-    return next(arms, snapshot.settings.arm[0].name)
-
-
 def name_reset(snapshot: Snapshot, name: str) -> str:
     """Return the name of the threshold reset that this model has to beat."""
-    return arm_models.name_reset(snapshot.settings, find_arm(snapshot, name))
+    return arm_models.name_reset(snapshot.settings, snapshot.find_arm(name))
 
 
 def list_answers(snapshot: Snapshot, name: str) -> list[str]:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from crowdclean.analysis.labelling.compared import (
-    find_arm,
     hash_values,
     identify_model,
     list_answers,
@@ -114,7 +113,7 @@ def _name_pair(snapshot: Snapshot, request: Request) -> tuple[str, str]:
     require_unlabelled(snapshot)
     name = snapshot.study.name
     new = request.model or snapshot.settings.arm[0].name
-    arm = find_arm(snapshot, new)
+    arm = snapshot.find_arm(new)
     old = request.against or name_before(snapshot, arm)
     is_cleaned = any(model.round > 0 for model in snapshot.list_last_models(arm))
     if old is None or (new == arm and not is_cleaned):

@@ -101,7 +101,7 @@ def describe_references(snapshot: Snapshot) -> Iterator[str]:
     """Yield sentences on the gold standards and, if workers cleaned, on the baselines."""
     settings = snapshot.settings
     for gold in settings.gold:
-        yield f"The gold standard “{gold.name}” {_describe_gold(gold, snapshot)}."
+        yield f"The gold standard “{gold.name}” {describe_gold(gold, snapshot)}."
     if not snapshot.task_kind.retrains:
         return
     if len(split_by_model(settings)) > 1 and settings.trained_gold:
@@ -119,7 +119,8 @@ def describe_references(snapshot: Snapshot) -> Iterator[str]:
         )
 
 
-def _describe_gold(gold: Gold, snapshot: Snapshot) -> str:
+def describe_gold(gold: Gold, snapshot: Snapshot) -> str:
+    """Return how a gold standard was made, as what follows its name in a sentence."""
     features = f"{snapshot.modality.feature_noun}s"
     if gold.keep:
         return f"used only the {features} on a list"
