@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import crowdclean
-from crowdclean.cli.options import Database, Folder, Jobs, find_study
+from crowdclean.cli.options import Database, Folder, Jobs, find_study, require_folder
 from crowdclean.cli.outcome import write_outcome
 from crowdclean.cli.printing import say
 from crowdclean.core.errors import CrowdcleanError, SettingsError, require_choice
@@ -59,6 +59,7 @@ def replay(
     jobs: Jobs = None,
 ) -> None:
     """Train every model again from the votes; with other settings, as a re-analysis."""
+    require_folder(out)
     given = {"effect": effect, "aggregate": aggregate, "embeddings": embeddings}
     changes = {key: value for key, value in given.items() if value}
     options: dict[str, Any] = {"jobs": jobs, "ood": _parse_sets(ood or []), **changes}
