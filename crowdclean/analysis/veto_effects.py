@@ -2,8 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from scipy.sparse.linalg import lsqr
+from sklearn.feature_extraction import DictVectorizer
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.values import Array
@@ -52,16 +52,7 @@ def _get_accuracy(snapshot: Snapshot, model_id: int) -> float:
 
 def _fit_ridge(changes: list[dict[str, float]], targets: Array) -> dict[str, float]:
     """Return each word's coefficient in a ridge regression of the targets on the changes."""
-    column_of: dict[str, int] = {}
-    rows = []
-    columns = []
-    values = []
-    for row, change_by_word in enumerate(changes):
-        for word, change in change_by_word.items():
-            rows.append(row)
-            columns.append(column_of.setdefault(word, len(column_of)))
-            values.append(change)
-
-    matrix = sparse.csr_matrix((values, (rows, columns)), shape=(len(changes), len(column_of)))
+    vectoriser = DictVectorizer(sort=False)
+    matrix = vectoriser.fit_transform(changes)
     coefficients = lsqr(matrix, targets, damp=np.sqrt(_RIDGE_PENALTY))[0]
-    return dict(zip(column_of, coefficients.round(6), strict=True))
+    return dict(zip(vectoriser.feature_names_, coefficients.round(6), strict=True))
