@@ -118,11 +118,8 @@ def _describe_design(snapshot: Snapshot) -> Iterator[str]:
 
 def describe_unfinished(snapshot: Snapshot) -> Iterator[str]:
     """Yield a sentence if some arm has not reached its end."""
-    unfinished = []
-    for arm in snapshot.settings.arm:
-        last_round = len(arm.branches)
-        if not snapshot.is_finished(arm.name, last_round):
-            unfinished.append(f"“{arm.name}”")
+    arms = snapshot.settings.arm
+    unfinished = [f"“{arm.name}”" for arm in arms if not snapshot.is_finished(arm.name)]
     if not unfinished:
         return
     if snapshot.state is StudyState.CLOSED:

@@ -7,6 +7,7 @@ from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.labelling.leading import lead_with_gains
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.without_labels import lead_with_evidence
+from crowdclean.core.names import capitalise
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,8 @@ def write_conclusion(snapshot: Snapshot) -> Conclusion:
     opening = claims.headline
     if snapshot.tags:
         opening = f"{', '.join(snapshot.tags)}: {opening}"
-    opening = opening[0].upper() + opening[1:]
     return Conclusion(
-        headline=" ".join([opening, *claims.verdicts]),
+        headline=" ".join([capitalise(opening), *claims.verdicts]),
         details=tuple(claims.details),
         caveats=tuple(list_caveats(snapshot)),
         verdicts=" ".join(claims.verdicts),

@@ -42,7 +42,7 @@ def describe_effort(snapshot: Snapshot) -> Iterator[str]:
     if len(arms) < 2:
         return
     efforts = [_measure_effort(snapshot, arm) for arm in arms]
-    is_finished = all(snapshot.is_finished(arm.name, len(arm.branches)) for arm in arms)
+    is_finished = all(snapshot.is_finished(arm.name) for arm in arms)
     differences = list_differences(efforts, is_finished=is_finished)
     if differences:
         noun = snapshot.modality.feature_noun

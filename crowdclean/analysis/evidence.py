@@ -60,7 +60,7 @@ class SnapshotEvidence:
 
     def is_finished(self, arm: str) -> bool:
         """Return whether no model of an arm needs workers or training."""
-        return self._snapshot.is_finished(arm, len(self.settings.get_arm(arm).branches))
+        return self._snapshot.is_finished(arm)
 
     def list_submissions(self, arm: str) -> list[Submission]:
         """Return the work that is in use in an arm."""

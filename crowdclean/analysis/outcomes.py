@@ -76,7 +76,7 @@ def tabulate_outcomes(snapshot: Snapshot, by_worker: pd.DataFrame) -> pd.DataFra
                 high=high,
                 median=values.median(),
                 sd=values.std(),
-                finished=_is_finished(snapshot, arm),
+                finished=snapshot.is_finished(arm),
                 note=_write_note(snapshot, measure),
             )
             rows.append(row)
@@ -108,7 +108,7 @@ def _compare(
     second = _select(by_worker, measure, against)
     n, n_against = first["value"].count(), second["value"].count()
     estimate = compare_means(_measure(first), _measure(second))
-    finished = _is_finished(snapshot, arm) and _is_finished(snapshot, against)
+    finished = snapshot.is_finished(arm) and snapshot.is_finished(against)
 
     obstacle = None
     if _is_random(snapshot, measure):
@@ -141,10 +141,6 @@ def _select(by_worker: pd.DataFrame, measure: Measure, arm: str) -> pd.DataFrame
 def _measure(people: pd.DataFrame) -> GroupedMean:
     with_value = people.dropna(subset="value")
     return measure_mean(with_value["value"].to_numpy(), with_value["path"].to_numpy())
-
-
-def _is_finished(snapshot: Snapshot, arm: str) -> bool:
-    return snapshot.is_finished(arm, len(snapshot.settings.get_arm(arm).branches))
 
 
 def _is_random(snapshot: Snapshot, measure: Measure) -> bool:

@@ -197,10 +197,16 @@ class Snapshot(Work):
         parents = {model.parent_id for model in self.scored}
         return [model for model in self.scored if model.arm == arm and model.id not in parents]
 
-    def is_finished(self, arm: str, round: int) -> bool:
-        """Return whether no model of the arm, up to this round, needs workers or training."""
+    def list_cleaned_models(self, arm: str) -> list[ArmModel]:
+        """Return the arm's last models, or none while it has only its round 0."""
+        return [model for model in self.list_last_models(arm) if model.round > 0]
+
+    def is_finished(self, arm: str, round: int | None = None) -> bool:
+        """Return whether no model of the arm, or none up to a round, needs workers or training."""
         if self.settings.is_open_ended:  # A step is complete in itself, and no design is to be met.
             return True
+        if round is None:
+            round = len(self.settings.get_arm(arm).branches)
         for model in self.models.values():
             if model.arm == arm and model.round <= round and model.state in UNFINISHED:
                 return False

@@ -6,7 +6,7 @@ from crowdclean.analysis.changes import Changes
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.analysis.unlabelled import find_examined, name_before, predict_unlabelled
 from crowdclean.core.documents import TEST, UNLABELLED
-from crowdclean.core.names import join_with_and
+from crowdclean.core.names import capitalise, join_with_and
 from crowdclean.core.notes import write_count
 from crowdclean.core.values import ORIGINAL, UNCLEANED
 from crowdclean.rounds.examination import CONTROL, VETOED
@@ -28,7 +28,7 @@ def lead_with_evidence(snapshot: Snapshot, claims: Claims) -> Claims:
     else:
         return claims
     first, *others = filter(None, [*sentences, claims.headline])
-    verdicts = [sentence[0].upper() + sentence[1:] for sentence in others]
+    verdicts = map(capitalise, others)
     details = [f"In domain, {detail[0].lower()}{detail[1:]}" for detail in claims.details]
     return Claims(first, details, (*verdicts, *claims.verdicts))
 
@@ -39,7 +39,7 @@ def _write_changes(snapshot: Snapshot) -> str | None:
     clauses = []
     for arm in snapshot.settings.arm:
         name = name_before(snapshot, arm.name)
-        models = [model for model in snapshot.list_last_models(arm.name) if model.round > 0]
+        models = snapshot.list_cleaned_models(arm.name)
         if not name or not models:
             continue
         before = predict_unlabelled(snapshot, name)

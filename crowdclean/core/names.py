@@ -48,6 +48,11 @@ def write_signed_points(difference: float) -> str:
     return f"{100 * difference:+z.1f}".replace("-", "−")
 
 
+def capitalise(text: str) -> str:
+    """Return the text with a capital first letter. Unlike `str.capitalize`, it lowers no other."""
+    return text[:1].upper() + text[1:]
+
+
 def join_with_and(items: Iterable[str]) -> str:
     """Return one or more items as a list in a sentence, such as "a, b and c"."""
     *leading, last = items

@@ -8,7 +8,7 @@ import pandas as pd
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
 from crowdclean.core.errors import SettingsError, require_choice
-from crowdclean.core.names import name_split
+from crowdclean.core.names import capitalise, name_split
 from crowdclean.core.values import ORIGINAL
 from crowdclean.models.scoring import name_metric
 from crowdclean.report import series
@@ -134,8 +134,7 @@ def _draw_panel(tables: CurveTables, key: _Key, split: str, metric: str, across:
     filled = [layer for layer in layers if layer["data"]["values"]]
     if not filled:
         filled = layers[-1:]  # Vega-Lite needs one layer to draw the axes.
-    title = name_split(split)
-    return {"layer": filled, "title": wrap_label(title[0].upper() + title[1:])}
+    return {"layer": filled, "title": wrap_label(capitalise(name_split(split)))}
 
 
 def _draw_layers(

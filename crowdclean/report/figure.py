@@ -10,6 +10,7 @@ from rich.cells import cell_len
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.errors import SettingsError
+from crowdclean.core.names import capitalise
 from crowdclean.report.chart import Chart, PanelChart, Spec
 from crowdclean.report.series import express_labels, wrap_label
 
@@ -122,7 +123,7 @@ def add_tags(text: str, snapshots: Sequence[Snapshot]) -> str:
     words = " ".join(text.split())
     if words and said:
         return f"{words} ({said})"
-    return words or said[:1].upper() + said[1:]
+    return words or capitalise(said)
 
 
 def _set_title(spec: Spec, title: str, notes: str, width: int | None = None) -> None:

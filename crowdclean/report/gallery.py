@@ -38,11 +38,13 @@ def describe_gallery(snapshot: Snapshot) -> list[Card]:
         return cards
 
     for arm in snapshot.settings.arm:
-        models = [model for model in snapshot.list_last_models(arm.name) if model.round > 0]
+        models = snapshot.list_cleaned_models(arm.name)
+        if not models:
+            continue
         n_vetoing: Counter[str] = Counter()
         for model in models:
             n_vetoing.update(snapshot.decisions[model.id].vetoed)
-        for card in cards if models else ():
+        for card in cards:
             card.vetoes[arm.name] = (n_vetoing[card.feature], len(models))
     return sorted(cards, key=_measure_veto_share, reverse=True)
 

@@ -48,7 +48,7 @@ class ModelCard:
         self._weights = weights
         self._arm = snapshot.find_arm(name)
         is_of_an_arm = cleaned.find_cleaning_arm(snapshot, name) is not None
-        has_marks = any(model.round > 0 for model in snapshot.list_last_models(self._arm))
+        has_marks = bool(snapshot.list_cleaned_models(self._arm))
         self._is_cleaned = is_of_an_arm and snapshot.task_kind.retrains and has_marks
 
     def write(self) -> str:

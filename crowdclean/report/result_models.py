@@ -108,7 +108,7 @@ class ResultModels(Publishable):
         """The consensus of each arm that has a cleaned model, by the arm's name."""
         models = {}
         for arm in self.snapshot.settings.arm:
-            if any(model.round > 0 for model in self.snapshot.list_last_models(arm.name)):
+            if self.snapshot.list_cleaned_models(arm.name):
                 models[arm.name] = self._train(arm.name)
         return models
 

@@ -4,6 +4,7 @@ from crowdclean.analysis.labelling.outcomes import Outcome, read_outcomes
 from crowdclean.analysis.labelling.sentences import write_results
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
+from crowdclean.core.names import capitalise
 from crowdclean.tasks.evidence import Claims
 
 _IN_DOMAIN = "A model that loses a shortcut often scores lower there."
@@ -21,7 +22,7 @@ def lead_with_gains(snapshot: Snapshot, claims: Claims) -> Claims | None:
     if not outcomes:
         return None
     headline, *verdicts = write_results(snapshot, outcomes)
-    in_domain = f"{claims.headline[0].upper()}{claims.headline[1:]} {_IN_DOMAIN}"
+    in_domain = f"{capitalise(claims.headline)} {_IN_DOMAIN}"
     return Claims(headline[0].lower() + headline[1:], [in_domain, *claims.details], tuple(verdicts))
 
 

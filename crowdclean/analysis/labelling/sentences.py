@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from crowdclean.analysis.labelling.compared import is_consensus, is_unchanged, name_reset
 from crowdclean.analysis.labelling.outcomes import Outcome
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.core.names import write_signed_points
+from crowdclean.core.names import capitalise, write_signed_points
 from crowdclean.core.values import ORIGINAL, UNCLEANED
 from crowdclean.core.verdicts import BETTER, UNCLEAR, WORSE
 from crowdclean.settings.labelling import PEOPLE, ComparedModel
@@ -77,7 +77,7 @@ def write_headline(snapshot: Snapshot, outcome: Outcome) -> str:
         )
     if tag := outcome.follow_up.study.crowd_tag:
         sentence = f"with {_name_labellers(tag)}, {sentence}"
-    return sentence[0].upper() + sentence[1:]
+    return capitalise(sentence)
 
 
 def _name_labellers(tag: str) -> str:

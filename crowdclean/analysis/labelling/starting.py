@@ -115,8 +115,7 @@ def _name_pair(snapshot: Snapshot, request: Request) -> tuple[str, str]:
     new = request.model or snapshot.settings.arm[0].name
     arm = snapshot.find_arm(new)
     old = request.against or name_before(snapshot, arm)
-    is_cleaned = any(model.round > 0 for model in snapshot.list_last_models(arm))
-    if old is None or (new == arm and not is_cleaned):
+    if old is None or (new == arm and not snapshot.list_cleaned_models(arm)):
         raise StudyError(
             f"{name} has no cleaned model yet. Label once it has one, or name another with --model."
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.documents import TEST
-from crowdclean.core.names import join_with_and
+from crowdclean.core.names import capitalise, join_with_and
 from crowdclean.core.notes import write_count
 from crowdclean.settings import Arm
 
@@ -38,7 +38,7 @@ def describe_arms(snapshot: Snapshot) -> Iterator[str]:
     first = clauses[arms[0].name]
     shared = [clause for clause in first if all(clause in own for own in clauses.values())]
     if len(arms) == 1:
-        yield from (clause[0].upper() + clause[1:] + "." for clause in shared)
+        yield from (f"{capitalise(clause)}." for clause in shared)
         return
 
     names = join_with_and(f"“{arm.name}”" for arm in arms)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from crowdclean.core.names import name_split
+from crowdclean.core.names import capitalise, name_split
 from crowdclean.core.states import StudyState
 from crowdclean.core.values import UNCLEANED
 from crowdclean.report.curves_chart import order_splits
@@ -43,8 +43,7 @@ def _tabulate_cleaning(results: ResultTables) -> list[PaperTable]:
         "Accuracy in percent after each arm's last round. Intervals are at 95%, over first-round "
         "paths and documents or, with fewer than two paths, over documents only."
     )
-    names = [name_split(split) for split in splits]
-    headings = ["Model", "Round", "Paths", *(name[0].upper() + name[1:] for name in names)]
+    headings = ["Model", "Round", "Paths", *_name_columns(splits)]
     accuracy = PaperTable("results", caption, headings, [starts, ends, references])
     return [accuracy, _tabulate_primary(results)]
 
@@ -64,9 +63,12 @@ def _tabulate_marking(results: ResultTables) -> list[PaperTable]:
         "Accuracy in percent before and after one team's marks. Intervals are at 95%, over "
         "documents. The team could see these scores as it marked."
     )
-    names = [name_split(split) for split in splits]
-    headings = ["Model", "Step", *(name[0].upper() + name[1:] for name in names)]
+    headings = ["Model", "Step", *_name_columns(splits)]
     return [PaperTable("results", caption, headings, [models, references])]
+
+
+def _name_columns(splits: list[str]) -> list[str]:
+    return [capitalise(name_split(split)) for split in splits]
 
 
 def _write_means(scores: pd.DataFrame, splits: list[str]) -> list[str]:
