@@ -24,8 +24,11 @@ from crowdclean.report.model_sections import describe_models, describe_tree
 from crowdclean.report.outcome_sections import describe_outcomes
 from crowdclean.report.projected_curve import draw_projected_curve
 from crowdclean.report.rendering import render_template
+from crowdclean.report.rows import list_rows
 from crowdclean.report.shares import describe_shares
 from crowdclean.report.shown_tasks import list_voters, show_tasks
+from crowdclean.report.word_sections import describe_words
+from crowdclean.report.worker_sections import describe_workers
 from crowdclean.runner import measure_progress
 from crowdclean.storage import ModelRecord, Store
 from crowdclean.tasks import get_task_kind
@@ -145,7 +148,7 @@ def _find_any_model(snapshot: Snapshot, name: str) -> ModelRecord:
 
 
 def _describe_words(snapshot: Snapshot, query: Query) -> _Values:
-    return {"words": sections.describe_words(snapshot), "cards": describe_gallery(snapshot)}
+    return {"words": describe_words(snapshot), "cards": describe_gallery(snapshot)}
 
 
 def _describe_word(snapshot: Snapshot, query: Query) -> _Values:
@@ -154,25 +157,25 @@ def _describe_word(snapshot: Snapshot, query: Query) -> _Values:
 
 
 def _describe_workers(snapshot: Snapshot, query: Query) -> _Values:
-    return {"workers": sections.describe_workers(snapshot)}
+    return {"workers": describe_workers(snapshot)}
 
 
 def _describe_worker(snapshot: Snapshot, query: Query) -> _Values:
     name = query["worker"][0]
     (worker,) = [worker for worker in snapshot.workers.values() if worker.name == name]
-    (row,) = [row for row in sections.describe_workers(snapshot).rows if row["worker"] == name]
+    (row,) = [row for row in describe_workers(snapshot).rows if row["worker"] == name]
     tasks = [task for task in snapshot.tasks if task.worker_id == worker.id]
     events = tabulate_events(snapshot)
     return {
         "worker": worker,
         "row": row,
         "all_work": show_tasks(snapshot, tasks),
-        "events": sections.list_rows(events[events["worker"] == name]),
+        "events": list_rows(events[events["worker"] == name]),
     }
 
 
 def _describe_history(snapshot: Snapshot, query: Query) -> _Values:
-    return {"events": sections.list_rows(tabulate_events(snapshot))}
+    return {"events": list_rows(tabulate_events(snapshot))}
 
 
 # Each page has the template `dashboard_<page>.html`.

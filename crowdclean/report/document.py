@@ -23,8 +23,11 @@ from crowdclean.report.gallery import describe_gallery, share_pictures
 from crowdclean.report.links import ReportLinks
 from crowdclean.report.outcome_sections import describe_outcomes
 from crowdclean.report.rendering import render_template
+from crowdclean.report.rows import Row, list_rows
 from crowdclean.report.shares import describe_shares
 from crowdclean.report.shown_tasks import show_tasks_by_model
+from crowdclean.report.word_sections import describe_words
+from crowdclean.report.worker_sections import describe_workers
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +45,7 @@ class GlobalExplanation:
     """
 
     heading: str
-    groups: list[sections.Row]
+    groups: list[Row]
     chart: PanelChart | None
 
 
@@ -75,16 +78,16 @@ def render_report(
         evidence=evidence,
         shares=describe_shares(snapshot),
         consensus_scores=consensus.set_index(["arm", "split", "metric"])["value"].to_dict(),
-        words=sections.describe_words(snapshot),
+        words=describe_words(snapshot),
         cards=describe_gallery(snapshot),
         before_and_after=compare_explanations(snapshot, models),
         global_explanations=explanations,
         outcomes=describe_outcomes(snapshot),
-        workers=sections.describe_workers(snapshot),
+        workers=describe_workers(snapshot),
         tree=model_sections.describe_tree(snapshot),
         model_sections=model_sections.describe_models(snapshot, snapshot.featured),
         work_by_model=show_tasks_by_model(snapshot),
-        events=sections.list_rows(tabulate_events(snapshot)),
+        events=list_rows(tabulate_events(snapshot)),
         links=ReportLinks(),
     )
     charts = [explanation.chart for explanation in explanations if explanation.chart]
@@ -101,7 +104,7 @@ def _explain_model(snapshot: Snapshot, heading: str, model: TrainedModel) -> Glo
     effects = model.learner.measure_feature_effects(model)
     if effects:
         chart = draw_effects(snapshot, effects, heading)
-    groups = sections.list_rows(group_predictions(model))
+    groups = list_rows(group_predictions(model))
     return GlobalExplanation(heading, groups, chart)
 
 

@@ -1,12 +1,12 @@
 """What the section on labelled samples shows."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from crowdclean.analysis.labelling.outcomes import read_outcomes
 from crowdclean.analysis.labelling.sentences import describe_outcome
 from crowdclean.analysis.labelling.tables import tabulate_gains
 from crowdclean.analysis.snapshot import Snapshot
+from crowdclean.report.rows import Row, list_rows
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class GainsSection:
     """
 
     current: list[list[str]]
-    rows: list[dict[str, Any]]
+    rows: list[Row]
 
 
 def describe_gains(snapshot: Snapshot) -> GainsSection | None:
@@ -28,4 +28,4 @@ def describe_gains(snapshot: Snapshot) -> GainsSection | None:
     if not outcomes:
         return None
     current = [describe_outcome(snapshot, outcome) for outcome in outcomes if outcome.stands]
-    return GainsSection(current, tabulate_gains(outcomes).to_dict("records"))
+    return GainsSection(current, list_rows(tabulate_gains(outcomes)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from crowdclean.analysis.measures import Measure, list_measures, tabulate_worker_outcomes
 from crowdclean.analysis.outcomes import tabulate_outcome_comparisons, tabulate_outcomes
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.report.sections import Row, list_rows
+from crowdclean.report.rows import Row, list_rows
 
 
 @dataclass(frozen=True)

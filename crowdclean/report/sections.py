@@ -1,8 +1,7 @@
-"""What the sections on a study's outcome, curves, words and workers show."""
+"""What the sections on a study's outcome and its curves show."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -11,19 +10,11 @@ from crowdclean.analysis.comparisons import tabulate_comparisons
 from crowdclean.analysis.conclusion import Conclusion, write_conclusion
 from crowdclean.analysis.curves import tabulate_curves, tabulate_gold
 from crowdclean.analysis.evidence import SnapshotEvidence
-from crowdclean.analysis.funnel import tabulate_funnel
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.words import tabulate_agreement, tabulate_gold_match, tabulate_words
-from crowdclean.analysis.workers import tabulate_workers
 from crowdclean.report.chart import PanelChart
 from crowdclean.report.curves_chart import draw_curves, order_splits
 from crowdclean.report.gain_sections import GainsSection, describe_gains
-
-# One row of a table of `Results`, by column.
-Row: TypeAlias = dict[str, Any]
-
-_N_LISTED_WORDS = 10
-_SMALLEST_EFFECT = 0.0005  # Anything smaller would be shown as 0.0 points.
+from crowdclean.report.rows import Row, list_rows
 
 
 @dataclass(frozen=True)
@@ -64,70 +55,6 @@ class CurvesSection:
     comparisons: dict[str, list[Row]]
 
 
-@dataclass(frozen=True)
-class NotableWords:
-    """The rows of the `words` table that stand out in one arm.
-
-    Attributes:
-        shown_most: The words with the most votes.
-        helped: Those whose veto went with the largest gains in accuracy, largest first.
-        hurt: Those whose veto went with the largest losses, largest first.
-    """
-
-    shown_most: list[Row]
-    helped: list[Row]
-    hurt: list[Row]
-
-
-@dataclass(frozen=True)
-class NotableMarks:
-    """The further rows of the `words` table that stand out in an arm with three answers.
-
-    Attributes:
-        endorsed: The words with the most endorsements, most first.
-        unmarked: Those that were left unmarked most often, most first.
-    """
-
-    endorsed: list[Row]
-    unmarked: list[Row]
-
-
-@dataclass(frozen=True)
-class WordsSection:
-    """What the crowd said about the words.
-
-    Attributes:
-        agreement: The rows of the `agreement` table.
-        gold_match: The rows of the `gold_match` table.
-        arms: The notable words of each arm that has votes.
-        marks: More of them, for those of these arms that have three answers.
-    """
-
-    agreement: list[Row]
-    gold_match: list[Row]
-    arms: dict[str, NotableWords]
-    marks: dict[str, NotableMarks]
-
-
-@dataclass(frozen=True)
-class WorkersSection:
-    """Who took part, and how far they got.
-
-    Attributes:
-        funnel: The rows of the `funnel` table.
-        median_minutes: The median time on tasks of those who sent one, or None if nobody has.
-        rows: The rows of the `workers` table.
-        arms: The arms in which each worker has had a task, by pseudonym.
-        can_endorse: Whether the workers of any arm have three answers.
-    """
-
-    funnel: list[Row]
-    median_minutes: float | None
-    rows: list[Row]
-    arms: dict[str, list[str]]
-    can_endorse: bool
-
-
 def describe_overview(snapshot: Snapshot) -> Overview:
     """Return the study's outcome, with which the report and the dashboard open."""
     own_tables = snapshot.task_kind.tabulate(SnapshotEvidence(snapshot))
@@ -156,73 +83,6 @@ def describe_curves(
         baselines=_group_scores(tabulate_baselines(snapshot), metric),
         comparisons=comparisons,
     )
-
-
-def describe_words(snapshot: Snapshot) -> WordsSection:
-    """Return the section on the words that were voted on."""
-    words = tabulate_words(snapshot)
-    arms = {}
-    marks = {}
-    for arm, arm_words in words.groupby("arm", sort=False):
-        arms[arm] = find_notable_words(arm_words)
-        if snapshot.settings.get_arm(arm).can_endorse:
-            marks[arm] = find_notable_marks(arm_words)
-    return WordsSection(
-        agreement=list_rows(tabulate_agreement(snapshot, words)),
-        gold_match=list_rows(tabulate_gold_match(snapshot, words)),
-        arms=arms,
-        marks=marks,
-    )
-
-
-def find_notable_words(words: pd.DataFrame) -> NotableWords:
-    """Return the rows to list from one arm's `words` table, which starts with the most shown."""
-    ranked = words.dropna(subset="effect").sort_values("effect", ascending=False, kind="stable")
-    helped = ranked[ranked["effect"] >= _SMALLEST_EFFECT]
-    hurt = ranked[ranked["effect"] <= -_SMALLEST_EFFECT]
-    return NotableWords(
-        shown_most=list_rows(words.head(_N_LISTED_WORDS)),
-        helped=list_rows(helped.head(_N_LISTED_WORDS)),
-        hurt=list_rows(hurt[::-1].head(_N_LISTED_WORDS)),
-    )
-
-
-def find_notable_marks(words: pd.DataFrame) -> NotableMarks:
-    """Return the further rows to list from the `words` table of one arm with three answers."""
-    return NotableMarks(
-        endorsed=_list_commonest(words, "n_endorsements", "endorsement_rate"),
-        unmarked=_list_commonest(words, "n_unmarked", "unmarked_rate"),
-    )
-
-
-def _list_commonest(words: pd.DataFrame, count: str, rate: str) -> list[Row]:
-    ranked = words[words[count] > 0].sort_values([count, rate], ascending=False)
-    return list_rows(ranked.head(_N_LISTED_WORDS))
-
-
-def describe_workers(snapshot: Snapshot) -> WorkersSection:
-    """Return the section on the workers."""
-    workers = tabulate_workers(snapshot)
-    minutes = workers.loc[workers["n_tasks"] > 0, "minutes"].dropna()
-    return WorkersSection(
-        funnel=list_rows(tabulate_funnel(snapshot)),
-        median_minutes=None if minutes.empty else minutes.median(),
-        rows=list_rows(workers),
-        arms=_list_arms_by_worker(snapshot),
-        can_endorse=any(arm.can_endorse for arm in snapshot.settings.arm),
-    )
-
-
-def _list_arms_by_worker(snapshot: Snapshot) -> dict[str, list[str]]:
-    arms: dict[str, set[str]] = {worker.name: set() for worker in snapshot.workers.values()}
-    for task in snapshot.tasks:
-        arms[snapshot.workers[task.worker_id].name].add(snapshot.models[task.model_id].arm)
-    return {worker: sorted(names) for worker, names in arms.items()}
-
-
-def list_rows(table: pd.DataFrame) -> list[Row]:
-    """Return a table's rows in the form that templates read."""
-    return list(table.to_dict("records"))
 
 
 def _group_rounds(snapshot: Snapshot, metric: str) -> dict[tuple[str, int], dict[str, Row]]:

@@ -2,7 +2,7 @@ import math
 
 import pandas as pd
 
-from crowdclean.report.sections import describe_words, find_notable_words
+from crowdclean.report.word_sections import describe_words, find_notable_words
 from tests.support.hand_built import build_marked_example
 
 
