@@ -16,7 +16,7 @@ from crowdclean.recruitment.invitations import (
     make_invitation,
     opens_only_here,
 )
-from crowdclean.recruitment.links import TICKET, list_tickets, make_join_link
+from crowdclean.recruitment.links import make_personal_links
 from crowdclean.storage import StoredStudy
 from crowdclean.web import controls, researcher
 from crowdclean.web.list_access import make_list_link
@@ -70,10 +70,8 @@ def personal_links(name: str) -> ResponseReturnValue:
         raise NotFoundError(f"{name} has no personal links.")
     with study.read() as transaction:
         pseudonyms = {worker.participant: worker.name for worker in transaction.workers.find()}
-    link = make_join_link(study, choose_server_url(study, request.host_url))
-    rows = []
-    for ticket, participant in list_tickets(study).items():
-        rows.append((participant, f"{link}?{TICKET}={ticket}", pseudonyms.get(participant)))
+    links = make_personal_links(study, choose_server_url(study, request.host_url))
+    rows = [(participant, link, pseudonyms.get(participant)) for participant, link in links.items()]
     base = locate_study(name)
     return render("personal_links.html", study=study, base=base, rows=rows, **_assess_links(study))
 

@@ -110,13 +110,10 @@ def approve(name: Name, yes: Yes = False, db: Database = None) -> None:
 def _print_personal_links(study: "StoredStudy", server_url: str) -> None:
     import pandas as pd
 
-    from crowdclean.recruitment.links import TICKET, list_tickets, make_join_link
+    from crowdclean.recruitment.links import make_personal_links
 
-    link = make_join_link(study, server_url)
-    rows = []
-    for ticket, participant in list_tickets(study).items():
-        rows.append({"participant": participant, "link": f"{link}?{TICKET}={ticket}"})
-    print_csv(pd.DataFrame(rows))
+    personal_links = make_personal_links(study, server_url)
+    print_csv(pd.DataFrame(personal_links.items(), columns=["participant", "link"]))
 
 
 def _print_codes(study: "StoredStudy") -> None:

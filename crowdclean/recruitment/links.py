@@ -78,6 +78,12 @@ def list_tickets(study: StoredStudy) -> dict[str, str]:
     return {sign(study, TICKET, name)[:_TICKET_LENGTH]: name for name in names}
 
 
+def make_personal_links(study: StoredStudy, base_url: str) -> dict[str, str]:
+    """Return each listed participant's link, by their name."""
+    link = make_join_link(study, base_url)
+    return {name: f"{link}?{TICKET}={ticket}" for ticket, name in list_tickets(study).items()}
+
+
 def make_code(study: StoredStudy, outcome: Outcome, worker: WorkerRecord | None = None) -> str:
     """Return the completion code for an outcome: the study file's, or else a generated one.
 
