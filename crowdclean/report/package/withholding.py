@@ -41,6 +41,8 @@ def withhold(snapshot: Snapshot, redactor: Redactor, *, free_text: bool = False)
     ]
     public.workers = {worker.id: worker for worker in workers}
     public.tasks = [_publish_task(task, snapshot.now) for task in snapshot.tasks]
+    # The copy may hold these already, with their dates and drafts.
+    public.used_tasks = [task for task in public.tasks if task.id in snapshot.used_ids]
     events = [undate_event(event, snapshot.study.started_at) for event in snapshot.events]
     public.events = [_publish_event(event, free_text=free_text) for event in events]
     public.now = 0.0
