@@ -63,13 +63,13 @@ def _write_planting(snapshot: Snapshot) -> str | None:
     examined = find_examined(snapshot, snapshot.settings.arm[0].name)
     if examined is None or not examined.examination.planted:
         return None
-    effects = {(row.model, row.planted): row for row in examined.examination.planted}
-    earlier = ORIGINAL if (ORIGINAL, VETOED) in effects else UNCLEANED
-    vetoed = effects[earlier, VETOED]
+    effects = examined.examination.group_planted()
+    earlier = ORIGINAL if ORIGINAL in effects else UNCLEANED
+    vetoed = effects[earlier][VETOED]
     documents = write_count(vetoed.n_documents, "document")
     noun = snapshot.modality.feature_noun
     return (
         f"{noun}s vetoed for “{examined.model}”, planted in {documents}, "
         f"flip {vetoed.flipped:.0%} of the {earlier} model's answers; "
-        f"other {noun}s flip {effects[earlier, CONTROL].flipped:.0%}."
+        f"other {noun}s flip {effects[earlier][CONTROL].flipped:.0%}."
     )

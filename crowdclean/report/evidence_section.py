@@ -69,10 +69,8 @@ def describe_arm(
         after = predict_unlabelled(snapshot, model, train)
         changes = Changes(snapshot.classes, predict_unlabelled(snapshot, before), after)
 
-    planted: dict[str, dict[str, PlantedEffect]] = {}
-    for effect in examination.planted:
-        planted.setdefault(effect.model, {})[effect.planted] = effect
-    return ArmEvidence(arm, model, before, changes, _show_changes(snapshot, examination), planted)
+    examples = _show_changes(snapshot, examination)
+    return ArmEvidence(arm, model, before, changes, examples, examination.group_planted())
 
 
 def _show_changes(snapshot: Snapshot, examination: Examination) -> list[ShownChange]:

@@ -50,3 +50,10 @@ class Examination:
 
     planted: tuple[PlantedEffect, ...] = ()
     changes: tuple[ExplainedChange, ...] = ()
+
+    def group_planted(self) -> dict[str, dict[str, PlantedEffect]]:
+        """Return the effects of planting by model, and then by what was planted."""
+        by_model: dict[str, dict[str, PlantedEffect]] = {}
+        for effect in self.planted:
+            by_model.setdefault(effect.model, {})[effect.planted] = effect
+        return by_model

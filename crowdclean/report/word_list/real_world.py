@@ -42,10 +42,8 @@ def describe_real_world(snapshot: Snapshot, chain: Chain) -> RealWorld:
     if step is None or step.number == 0:
         return RealWorld(None, None, {}, None)
 
-    planted: dict[str, dict[str, PlantedEffect]] = {}
-    if examination := read_summary(study, step).examination:
-        for effect in examination.planted:
-            planted.setdefault(effect.model, {})[effect.planted] = effect
+    examination = read_summary(study, step).examination
+    planted = examination.group_planted() if examination else {}
     before = name_before(snapshot, step.model.arm)
     if not study.settings.data.unlabelled or before is None:
         return RealWorld(before, None, planted, None)
