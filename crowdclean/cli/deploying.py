@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import crowdclean
-from crowdclean.cli.options import Database, Host, Name, Port, WebProcesses, find_study
+from crowdclean.cli.options import Database, Host, Model, Name, Port, WebProcesses, find_study
 from crowdclean.cli.printing import print_table, say
 from crowdclean.cli.signals import treat_sigterm_as_ctrl_c
-from crowdclean.cli.using import Model
 
 if TYPE_CHECKING:
     from crowdclean.web.deploying import Deployment

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from crowdclean.cli.asking import ask, should_ask
-from crowdclean.cli.managing import Worker, train_waiting
-from crowdclean.cli.options import Database, Name, Yes, find_study
+from crowdclean.cli.managing import train_waiting
+from crowdclean.cli.options import Database, Name, Worker, Yes, find_study
 from crowdclean.cli.printing import say
 
 if TYPE_CHECKING:

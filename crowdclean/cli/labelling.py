@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import crowdclean
-from crowdclean.cli.options import Database, FreePort, Host, Name
+from crowdclean.cli.options import Database, FreePort, Host, Model, Name
 from crowdclean.cli.printing import say
 from crowdclean.cli.signals import treat_sigterm_as_ctrl_c
-from crowdclean.cli.using import Model
 from crowdclean.core.errors import CrowdcleanError, SettingsError
 
 if TYPE_CHECKING:

@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from crowdclean.cli.asking import ask, should_ask
-from crowdclean.cli.options import Database, Name, Yes, find_study
+from crowdclean.cli.options import Database, Name, Worker, Yes, find_study
 from crowdclean.cli.printing import say, show_progress
 from crowdclean.core.states import StudyState
 
 if TYPE_CHECKING:
     from crowdclean.runner import Progress
     from crowdclean.storage import StoredStudy
-
-Worker = Annotated[str, Argument(help="A pseudonym such as w0012, or a participant's id.")]
 
 
 def status(

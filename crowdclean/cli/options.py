@@ -17,6 +17,15 @@ Name = Annotated[
     str,
     Argument(help="The study's name. Without a live study of that name, its latest simulation."),
 ]
+Worker = Annotated[str, Argument(help="A pseudonym such as w0012, or a participant's id.")]
+Model = Annotated[
+    str | None,
+    Option(
+        help="A model such as arm/3.1.2, an arm for its consensus, a gold standard, uncleaned, "
+        "or original for your fitted one.",
+        show_default="the first arm's consensus, or a list's latest model",
+    ),
+]
 Database = Annotated[
     str | None,
     Option(

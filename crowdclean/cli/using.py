@@ -10,7 +10,7 @@ import cloudpickle
 from typer import Argument, Option
 
 import crowdclean
-from crowdclean.cli.options import Database, Folder, Name
+from crowdclean.cli.options import Database, Folder, Model, Name
 from crowdclean.cli.printing import print_csv, print_table, say
 
 if TYPE_CHECKING:
@@ -40,14 +40,6 @@ Documents = Annotated[
         metavar="FILE_OR_TEXT",
         help="A table with the study's columns, a .txt with one text a line, or a sentence. "
         "For pictures, one file or a folder.",
-    ),
-]
-Model = Annotated[
-    str | None,
-    Option(
-        help="A model such as arm/3.1.2, an arm for its consensus, a gold standard, uncleaned, "
-        "or original for your fitted one.",
-        show_default="the first arm's consensus, or a list's latest model",
     ),
 ]
 
