@@ -18,8 +18,7 @@ from crowdclean.explainers.building import make_empty_explanation, make_explanat
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.modalities.learner import TrainedModel
 from crowdclean.modalities.perturber import KEPT, Changes, Perturber
-from crowdclean.models.estimators import describe_error
-from crowdclean.models.own_imports import import_frozen
+from crowdclean.models.own_imports import describe_error, import_frozen
 from crowdclean.models.own_sources import record_code
 from crowdclean.settings import Settings
 

@@ -25,7 +25,8 @@ from crowdclean.modalities.perturber import Perturber
 from crowdclean.models.classifier import Classifier
 from crowdclean.models.effects import Weighting
 from crowdclean.models.effects.relevance import Description
-from crowdclean.models.estimators import build_estimator, describe_error
+from crowdclean.models.estimators import build_estimator
+from crowdclean.models.own_imports import describe_error
 from crowdclean.settings import Settings
 
 # The split in which a gold standard that has its own training documents keeps the study's. The

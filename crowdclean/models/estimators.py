@@ -1,4 +1,4 @@
-"""The scikit-learn estimator that a study file describes, and its probabilities."""
+"""The scikit-learn estimator that a study file describes: one of ours, or the researcher's own."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,10 +16,11 @@ from crowdclean.core.errors import ModelError, suggest
 from crowdclean.core.seeds import seed_global_generators
 from crowdclean.models.branches import read_text_alone
 from crowdclean.models.internals import accepts_strings
-from crowdclean.models.own_imports import hide_packages, import_frozen
+from crowdclean.models.own_imports import describe_error, import_frozen
 from crowdclean.models.own_sources import record_code
 from crowdclean.models.pipelines import picks_columns
 from crowdclean.models.recipes import is_fitted, make_recipe
+from crowdclean.models.saved import load_saved
 from crowdclean.models.svm import RbfSVM
 from crowdclean.settings import Settings
 from crowdclean.settings.model import FITTED
@@ -103,8 +104,6 @@ def load_original(settings: Settings, folder: Path) -> Any:
     Raises:
         ModelError: It cannot be loaded, or the file is not the one that the study began with.
     """
-    from crowdclean.models.saved import load_saved  # That module imports this one.
-
     if settings.model.fitted:
         return load_saved(settings, folder)
     return call_user_function(settings, folder)
@@ -161,11 +160,6 @@ def _report_no_classifier(kind: str) -> Iterator[None]:
             f"own with an import statement, and have {function}() return a scikit-learn "
             "classifier or pipeline."
         ) from error
-
-
-def describe_error(error: BaseException) -> str:
-    """Return an error from a researcher's code as they would see it at the end of a traceback."""
-    return hide_packages(f"{type(error).__name__}: {error}")
 
 
 def takes_text(estimator: Any) -> bool:

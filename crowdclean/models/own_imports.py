@@ -50,9 +50,9 @@ def register_module(full_name: str, files: _Files) -> str:
     return full_name
 
 
-def hide_packages(message: str) -> str:
-    """Return an error's message with the modules named as their author knows them."""
-    return re.sub(rf"{_PREFIX}\w+\.", "", message)
+def describe_error(error: BaseException) -> str:
+    """Return the last line of an error's traceback, with own modules under their own names."""
+    return re.sub(rf"{_PREFIX}\w+\.", "", f"{type(error).__name__}: {error}")
 
 
 class _PortableName(str):

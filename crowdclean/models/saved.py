@@ -19,9 +19,8 @@ import sklearn
 from sklearn.exceptions import InconsistentVersionWarning
 
 from crowdclean.core.errors import ModelError
-from crowdclean.models.estimators import describe_error
 from crowdclean.models.internals import restore_idf
-from crowdclean.models.own_imports import import_frozen
+from crowdclean.models.own_imports import describe_error, import_frozen
 from crowdclean.models.own_sources import list_own_names, read_modules
 from crowdclean.settings import Settings
 from crowdclean.settings.recorded import Original

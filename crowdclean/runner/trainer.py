@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 
 from crowdclean.core.errors import CrowdcleanError
 from crowdclean.core.time_limit import TimeLimit
-from crowdclean.models.estimators import describe_error
+from crowdclean.models.own_imports import describe_error
 from crowdclean.rounds.job import JobResult
 from crowdclean.rounds.run import run_job
 from crowdclean.runner.executors import Executor
