@@ -75,3 +75,4 @@ def test_two_models_may_explain_a_document_with_the_same_word(name):
 
     picked = pick(name, 2, explain=explain_twice, keep_whole=True)
     assert [len(candidate) for candidate in picked] == [2, 2]
+    assert picked[0] != picked[1]

@@ -12,7 +12,8 @@ _DEPTH = 4
 def pick(request: PickRequest) -> list[Candidate]:
     """Return the documents with the most wanted features.
 
-    A feature is wanted by its importance times its urgency. None is shown twice. With too few
+    A feature is wanted by its importance times its urgency, until it has been shown. So unless
+    explanations are kept whole, a document can come again with other features. With too few
     unsettled features left, the task has fewer documents.
     """
     depth = 1 if request.keep_whole else _DEPTH
@@ -37,7 +38,9 @@ def pick(request: PickRequest) -> list[Candidate]:
         shown = list_wanted(best)
         if not shown:
             break
-        if not request.keep_whole:
+        if request.keep_whole:
+            shown = list_features(best)
+        else:
             best = tuple(explanation.restrict(shown) for explanation in best)
         picked.append(best)
         for feature in shown:
