@@ -18,7 +18,7 @@ from crowdclean.modalities import Modality
 from crowdclean.modalities.learner import MAX_BACKGROUND, TrainedModel
 from crowdclean.modalities.perturber import Perturber
 from crowdclean.models.classifier import Classifier
-from crowdclean.models.estimators import transform
+from crowdclean.models.pipelines import transform
 from crowdclean.settings import Lime
 
 MAX_FEATURES = 10  # In one explanation.

@@ -14,7 +14,7 @@ from crowdclean.explainers.options import Options
 from crowdclean.explainers.own import explain_by_own
 from crowdclean.explainers.tree_path import require_trees
 from crowdclean.modalities.learner import TrainedModel
-from crowdclean.models.estimators import list_steps
+from crowdclean.models.pipelines import list_steps
 from crowdclean.settings import Arm
 
 _QUICK_SAMPLES = 400

@@ -21,8 +21,8 @@ from crowdclean.modalities.mixed.documents import restore_names
 from crowdclean.modalities.perturber import Perturber
 from crowdclean.models.classifier import Classifier
 from crowdclean.models.effects import Weighting
-from crowdclean.models.estimators import load_original, takes_text
-from crowdclean.models.pipelines import unpack
+from crowdclean.models.estimators import load_original
+from crowdclean.models.pipelines import is_sampler, takes_text, unpack
 from crowdclean.models.relabelling import Relabelled
 from crowdclean.settings import Data, Settings
 
@@ -82,7 +82,7 @@ class OriginalLearner(Learner):
         needs_no_renaming = own_classes == list(names.values()) == list(self.classes)
         if not (is_usual and needs_no_renaming):
             last = Relabelled(last, names)
-        transformers = [step for step in before if not hasattr(step, "fit_resample")]
+        transformers = [step for step in before if not is_sampler(step)]
         steps = [(f"own{number}", step) for number, step in enumerate(transformers, 1)]
         return Pipeline([("read", self.reader), *steps, ("classify", last)]), self.read
 

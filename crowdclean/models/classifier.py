@@ -15,8 +15,8 @@ from crowdclean.models.asking import (
     is_known,
     must_be_asked_for_labels,
 )
-from crowdclean.models.estimators import list_steps, transform
 from crowdclean.models.hugging_face import HuggingFaceClassifier, is_hugging_face_pipeline
+from crowdclean.models.pipelines import list_steps, transform
 
 _LEAST_LEAD = 1e-5
 

@@ -6,16 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from sklearn.base import clone
-from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
-from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from crowdclean.core.errors import ModelError, suggest
 from crowdclean.core.seeds import seed_global_generators
 from crowdclean.models.branches import read_text_alone
-from crowdclean.models.internals import accepts_strings
 from crowdclean.models.own_imports import describe_error, import_frozen
 from crowdclean.models.own_sources import record_code
 from crowdclean.models.pipelines import picks_columns
@@ -24,9 +22,6 @@ from crowdclean.models.saved import load_saved
 from crowdclean.models.svm import RbfSVM
 from crowdclean.settings import Settings
 from crowdclean.settings.model import FITTED
-
-# The steps of scikit-learn's own with which a pipeline of raw text can open.
-_TEXT_READERS = (CountVectorizer, HashingVectorizer, FunctionTransformer, FeatureUnion)
 
 # What libraries call the parameter that seeds an estimator.
 _SEED_NAMES = ("random_state", "random_seed", "__seed")
@@ -160,40 +155,3 @@ def _report_no_classifier(kind: str) -> Iterator[None]:
             f"own with an import statement, and have {function}() return a scikit-learn "
             "classifier or pipeline."
         ) from error
-
-
-def takes_text(estimator: Any) -> bool:
-    """Return whether the estimator reads raw text rather than a matrix of numbers.
-
-    A pipeline does, unless it opens with one of scikit-learn's numeric steps. A wrapper, such as
-    a parameter search, does if the estimator inside it does.
-    """
-    if isinstance(estimator, Pipeline):
-        first = list_steps(estimator)[0]
-        is_scikit_learns = type(first).__module__.startswith("sklearn.")
-        return isinstance(first, _TEXT_READERS) or not is_scikit_learns
-    wrapped = getattr(estimator, "estimator", None)
-    if wrapped is not None:
-        return takes_text(wrapped)
-    return bool(accepts_strings(estimator))
-
-
-def list_steps(model: Any) -> list[Any]:
-    """Return the steps of a pipeline and of those nested in it. Any other model is one step.
-
-    The samplers of imbalanced-learn are left out, because they act only in training.
-    """
-    if not isinstance(model, Pipeline):
-        return [model]
-    steps = []
-    for _, step in model.steps:
-        if step not in (None, "passthrough") and not hasattr(step, "fit_resample"):
-            steps += list_steps(step)
-    return steps
-
-
-def transform(steps: list[Any], inputs: Any) -> Any:
-    """Return the inputs after they have passed through these fitted steps."""
-    for step in steps:
-        inputs = step.transform(inputs)
-    return inputs

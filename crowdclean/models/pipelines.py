@@ -1,4 +1,4 @@
-"""Taking a researcher's unfitted pipeline apart, so that its reading of words can be done once."""
+"""Taking a pipeline apart into its steps, and telling what those read."""
 
 from collections.abc import Iterable
 from importlib import import_module
@@ -6,8 +6,19 @@ from typing import Any, NamedTuple
 
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.feature_extraction.text import (
+    CountVectorizer,
+    HashingVectorizer,
+    TfidfTransformer,
+    TfidfVectorizer,
+)
+from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+from crowdclean.models.internals import accepts_strings
+
+# The steps of scikit-learn's own with which a pipeline of raw text can open.
+_TEXT_READERS = (CountVectorizer, HashingVectorizer, FunctionTransformer, FeatureUnion)
 
 _TFIDF_OPTIONS = ("norm", "use_idf", "smooth_idf", "sublinear_tf")
 
@@ -45,14 +56,14 @@ def join_steps(steps: list[Any]) -> Any:
     """Return these steps as one estimator."""
     if len(steps) == 1:
         return steps[0]
-    if _has_sampler(steps):
+    if any(map(is_sampler, steps)):
         return import_module("imblearn.pipeline").make_pipeline(*steps)
     return make_pipeline(*steps)
 
 
 def name_last_steps(steps: list[Any]) -> list[tuple[str, Any]]:
     """Return these steps as the end of one of our pipelines, whose last is called "classify"."""
-    if _has_sampler(steps):
+    if any(map(is_sampler, steps)):
         return [("classify", join_steps(steps))]
     *before, classifier = steps
     named = [(f"own{number}", step) for number, step in enumerate(before, 1)]
@@ -97,8 +108,46 @@ def count_reading_steps(steps: list[Any]) -> int:
     return len(steps) - len(opening.later) if opening else 0
 
 
-def _has_sampler(steps: list[Any]) -> bool:
-    return any(hasattr(step, "fit_resample") for step in steps)
+def takes_text(estimator: Any) -> bool:
+    """Return whether the estimator reads raw text rather than a matrix of numbers.
+
+    A pipeline does, unless it opens with one of scikit-learn's numeric steps. A wrapper, such as
+    a parameter search, does if the estimator inside it does.
+    """
+    if isinstance(estimator, Pipeline):
+        first = list_steps(estimator)[0]
+        is_scikit_learns = type(first).__module__.startswith("sklearn.")
+        return isinstance(first, _TEXT_READERS) or not is_scikit_learns
+    wrapped = getattr(estimator, "estimator", None)
+    if wrapped is not None:
+        return takes_text(wrapped)
+    return bool(accepts_strings(estimator))
+
+
+def list_steps(model: Any) -> list[Any]:
+    """Return the steps of a pipeline and of those nested in it. Any other model is one step.
+
+    They are those that a prediction passes, so unlike in `unpack` no sampler is among them.
+    """
+    if not isinstance(model, Pipeline):
+        return [model]
+    steps = []
+    for _, step in model.steps:
+        if step not in (None, "passthrough") and not is_sampler(step):
+            steps += list_steps(step)
+    return steps
+
+
+def transform(steps: list[Any], inputs: Any) -> Any:
+    """Return the inputs after they have passed through these fitted steps."""
+    for step in steps:
+        inputs = step.transform(inputs)
+    return inputs
+
+
+def is_sampler(step: Any) -> bool:
+    """Return whether a step is a sampler of imbalanced-learn, which acts only in training."""
+    return hasattr(step, "fit_resample")
 
 
 def _counts_words(step: Any) -> bool:

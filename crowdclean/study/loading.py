@@ -10,7 +10,8 @@ from crowdclean.core.documents import Dataset
 from crowdclean.core.time_limit import TimeLimit
 from crowdclean.modalities import get_modality
 from crowdclean.modalities.text.probing import learns_from_text
-from crowdclean.models.estimators import build_estimator, takes_text
+from crowdclean.models.estimators import build_estimator
+from crowdclean.models.pipelines import takes_text
 from crowdclean.settings import Settings
 from crowdclean.settings.arm_models import list_arm_names, split_by_model
 from crowdclean.settings.model import MODEL_KINDS

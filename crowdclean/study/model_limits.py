@@ -6,7 +6,7 @@ from sklearn.utils import get_tags
 
 from crowdclean.core.errors import SettingsError
 from crowdclean.modalities import get_modality
-from crowdclean.models.estimators import takes_text
+from crowdclean.models.pipelines import takes_text
 from crowdclean.settings import Settings
 
 

@@ -14,8 +14,9 @@ from crowdclean.core.notes import Note
 from crowdclean.data.table import as_category, normalise_name
 from crowdclean.modalities.original import OriginalLearner
 from crowdclean.models.branches import list_read_columns
-from crowdclean.models.estimators import call_user_function, load_original, takes_text
+from crowdclean.models.estimators import call_user_function, load_original
 from crowdclean.models.own_imports import describe_error
+from crowdclean.models.pipelines import takes_text
 from crowdclean.models.recipes import is_fitted
 from crowdclean.models.relabelling import match_classes
 from crowdclean.models.saved import describe_other_version, record_file

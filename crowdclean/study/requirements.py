@@ -9,7 +9,8 @@ from crowdclean.core.errors import CannotFocusError, ModelError, SettingsError
 from crowdclean.explainers.methods import REQUIREMENTS
 from crowdclean.explainers.own import import_explainer
 from crowdclean.modalities import get_modality
-from crowdclean.models.estimators import build_estimator, list_steps
+from crowdclean.models.estimators import build_estimator
+from crowdclean.models.pipelines import list_steps
 from crowdclean.settings import Settings
 from crowdclean.settings.arm_models import has_several_models, split_by_model
 from crowdclean.study.model_limits import find_focus_obstacle, require_room_for_meaning

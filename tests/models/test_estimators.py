@@ -9,7 +9,8 @@ from sklearn.svm import SVC
 
 from crowdclean import load_study
 from crowdclean.core.errors import SettingsError
-from crowdclean.models.estimators import build_estimator, list_steps, takes_text
+from crowdclean.models.estimators import build_estimator
+from crowdclean.models.pipelines import list_steps, takes_text
 from tests.support.studies import describe_study
 
 

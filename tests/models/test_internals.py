@@ -17,7 +17,7 @@ from crowdclean.modalities.text.perturbers import make_text_perturber
 from crowdclean.modalities.text.terms import TermWeigher
 from crowdclean.models import internals
 from crowdclean.models.classifier import Classifier
-from crowdclean.models.estimators import takes_text
+from crowdclean.models.pipelines import takes_text
 from tests.support.studies import make_posts
 from tests.support.training import score_documents, train
 

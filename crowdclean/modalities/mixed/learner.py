@@ -27,12 +27,13 @@ from crowdclean.modalities.text.vectoriser_learner import VectoriserLearner
 from crowdclean.models.branches import split_branches
 from crowdclean.models.classifier import Classifier
 from crowdclean.models.effects import Description, Weighting
-from crowdclean.models.estimators import takes_text
 from crowdclean.models.pipelines import (
     WordSteps,
     find_word_steps,
+    is_sampler,
     name_last_steps,
     picks_columns,
+    takes_text,
 )
 from crowdclean.settings import Settings
 
@@ -166,8 +167,8 @@ class MixedLearner(Learner):
             return _Design(find_word_steps(words), columns, later)
         if opening := find_word_steps(estimator):
             *word_steps, classifier = opening.later
-            samplers = [step for step in word_steps if hasattr(step, "fit_resample")]
-            others = [step for step in word_steps if step not in samplers]
+            samplers = [step for step in word_steps if is_sampler(step)]
+            others = [step for step in word_steps if not is_sampler(step)]
             return _Design(opening._replace(later=others), None, [*samplers, classifier])
         if takes_text(estimator):
             raise ModelError(

@@ -13,7 +13,7 @@ from crowdclean.core.errors import DataError
 from crowdclean.data.records import from_frame
 from crowdclean.modalities.mixed.documents import TEXT, restore_names, unmark_column
 from crowdclean.modalities.text.counting import count_terms
-from crowdclean.models.estimators import transform
+from crowdclean.models.pipelines import transform
 
 
 @dataclass(frozen=True)

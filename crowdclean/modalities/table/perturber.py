@@ -25,7 +25,7 @@ from crowdclean.modalities.table.forms import CellPool
 from crowdclean.modalities.table.predicates import find_matches, propose_for_column, restate
 from crowdclean.modalities.table.stand_ins import StandIns
 from crowdclean.models.classifier import Answers, Classifier
-from crowdclean.models.estimators import transform
+from crowdclean.models.pipelines import transform
 
 # How many training rows help to find out which inputs of an estimator a column feeds.
 _MOST_TRACED_ROWS = 1000

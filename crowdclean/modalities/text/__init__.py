@@ -95,8 +95,8 @@ class TextModality(Modality):
         from crowdclean.modalities.text.meaning.learner import MeaningLearner
         from crowdclean.modalities.text.pipeline_learner import PipelineLearner
         from crowdclean.modalities.text.vectoriser_learner import VectoriserLearner
-        from crowdclean.models.estimators import build_estimator, takes_text
-        from crowdclean.models.pipelines import find_word_steps
+        from crowdclean.models.estimators import build_estimator
+        from crowdclean.models.pipelines import find_word_steps, takes_text
 
         estimator = build_estimator(settings, folder)
         if opening := find_word_steps(estimator):
@@ -118,8 +118,7 @@ class TextModality(Modality):
 
     @override
     def can_scale_features(self, estimator: Any) -> bool:
-        from crowdclean.models.estimators import takes_text
-        from crowdclean.models.pipelines import find_word_steps
+        from crowdclean.models.pipelines import find_word_steps, takes_text
 
         return not takes_text(estimator) or find_word_steps(estimator) is not None
 

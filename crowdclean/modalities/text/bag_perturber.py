@@ -28,7 +28,7 @@ from crowdclean.modalities.text.terms import (
     share_terms_among_words,
 )
 from crowdclean.models.classifier import Answers, Classifier
-from crowdclean.models.estimators import transform
+from crowdclean.models.pipelines import transform
 
 
 class BagPerturber(MaskingPerturber):

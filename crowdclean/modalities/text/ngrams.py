@@ -13,7 +13,7 @@ from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 
 from crowdclean.core.words import find_words
-from crowdclean.models.estimators import list_steps
+from crowdclean.models.pipelines import list_steps
 
 # What is left where a word was cut. Its space keeps words apart if a step deletes line breaks.
 _GAP = " \n"

@@ -25,7 +25,7 @@ from crowdclean.modalities.text.ngrams import (
 from crowdclean.modalities.text.perturbers import make_text_perturber
 from crowdclean.models.classifier import Classifier
 from crowdclean.models.effects.weighting import Weighting
-from crowdclean.models.estimators import list_steps
+from crowdclean.models.pipelines import list_steps
 from crowdclean.settings import Settings
 
 
