@@ -17,7 +17,8 @@ from crowdclean.explainers.flipping import FlipSearch, Outcome
 from crowdclean.explainers.lime import shortlist_features
 from crowdclean.explainers.lime.masks import MAX_SWITCHES
 from crowdclean.explainers.options import Options
-from crowdclean.modalities.perturber import Perturber, ResamplingPerturber
+from crowdclean.modalities.perturber import Perturber
+from crowdclean.modalities.resampling_perturber import ResamplingPerturber
 
 # A smaller weight could round to zero, and its feature would drop out of the explanation.
 _MIN_WEIGHT = 1e-30

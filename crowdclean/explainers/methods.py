@@ -9,7 +9,8 @@ from crowdclean.explainers import contributions, greedy, lime, random, rules, tr
 from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.options import Options
 from crowdclean.modalities import recognise_modality
-from crowdclean.modalities.perturber import Perturber, ResamplingPerturber
+from crowdclean.modalities.perturber import Perturber
+from crowdclean.modalities.resampling_perturber import ResamplingPerturber
 from crowdclean.models.classifier import Classifier, count_documents
 from crowdclean.settings import Lime, parse_settings
 

@@ -11,7 +11,7 @@ from crowdclean.explainers.importance import rank_by_importance
 from crowdclean.explainers.ranked_feature import RankedFeature
 from crowdclean.explainers.study_documents import explain_training_sample
 from crowdclean.modalities.learner import TrainedModel
-from crowdclean.modalities.perturber import ResamplingPerturber
+from crowdclean.modalities.resampling_perturber import ResamplingPerturber
 
 MOST_RANKED = 1000
 

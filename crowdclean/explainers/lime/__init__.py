@@ -26,7 +26,8 @@ from crowdclean.explainers.explanation import Explanation
 from crowdclean.explainers.lime import masking, resampling, shortlisting
 from crowdclean.explainers.options import Options
 from crowdclean.modalities.masking_perturber import MaskingPerturber
-from crowdclean.modalities.perturber import Perturber, ResamplingPerturber
+from crowdclean.modalities.perturber import Perturber
+from crowdclean.modalities.resampling_perturber import ResamplingPerturber
 
 
 def explain(perturber: Perturber, options: Options) -> list[Explanation]:

@@ -27,7 +27,7 @@ from crowdclean.explainers.lime.selection import select_switches
 from crowdclean.explainers.lime.surrogate import Fit, Surrogate, weigh_by_distance
 from crowdclean.explainers.lime.unusual import find_elusive_classes, measure_unusual_cells
 from crowdclean.explainers.options import Options
-from crowdclean.modalities.perturber import ResamplingPerturber
+from crowdclean.modalities.resampling_perturber import ResamplingPerturber
 from crowdclean.settings import Lime
 
 # These three are as in the `lime` package.

@@ -11,7 +11,8 @@ import numpy as np
 
 from crowdclean.core.values import Array
 from crowdclean.explainers.moving import differ
-from crowdclean.modalities.perturber import Changes, ResamplingPerturber
+from crowdclean.modalities.perturber import Changes
+from crowdclean.modalities.resampling_perturber import ResamplingPerturber
 
 _N_STAND_INS = 12
 _CLEAR_OF_NOISE = 2  # Standard errors.

@@ -12,14 +12,8 @@ from typing_extensions import override
 from crowdclean.core.errors import ModelError
 from crowdclean.core.predicates import Constant, Predicate
 from crowdclean.core.values import Array
-from crowdclean.modalities.perturber import (
-    BATCH_ENTRIES,
-    KEPT,
-    Changes,
-    Inputs,
-    Perturber,
-    ResamplingPerturber,
-)
+from crowdclean.modalities.perturber import BATCH_ENTRIES, KEPT, Changes, Inputs, Perturber
+from crowdclean.modalities.resampling_perturber import ResamplingPerturber
 from crowdclean.modalities.table.bins import ColumnBins
 from crowdclean.modalities.table.forms import CellPool
 from crowdclean.modalities.table.predicates import find_matches, propose_for_column, restate
