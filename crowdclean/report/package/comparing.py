@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from crowdclean.core.names import is_added_later, join_with_and
+from crowdclean.core.values import WITHHELD
 from crowdclean.report.export import format_csv
 
 
@@ -40,7 +41,7 @@ class Reproduction:
 
 
 def compare_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> Reproduction:
-    """Compare each table with its file. Rows about what was added since do not count."""
+    """Compare each table with its file. What was withheld, or added since, does not count."""
     equal, differing, missing = [], [], []
     for name, table in tables.items():
         file = folder / f"{name}.csv"
@@ -60,8 +61,11 @@ def _is_same(table: pd.DataFrame, file: Path) -> bool:
         return False
     replayed = _read_cells(io.StringIO(format_csv(table), newline=""))
     added_since = _list_added(replayed) - _list_added(exported)
-    replayed = replayed[~replayed.isin(added_since).any(axis=1)]
-    return bool(replayed.reset_index(drop=True).equals(exported))
+    replayed = replayed[~replayed.isin(added_since).any(axis=1)].reset_index(drop=True)
+    if replayed.shape != exported.shape:
+        return False
+    is_withheld = exported.to_numpy() == WITHHELD
+    return bool(replayed.mask(is_withheld, WITHHELD).equals(exported))
 
 
 def _read_cells(source: Path | io.StringIO) -> pd.DataFrame:
