@@ -33,7 +33,7 @@ class ModelCard:
     """The card of one of a study's models.
 
     Args:
-        snapshot: The study's results.
+        snapshot: The study's results, as they may be published.
         name: The model's name, or an arm's name for its consensus.
         model: The model.
         weights: Its features, as `Results.weights` gives them.

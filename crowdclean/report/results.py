@@ -93,10 +93,12 @@ class Results(ResultEvidence, ResultGains):
     def card(self, model: str | None = None) -> str:
         """Return a model's card as Markdown: its data, marks, scores and limits.
 
-        It names the marked features, and quotes no document and no worker.
+        It names the marked features, and quotes no document and no worker. Like an export, it
+        withholds secrets, addresses and local paths.
         """
         name = model or self.snapshot.settings.arm[0].name
-        return ModelCard(self.snapshot, name, self._train(model), self.weights(model)).write()
+        public = PublicTables(self.snapshot).snapshot
+        return ModelCard(public, name, self._train(model), self.weights(model)).write()
 
     def export(
         self,

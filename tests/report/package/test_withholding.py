@@ -112,6 +112,8 @@ def test_an_export_holds_no_secret_id_address_path_or_document(planted, tmp_path
     class_list = snapshot.study.hashes[f"list {snapshot.settings.recruitment.participants}"]
     private = [*keys, snapshot.study.secret, class_list, str(tmp_path), "-+-+"]
     assert find_planted(planted.export("out"), *private) == []
+    assert "planted" not in planted.card().lower()
+    assert planted.compare_with("out").differing == ()
 
     workers = pd.read_csv("out/workers.csv")
     assert workers["survey: Clear?"].tolist() == ["yes", "yes"]
