@@ -12,10 +12,18 @@ import pandas as pd
 from crowdclean.analysis.baselines import score_baselines
 from crowdclean.analysis.primary import Comparison, plan_primary
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.statistics import correct_holm, estimate_difference
+from crowdclean.analysis.statistics import estimate_difference
 from crowdclean.core.documents import TEST
 from crowdclean.core.values import UNCLEANED, Array
-from crowdclean.core.verdicts import BETTER, HIGHER, LOWER, ONE_PATH, WORSE, reach_verdict
+from crowdclean.core.verdicts import (
+    BETTER,
+    HIGHER,
+    LOWER,
+    ONE_PATH,
+    WORSE,
+    correct_holm,
+    reach_verdict,
+)
 from crowdclean.models.scoring import METRICS
 from crowdclean.settings.arm_models import name_reset, name_resets
 

@@ -9,12 +9,11 @@ from crowdclean.analysis.baselines import tabulate_baselines
 from crowdclean.analysis.comparisons import tabulate_comparisons
 from crowdclean.analysis.curves import tabulate_curves, tabulate_gold
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.statistics import correct_holm, estimate_difference
+from crowdclean.analysis.statistics import estimate_difference
 from crowdclean.core.answers import Submission
 from crowdclean.core.errors import NotFoundError
 from crowdclean.core.names import is_added_later
 from crowdclean.core.states import StudyState
-from crowdclean.core.values import Array
 from crowdclean.core.verdicts import LEVEL
 from crowdclean.runner import read_content
 from crowdclean.tasks.content import TaskContent
@@ -91,11 +90,6 @@ class SnapshotEvidence:
             scores = self._snapshot.score_documents(model.id, self._split, "accuracy")
             matrices.append(scores[np.newaxis])
         return estimate_difference(*matrices).p < LEVEL
-
-    @staticmethod
-    def correct_p_values(p_values: Array, n_tests: int) -> Array:
-        """Return p-values corrected by Holm's method, for a family of so many planned tests."""
-        return correct_holm(p_values, n_tests)
 
     @cached_property
     def _model_ids(self) -> dict[int, int]:

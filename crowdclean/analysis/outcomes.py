@@ -15,9 +15,8 @@ from crowdclean.analysis.group_statistics import (
 )
 from crowdclean.analysis.measures import Measure, list_measures
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.statistics import correct_holm
 from crowdclean.core.states import StudyState
-from crowdclean.core.verdicts import HIGHER, LOWER, ONE_PATH, reach_verdict
+from crowdclean.core.verdicts import HIGHER, LOWER, ONE_PATH, correct_holm, reach_verdict
 
 # Like `ONE_PATH`, these stand in place of a verdict, and say why there is none.
 RANDOM = "random answers"

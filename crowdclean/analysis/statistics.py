@@ -134,26 +134,6 @@ def _measure_interaction(matrix: Array) -> float:
     return float((residuals**2).sum()) / (freedom * matrix.size)
 
 
-def correct_holm(p_values: Array, n_tests: int | None = None) -> Array:
-    """Return p-values corrected for multiple tests by Holm's method, in the given order.
-
-    If a claim is made wherever one is under `LEVEL`, the chance of any false claim is at most
-    `LEVEL`. A NaN stays NaN.
-
-    Args:
-        p_values: The family's p-values.
-        n_tests: The size of the family, if some of its tests have not been made.
-    """
-    n_made = np.count_nonzero(~np.isnan(p_values))
-    smallest_first = np.argsort(p_values)[:n_made]  # NaN sorts last.
-    factors = (n_tests or n_made) - np.arange(n_made)
-    never_falling = np.maximum.accumulate(p_values[smallest_first] * factors)
-
-    corrected = np.full(len(p_values), np.nan)
-    corrected[smallest_first] = np.minimum(1, never_falling)
-    return corrected
-
-
 def measure_alpha(n_vetoes: Array, n_votes: Array) -> float:
     """Return Krippendorff's alpha for votes to keep or veto: 1 is full agreement, and 0 is chance.
 

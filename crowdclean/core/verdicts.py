@@ -1,6 +1,10 @@
-"""Turning a test's result into a word."""
+"""Turning tests' results into words, after a correction for their number."""
 
 import math
+
+import numpy as np
+
+from crowdclean.core.values import Array
 
 LEVEL = 0.05  # The significance level of every test and interval.
 
@@ -13,6 +17,26 @@ UNCLEAR = "unclear"
 ONE_PATH = "one path"  # No test is possible, because an arm has a single first-round path.
 # An arm that goes on is not tested, because testing again and again misleads.
 UNTESTED = "untested"
+
+
+def correct_holm(p_values: Array, n_tests: int | None = None) -> Array:
+    """Return p-values corrected for multiple tests by Holm's method, in the given order.
+
+    If a claim is made wherever one is under `LEVEL`, the chance of any false claim is at most
+    `LEVEL`. A NaN stays NaN.
+
+    Args:
+        p_values: The family's p-values.
+        n_tests: The size of the family, if some of its tests have not been made.
+    """
+    n_made = np.count_nonzero(~np.isnan(p_values))
+    smallest_first = np.argsort(p_values)[:n_made]  # NaN sorts last.
+    factors = (n_tests or n_made) - np.arange(n_made)
+    never_falling = np.maximum.accumulate(p_values[smallest_first] * factors)
+
+    corrected = np.full(len(p_values), np.nan)
+    corrected[smallest_first] = np.minimum(1, never_falling)
+    return corrected
 
 
 def reach_verdict(

@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from crowdclean.core.answers import Submission
-from crowdclean.core.values import Array
 from crowdclean.settings import Settings
 from crowdclean.tasks.content import TaskContent
 
@@ -62,10 +61,6 @@ class Evidence(Protocol):
 
     def differ_clearly(self, first: str, second: str) -> bool:
         """Return whether two trained models' accuracies differ by more than chance."""
-
-    @staticmethod
-    def correct_p_values(p_values: Array, n_tests: int) -> Array:
-        """Return p-values corrected by Holm's method, for a family of so many planned tests."""
 
 
 class Claims(NamedTuple):

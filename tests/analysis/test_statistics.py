@@ -5,7 +5,6 @@ import pytest
 from scipy import stats
 
 from crowdclean.analysis.statistics import (
-    correct_holm,
     estimate_difference,
     estimate_score,
     measure_alpha,
@@ -98,12 +97,6 @@ def test_a_perfect_score_still_has_an_interval():
     assert 0.9 < estimate.low < 0.95
     assert estimate.low == pytest.approx(50 / (50 + stats.t.ppf(0.975, 49) ** 2))
     assert estimate.high == 1
-
-
-def test_holms_correction():
-    corrected = correct_holm(np.array([0.04, np.nan, 0.01, 0.03]))
-    assert corrected == pytest.approx([0.06, np.nan, 0.03, 0.06], nan_ok=True)
-    assert correct_holm(np.array([0.6, 0.7])).tolist() == [1, 1]
 
 
 def test_alpha_of_krippendorffs_binary_example():

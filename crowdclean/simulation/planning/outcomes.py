@@ -10,8 +10,7 @@ import numpy as np
 from crowdclean.analysis.group_statistics import GroupedMean, compare_means, measure_mean
 from crowdclean.analysis.measures import list_measures, tabulate_worker_outcomes
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.statistics import correct_holm
-from crowdclean.core.verdicts import LEVEL
+from crowdclean.core.verdicts import LEVEL, correct_holm
 from crowdclean.tasks.evidence import Contrast, Sample
 
 # The values of the people on one first-round path, by outcome.

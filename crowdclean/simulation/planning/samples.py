@@ -10,10 +10,10 @@ import numpy as np
 from crowdclean.analysis.evidence import SnapshotEvidence
 from crowdclean.analysis.primary import Comparison, plan_primary
 from crowdclean.analysis.snapshot import Snapshot
-from crowdclean.analysis.statistics import correct_holm, estimate_difference
+from crowdclean.analysis.statistics import estimate_difference
 from crowdclean.core.documents import TEST
 from crowdclean.core.values import Array
-from crowdclean.core.verdicts import LEVEL
+from crowdclean.core.verdicts import LEVEL, correct_holm
 from crowdclean.settings import Settings
 from crowdclean.simulation.planning.outcomes import sample_outcomes
 from crowdclean.tasks.evidence import Contrast, Sample

@@ -1,14 +1,13 @@
 """Each worker's guesses, in the form from which a plan draws studies of other sizes."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from crowdclean.core.values import Array
-from crowdclean.core.verdicts import LEVEL
+from crowdclean.core.verdicts import LEVEL, correct_holm
 from crowdclean.tasks.evidence import Contrast, Evidence, Sample
 from crowdclean.tasks.predict.intervals import estimate_difference
 from crowdclean.tasks.predict.tables import (
@@ -28,13 +27,10 @@ def take_sample(evidence: Evidence) -> Sample:
         guesses = score_guesses(list_guesses(evidence, arm), arm)
         by_task = guesses.groupby("task")[_COLUMNS]
         paths[arm.name] = [own.to_records(index=False) for _, own in by_task]
-    compare = partial(_compare, evidence.correct_p_values)
-    return Sample(paths, compare, limit="the new documents that workers can be asked about")
+    return Sample(paths, _compare, limit="the new documents that workers can be asked about")
 
 
-def _compare(
-    correct: Callable[[Array, int], Array], paths: Mapping[str, Sequence[Array]]
-) -> list[Contrast]:
+def _compare(paths: Mapping[str, Sequence[Array]]) -> list[Contrast]:
     """Set the arms against each other, or a single arm against answering the true class."""
     by_arm = {}
     n_workers = 0
@@ -50,7 +46,9 @@ def _compare(
     if not estimates:
         estimates = {(arm, TRUE_CLASS): estimate_gain(guesses) for arm, guesses in by_arm.items()}
 
-    corrected = correct(np.array([estimate.p for estimate in estimates.values()]), len(estimates))
+    corrected = correct_holm(
+        np.array([estimate.p for estimate in estimates.values()]), len(estimates)
+    )
     contrasts = []
     for (names, estimate), p in zip(estimates.items(), corrected, strict=True):
         contrasts.append(Contrast("share_right", *names, estimate.mean, is_clear=p < LEVEL))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from crowdclean.core.verdicts import BETTER, WORSE, reach_verdict
+from crowdclean.core.verdicts import BETTER, WORSE, correct_holm, reach_verdict
 from crowdclean.settings import Arm
 from crowdclean.tasks.evidence import Evidence
 from crowdclean.tasks.predict.content import PredictContent
@@ -164,7 +164,7 @@ def _compare(evidence: Evidence, by_arm: dict[str, pd.DataFrame]) -> pd.DataFram
     n_arms = len(evidence.settings.arm)
     for kind, n_tests in {ARM: math.comb(n_arms, 2), CHANCE: n_arms}.items():
         in_family = (table["kind"] == kind).to_numpy()
-        corrected[in_family] = evidence.correct_p_values(p_values[in_family], n_tests)
+        corrected[in_family] = correct_holm(p_values[in_family], n_tests)
     verdicts = []
     for difference, p in zip(table["difference"], corrected, strict=True):
         verdicts.append(reach_verdict(difference, p, BETTER, WORSE))

@@ -1,13 +1,12 @@
 """What sweeps and plans keep of a simulated rate study."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from crowdclean.core.values import Array
-from crowdclean.core.verdicts import BETTER, HIGHER, LEVEL, LOWER, WORSE
+from crowdclean.core.verdicts import BETTER, HIGHER, LEVEL, LOWER, WORSE, correct_holm
 from crowdclean.tasks.evidence import Contrast, Evidence, Findings, Sample
 from crowdclean.tasks.rate import tables
 from crowdclean.tasks.rate.changes import Counts, Pair, compare_changes, estimate_change
@@ -33,13 +32,11 @@ def take_sample(evidence: Evidence) -> Sample:
     """Return each worker's two answers, with the report's tests of them."""
     paths = {arm.name: tables.list_pairs(evidence, arm.name) for arm in evidence.settings.arm}
     rivals = tables.list_rivals(evidence.settings)
-    return Sample(paths, partial(_compare, rivals, evidence.correct_p_values))
+    return Sample(paths, partial(_compare, rivals))
 
 
 def _compare(
-    rivals: Sequence[tuple[str, str]],
-    correct: Callable[[Array, int], Array],
-    paths: Mapping[str, Sequence[Pair]],
+    rivals: Sequence[tuple[str, str]], paths: Mapping[str, Sequence[Pair]]
 ) -> list[Contrast]:
     """Set the arms against each other or, if there is only one, against its first look."""
     counts = {arm: Counts.tally(pairs) for arm, pairs in paths.items()}
@@ -49,7 +46,7 @@ def _compare(
         return [Contrast("trust", arm, _FIRST_LOOK, change.difference, change.p < LEVEL)]
 
     estimates = [compare_changes(counts[arm], counts[other]) for arm, other in rivals]
-    corrected = correct(np.array([estimate.p for estimate in estimates]), len(rivals))
+    corrected = correct_holm(np.array([estimate.p for estimate in estimates]), len(rivals))
     contrasts = []
     for names, estimate, p in zip(rivals, estimates, corrected, strict=True):
         contrasts.append(Contrast("change_in_trust", *names, estimate.difference, p < LEVEL))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from crowdclean.core.answers import Submission
 from crowdclean.core.intervals import compute_wilson_interval
-from crowdclean.core.verdicts import HIGHER, LOWER, reach_verdict
+from crowdclean.core.verdicts import HIGHER, LOWER, correct_holm, reach_verdict
 from crowdclean.settings import Settings
 from crowdclean.tasks.evidence import Evidence
 from crowdclean.tasks.progress import has_ended
@@ -56,7 +56,7 @@ def tabulate_arms(evidence: Evidence) -> pd.DataFrame:
         change = (counts.n_lost, counts.n_gained, *estimate)
         rows.append((arm.name, *shown, counts.n, *before, *after, *change))
     table = pd.DataFrame(rows, columns=_ARM_COLUMNS)
-    return _add_verdicts(evidence, table, "change", n_tests=len(evidence.settings.arm))
+    return _add_verdicts(table, "change", n_tests=len(evidence.settings.arm))
 
 
 def tabulate_comparisons(evidence: Evidence) -> pd.DataFrame:
@@ -69,7 +69,7 @@ def tabulate_comparisons(evidence: Evidence) -> pd.DataFrame:
             estimate = compare_changes(counts[arm], counts[other])
             rows.append((arm, other, *_hold_back_test(evidence, estimate, arm, other)))
     table = pd.DataFrame(rows, columns=["arm", "against", *Estimate._fields])
-    return _add_verdicts(evidence, table, "difference", n_tests=len(rivals))
+    return _add_verdicts(table, "difference", n_tests=len(rivals))
 
 
 def list_rivals(settings: Settings) -> list[tuple[str, str]]:
@@ -106,11 +106,9 @@ def _count_arms(evidence: Evidence) -> dict[str, Counts]:
     return counts
 
 
-def _add_verdicts(
-    evidence: Evidence, table: pd.DataFrame, column: str, n_tests: int
-) -> pd.DataFrame:
+def _add_verdicts(table: pd.DataFrame, column: str, n_tests: int) -> pd.DataFrame:
     """Correct for all the tests that the design plans, also those that lack answers so far."""
-    corrected = evidence.correct_p_values(table["p"].to_numpy(dtype=float), n_tests)
+    corrected = correct_holm(table["p"].to_numpy(dtype=float), n_tests)
     verdicts = []
     for difference, p in zip(table[column], corrected, strict=True):
         verdicts.append(reach_verdict(difference, p, HIGHER, LOWER))
