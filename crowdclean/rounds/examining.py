@@ -164,9 +164,7 @@ class _Examiner:
 
     @cached_property
     def _reset(self) -> ThresholdReset:
-        dataset = self._prepared.dataset
-        class_sizes = [dataset.train.labels.count(label) for label in dataset.classes]
-        return ThresholdReset(self._uncleaned_probabilities, class_sizes)
+        return self._prepared.reset_threshold(self._uncleaned_probabilities)
 
 
 def _predict(model: TrainedModel, documents: Sequence[Document]) -> Array:

@@ -10,7 +10,7 @@ from crowdclean.core.votes import Decisions
 from crowdclean.modalities import get_modality
 from crowdclean.modalities.learner import Learner, TrainedModel
 from crowdclean.modalities.original import OriginalLearner
-from crowdclean.models.baselines import EmbeddingBaseline
+from crowdclean.models.baselines import EmbeddingBaseline, ThresholdReset
 from crowdclean.models.effects import EFFECTS
 from crowdclean.models.scoring import encode_labels, score
 from crowdclean.settings import Arm, Settings
@@ -146,6 +146,11 @@ class PreparedStudy:
         for split, truth in self.truth.items():
             scores[split] = score(truth, probabilities[split], self.dataset.classes)
         return scores
+
+    def reset_threshold(self, uncleaned: Array) -> ThresholdReset:
+        """Return the baseline that is made from the uncleaned model's probabilities on a split."""
+        class_sizes = [self.dataset.train.labels.count(label) for label in self.dataset.classes]
+        return ThresholdReset(uncleaned, class_sizes)
 
     def find_listed(self, list_name: str) -> set[str]:
         """Return the features of any model that a word list names, given as in the study file."""

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from crowdclean.core.names import name_split
 from crowdclean.core.threads import one_thread
 from crowdclean.core.values import ORIGINAL, THRESHOLD_RESET, Array
-from crowdclean.models.baselines import ThresholdReset
 from crowdclean.models.scoring import list_metrics, score
 from crowdclean.study.check.findings import Finding, describe_scores
 from crowdclean.study.prepared import PreparedStudy
@@ -41,9 +40,7 @@ def describe_original(prepared: PreparedStudy) -> list[Finding]:
         return []
     with one_thread():
         _, scores = prepared.evaluate(prepared.load_original())
-    return [
-        _describe(ORIGINAL, split, scores[split]) for split in prepared.settings.original_splits
-    ]
+    return [_describe(ORIGINAL, split, scores[split]) for split in splits]
 
 
 def _describe(name: str, split: str, scores: Mapping[str, float]) -> Finding:
@@ -53,8 +50,7 @@ def _describe(name: str, split: str, scores: Mapping[str, float]) -> Finding:
 def _score_reset(prepared: PreparedStudy, split: str, uncleaned: Array) -> dict[str, float]:
     classes = prepared.dataset.classes
     truth = prepared.truth[split]
-    class_sizes = [prepared.dataset.train.labels.count(label) for label in classes]
-    reset = ThresholdReset(uncleaned, class_sizes)
+    reset = prepared.reset_threshold(uncleaned)
 
     scores = {}
     for metric in list_metrics(truth, classes):
