@@ -1,7 +1,8 @@
 """How splits, p-values and lists are written for readers."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from itertools import count
 
 from crowdclean.core.documents import TEST, UNLABELLED
 
@@ -59,3 +60,12 @@ def join_with_and(items: Iterable[str]) -> str:
     if not leading:
         return last
     return f"{', '.join(leading)} and {last}"
+
+
+def find_free_name(name: str, taken: Container[str]) -> str:
+    """Return the first of NAME, NAME-2, NAME-3 and so on that is not taken."""
+    free = name
+    numbers = count(2)
+    while free in taken:
+        free = f"{name}-{next(numbers)}"
+    return free

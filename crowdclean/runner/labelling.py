@@ -9,11 +9,11 @@ import secrets
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import count
 from typing import NamedTuple
 from urllib.parse import quote
 
 from crowdclean.core.documents import UNLABELLED, Dataset, Split
+from crowdclean.core.names import find_free_name
 from crowdclean.core.states import ModelState, StudyState, TaskState
 from crowdclean.rounds.job import JobResult
 from crowdclean.settings import Settings, Simulate
@@ -134,12 +134,7 @@ def _read_follow_up(study: StoredStudy, design: Labelling) -> FollowUp:
 
 def name_follow_up(study: StoredStudy) -> str:
     """Return the first free name among `NAME-labels`, `NAME-labels-2` and so on."""
-    taken = set(study.store.list_names())
-    name = _make_stem(study)
-    numbers = count(2)
-    while name in taken:
-        name = f"{_make_stem(study)}-{next(numbers)}"
-    return name
+    return find_free_name(_make_stem(study), study.store.list_names())
 
 
 def _make_stem(study: StoredStudy) -> str:

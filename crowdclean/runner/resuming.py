@@ -3,9 +3,9 @@
 import logging
 import re
 from dataclasses import replace
-from itertools import count
 
 from crowdclean.core.errors import StudyError
+from crowdclean.core.names import find_free_name
 from crowdclean.models.own_sources import hash_packages, record_code
 from crowdclean.settings import Settings
 from crowdclean.settings.changes import Change, apply_changes, compare_settings
@@ -74,9 +74,8 @@ def hold_code(stored: StoredStudy) -> StoredStudy:
 def _advise(stored: StoredStudy) -> str:
     if not stored.settings.is_open_ended:
         return "Undo that, or give the changed study a new name."
-    taken = stored.store.list_names()
     stem = re.sub(r"-\d+$", "", stored.name)[:_LONGEST_STEM]
-    new_name = next(f"{stem}-{number}" for number in count(2) if f"{stem}-{number}" not in taken)
+    new_name = find_free_name(stem, [stem, *stored.store.list_names()])
     return (
         "Its marks are safe. To start a new list from them, run `crowdclean clean` as you meant "
         f"to, with: --name {new_name} --marks-from {stored.name}\n"

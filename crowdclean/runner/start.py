@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from crowdclean.core.errors import SettingsError, StudyError
+from crowdclean.core.names import find_free_name
 from crowdclean.core.values import ORIGINAL
 from crowdclean.models.own_sources import record_code
 from crowdclean.runner.resuming import resume_study
@@ -49,12 +50,7 @@ def _add_run(store: Store, study: Study, suffix: str) -> StoredStudy:
             'a team looks at or when it stops. To simulate one expert, use task = "clean" with '
             "branches = [1, 1, 1]."
         )
-    taken = set(store.list_names())
-    name = f"{study.settings.name}.{suffix}"
-    number = 1
-    while name in taken:
-        number += 1
-        name = f"{study.settings.name}.{suffix}-{number}"
+    name = find_free_name(f"{study.settings.name}.{suffix}", store.list_names())
     return _add(store, study, name, simulated=True)
 
 
