@@ -31,7 +31,7 @@ class Trainer:
 
     Args:
         executor: Where the jobs run.
-        on_trained: Called each time that a model's result has been saved.
+        on_trained: Called each time that a job has given its result.
     """
 
     def __init__(self, executor: Executor, on_trained: Callable[[], object] = lambda: None) -> None:
