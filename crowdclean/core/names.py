@@ -1,4 +1,4 @@
-"""How splits, p-values and lists are written for readers."""
+"""How names, p-values and lists are written for readers."""
 
 import math
 from collections.abc import Container, Iterable

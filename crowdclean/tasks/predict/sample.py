@@ -46,9 +46,8 @@ def _compare(paths: Mapping[str, Sequence[Array]]) -> list[Contrast]:
     if not estimates:
         estimates = {(arm, TRUE_CLASS): estimate_gain(guesses) for arm, guesses in by_arm.items()}
 
-    corrected = correct_holm(
-        np.array([estimate.p for estimate in estimates.values()]), len(estimates)
-    )
+    p_values = np.array([estimate.p for estimate in estimates.values()])
+    corrected = correct_holm(p_values, len(estimates))
     contrasts = []
     for (names, estimate), p in zip(estimates.items(), corrected, strict=True):
         contrasts.append(Contrast("share_right", *names, estimate.mean, is_clear=p < LEVEL))
