@@ -166,6 +166,8 @@ class BagPerturber(MaskingPerturber):
             else:
                 columns = np.array([None])  # Nothing says which terms its columns come from.
 
+        if list(columns) == list(self.terms):  # Most steps only weigh the terms.
+            return self.term_owners
         position = {term: number for number, term in enumerate(self.terms)}
         if not position.keys() >= set(columns):
             raise ModelError(
