@@ -28,6 +28,7 @@ from crowdclean.cli import (
     using,
 )
 from crowdclean.core.errors import CrowdcleanError
+from crowdclean.core.garbage import collect_garbage_less_often
 
 # The commands under each heading of `--help`, in the order in which they are listed.
 _PANELS: dict[str, list[Callable[..., None]]] = {
@@ -102,6 +103,7 @@ app = _create_app()
 
 def main() -> None:
     """Run the command in `sys.argv`. A user's mistake ends in one message, with no traceback."""
+    collect_garbage_less_often()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Results can be in any script, whatever the terminal's locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import loky
 
+from crowdclean.core.garbage import collect_garbage_less_often
 from crowdclean.core.processes import exit_with_parent
 from crowdclean.core.time_limit import TimeLimit, TimeLimitError
 from crowdclean.runner.executors.executor import T
@@ -101,6 +102,7 @@ class Process:
 
 def _prepare_process(parent_id: int) -> None:
     exit_with_parent(parent_id)
+    collect_garbage_less_often()
     importlib.import_module("crowdclean.rounds.run")
 
 
