@@ -1,12 +1,15 @@
 """A process of low priority that computes the dashboard's figures and charts."""
 
+import importlib
 import os
 import threading
 from concurrent.futures import BrokenExecutor
 from functools import cache
 from typing import Any
 
+from crowdclean.core.garbage import collect_garbage_less_often
 from crowdclean.core.processes import exit_with_parent
+from crowdclean.report.drawing import prepare_to_draw
 from crowdclean.storage import Store
 
 _open_store = cache(Store)
@@ -15,8 +18,8 @@ _open_store = cache(Store)
 class AnalysisProcess:
     """Runs the functions of `report.dashboard` where they cannot slow down workers' pages.
 
-    The process starts with the first call. Functions are given by name, so that the web server
-    itself never imports pandas or scikit-learn.
+    The process starts with the first call, or with `warm_up`. Functions are given by name, so that
+    the web server itself never imports pandas or scikit-learn.
 
     Args:
         store: The database to analyse.
@@ -28,6 +31,11 @@ class AnalysisProcess:
         self.separate = separate
         self._lock = threading.Lock()
         self._pool: Any = None
+
+    def warm_up(self) -> None:
+        """Let the process load its libraries in the background, because a call will come soon."""
+        if self.separate:
+            self._ensure_pool()
 
     def call(self, function: str, *arguments: Any) -> Any:
         """Return the result of `report.dashboard.<function>(store, *arguments)`.
@@ -53,6 +61,7 @@ class AnalysisProcess:
                 pool = loky.ProcessPoolExecutor(
                     1, initializer=_prepare_process, initargs=(os.getpid(),)
                 )
+                pool.submit(int)  # Any call starts the process.
                 self._pool = pool
             return pool
 
@@ -61,6 +70,9 @@ def _prepare_process(parent_id: int) -> None:
     exit_with_parent(parent_id)
     if hasattr(os, "nice"):  # Windows has no such call.
         os.nice(10)
+    collect_garbage_less_often()
+    prepare_to_draw()
+    importlib.import_module("crowdclean.report.dashboard")
 
 
 def _call_with_url(url: str, function: str, *arguments: Any) -> Any:

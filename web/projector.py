@@ -64,6 +64,7 @@ def _find_curve(study: StoredStudy) -> Markup | None:
     with study.read() as transaction:
         trained = transaction.models.find(ModelState.GROWN)
     if not any(isinstance(model, ArmModel) for model in trained):
+        current_app.extensions["analysis"].warm_up()  # The room will wait for the first curve.
         return None
     with _drawing:
         return _draw_curve(study, tuple(model.training_id for model in trained))

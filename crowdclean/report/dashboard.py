@@ -15,7 +15,6 @@ from crowdclean.core.errors import require_choice
 from crowdclean.report import sections
 from crowdclean.report.chart import MEDIA_TYPES
 from crowdclean.report.curves_chart import X_AXES, draw_curves
-from crowdclean.report.drawing import prepare_to_draw
 from crowdclean.report.evidence_section import describe_stored_evidence
 from crowdclean.report.gallery import describe_gallery
 from crowdclean.report.links import DashboardLinks
@@ -87,8 +86,6 @@ def render_projected_curve(store: Store, name: str) -> str:
 
 
 def _describe_curves(snapshot: Snapshot, query: Query) -> _Values:
-    if snapshot.task_kind.retrains:
-        prepare_to_draw()
     choices = _read_choices(snapshot, query)
     return {
         "overview": sections.describe_overview(snapshot),
