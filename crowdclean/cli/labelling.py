@@ -155,7 +155,7 @@ def _find_running_server(study: StoredStudy, labelling: StoredStudy) -> str | No
     """Return the address at which the study was last served, if the labelling opens there."""
     import httpx
 
-    from crowdclean.recruitment.listing import read_listing
+    from crowdclean.recruitment.listing_record import read_listing
     from crowdclean.runner.labelling import make_label_path
 
     for served in (labelling, study):

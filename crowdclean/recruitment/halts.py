@@ -16,7 +16,7 @@ from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from crowdclean.recruitment.listing import read_listing, update_listing
+from crowdclean.recruitment.listing_record import read_listing, update_listing
 from crowdclean.recruitment.prolific import ACTIVE, AWAITING_REVIEW, COMPLETED, PAUSED
 from crowdclean.recruitment.submissions import Submission
 from crowdclean.storage import StoredStudy

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from crowdclean.core.errors import SettingsError, StudyError
 from crowdclean.recruitment.links import make_join_link
-from crowdclean.recruitment.listing import read_listing, update_listing
+from crowdclean.recruitment.listing_record import read_listing, update_listing
 from crowdclean.runner.labelling import make_label_path
 from crowdclean.storage import StoredStudy
 

@@ -1,14 +1,4 @@
-"""The study's listing on Prolific: its draft, its price, and publishing it.
-
-The database keeps a small record of the listing, with these keys:
-
-- `id`: the study's id on Prolific.
-- `creating_since`: when a request to create the draft was last sent.
-- `children`: the ids of the studies into which Prolific has split it, for a sample with quotas.
-- `last_look`: how it stood when it was last read, and who had halted it. See `halts`.
-- `server_url`: where the study was last served. A study on any platform has this.
-- `notice`: what the researcher should know about recruiting.
-"""
+"""The study's listing on Prolific: its draft, its price, and publishing it."""
 
 import html
 import math
@@ -19,6 +9,7 @@ from urllib.parse import parse_qsl
 from crowdclean.core.errors import PlatformError, StudyError
 from crowdclean.core.states import Outcome
 from crowdclean.recruitment.links import make_code, make_join_link, sign
+from crowdclean.recruitment.listing_record import read_listing, update_listing
 from crowdclean.recruitment.prolific import Prolific, UnknownResultError
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy
@@ -58,18 +49,6 @@ class Quote:
     cost: float
     budget: float
     hourly_pay: float
-
-
-def read_listing(study: StoredStudy) -> dict[str, Any]:
-    """Return the stored record of the listing. It has an `id` once there is a draft."""
-    with study.read() as transaction:
-        return transaction.read_listing()
-
-
-def update_listing(study: StoredStudy, **changes: Any) -> None:
-    """Change some keys in the stored record of the listing, and keep the others."""
-    with study.write() as transaction:
-        transaction.update_study(listing=transaction.read_listing() | changes)
 
 
 def read_reward_and_budget(study: StoredStudy) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from crowdclean.core.states import TaskState
 from crowdclean.recruitment.links import make_code
-from crowdclean.recruitment.listing import read_listing
+from crowdclean.recruitment.listing_record import read_listing
 from crowdclean.recruitment.prolific import (
     AWAITING_REVIEW,
     PAID,

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from crowdclean.core.errors import AdmissionError, PlatformError
-from crowdclean.recruitment.listing import read_listing
+from crowdclean.recruitment.listing_record import read_listing
 from crowdclean.recruitment.prolific import (
     AWAITING_REVIEW,
     PAID,

@@ -15,12 +15,8 @@ from dataclasses import replace
 from crowdclean.core.errors import PlatformError
 from crowdclean.recruitment.demand import Demand, count_affordable, measure_demand
 from crowdclean.recruitment.halts import Halt, Look, record_look, store_look
-from crowdclean.recruitment.listing import (
-    leads_to_study,
-    read_listing,
-    read_reward_and_budget,
-    update_listing,
-)
+from crowdclean.recruitment.listing import leads_to_study, read_reward_and_budget
+from crowdclean.recruitment.listing_record import read_listing, update_listing
 from crowdclean.recruitment.payments import record_statuses
 from crowdclean.recruitment.prolific import (
     ACTIVE,

@@ -5,7 +5,7 @@ import pytest
 from crowdclean import runner
 from crowdclean.core.states import StudyState
 from crowdclean.recruitment import payments
-from crowdclean.recruitment.listing import read_listing
+from crowdclean.recruitment.listing_record import read_listing
 from crowdclean.recruitment.sync import sync_places
 from tests.support.recruiting import enter, launch, sync_and_read_notice, take_part
 from tests.support.studies import send, train_all

@@ -5,6 +5,7 @@ import pytest
 from benchmarks.servers import wait_until
 from crowdclean.core.errors import PlatformError, StudyError
 from crowdclean.recruitment import listing
+from crowdclean.recruitment.listing_record import read_listing
 from crowdclean.recruitment.prolific import Prolific
 from crowdclean.recruitment.sync import sync_places
 from crowdclean.storage import Store
@@ -58,7 +59,7 @@ def test_a_fault_or_restart_in_mid_call_never_makes_a_second_study(
                 clock.pass_minutes(1.5)
         if fault == "slow":
             wait_until(lambda: platform.studies)
-    assert listing.read_listing(sqlite_store.get_study("tiny"))["id"] == platform.study["id"]
+    assert read_listing(sqlite_store.get_study("tiny"))["id"] == platform.study["id"]
 
 
 @pytest.mark.parametrize(("status", "must_wait"), [(400, False), (500, True)])
