@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from crowdclean.core.seeds import derive_seed
@@ -63,10 +63,9 @@ class Prospects:
         self._transaction = transaction
         past = [] if is_new else transaction.slots.list_past_tasks([worker.id])[worker.id]
         self.candidate = Candidate(study, transaction, worker, past)
-        self._models: list[UnfinishedModel] = []
         has_tasks_left = len(past) < study.settings.crowd.tasks
-        if has_tasks_left and transaction.state is not StudyState.CLOSED and not worker.exclusion:
-            self._models = list_unfinished(study, transaction)
+        is_closed = transaction.state is StudyState.CLOSED
+        self._may_work = has_tasks_left and not is_closed and not worker.exclusion
 
     def may_get_task(self) -> bool:
         """Return whether there is a task for the worker now, or may be one later."""
@@ -74,18 +73,20 @@ class Prospects:
 
     def choose_model(self) -> UnfinishedModel | None:
         """Return the model on which they should start now, or None if no slot is left for them."""
-        if self._transaction.state is not StudyState.RUNNING:
+        if not self._may_work or self._transaction.state is not StudyState.RUNNING:
             return None
-        free_slots = _FreeSlots(self._transaction, self._models)
-        model = free_slots.choose(self.candidate)
+        free_slots = _FreeSlots(self._transaction)
+        with self._transaction.slots.stream_open(self.candidate.worker.id) as models:
+            model = free_slots.choose(self.candidate, models)
         if model is None:
             return None
         ahead = list(self._list_ahead())
         if not ahead:
             return model
+        open_models = [model for model in self._models if model.has_free_slot]
         for candidate in ahead:
-            free_slots.keep_one_for(candidate)
-        return free_slots.choose(self.candidate)
+            free_slots.keep_one_for(candidate, open_models)
+        return free_slots.choose(self.candidate, open_models)
 
     def explain_wait(self) -> WaitReason:
         """Return why a worker who may get a task later has none now."""
@@ -99,6 +100,12 @@ class Prospects:
         if any(model.is_collecting for model in hopes):
             return WaitReason.NEEDS_OTHERS
         return WaitReason.FAILED
+
+    @cached_property
+    def _models(self) -> list[UnfinishedModel]:
+        if not self._may_work:
+            return []
+        return list_unfinished(self._study, self._transaction)
 
     def _list_ahead(self) -> Iterator[Candidate]:
         place = locate_in_queue(self._transaction, self.candidate.worker)
@@ -120,12 +127,14 @@ class Prospects:
 class _FreeSlots:
     """The free slots, less those that are kept for people further ahead in the queue."""
 
-    def __init__(self, transaction: Transaction, models: Sequence[UnfinishedModel]) -> None:
+    def __init__(self, transaction: Transaction) -> None:
         self._transaction = transaction
-        self._models = [model for model in models if model.has_free_slot]
+        self._used_up: set[int] = set()  # The models whose free slots are all kept.
         self._n_kept_by_arm: Counter[str] = Counter()
 
-    def choose(self, candidate: Candidate) -> UnfinishedModel | None:
+    def choose(
+        self, candidate: Candidate, models: Iterable[UnfinishedModel]
+    ) -> UnfinishedModel | None:
         """Return the first model that suits the worker, in the arm that has had the least work.
 
         Between equal arms, the choice is by lot. A task that they have not done comes before one
@@ -134,8 +143,10 @@ class _FreeSlots:
         settings = candidate.study.settings
         first_by_arm: dict[str, UnfinishedModel] = {}
         repeat = None
-        for model in self._models:
-            if model.arm in first_by_arm or not candidate.can_work_on(model):
+        for model in models:
+            if model.arm in first_by_arm or model.id in self._used_up:
+                continue
+            if not candidate.can_work_on(model):
                 continue
             if candidate.find_same_task(model):
                 repeat = repeat or model
@@ -154,15 +165,15 @@ class _FreeSlots:
 
         return first_by_arm[min(first_by_arm, key=rank)]
 
-    def keep_one_for(self, candidate: Candidate) -> None:
+    def keep_one_for(self, candidate: Candidate, models: Iterable[UnfinishedModel]) -> None:
         """Set aside the slot that this worker would be given, if there is one."""
-        model = self.choose(candidate)
+        model = self.choose(candidate, models)
         if model is None:
             return
         self._n_kept_by_arm[model.arm] += 1
         self._n_free[model.id] -= 1
         if not self._n_free[model.id]:
-            self._models.remove(model)
+            self._used_up.add(model.id)
 
     @cached_property
     def _n_taken(self) -> Counter[str]:

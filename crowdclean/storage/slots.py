@@ -1,6 +1,7 @@
 """Slots: a model has one for each worker that it needs, so it can never get too many."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, exists, func, or_, select
@@ -36,7 +37,8 @@ _FIRST_LEASED = (
     .where(tasks.c.model_id == bindparam("model"))
     .limit(1)
 )
-_UNFINISHED = (
+_HAS_FREE_SLOT = exists().where(slots.c.model_id == models.c.id, _IS_FREE)
+_MODELS_IN_ARMS = (
     select(
         models.c.id,
         models.c.arm,
@@ -44,11 +46,16 @@ _UNFINISHED = (
         models.c.round,
         models.c.state == ModelState.COLLECTING,
         models.c.state == ModelState.READY,
-        exists().where(slots.c.model_id == models.c.id, _IS_FREE),
+        _HAS_FREE_SLOT,
     )
     .where(_OF_STUDY, models.c.arm.is_not(None))
-    .where(or_(*[models.c.state == state for state in UNFINISHED]))
     .order_by(models.c.round, func.length(models.c.path), models.c.path, models.c.arm)
+)
+_UNFINISHED = _MODELS_IN_ARMS.where(or_(*[models.c.state == state for state in UNFINISHED]))
+_OPEN_TO_WORKER = _MODELS_IN_ARMS.where(
+    models.c.state == ModelState.COLLECTING,
+    ~exists().where(tasks.c.worker_id == bindparam("worker"), tasks.c.model_id == models.c.id),
+    _HAS_FREE_SLOT,
 )
 _PAST = (
     select(
@@ -176,6 +183,16 @@ class Slots(Queries):
         """Return the arms' models that still need workers or training, earliest round first."""
         return list(map(UnfinishedModel._make, self.run(_UNFINISHED).all()))
 
+    @contextmanager
+    def stream_open(self, worker_id: int) -> Iterator[Iterator[UnfinishedModel]]:
+        """Give the unfinished models that have a free slot and that the worker has not had.
+
+        They come in the order of `list_unfinished`. Each is read only when it is asked for, because
+        the first usually suits.
+        """
+        with self.run(_OPEN_TO_WORKER, worker=worker_id) as rows:
+            yield map(UnfinishedModel._make, rows)
+
     def count_free(self) -> int:
         """Return the number of free slots in the whole study."""
         return sum(self.count_free_by_model().values())
@@ -187,7 +204,7 @@ class Slots(Queries):
     def list_past_tasks(self, worker_ids: Collection[int]) -> dict[int, list[PastTask]]:
         """Return the tasks that each of these workers has had, oldest first, by worker id."""
         past: dict[int, list[PastTask]] = {worker_id: [] for worker_id in worker_ids}
-        for worker_id, *values in self.run(_PAST, workers=list(worker_ids)):
+        for worker_id, *values in self.run(_PAST, workers=list(worker_ids)).all():
             past[worker_id].append(PastTask._make(values))
         return past
 
