@@ -25,7 +25,7 @@ def task(name: str, number: int) -> ResponseReturnValue:
         return _take_changes(study, worker, number)
     if "save" in request.form:
         return _take_draft(study, worker, number)
-    stored = _find_task(study, worker, number)
+    stored = study.read_task(worker.id, number)
     part = read_part_number()
     if stored and stored.has_sent(part) and not stored.was_cut_short:
         return go_on(study, notice=Notice.SENT_BEFORE)
@@ -80,17 +80,10 @@ def _find_unsent_task(study: StoredStudy, worker: WorkerRecord) -> TaskRecord | 
     """Return the task that stopping would drop. During a first task, nobody can stop."""
     if worker.stage is not Stage.TASK:
         return None
-    latest = _find_task(study, worker)
+    latest = study.read_task(worker.id)
     if latest is None or latest.is_over or latest.number == 1:
         return None
     return latest
-
-
-def _find_task(
-    study: StoredStudy, worker: WorkerRecord, number: int | None = None
-) -> TaskRecord | None:
-    with study.read() as transaction:
-        return transaction.tasks.find_of_worker(worker.id, number)
 
 
 def _go_to_warning(study: StoredStudy, worker: WorkerRecord) -> ResponseReturnValue:

@@ -64,8 +64,7 @@ def require_pass(study: StoredStudy) -> tuple[Pass, WorkerRecord]:
     if held is None:
         abort(401)
     g.worker_id = held.worker_id
-    with study.read() as transaction:
-        return held, transaction.workers.get(held.worker_id)
+    return held, study.read_worker(held.worker_id)
 
 
 def require_worker(name: str) -> tuple[StoredStudy, WorkerRecord]:

@@ -66,9 +66,15 @@ class Store:
     def begin(self, *, write: bool, flush: bool = True) -> Iterator[Connection]:
         """Open a transaction on the whole database. `flush` is as for `engine.begin`."""
         lock = self._writer_lock if write else nullcontext()
+        with lock, self.connect() as connection, connection.begin():
+            begin(connection, write=write, flush=flush)
+            yield connection
+
+    @contextmanager
+    def connect(self) -> Iterator[Connection]:
+        """Lend a connection. One query that only reads needs no transaction on it."""
         try:
-            with lock, self.engine.begin() as connection:
-                begin(connection, write=write, flush=flush)
+            with self.engine.connect() as connection:
                 yield connection
         except OperationalError as error:
             raise StorageError(

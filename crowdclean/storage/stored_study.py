@@ -20,9 +20,9 @@ from crowdclean.storage.queries import STUDY, Queries
 from crowdclean.storage.schema import studies
 from crowdclean.storage.served import Served
 from crowdclean.storage.slots import Slots
-from crowdclean.storage.tasks import Tasks
+from crowdclean.storage.tasks import TaskRecord, Tasks
 from crowdclean.storage.versions import Versions
-from crowdclean.storage.workers import Workers
+from crowdclean.storage.workers import WorkerRecord, Workers
 
 if TYPE_CHECKING:
     from crowdclean.storage.store import Store
@@ -70,7 +70,7 @@ class Transaction(Queries):
 
 @dataclass(frozen=True)
 class StoredStudy:
-    """What never changes about a study. All that does is reached through `read` and `write`.
+    """What never changes about a study. All that does is read from the database each time.
 
     Attributes:
         store: Its database.
@@ -131,6 +131,16 @@ class StoredStudy:
     def write(self) -> AbstractContextManager[Transaction]:
         """Open a transaction that is committed at its end, or undone by an error."""
         return self._open(write=True)
+
+    def read_worker(self, worker_id: int) -> WorkerRecord:
+        """Return a worker as they are now. Every page does this, so it spares a transaction."""
+        with self.store.connect() as connection:
+            return Workers(connection, self.id).get(worker_id)
+
+    def read_task(self, worker_id: int, number: int | None = None) -> TaskRecord | None:
+        """Return a worker's task as it is now: by default their latest."""
+        with self.store.connect() as connection:
+            return Tasks(connection, self.id).find_of_worker(worker_id, number)
 
     @contextmanager
     def _open(self, *, write: bool) -> Iterator[Transaction]:
