@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from flask import get_template_attribute
+from flask import get_template_attribute, render_template
 from markupsafe import Markup
 
 from crowdclean import runner
@@ -23,7 +23,7 @@ from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.content import TaskContent
 from crowdclean.tasks.kind import Form, Layout
 from crowdclean.web.rounds import describe_task_round
-from crowdclean.web.texts import choose_texts
+from crowdclean.web.texts import StudyTexts, choose_texts
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class TaskCount(NamedTuple):
     total: int
 
 
-def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
+def describe_task(study: StoredStudy, task: TaskRecord, texts: StudyTexts) -> dict[str, Any]:
     """Return the values for the task kind's `task.html`."""
     task_kind = get_task_kind(study.settings)
     content = runner.read_part(study, task.model_id, task.part)
@@ -78,6 +78,7 @@ def describe_task(study: StoredStudy, task: TaskRecord) -> dict[str, Any]:
         "content": content,
         "is_last_part": runner.is_at_last_part(study, task),
         "may_be_new_to_arm": _may_be_new_to_arm(study, task),
+        "instructions": _render_instructions(study, texts),
         "sections": sections,
         "checks": runner.list_checks(study, task),
         "count": _count_tasks(study, task),
@@ -106,6 +107,19 @@ def _count_tasks(study: StoredStudy, task: TaskRecord) -> TaskCount:
             n_repeated = transaction.tasks.count_repeated(task.worker_id)
     total = max(task.number, count_most_tasks(study.settings.arm, study.settings.crowd))
     return TaskCount(task.number - n_repeated, total - n_repeated)
+
+
+@lru_cache(maxsize=256)
+def _render_instructions(study: StoredStudy, texts: StudyTexts) -> Markup:
+    html = render_template(
+        "task_instructions.html",
+        study=study,
+        texts=texts,
+        wording=texts.wording,
+        modality=get_modality(study.settings, study.definitions),
+        task_kind=get_task_kind(study.settings),
+    )
+    return Markup(html)
 
 
 @lru_cache(maxsize=128)

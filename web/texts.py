@@ -18,7 +18,7 @@ from crowdclean.tasks.instructions import (
 _MOST_CLASSES_IN_SENTENCE = 6  # With more, their names follow the default question.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # Each is made once, so its identity can be a cache's key.
 class StudyTexts:
     """The wording that depends on a study's classes, documents, kind of task and arm.
 

@@ -54,7 +54,8 @@ def show(name: str) -> ResponseReturnValue:
     context = _describe_visit(study, worker)
     if assignment.task:
         template = get_task_kind(study.settings).locate_template("task.html")
-        return render(template, **context, **describe_task(study, assignment.task))
+        context |= describe_task(study, assignment.task, context["texts"])
+        return render(template, **context)
     if assignment.wait and has_round_pages(study):
         context |= describe_break(study, worker)
         return render("between_rounds.html", **context, wait=assignment.wait)
