@@ -95,7 +95,8 @@ def _create_engine(url: URL, *, create: bool) -> Engine:
             )
         file.parent.mkdir(parents=True, exist_ok=True)
         file.touch(0o600)  # It will hold secrets and participants' ids.
-    return _connect_sqlite(url)
+    # A connection drops its cache of pages when another writes, so the latest one is used again.
+    return _connect_sqlite(url, pool_use_lifo=True)
 
 
 def _connect_sqlite(url: URL, **options: Any) -> Engine:
