@@ -46,6 +46,8 @@ def fold(text: str) -> str:
 
     Forms of a word that were only typed differently are then equal.
     """
+    if text.isascii():
+        return text.lower()
     return unicodedata.normalize("NFC", text.lower()).replace("’", "'")
 
 
