@@ -105,7 +105,23 @@ def cut_words(texts: Iterable[str], words: Collection[str], *, invert: bool = Fa
     """
     if not words and not invert:
         return list(texts)
-    return [_cut_text(text, words, invert=invert) for text in texts]
+    return [" ".join(split_at_words(text, words, invert=invert)) for text in texts]
+
+
+def split_at_words(text: str, words: Collection[str], *, invert: bool) -> list[str]:
+    """Return the stretches of a text between the words that `cut_words` cuts.
+
+    Their white space is reduced to single spaces, and none of them is empty.
+    """
+    stretches = []
+    position = 0
+    for span in find_words(text):
+        is_listed = span.word in words
+        if is_listed != invert:
+            stretches.append(text[position : span.start])
+            position = span.end
+    stretches.append(text[position:])
+    return [" ".join(stretch.split()) for stretch in stretches if stretch.strip()]
 
 
 def _split_ascii(text: str) -> list[str]:
@@ -121,16 +137,3 @@ def _segment(run: str, start: int) -> Iterator[Span]:
         if word[0].isalnum() and len(word) <= LONGEST_WORD:
             yield Span(start, end, fold(word))
         start = end
-
-
-def _cut_text(text: str, words: Collection[str], *, invert: bool) -> str:
-    kept = []
-    position = 0
-    for span in find_words(text):
-        is_listed = span.word in words
-        if is_listed != invert:
-            kept.append(text[position : span.start])
-            position = span.end
-    kept.append(text[position:])
-    remainder = " ".join(kept)
-    return " ".join(remainder.split())

@@ -12,7 +12,7 @@ from typing import Any
 from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 
-from crowdclean.core.words import find_words
+from crowdclean.core.words import split_at_words
 from crowdclean.models.pipelines import list_steps
 
 # What is left where a word was cut. Its space keeps words apart if a step deletes line breaks.
@@ -35,18 +35,7 @@ def cut_leaving_gaps(texts: Iterable[str], words: Collection[str], *, invert: bo
 
     Exported pipelines name this function and its arguments, so it must keep them.
     """
-    cut_texts = []
-    for text in texts:
-        pieces = []
-        position = 0
-        for span in find_words(text):
-            if (span.word in words) != invert:
-                pieces.append(text[position : span.start])
-                position = span.end
-        pieces.append(text[position:])
-        tidy_pieces = [" ".join(piece.split()) for piece in pieces]
-        cut_texts.append(_GAP.join(filter(None, tidy_pieces)))
-    return cut_texts
+    return [_GAP.join(split_at_words(text, words, invert=invert)) for text in texts]
 
 
 def stop_ngrams_at_gaps(estimator: Any) -> bool:
