@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
-import time
 import webbrowser
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,14 +13,11 @@ import crowdclean
 from crowdclean.cli.options import Database, FreePort, Host, Model, Name
 from crowdclean.cli.printing import say
 from crowdclean.cli.signals import treat_sigterm_as_ctrl_c
-from crowdclean.core.errors import CrowdcleanError, SettingsError
+from crowdclean.core.errors import SettingsError
 
 if TYPE_CHECKING:
     from crowdclean.analysis.snapshot import Snapshot
     from crowdclean.storage import StoredStudy
-
-_POLL_SECONDS = 1
-_LAST_PAGE_SECONDS = 3  # The server stays so long after the last label, for the page of thanks.
 
 
 def label(
@@ -97,78 +93,29 @@ def _print_outcome(snapshot: Snapshot, labelling: StoredStudy) -> None:
 def _collect(
     snapshot: Snapshot, labelling: StoredStudy, host: str, port: int | None, *, open_browser: bool
 ) -> None:
-    """Serve the labelling until it is finished, unless a server on the database does so already.
+    """Serve the labelling until it is finished, unless a server on the database does so already."""
+    from crowdclean.web.addresses import open_in_browser
+    from crowdclean.web.collecting_labels import collect_labels, find_running_server
 
-    This server neither trains nor recruits for the database's other studies.
-    """
-    from crowdclean.web.addresses import (
-        find_free_port,
-        make_shared_url,
-        open_in_browser,
-        require_free_port,
-    )
-    from crowdclean.web.server_process import ServerOptions, run_server
-
-    if server_url := _find_running_server(snapshot.study, labelling):
+    if server_url := find_running_server(snapshot.study, labelling):
         link = _hand_out(labelling, server_url)
         say("Your running server takes the labels. Run this again for the result.")
         if open_browser:
             webbrowser.open(link)
         return
 
+    def announce(server_url: str) -> None:
+        link = _hand_out(labelling, server_url)
+        say("The result will appear here. Ctrl+C stops the server and loses nothing.")
+        if open_browser:
+            open_in_browser(link)
+
     treat_sigterm_as_ctrl_c()
-    port = port or find_free_port(host)
-    address = require_free_port(host, port)
-    options = ServerOptions(labelling.store.url, address, port, 1, False, os.getpid())
+    conclude = partial(_print_outcome, snapshot, labelling)
     try:
-        with run_server(options) as server:
-            if server.wait_until_answering():
-                link = _hand_out(labelling, make_shared_url(address, port))
-                say("The result will appear here. Ctrl+C stops the server and loses nothing.")
-                if open_browser:
-                    open_in_browser(link)
-            while not _is_finished(snapshot, labelling):
-                if not server.is_running():
-                    raise CrowdcleanError(
-                        f"The web server stopped (code {server.exit_code}). "
-                        "Run this again to go on; nothing is lost."
-                    )
-                time.sleep(_POLL_SECONDS)
-            _print_outcome(snapshot, labelling)
-            time.sleep(_LAST_PAGE_SECONDS)
+        collect_labels(snapshot, labelling, host, port, on_ready=announce, on_finished=conclude)
     except KeyboardInterrupt:
         say("Stopped. Run this again, without --more, to go on or to see the result.")
-
-
-def _is_finished(snapshot: Snapshot, labelling: StoredStudy) -> bool:
-    """Also mark the full pages as done, as a server's trainer would."""
-    from crowdclean.analysis.labelling.outcomes import find_outcome
-    from crowdclean.runner.executors import InlineExecutor
-    from crowdclean.runner.trainer import Trainer
-
-    is_finished = find_outcome(snapshot, labelling.name).is_finished
-    Trainer(InlineExecutor()).drain(labelling)
-    return is_finished
-
-
-def _find_running_server(study: StoredStudy, labelling: StoredStudy) -> str | None:
-    """Return the address at which the study was last served, if the labelling opens there."""
-    import httpx
-
-    from crowdclean.recruitment.listing_record import read_listing
-    from crowdclean.runner.labelling import make_label_path
-
-    for served in (labelling, study):
-        server_url = read_listing(served).get("server_url")
-        if not server_url:
-            continue
-        try:
-            reply = httpx.get(server_url + make_label_path(labelling), timeout=3, trust_env=False)
-        except httpx.HTTPError:
-            continue
-        if reply.headers.get("location", "").endswith("/arrive"):
-            return str(server_url)
-    return None
 
 
 def _hand_out(labelling: StoredStudy, server_url: str) -> str:
