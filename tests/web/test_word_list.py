@@ -1,3 +1,4 @@
+import html
 import pickle
 import re
 from pathlib import Path
@@ -236,3 +237,13 @@ def test_concepts_come_with_their_pictures(sqlite_store):
 def test_the_script_is_told_why_it_is_refused(sqlite_store, study):
     reply = Visitor(create_app(sqlite_store)).client.get("/list/tiny/status", headers=AS_SCRIPT)
     assert "needs its link" in reply.json()["refusal"]
+
+
+@pytest.mark.parametrize("query", ["step=1", "only=alpha&only=omega&only=north"])
+def test_the_link_to_more_lines_keeps_to_the_features_that_were_asked_for(
+    study, query, monkeypatch
+):
+    monkeypatch.setattr("crowdclean.report.word_list.listing.N_TOP", 2)
+    mark(study, veto=["alpha", "omega", "north"])
+    page = Member(study).get(f"/list/tiny/?{query}")
+    assert f'href="?{query}&n=3"' in html.unescape(page.html)

@@ -25,6 +25,7 @@ VIEWS = {
 }
 
 _N_SUGGESTIONS = 4
+FILTERS = ("q", "view", "class", "only", "step")  # The parts of a query that choose the lines.
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ They read stored results and training documents, and train nothing.
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from markupsafe import Markup
 
@@ -59,6 +60,7 @@ def render_rows(study: StoredStudy, query: Mapping[str, Sequence[str]]) -> Marku
     is_search = bool(request.typed or request.only)
     if is_search and len(chosen.features) <= MAX_FOCUS_MARKS:
         in_reach = chosen.features
+    filters = {name: query[name] for name in listing.FILTERS if name in query}
     return _render(
         "rows.html",
         study,
@@ -70,6 +72,7 @@ def render_rows(study: StoredStudy, query: Mapping[str, Sequence[str]]) -> Marku
         is_search=is_search,
         n_documents=len(open_catalogue(study).occurrences.train),
         n_next=min(request.n_lines + moves.N_TOP, listing.MOST_SHOWN, len(chosen.features)),
+        filters=urlencode(filters, doseq=True),
         credits=credit_marks(chain),
         risen=moves.find_shift(study, chain).risen,
     )
