@@ -15,15 +15,12 @@ _REPLACEMENTS = {
     "|": r"\textbar{}",
     '"': r'\texttt{"}',
     "`": r"\textasciigrave{}",
-    # At the start of a row, these would be read as part of the line break before it.
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    "“": "{``}",
-    "”": "{''}",
+    "“": "``",
+    "”": "''",
     "−": "$-$",
 }
-_LIGATURE = re.compile(r"([-',])(?=\1)")
+# The places between two signs that TeX would join into another, as it makes a dash of "--".
+_LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=,)(?=,)|(?<=['’”])(?=['’”])|(?<=[!?‘“])(?=[‘“])")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 _PREVIEW_OPENING = r"""\documentclass{article}
@@ -61,8 +58,9 @@ class PaperTable(NamedTuple):
 def escape(text: str) -> str:
     """Return LaTeX that prints the text on one line. Letters of any script stay as they are."""
     one_line = _CONTROL.sub(" ", text)
-    escaped = "".join(_REPLACEMENTS.get(character, character) for character in one_line)
-    return _LIGATURE.sub(r"\1{}", escaped)
+    replacements = str.maketrans(_REPLACEMENTS)
+    pieces = [piece.translate(replacements) for piece in _LIGATURE.split(one_line)]
+    return "{}".join(pieces)
 
 
 def write_table(table: PaperTable) -> str:
@@ -92,6 +90,7 @@ def write_preview(table_names: Iterable[str]) -> str:
 
 def _write_row(cells: Sequence[str]) -> str:
     escaped = [escape(cell) for cell in cells]
-    if escaped[0].startswith("("):  # A rule of booktabs would take it for its own argument.
+    # The line break or the rule before the row would take these for its own argument.
+    if escaped[0].lstrip().startswith(("(", "[", "*")):
         escaped[0] = "{}" + escaped[0]
     return " & ".join(escaped) + r" \\"

@@ -16,7 +16,8 @@ from tests.support.studies import arrive, describe_study, send, start, train_all
         ("a&b 5% $x #1 a_b {c}", r"a\&b 5\% \$x \#1 a\_b \{c\}"),
         (r"\input{x}", r"\textbackslash{}input\{x\}"),
         ("~^<>|", r"\textasciitilde{}\textasciicircum{}\textless{}\textgreater{}\textbar{}"),
-        ("[1] *", "{[}1{]} {*}"),
+        ("“list” [1]", "``list'' [1]"),
+        ("“why?“ 'a'” '',,", "``why?{}`` 'a'{}'' '{}',{},"),
         ("a--b\n\nc", "a-{}-b  c"),
         ("café 火箭", "café 火箭"),
     ],
@@ -32,12 +33,18 @@ def test_names_cannot_add_a_column_or_feed_a_rule():
     assert lines[-6:-3] == [r"a\&b & n \\", r"\midrule", r"{}(x) \& y & 1 \\"]
 
 
+@pytest.mark.parametrize("name", ["[1]", "*a", " (x)"])
+def test_a_row_gives_no_argument_to_what_stands_before_it(name):
+    table = PaperTable("t", "", ["a", "n"], [[[name, "1"]]])
+    assert "{}" + name + r" & 1 \\" in write_table(table).splitlines()
+
+
 def test_the_tables_have_the_results_figures_and_all_say_simulated(results):
     tables = results.latex()
     assert all(re.search(r"\\caption\{[^.]*\(simulated\)\.", table) for table in tables.values())
     query = "arm == 'ours' and round == 3 and split == 'ood' and metric == 'accuracy'"
     mean, low, high = 100 * results.curves.query(query)[["mean", "low", "high"]].iloc[0]
-    assert f"ours & 3 & 5 & {mean:.1f} {{[}}{low:.1f}, {high:.1f}{{]}} &" in tables["results"]
+    assert f"ours & 3 & 5 & {mean:.1f} [{low:.1f}, {high:.1f}] &" in tables["results"]
     assert "gold: published (published) & – & – & 40.0 & – " in tables["results"]
     assert tables["comparisons"].count(r"\\") == 1 + results.comparisons["primary"].sum()
 
@@ -70,7 +77,7 @@ def test_each_task_that_trains_nothing_has_its_own_paper(arm, measure, column):
     study = describe_study([small | {"name": "a"}, small | {"name": "b"}], gold=GOLD)
     results = crowdclean.simulate(study, db="sqlite://", jobs=1)
     share = results.task_tables[arm["task"]][column].iloc[-1]
-    assert f"{100 * share:.1f} {{[}}" in results.latex()["results"]
+    assert f"{100 * share:.1f} [" in results.latex()["results"]
     points = results.chart().spec["concat"][0]["layer"][1]["data"]["values"]
     assert points[-1]["mean"] == pytest.approx(share)
     methods = results.methods()
