@@ -107,6 +107,7 @@ def rebuild(snapshot: Snapshot, prepared: PreparedStudy, name: str | None) -> Tr
     if name in arms:
         for sentence in describe_lag(snapshot):
             logger.warning("%s: %s", snapshot.study.name, sentence)
+        _warn_unless_cleaned(snapshot, name)
         uncleaned = snapshot.find_uncleaned(name)
         if snapshot.settings.for_arm(name).model.kind not in MODEL_KINDS and uncleaned:
             model = prepared.train(arms[name], Decisions())
@@ -127,6 +128,14 @@ def rebuild(snapshot: Snapshot, prepared: PreparedStudy, name: str | None) -> Tr
             return model  # It is known to differ, and has a warning of its own.
     _warn_unless_as_scored(snapshot, model, record.id, name)
     return model
+
+
+def _warn_unless_cleaned(snapshot: Snapshot, arm: str) -> None:
+    if snapshot.task_kind.retrains and not snapshot.list_cleaned_models(arm):
+        logger.warning(
+            f"{snapshot.study.name}: no model of “{arm}” has been cleaned yet, so this is the "
+            "uncleaned one."
+        )
 
 
 def _warn_unless_as_scored(

@@ -12,7 +12,7 @@ import crowdclean
 from crowdclean.storage import Store
 from tests.support.hand_built import build_marked_example
 from tests.support.own_models import write_model
-from tests.support.studies import Clock, write_study
+from tests.support.studies import Clock, start, write_study
 
 pytestmark = pytest.mark.usefixtures("plain_install")
 
@@ -77,6 +77,16 @@ def test_a_word_that_focus_switches_off_is_not_written_as_vetoed(run):
     vetoed = sorted(weights.query("source == 'vetoed'")["feature"])
     assert Path("model/vetoed.txt").read_text().splitlines()[1:] == vetoed
     assert (weights["weight"] == 0).sum() > len(vetoed)
+
+
+def test_a_study_without_votes_says_that_its_model_is_uncleaned(run, text_study, caplog):
+    run("predict", "tiny", "alpha puck")
+    assert not caplog.records
+
+    with Store("crowdclean.db") as store:
+        start(store)
+    run("predict", "tiny", "alpha puck")
+    assert "no model of “crowd” has been cleaned yet, so this is the uncleaned" in caplog.text
 
 
 def test_only_endorsed_words_are_written_as_kept(run):
