@@ -8,6 +8,8 @@ import io
 import logging
 import sys
 from collections.abc import Callable
+from importlib import metadata
+from typing import Annotated
 
 import typer
 
@@ -27,6 +29,7 @@ from crowdclean.cli import (
     sweeping,
     using,
 )
+from crowdclean.cli.printing import say
 from crowdclean.core.errors import CrowdcleanError
 from crowdclean.core.garbage import collect_garbage_less_often
 
@@ -81,8 +84,23 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 }
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        say(f"crowdclean {metadata.version('crowdclean')}")
+        raise typer.Exit
+
+
+def _take_general_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Declare the options that stand before any command."""
+
+
 def _create_app() -> typer.Typer:
     app = typer.Typer(
+        callback=_take_general_options,
         help=(
             "Experiments in which a crowd cleans a classifier's features.\n\n"
             "To see a whole study: crowdclean demo\n\n"

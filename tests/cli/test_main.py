@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -44,3 +45,7 @@ def test_a_bad_study_gets_one_message_and_leaves_nothing_behind(run, command, se
     assert words in message
     assert "\n" not in message
     assert set(Path().iterdir()) == files_before
+
+
+def test_the_version_needs_no_command(run):
+    assert run("--version") == f"crowdclean {metadata.version('crowdclean')}\n"
