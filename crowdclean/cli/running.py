@@ -56,6 +56,7 @@ def simulate(
             study, db=db, jobs=jobs, scheduler=scheduler, on_progress=on_progress
         )
     write_outcome(results, out)
+    say(f"Stored as: {results.name}")
 
 
 def serve(

@@ -24,6 +24,7 @@ def test_a_simulation_prints_a_row_for_each_round_and_gold_standard(run):
     assert "crowd 0 1 100.0% 0.0% 0.000 50.0%" in lines
     assert "gold: quoted 40.0%" in lines
     assert "no crowd: threshold reset 100.0% 0.0% 0.000 50.0%" in lines
+    assert lines[-1] == "Stored as: tiny.simulated"
 
 
 def test_a_sweep_takes_numbers_and_bare_words(run):
