@@ -1,5 +1,6 @@
 """The address on which the server listens, and the URLs at which it is reached."""
 
+import errno
 import socket
 import threading
 import webbrowser
@@ -37,10 +38,17 @@ def require_free_port(host: str, port: int) -> str:
         address = str(socket_address[0])
         socket.create_server((address, port), family=family).close()
     except (OSError, OverflowError) as error:
-        raise SettingsError(
-            f"{host}, port {port} cannot be used ({error}). Choose another with --port or --host."
-        ) from None
+        raise SettingsError(_word_refusal(host, port, error)) from None
     return address
+
+
+def _word_refusal(host: str, port: int, error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+        return (
+            f"The port {port} is in use, perhaps by a server that you started earlier. "
+            "Choose another with --port, or stop that server."
+        )
+    return f"{host}, port {port} cannot be used ({error}). Choose another with --port or --host."
 
 
 def find_free_port(host: str) -> int:

@@ -1,4 +1,4 @@
-from socket import AF_INET, AF_INET6
+from socket import AF_INET, AF_INET6, create_server
 from types import SimpleNamespace
 
 import psutil
@@ -44,3 +44,10 @@ def test_a_link_names_an_address_that_a_browser_can_open(monkeypatch, address, o
 def test_a_port_that_no_link_could_name_is_refused():
     with pytest.raises(SettingsError, match="from 1 to 65535"):
         require_free_port("localhost", 0)
+
+
+def test_a_busy_port_is_called_so():
+    with create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        with pytest.raises(SettingsError, match=f"^The port {port} is in use"):
+            require_free_port("localhost", port)
