@@ -1,5 +1,6 @@
 """A class that works on one round together, with its projector page."""
 
+import time
 from contextlib import ExitStack
 from functools import partial
 from statistics import median
@@ -10,6 +11,7 @@ from benchmarks.servers import Server, wait_until
 from benchmarks.worker import open_client, reach_task, read_token, submit
 
 ROUND = "/researcher/class/round"
+_ARRIVAL_SECONDS = 5
 
 
 def time_all(workspace):
@@ -24,6 +26,9 @@ def time_all(workspace):
         lecturer = clients.enter_context(open_client(server.url))
         students = [clients.enter_context(open_client(server.url)) for _ in range(n_students)]
         lecturer.get(server.researcher_link)
+        # As in a lesson, the projector is up while the students arrive.
+        lecturer.get("/projector/class").raise_for_status()
+        time.sleep(_ARRIVAL_SECONDS)
 
         seconds = []
         for student in students:
