@@ -15,7 +15,7 @@ from crowdclean.core.values import Array
 
 _MOST_PRECOMPUTED = 12_000  # Documents. The kernel matrix of this many takes about 1 GB.
 _BLOCK_DOCUMENTS = 2000
-_COMMON_SHARE = 0.04  # A term is common if more than this share of the vectors have it.
+_COMMON_SHARE = 0.08  # A term is common if more than this share of the vectors have it.
 
 
 class RbfSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

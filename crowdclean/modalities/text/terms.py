@@ -60,8 +60,8 @@ class Scaling(NamedTuple):
         return np.asarray(values / lengths[rows])
 
     def weigh_matrix(self, counts: Any) -> Any:
-        """Return a new sparse matrix of documents by terms, with values in place of the counts."""
-        weighed = sparse.csr_matrix(counts, copy=True)
+        """Return a copy of a sparse matrix of counts, with the values in their place."""
+        weighed = counts.tocsr(copy=True)
         weighed.data = self.weigh(SparseRows(weighed.data, weighed.indices, weighed.indptr))
         return weighed
 

@@ -17,7 +17,6 @@ vectors and all copies are one matrix product, of a vector side and a copy side:
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 from sklearn.utils.extmath import row_norms
 from typing_extensions import override
 
@@ -81,15 +80,19 @@ class RbfForm(ClosedForm):
     def _build_vector_side(self, terms: Terms) -> Array:
         """Return a row for each support vector, with two entries more than there are switches."""
         n_switches = terms.switches.max() + 1
-        n_terms = len(terms.columns)
-        values_by_switch = sparse.csr_matrix(
-            (terms.values, (terms.switches, np.arange(n_terms))), shape=(n_switches, n_terms)
-        )
-        products = (values_by_switch @ self.vectors[terms.columns]).toarray()
-        entries = np.vstack(
-            [2 * products, -np.ones_like(self.vector_squares), -self.vector_squares]
-        )
-        return np.asarray((self.gamma * entries).T.astype(np.float32))
+        n_vectors = len(self.vector_squares)
+        # An entry of `shared` is a term that the document and a support vector both have.
+        shared = self.vectors[terms.columns]
+        n_entries = np.diff(shared.indptr)
+        cells = (terms.switches * n_vectors).repeat(n_entries) + shared.indices
+        addends = (2 * self.gamma * terms.values).repeat(n_entries) * shared.data
+        products = np.bincount(cells, addends, n_switches * n_vectors)
+
+        side = np.empty((n_switches + 2, n_vectors), dtype=np.float32)
+        side[:n_switches] = products.reshape(n_switches, n_vectors)
+        side[-2] = -self.gamma
+        side[-1] = -self.gamma * self.vector_squares
+        return side.T
 
 
 def _fill_copy_side(copy_side: Array, masks: Array, scales: Array, squares: Array) -> None:

@@ -131,9 +131,8 @@ class MeaningPerturber(MaskingPerturber):
         coefficients, intercepts = read_linear(self._logistic)
         n_terms = self.weighed.term_values.shape[1]
         scores = np.empty((len(coefficients), len(rows), masks.shape[1]), dtype=np.float32)
-        with (
-            one_thread()
-        ):  # This uses SciPy's threads and NumPy's, which would fight for the cores.
+        # This uses SciPy's threads and NumPy's, which would fight for the cores.
+        with one_thread():
             for number, row in enumerate(rows):
                 document = self._wire(row, switches[number])
                 by_terms = _score_terms(document, coefficients[:, document.terms], masks)
