@@ -23,7 +23,7 @@ from crowdclean.recruitment.sync import sync_places
 from crowdclean.runner.executors import Executor, open_executor
 from crowdclean.runner.serving_again import prepare_to_serve
 from crowdclean.runner.start import start_study
-from crowdclean.runner.together.ending import watch_timer
+from crowdclean.runner.together.ending import reset_timer, watch_timer
 from crowdclean.runner.trainer import Trainer
 from crowdclean.storage import Store, StoredStudy
 from crowdclean.study.loading import Study, StudySource
@@ -88,6 +88,9 @@ def serve(
         loaded = _load_and_prepare(studies, db)
         store = stack.enter_context(Store(db, create=bool(studies)))
         started = {start_study(store, study): prepared for study, prepared in loaded}
+        if train:  # Only the server that trains watches the timers.
+            for study in _list_live(store):
+                reset_timer(study)
 
         options = ServerOptions(store.url, address, port, web_processes, trust_proxy, os.getpid())
         server = stack.enter_context(run_server(options))

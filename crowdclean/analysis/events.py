@@ -45,6 +45,8 @@ def _describe_details(event: Event) -> str | None:
         return f"{details['reason']} ({slots})"
     if event.kind is EventKind.STARTED_ROUND:
         return f"round {details['round']}"
+    if event.kind is EventKind.STOPPED_TIMER and details.get("by_restart"):
+        return f"round {details['round']} got its whole time again, because the server restarted"
     if event.kind is EventKind.STOPPED_TIMER:
         return f"round {details['round']} had no work when its time ran out, and stayed open"
     if event.kind is EventKind.ENDED_ROUND:

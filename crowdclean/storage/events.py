@@ -21,7 +21,8 @@ class EventKind(StrEnum):
         EXCLUDED: Ruled out a worker's answers.
         RESTORED: Undid an exclusion.
         STARTED_ROUND: Work on a `round` began, and with it the timer, if there is one.
-        STOPPED_TIMER: The time for a `round` ran out without any work, so it stayed open.
+        STOPPED_TIMER: The time for a `round` ran out without any work, so it stayed open. With
+            the detail `by_restart`, the server was started again instead.
         ENDED_ROUND: Ended a `round`. The detail `by_timer` says whether the timer did.
         ASKED_MODEL: Ran model workers. The details count calls, replies and what was given up.
     """

@@ -79,6 +79,20 @@ def watch_timer(study: StoredStudy) -> None:
         logger.warning(notice, study.name, current.number)
 
 
+def reset_timer(study: StoredStudy) -> None:
+    """Give a round whose timer is running its whole time again. A server calls this as it starts.
+
+    Nobody could work while no server ran, and nothing records for how long that was. The timer
+    starts afresh as after a round without work, or at once if the round has some.
+    """
+    if not study.settings.crowd.round_minutes:
+        return
+    with study.write() as transaction:
+        status = read_status(study, transaction)
+        if status.deadline is not None:
+            transaction.record(EventKind.STOPPED_TIMER, round=status.number, by_restart=True)
+
+
 def _find_due_event(
     study: StoredStudy, transaction: Transaction, current: Round
 ) -> EventKind | None:

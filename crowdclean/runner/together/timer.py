@@ -1,4 +1,4 @@
-"""A round's timer. It is worked out from the study's events, so a restart does not disturb it."""
+"""A round's timer. It is worked out from the study's events, so every process agrees on it."""
 
 from typing import NamedTuple
 

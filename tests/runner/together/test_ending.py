@@ -3,6 +3,7 @@ import pytest
 from crowdclean import runner
 from crowdclean.core.errors import StudyError
 from crowdclean.core.states import StudyState, TaskState
+from crowdclean.runner.together.ending import reset_timer
 from crowdclean.storage import EventKind, Store
 from tests.support.scheduling import grow_all, start_untrained
 from tests.support.studies import arrive, send
@@ -100,7 +101,7 @@ def test_the_question_before_moving_on_counts_the_work(sqlite_store):
     ]
 
 
-def test_the_timer_starts_with_the_first_task_skips_pauses_and_outlives_a_restart(store, clock):
+def test_the_timer_starts_with_the_first_task_skips_pauses_and_is_stored(store, clock):
     study = start_class(store, round_minutes=5)
     clock.pass_minutes(60)
     assert count_ended(study) == 0
@@ -125,6 +126,20 @@ def test_the_timer_starts_with_the_first_task_skips_pauses_and_outlives_a_restar
         grow_all(study)
         assert not runner.move_on(study, 1)
         assert runner.describe_round(study).left_seconds == 300
+
+
+def test_a_restart_resets_a_running_timer_and_leaves_a_paused_one(sqlite_store, clock):
+    study = start_class(sqlite_store, round_minutes=5)
+    send(study, arrive(study))
+    clock.pass_minutes(20)
+    reset_timer(study)
+    assert count_ended(study) == 0
+    assert runner.describe_round(study).deadline == clock.now + 300
+
+    clock.pass_minutes(2)
+    runner.set_state(study, StudyState.PAUSED)
+    reset_timer(study)
+    assert runner.describe_round(study).left_seconds == 180
 
 
 def test_the_timer_spares_a_round_without_work_and_starts_afresh(sqlite_store, clock):
