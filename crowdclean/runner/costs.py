@@ -30,7 +30,9 @@ class Cost:
         retrained_models: The models that have all their votes, but must be trained on them.
         has_one_task_each: Whether a person does only one task.
         is_closed: Whether the study turns arrivals away.
-        has_people: Whether people are recruited for it. Simulated workers and a team are not.
+        is_paid: Whether its workers get money or credit.
+        fills_slots: Whether people are recruited for the slots that come free. Nobody is for a
+            simulation, a list, or rounds that everybody does at once.
     """
 
     worker: str
@@ -45,7 +47,8 @@ class Cost:
     retrained_models: tuple[str, ...]
     has_one_task_each: bool
     is_closed: bool
-    has_people: bool
+    is_paid: bool
+    fills_slots: bool
 
     @property
     def n_tasks_after(self) -> int:
@@ -69,7 +72,7 @@ class Cost:
         if self.n_leases_ended:
             yield f"Tasks under way that lose their slots: {self.n_leases_ended}."
         if self.n_tasks_lost or self.n_leases_ended:
-            pay = ", and its workers are owed as before" if self.has_people else ""
+            pay = ", and its workers are owed as before" if self.is_paid else ""
             yield f"All work that is sent stays stored{pay}."
 
     def _describe_models(self) -> Iterator[str]:
@@ -81,7 +84,7 @@ class Cost:
             yield _count_and_name("Models to retrain from stored votes", self.retrained_models)
 
     def _describe_need(self) -> Iterator[str]:
-        if not self.has_people:
+        if not self.fills_slots:
             return
         if self.has_one_task_each or self.n_tasks_needed < 2:
             yield f"People needed again: {self.n_tasks_needed}."
@@ -116,7 +119,8 @@ def measure_cost(worker: str, before: Ledger, after: Ledger) -> Cost:
         retrained_models=tuple(retrained),
         has_one_task_each=before.settings.crowd.tasks == 1,
         is_closed=before.state is StudyState.CLOSED,
-        has_people=before.has_people and not before.settings.is_open_ended,
+        is_paid=before.has_people and before.settings.recruitment.is_paid,
+        fills_slots=before.has_people and _has_fixed_slots(before),
     )
 
 
@@ -139,9 +143,13 @@ def _find_under_way(ledger: Ledger) -> set[int]:
     return {task.id for task in ledger.tasks if task.is_held(ledger.now)}
 
 
+def _has_fixed_slots(ledger: Ledger) -> bool:
+    return not ledger.settings.is_open_ended and not ledger.settings.crowd.together
+
+
 def _count_tasks_to_do(ledger: Ledger) -> int:
     """Return the tasks that the standing models lack, and that their unmade children will need."""
-    if ledger.settings.is_open_ended or ledger.settings.crowd.together:
+    if not _has_fixed_slots(ledger):
         return 0
     n_tasks = 0
     for model in ledger.list_standing():

@@ -7,6 +7,7 @@ from crowdclean.core.errors import StudyError
 from crowdclean.core.states import StudyState, TaskState
 from crowdclean.report.results import Results
 from tests.support.hand_built import OOD_LABELS, HandBuilt, build_example, list_rows
+from tests.support.scheduling import start_untrained
 from tests.support.simulations import simulate
 from tests.support.studies import arrive, send, start, train_all
 
@@ -36,11 +37,25 @@ def built(sqlite_store):
     return build_example(sqlite_store)
 
 
+@pytest.mark.parametrize(
+    ("recruitment", "pay"), [({}, ""), ({"reward": 2}, ", and its workers are owed as before")]
+)
+def test_a_class_needs_nobody_again_and_hears_of_pay_only_if_it_gets_some(
+    sqlite_store, recruitment, pay
+):
+    study = start_untrained(sqlite_store, crowd={"together": True}, recruitment=recruitment)
+    send(study, arrive(study))
+    assert runner.preview_exclusion(study, "w0001").describe() == [
+        "Tasks in use: 1 before, 0 after.",
+        f"All work that is sent stays stored{pay}.",
+    ]
+
+
 def test_the_preview_gives_the_cost_with_and_without_regrowing(built):
     assert runner.preview_exclusion(built.study, "w0001").describe() == [
         "Models taken out of the curves: 3. That is crowd/1, crowd/1.1 and crowd/1.2.",
         "Tasks in use: 7 before, 4 after.",
-        "All work that is sent stays stored, and its workers are owed as before.",
+        "All work that is sent stays stored.",
         "People needed again: 3.",
     ]
     without = runner.preview_exclusion(built.study, "w0001", regrow=False)
