@@ -48,7 +48,8 @@ def _write_changes(snapshot: Snapshot) -> str | None:
         for model in models:
             after = snapshot.read_model_probabilities(model.id, UNLABELLED)
             shares.append(Changes(snapshot.classes, before, after).share)
-        clause = f"“{arm.name}” changed {fmean(shares):.1%}"
+        changer = "the latest model" if snapshot.settings.is_open_ended else f"“{arm.name}”"
+        clause = f"{changer} changed {fmean(shares):.1%}"
         if len(models) > 1:
             clause += f" (the mean of its {len(models)} last models)"
         clauses.append(clause)
@@ -68,8 +69,10 @@ def _write_planting(snapshot: Snapshot) -> str | None:
     vetoed = effects[earlier][VETOED]
     documents = write_count(vetoed.n_documents, "document")
     noun = snapshot.modality.feature_noun
-    return (
+    sentence = (
         f"{noun}s vetoed for “{examined.model}”, planted in {documents}, "
-        f"flip {vetoed.flipped:.0%} of the {earlier} model's answers; "
-        f"other {noun}s flip {effects[earlier][CONTROL].flipped:.0%}."
+        f"flip {vetoed.flipped:.0%} of the {earlier} model's answers"
     )
+    if control := effects[earlier].get(CONTROL):
+        sentence += f"; other {noun}s flip {control.flipped:.0%}"
+    return f"{sentence}."

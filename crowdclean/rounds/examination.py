@@ -44,7 +44,8 @@ class Examination:
     """The evidence on one cleaned model that needs the trained models.
 
     Attributes:
-        planted: The effects of planting. There are none if nothing could be planted.
+        planted: The effects of planting. There are none if nothing could be planted, and none of
+            `CONTROL` if no feature was left for that.
         changes: A few changed documents, drawn by lot.
     """
 

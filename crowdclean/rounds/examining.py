@@ -113,15 +113,21 @@ class _Examiner:
         documents = self._plant(model.decisions.vetoed)
         if not documents:
             return
+        by_model = {}
         if self._original:
-            yield from _measure_effects(ORIGINAL, _predict(self._original, documents))
-        uncleaned = _predict(self.uncleaned, documents)
-        yield from _measure_effects(UNCLEANED, uncleaned)
-        yield from _measure_effects(THRESHOLD_RESET, self._reset.shift(uncleaned))
+            by_model[ORIGINAL] = _predict(self._original, documents)
+        by_model[UNCLEANED] = _predict(self.uncleaned, documents)
+        by_model[THRESHOLD_RESET] = self._reset.shift(by_model[UNCLEANED])
         if encoder:
-            probabilities = self._prepared.embedding_baseline.predict_new(documents, encoder)
-            yield from _measure_effects(self._prepared.settings.encoder_baseline, probabilities)
-        yield from _measure_effects(CLEANED, _predict(model, documents))
+            name = self._prepared.settings.encoder_baseline
+            by_model[name] = self._prepared.embedding_baseline.predict_new(documents, encoder)
+        by_model[CLEANED] = _predict(model, documents)
+
+        untouched, controls = documents[::3], documents[2::3]
+        for name, probabilities in by_model.items():
+            yield _measure_effect(name, VETOED, probabilities[::3], probabilities[1::3])
+            if controls != untouched:  # They are the same if no other feature was left to plant.
+                yield _measure_effect(name, CONTROL, probabilities[::3], probabilities[2::3])
 
     def explain_changes(self, model: TrainedModel) -> Iterator[ExplainedChange]:
         """Yield a few of the unlabelled documents on which the model differs."""
@@ -171,12 +177,10 @@ def _predict(model: TrainedModel, documents: Sequence[Document]) -> Array:
     return Classifier.wrap(model.pipeline).answer(documents).for_scoring()
 
 
-def _measure_effects(model: str, probabilities: Array) -> Iterator[PlantedEffect]:
-    """The probabilities are those of what `_plant` returned."""
-    untouched = probabilities[::3]
+def _measure_effect(model: str, planted: str, untouched: Array, altered: Array) -> PlantedEffect:
+    """Compare a model's probabilities for the documents with those for their altered copies."""
     rows = np.arange(len(untouched))
     answers = untouched.argmax(axis=1)
-    for planted, altered in ((VETOED, probabilities[1::3]), (CONTROL, probabilities[2::3])):
-        shift = np.abs(altered - untouched)[rows, answers].mean()
-        flipped = np.mean(altered.argmax(axis=1) != answers)
-        yield PlantedEffect(model, planted, len(rows), round(float(shift), 9), float(flipped))
+    shift = np.abs(altered - untouched)[rows, answers].mean()
+    flipped = np.mean(altered.argmax(axis=1) != answers)
+    return PlantedEffect(model, planted, len(rows), round(float(shift), 9), float(flipped))

@@ -10,7 +10,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from crowdclean import runner
+from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.states import StudyState
+from crowdclean.report.results import Results
 from crowdclean.runner.marking import read_chain
 from crowdclean.web import create_app
 from crowdclean.web.list_access import make_list_token
@@ -18,7 +20,7 @@ from tests.support.listing import AS_SCRIPT, Member
 from tests.support.marking import TEAM, mark, start_list, undo
 from tests.support.own_models import write_model
 from tests.support.pictures import start_picture_study
-from tests.support.studies import SHORTCUTS, TOPICS, make_posts, start, train_all
+from tests.support.studies import FILLER, SHORTCUTS, TOPICS, make_posts, start, train_all
 from tests.support.visitor import Visitor
 
 ALL_SHORTCUTS = SHORTCUTS["astro"] + SHORTCUTS["sport"]
@@ -152,6 +154,20 @@ def test_a_failed_training_shows_its_ways_out(sqlite_store):
     train_all(study)
     assert "What moved at step 1" in member.read("status")
     assert "failed" not in member.read("status")
+
+
+def test_no_figure_is_given_for_other_words_if_none_is_left_to_plant(sqlite_store):
+    study = start_list(sqlite_store, data={"ood": None})
+    mark(study, veto=[*ALL_SHORTCUTS, *TOPICS["astro"], *TOPICS["sport"], *FILLER])
+    panel = Member(study).read("status")
+    assert "crossed-out words" in panel
+    assert "other words" not in panel
+
+    results = Results(Snapshot(study))
+    assert set(results.planted()["planted"]) == {"vetoed"}
+    assert "planted in" in str(results.answer)
+    assert "other words" not in str(results.answer)
+    assert "nothing to plant" in results.report("report.html").read_text(encoding="utf-8")
 
 
 def test_only_training_documents_are_shown_and_the_real_world_is_counted(sqlite_store):

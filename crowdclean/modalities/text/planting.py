@@ -90,4 +90,6 @@ class WordPlanter(Planter):
 
 
 def _put_above(text: Document, words: Sequence[str]) -> str:
+    if not words:
+        return str(text)
     return f"{' '.join(words)}\n{text}"
