@@ -123,7 +123,7 @@ def assert_study_of_people_was_published(printed):
     assert "no dates, added later" in Path("extended/gold.csv").read_text(encoding="utf-8")
 
 
-@every_page
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_to_files_and_headings_that_exist(page):
     for link in re.findall(r"\]\((?!http)([^)]+)\)", read_prose(page)):
         file_name, _, anchor = link.partition("#")
