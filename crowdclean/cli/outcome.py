@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import logging
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -32,11 +34,29 @@ def write_outcome(results: Results, folder: Path) -> None:
     prepare_to_draw()
     _print_scores(results)
     say(results.answer)
-    results.export(folder)
-    report = results.report(folder / "report.html")
+    with _skip_warnings_of(results.answer.caveats):
+        results.export(folder)
+        report = results.report(folder / "report.html")
     has_chart = _save_chart(results, folder / "curves.svg")
     contents = "Tables and chart" if has_chart else "Tables"
     say(f"\n{contents}: {folder}\nReport: {report}")
+
+
+@contextmanager
+def _skip_warnings_of(printed: Sequence[str]) -> Iterator[None]:
+    """Training a model again warns of some caveats, which the conclusion has just given."""
+
+    def is_new(record: logging.LogRecord) -> bool:
+        return not record.getMessage().endswith(tuple(printed))
+
+    handlers = list(logging.getLogger().handlers)
+    for handler in handlers:
+        handler.addFilter(is_new)
+    try:
+        yield
+    finally:
+        for handler in handlers:
+            handler.removeFilter(is_new)
 
 
 def _save_chart(results: Results, file: Path) -> bool:

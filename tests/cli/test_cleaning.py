@@ -54,3 +54,13 @@ def test_status_tells_of_a_step_that_waits_and_retry_trains_it(run, sqlite_store
         "  In force: 1 vetoed and 0 endorsed.",
         "  The latest model is team/1.",
     ]
+
+
+def test_replay_and_model_each_tell_once_of_a_step_that_waits(run, sqlite_store, caplog):
+    study = start_list(sqlite_store)
+    mark(study, veto=["alpha"])
+    mark(study, veto=["omega"], train=False)
+    for command in (["replay", "--jobs", "1"], ["model"]):
+        caplog.clear()
+        printed = run(*command, "tiny", "--db", sqlite_store.url)
+        assert (printed + caplog.text).count("Step 2 has no trained model yet") == 1
