@@ -77,11 +77,7 @@ def draw_curves(
     are_lists = all(snapshot.settings.is_open_ended for snapshot in snapshots)
     across = _encode_steps(tables.curves) if are_lists else _encode_x(tables.curves, x)
     panels = [_draw_panel(tables, key, split, metric, across) for split in splits]
-    notes = "Bands are 95% intervals; faint lines are first-round paths"
-    if are_lists:
-        notes = "Bands are 95% intervals over documents; the team saw these scores as it marked"
-    if not tables.curves["finished"].all():
-        notes += "; hollow points are unfinished rounds"
+    notes = _write_notes(tables.curves, are_lists=are_lists)
     entries = [*key.arms, *key.gold, *key.baselines]
     return make_chart(panels, entries, snapshots, name_metric(metric), notes)
 
@@ -94,6 +90,22 @@ def order_splits(snapshots: Sequence[Snapshot]) -> list[str]:
             if split != TEST and split not in splits:
                 splits.append(split)
     return [*splits, TEST]
+
+
+def _write_notes(curves: pd.DataFrame, *, are_lists: bool) -> str:
+    """Explain only what can be seen. Round 0 alone has no width, so it shows no band."""
+    cleaned = curves[curves["round"] > 0]
+    if cleaned.empty:
+        return "No cleaned model has been scored"
+    if are_lists:
+        notes = "Bands are 95% intervals over documents; the team saw these scores as it marked"
+    elif cleaned["is_banded"].any():
+        notes = "Bands are 95% intervals; faint lines are first-round paths"
+    else:
+        notes = "With a single path there is no interval to draw"
+    if not curves["finished"].all():
+        notes += "; hollow points are unfinished rounds"
+    return notes
 
 
 def _make_key(snapshots: Sequence[Snapshot], tables: CurveTables) -> _Key:

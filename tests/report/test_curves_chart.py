@@ -38,7 +38,9 @@ def test_an_unfinished_round_is_hollow_and_a_single_path_has_no_band(sqlite_stor
     panel = spec["concat"][0]
     assert [row["round"] for row in get_rows(panel, type="area")] == [0]
     assert [row["round"] for row in get_rows(panel, color="white")] == [1]
-    assert "hollow points are unfinished rounds" in spec["title"]["subtitle"]
+    assert spec["title"]["subtitle"] == (
+        "With a single path there is no interval to draw; hollow points are unfinished rounds"
+    )
 
 
 def test_baselines_have_lines_and_a_legend_of_their_own(results):
