@@ -122,6 +122,8 @@ class ModelCard:
         tasks = self._snapshot.list_used_tasks(self._arm)
         n_workers = len({task.worker_id for task in tasks})
         sentence = f"Workers whose marks the arm “{self._arm}” uses: {n_workers}"
+        if self._snapshot.settings.is_open_ended:
+            sentence = f"People who marked the list: {n_workers}"
         if tag := self._snapshot.study.crowd_tag:
             sentence += f" ({tag})"
         return f"{sentence}."

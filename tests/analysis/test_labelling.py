@@ -48,7 +48,7 @@ def test_the_button_leads_to_the_exact_gain_once_all_that_differ_are_labelled(st
     assert runner.measure_progress(labelling).is_finished
     assert read_outcome(study, labelling).gain == (1, 1, 1, "better")
     assert pages.look(store, "tiny").sentences[0] == (
-        "On the 40 unlabelled documents, the cleaned model of “team” is more accurate than the "
+        "On the 40 unlabelled documents, the cleaned model is more accurate than the "
         "uncleaned model: +100.0 points."
     )
 
@@ -119,7 +119,7 @@ def test_a_result_is_never_shown_as_that_of_a_later_model(study, sqlite_store):
     step = mark(study, take_back=ALL_SHORTCUTS[:4])
     status = pages.look(sqlite_store, "tiny")
     assert not status.is_current
-    assert "an earlier model of “team” (words vetoed: 6)" in status.sentences[0]
+    assert "an earlier model (words vetoed: 6)" in status.sentences[0]
     assert "is more accurate" not in str(Results(Snapshot(study)).answer)
 
     undo(study, step)

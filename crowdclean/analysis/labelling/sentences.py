@@ -88,11 +88,14 @@ def _name_model(snapshot: Snapshot, model: ComparedModel) -> str:
     if model.name in (UNCLEANED, ORIGINAL):
         return f"the {model.name} model"
     name = f"“{model.name}”"
+    is_of_arm = is_consensus(snapshot, model.name)
+    # A list has one arm, whose name its team neither chose nor sees.
+    owner = "" if is_of_arm and snapshot.settings.is_open_ended else f" of {name}"
     if not is_unchanged(snapshot, model):
         noun = snapshot.modality.feature_noun
-        return f"an earlier model of {name} ({noun}s vetoed: {model.n_vetoed})"
-    if is_consensus(snapshot, model.name):
-        return f"the cleaned model of {name}"
+        return f"an earlier model{owner} ({noun}s vetoed: {model.n_vetoed})"
+    if is_of_arm:
+        return f"the cleaned model{owner}"
     return name
 
 
@@ -144,8 +147,9 @@ def write_reset_sentence(snapshot: Snapshot, outcome: Outcome) -> str | None:
     if name_reset(snapshot, design.new.name) in (design.new.name, design.old.name):
         return None
     gain = outcome.gain_over_reset
+    effort = "marks" if snapshot.settings.is_open_ended else "crowd"
     return (
-        f"Against the threshold reset, which needs no crowd, {_RESET_VERDICTS[gain.verdict]}: "
+        f"Against the threshold reset, which needs no {effort}, {_RESET_VERDICTS[gain.verdict]}: "
         f"{_write_gain(gain)}."
     )
 

@@ -75,7 +75,7 @@ def _describe_kind(settings: Settings) -> str:
     model = settings.model
     kind = _KINDS.get(model.kind, f"the estimator that {model.kind} returns")
     if model.kind == FITTED:
-        kind = "an unfitted copy of the original model"
+        kind = "a copy of the original model that was trained afresh"
     given = [f"{name} = {json.dumps(value)}" for name, value in model.params.items()]
     return f"{kind} ({', '.join(given)})" if given else kind
 
