@@ -88,6 +88,13 @@ class Dataset:
 
 def identify(content: Document) -> bytes:
     """Return a key that all copies of a document share, whatever their case and spacing."""
+    if isinstance(content, dict):  # JSON would escape line breaks and most alphabets' capitals.
+        content = {name: " ".join(cell.lower().split()) for name, cell in content.items()}
+    return hash_document(content)
+
+
+def hash_document(content: Document) -> bytes:
+    """Return the hash from which a document's lot is drawn. Seeded splits rest on its value."""
     text = content if isinstance(content, str) else json.dumps(content)
     words = text.lower().encode().split()
     return hashlib.sha1(b" ".join(words), usedforsecurity=False).digest()

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from crowdclean.core.documents import TEST, Dataset, Split, identify
+from crowdclean.core.documents import TEST, Dataset, Split, hash_document
 from crowdclean.core.errors import DataError, suggest
 from crowdclean.core.seeds import derive_seed
 from crowdclean.data.table import Table, normalise_name
@@ -55,7 +55,7 @@ def split_off_test(
     draws = []
     n_seen: Counter[tuple[str, str]] = Counter()
     for content, label in zip(split.contents, split.labels, strict=True):
-        key = identify(content).hex()
+        key = hash_document(content).hex()
         n_earlier = 0 if copies_together else n_seen[key, label]
         draws.append(derive_seed(seed, f"{key} {label} {n_earlier}" if n_earlier else key))
         n_seen[key, label] += 1

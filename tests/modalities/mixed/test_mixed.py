@@ -4,6 +4,7 @@ import pickle
 
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -192,3 +193,12 @@ def test_a_simulated_study_vetoes_the_leak_and_replays():
     assert results.explain(record)[0].label == results.predict(record)["predicted"].item()
     replayed = crowdclean.replay(results.export("package"), jobs=1)
     assert replayed.compare_with("package").differing == ()
+
+
+def test_a_copy_with_other_spacing_or_capitals_is_left_out_of_a_held_out_split():
+    original = TRAIN.iloc[[0]].assign(text="été à Orléans")
+    texts = ["été\nà\tOrléans", "ÉTÉ À ORLÉANS", "hiver à Orléans"]
+    copies = [original.assign(text=text) for text in texts]
+    data = DATA | {"train": pd.concat([TRAIN, original]), "ood": pd.concat([OOD, *copies])}
+    data = data | {split: data[split].reset_index(drop=True) for split in ("train", "ood")}
+    assert load_study(describe_study(data=data)).dataset.n_leaked["ood"] == 2
