@@ -1,6 +1,7 @@
 """Explaining a study's model on the study's own documents."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -50,19 +51,28 @@ def explain_roughly(
     model: TrainedModel, split: str, rows: Sequence[int], arm: Arm, n_words: int, seed: int
 ) -> list[Explanation]:
     """Return a quick guess at an arm's LIME explanations: by tree paths, or from few samples."""
-    by_paths = Arm(name=arm.name, explainer="tree-path")
-    try:
-        require_trees(list_steps(model.pipeline)[-1])  # Before the documents are prepared in vain.
-        explanations = explain_rows(model, split, rows, by_paths, _PATH_DEPTH * n_words, seed)
-    except ModelError:  # The model has no trees that can be read.
-        changes = {"samples": _QUICK_SAMPLES, "selection": "highest-weights"}
-        return explain_rows(model, split, rows, arm.model_copy(update=changes), n_words, seed)
-    return [_keep_present_words(explanation, n_words) for explanation in explanations]
+    if rows and not model.is_empty:
+        with suppress(ModelError):  # The model has no trees that can be read.
+            return _explain_by_paths(model, split, rows, arm, n_words, seed)
+    changes = {"samples": _QUICK_SAMPLES, "selection": "highest-weights"}
+    return explain_rows(model, split, rows, arm.model_copy(update=changes), n_words, seed)
 
 
-def _keep_present_words(explanation: Explanation, n_words: int) -> Explanation:
-    present = [word for word in explanation.weights if word not in explanation.conditions]
-    return explanation.restrict(present[:n_words])
+def _explain_by_paths(
+    model: TrainedModel, split: str, rows: Sequence[int], arm: Arm, n_words: int, seed: int
+) -> list[Explanation]:
+    """Keep what LIME could show: a document's own words, and its cells that are not typical."""
+    require_trees(list_steps(model.pipeline)[-1])  # Before the documents are prepared in vain.
+    perturber = model.learner.make_perturber(model, split, np.array(rows))
+    options = Options(_PATH_DEPTH * n_words, seed, arm, arm.min_recall, lambda: model.background)
+    ids = model.learner.splits[split].ids
+    explanations = []
+    for position, explanation in enumerate(EXPLAINERS["tree-path"](perturber, options)):
+        own = {perturber.names[feature] for feature in perturber.list_features(position)}
+        present = [feature for feature in explanation.weights if feature in own]
+        restricted = explanation.restrict(present[:n_words])
+        explanations.append(_keep_what_is_shown(restricted, ids[rows[position]]))
+    return explanations
 
 
 def explain_quickly(

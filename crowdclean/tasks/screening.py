@@ -51,5 +51,5 @@ def pick_by_screening(
         newcomers = list(filterfalse(is_finalist, picked))
         if not newcomers:
             return picked
-        finalists.extend(map(find_row, newcomers))
+        finalists.extend(dict.fromkeys(map(find_row, newcomers)))  # `fresh` can take one twice.
     return pick_documents(name, replace(mixed, is_eligible=is_finalist))

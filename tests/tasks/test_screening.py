@@ -10,6 +10,8 @@ from crowdclean.rounds.run import run_job
 from crowdclean.study.prepared import PreparedStudy
 from crowdclean.tasks.picking import PickRequest
 from crowdclean.tasks.screening import pick_by_screening
+from tests.support.modalities import make_mixed_data
+from tests.support.studies import describe_study
 
 FOREST = {"kind": "forest", "params": {"n_estimators": 5}}
 
@@ -43,6 +45,17 @@ def test_a_document_that_only_looked_good_gives_way_and_the_poor_are_never_expla
     assert asked == {0, 1}
 
 
+def test_a_document_that_is_picked_twice_is_one_finalist():
+    def in_full(rows, n_words):
+        assert len(set(rows)) == len(rows)
+        return roughly(rows, n_words)
+
+    roughly = make_explainer(["abcd", "a"], set())
+    request = PickRequest([0, 1], in_full, n_documents=2, n_words=2, rng=None, keep_whole=False)
+    picked = pick_by_screening("fresh", request, roughly, ["0", "1"])
+    assert [shown.document_id for (shown,) in picked] == ["0", "0"]
+
+
 @pytest.mark.parametrize("model", [FOREST, {"kind": "svm"}])
 @pytest.mark.parametrize("pick", ["submodular", "fresh"])
 def test_workers_see_the_arms_own_explanations_of_a_slow_model(model, pick):
@@ -66,6 +79,18 @@ def test_a_rough_explanation_of_a_forest_has_only_the_documents_own_words():
     [rough] = explain_roughly(trained, "train", [0], arm, 5, seed=0)
     assert 0 < len(rough.weights) <= 5
     assert all(word in prepared.dataset.train.contents[0].lower() for word in rough.weights)
+
+
+def test_a_rough_explanation_of_a_forest_has_the_columns_that_lime_can_show():
+    data = make_mixed_data()
+    links = 5 * (data["train"]["label"] == "sport")
+    links[links.idxmax()] = 0  # So that this value is the typical one.
+    data["train"] = data["train"].assign(text="the same words", **{"n links": links})
+    prepared = PreparedStudy(crowdclean.load_study(describe_study(data=data, model=FOREST)))
+    [arm] = prepared.settings.arm
+    trained = prepared.train(arm, Decisions())
+    explanations = explain_roughly(trained, "train", range(len(links)), arm, 5, seed=0)
+    assert ["[n links]" in rough.weights for rough in explanations] == list(links > 0)
 
 
 @pytest.mark.parametrize(
