@@ -83,10 +83,11 @@ def _choose_sheet(path: Path, grids: dict[str, _Grid], wanted: Sequence[str]) ->
     with_names = []
     for name, grid in grids.items():
         top_rows = [row for _, row in grid[:N_TOP_ROWS]]
-        if not any(_has_several_cells(row) for row in top_rows):
-            continue
-        with_table.append(name)
-        if any(has_names(row, wanted) for row in top_rows):
+        is_table = any(_has_several_cells(row) for row in top_rows)
+        if is_table:
+            with_table.append(name)
+        # Texts without labels may be a single column, which only its name tells from a note.
+        if (is_table or wanted) and any(has_names(row, wanted) for row in top_rows):
             with_names.append(name)
     if len(with_names) > 1:
         raise DataError(

@@ -94,6 +94,16 @@ def test_a_workbook_with_several_sheets_of_documents_needs_one_to_be_named():
     assert table.locate(0) == "book.xlsx, row 2"
 
 
+@pytest.mark.parametrize("notes", [{"About": ["notes"]}, {"Made by": ["us"], "Year": [2024]}])
+@pytest.mark.parametrize("order", [("Notes", "Posts"), ("Posts", "Notes")])
+def test_a_sheet_of_texts_alone_is_found_wherever_it_is(notes, order):
+    sheets = {"Notes": notes, "Posts": {"text": ["first", "second"]}}
+    with pd.ExcelWriter("book.xlsx") as book:
+        for name in order:
+            pd.DataFrame(sheets[name]).to_excel(book, sheet_name=name, index=False)
+    assert read_table(Path("book.xlsx"), wanted=["text"]).rows == [["first"], ["second"]]
+
+
 def test_numbers_as_labels_read_alike_in_every_format():
     frame = pd.DataFrame({"text": list("abcd"), "label": [0, 1, 0, 1]})
     frame.to_excel("n.xlsx", index=False)
