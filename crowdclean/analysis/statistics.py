@@ -83,15 +83,26 @@ def estimate_difference(first: Array, second: Array) -> Estimate:
     variance = _measure_variance(by_document, [first, second])
 
     if variance.value < ZERO_VARIANCE:
-        if abs(mean) < _ZERO_SCORE:
-            return Estimate(mean, low=mean, high=mean, p=1.0)
-        # All documents differ alike. A t-test would divide by zero, so this is the sign test.
-        return Estimate(mean, low=mean, high=mean, p=0.5 ** (len(by_document) - 1))
+        return _estimate_without_spread(mean, len(by_document))
 
     standard_error = math.sqrt(variance.value)
     margin = variance.quantile * standard_error
     p = float(2 * stdtr(variance.freedom, -abs(mean) / standard_error))
     return Estimate(mean, mean - margin, mean + margin, p)
+
+
+def _estimate_without_spread(difference: float, n_documents: int) -> Estimate:
+    """Return the estimate for documents that all differ alike, where a t-test would divide by zero.
+
+    The sample may have missed documents that differ otherwise, by anything from -1 to 1. Their
+    share gets Clopper and Pearson's bound. The p-value is the level at which the interval reaches
+    zero. For a difference of 1 or -1, that is the sign test.
+    """
+    missed_share = 1 - (LEVEL / 2) ** (1 / n_documents)
+    low = difference - missed_share * (1 + difference)
+    high = difference + missed_share * (1 - difference)
+    p = min(1.0, 2 * (1 + abs(difference)) ** -n_documents)
+    return Estimate(difference, low, high, p)
 
 
 def _measure_variance(by_document: Array, matrices: list[Array]) -> _Variance:

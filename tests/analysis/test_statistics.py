@@ -68,8 +68,20 @@ def test_the_interaction_never_takes_the_variance_below_that_of_the_documents():
 def test_without_any_variance_a_difference_gets_the_sign_test():
     right = np.ones((2, 6))
     p = stats.binomtest(6, 6).pvalue
-    assert estimate_difference(np.zeros((1, 6)), right) == pytest.approx((-1, -1, -1, p))
-    assert estimate_difference(right, right) == (0, 0, 0, 1)
+    share = stats.binomtest(0, 6).proportion_ci().high  # Of documents that may be otherwise.
+    estimate = estimate_difference(np.zeros((1, 6)), right)
+    assert estimate == pytest.approx((-1, -1, 2 * share - 1, p))
+    assert estimate_difference(right, right) == pytest.approx((0, -share, share, 1))
+
+
+@pytest.mark.parametrize("published", [0, 0.5, 0.9, 1])
+def test_a_perfect_score_is_clearly_ahead_only_once_its_exact_interval_is(published):
+    for n_documents in (2, 5, 6, 9, 10, 40, 1000):
+        right = np.ones((1, n_documents))
+        estimate = estimate_difference(right, published * right)
+        least_score = stats.binomtest(n_documents, n_documents).proportion_ci().low
+        assert estimate.low <= least_score - published + 1e-9
+        assert (estimate.p < 0.05) == (estimate.low > 0)
 
 
 def test_one_document_supports_no_claim():
