@@ -4,8 +4,11 @@ With `show_results` anybody may open it, so the room's computer need not be sign
 only the researcher may, and it shows no score, because workers can see the screen.
 """
 
+import math
 import threading
 from functools import lru_cache
+from time import monotonic
+from typing import NamedTuple
 
 import segno
 from flask import Blueprint, abort, current_app, g, request
@@ -22,6 +25,14 @@ from crowdclean.web.visits import render
 blueprint = Blueprint("projector", __name__)
 
 _drawing = threading.Lock()  # Many may ask for a new curve at once, and it is drawn only once.
+
+# After the chart library has failed. To try at every visit could keep the whole room waiting.
+_REDRAW_SECONDS = 20
+
+
+class _Curve(NamedTuple):
+    html: Markup
+    redraw_at: float
 
 
 @blueprint.get("/projector/<name>")
@@ -66,11 +77,16 @@ def _find_curve(study: StoredStudy) -> Markup | None:
     if not any(isinstance(model, ArmModel) for model in trained):
         current_app.extensions["analysis"].warm_up()  # The room will wait for the first curve.
         return None
+    training_ids = tuple(model.training_id for model in trained)
     with _drawing:
-        return _draw_curve(study, tuple(model.training_id for model in trained))
+        if _draw_curve(study, training_ids).redraw_at < monotonic():
+            _draw_curve.cache_clear()
+        return _draw_curve(study, training_ids).html
 
 
 @lru_cache(maxsize=16)
-def _draw_curve(study: StoredStudy, training_ids: tuple[int | None, ...]) -> Markup:
+def _draw_curve(study: StoredStudy, training_ids: tuple[int | None, ...]) -> _Curve:
     """The ids are only the cache's key: the curve changes when a model is trained."""
-    return Markup(current_app.extensions["analysis"].call("render_projected_curve", study.name))
+    html, is_drawn = current_app.extensions["analysis"].call("render_projected_curve", study.name)
+    redraw_at = math.inf if is_drawn else monotonic() + _REDRAW_SECONDS
+    return _Curve(Markup(html), redraw_at)

@@ -15,6 +15,7 @@ from crowdclean.core.errors import require_choice
 from crowdclean.report import sections
 from crowdclean.report.chart import MEDIA_TYPES
 from crowdclean.report.curves_chart import X_AXES, draw_curves
+from crowdclean.report.drawing import ChartError
 from crowdclean.report.evidence_section import describe_stored_evidence
 from crowdclean.report.gallery import describe_gallery
 from crowdclean.report.links import DashboardLinks
@@ -79,10 +80,12 @@ def render_chart(store: Store, name: str, form: str, query: Query) -> tuple[byte
     return chart.render(form), MEDIA_TYPES[form]
 
 
-def render_projected_curve(store: Store, name: str) -> str:
-    """Return the HTML of the projector page's chart."""
+def render_projected_curve(store: Store, name: str) -> tuple[str, bool]:
+    """Return the HTML of the projector page's chart, and whether the chart could be drawn."""
     snapshot = Snapshot(store.get_study(name))
-    return render_template("projected_curve.html", snapshot, chart=draw_projected_curve(snapshot))
+    chart = draw_projected_curve(snapshot)
+    html = render_template("projected_curve.html", snapshot, chart=chart)
+    return html, not isinstance(chart.drawn_panels, ChartError)
 
 
 def _describe_curves(snapshot: Snapshot, query: Query) -> _Values:

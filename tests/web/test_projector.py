@@ -1,11 +1,13 @@
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from crowdclean import runner, simulate
 from crowdclean.cli.running import _print_links
 from crowdclean.recruitment.invitations import remember_server_url
-from crowdclean.web import create_app
+from crowdclean.report.drawing import ChartError, DrawingProcess
+from crowdclean.web import create_app, projector
 from crowdclean.web.links import make_links
 from tests.support.researcher import researcher
 from tests.support.studies import describe_study, start
@@ -52,6 +54,18 @@ def test_a_simulation_says_so_and_only_its_researcher_sees_it(sqlite_store):
     page = researcher(sqlite_store).get(address)
     assert "simulated" in page.html.split("<figcaption>")[1].split("</figcaption>")[0]
     assert "<img" not in page.html
+
+
+def test_a_curve_that_could_not_be_drawn_is_tried_again(sqlite_store, monkeypatch):
+    simulate(describe_study(ONE_ROUND, crowd=SHOWING), db=sqlite_store.url, jobs=1)
+    draw = Mock(side_effect=[ChartError("It crashed."), [b"<svg>the curve</svg>"]])
+    monkeypatch.setattr(DrawingProcess, "draw", draw)
+    clock = Mock(return_value=0)
+    monkeypatch.setattr(projector, "monotonic", clock)
+    screen = researcher(sqlite_store)
+    for seconds, shown in [(0, "missing"), (1, "missing"), (60, "the curve"), (999, "the curve")]:
+        clock.return_value = seconds
+        assert shown in screen.get("/projector/tiny.simulated").html.split("<figcaption>")[1]
 
 
 def test_serve_prints_the_projectors_link_and_how_to_let_phones_in(sqlite_store, capsys):
