@@ -29,6 +29,9 @@ def choose_predictor(model: TrainedModel, modality: Modality) -> Predictor:
 
     A shortcut reads fields whose meaning scikit-learn could change. So it is taken only if it
     gives the explainer's own answers for a sample of the training documents.
+
+    A model with embeddings is changed in place: its pipeline gets the training words' vectors. Its
+    answers stay the same, and only unseen words still need the encoder.
     """
     if model.is_empty:
         return UnexplainedPredictor(model, modality)

@@ -104,7 +104,7 @@ class MixedLearner(Learner):
     def describe_features(self, embeddings: str | None) -> Description:
         """Return the words' descriptions. A column is like no word, so its rows are zeros."""
         padded = []
-        for matrix in self.words.describe_features(embeddings or self.settings.model.embeddings):
+        for matrix in self.words.describe_features(embeddings):
             zeros = np.zeros((len(self.columns.features), matrix.shape[1]), dtype=matrix.dtype)
             if sparse.issparse(matrix):
                 padded.append(sparse.vstack([matrix, zeros], format="csr"))

@@ -111,7 +111,11 @@ class BagLearner(Learner):
 
     @override
     def describe_features(self, embeddings: str | None) -> Description:
-        """Return the words' spellings and neighbours and, with `embeddings`, their meaning."""
+        """Return the words' spellings and neighbours and, with embeddings, their meaning.
+
+        Counts have no place for the model's own embeddings, but `focus` can learn from them.
+        """
+        embeddings = embeddings or self.settings.model.embeddings
         if embeddings not in self._descriptions:
             self._descriptions[embeddings] = self._describe_words(embeddings)
         return self._descriptions[embeddings]

@@ -119,10 +119,15 @@ def index_words(terms: Iterable[str], words: list[str]) -> Array:
 
     All rows are equally long: a term with fewer words than the longest repeats its first word.
     """
+    return index_split_terms((term.split(" ") for term in terms), words)
+
+
+def index_split_terms(terms: Iterable[list[str]], words: list[str]) -> Array:
+    """Return what `index_words` does, for terms that are given as lists of their words."""
     position = {word: number for number, word in enumerate(words)}
     rows = []
-    for term in terms:
-        rows.append([position[word] for word in term.split(" ")])
+    for own_words in terms:
+        rows.append([position[word] for word in own_words])
     longest = max(map(len, rows), default=1)
     for row in rows:
         row += row[:1] * (longest - len(row))

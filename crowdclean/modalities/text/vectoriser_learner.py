@@ -16,8 +16,7 @@ from crowdclean.core.documents import TRAIN, Split
 from crowdclean.core.values import Array
 from crowdclean.modalities.learner import report_training_failure
 from crowdclean.modalities.text.bag_learner import BagLearner
-from crowdclean.modalities.text.terms import Scaling, read_scaling
-from crowdclean.models.effects.relevance import Description
+from crowdclean.modalities.text.terms import Scaling, index_split_terms, read_scaling
 from crowdclean.models.effects.weighting import Weighting
 from crowdclean.models.pipelines import WordSteps, find_word_steps, name_last_steps
 from crowdclean.settings import Settings
@@ -48,11 +47,6 @@ class VectoriserLearner(BagLearner):
         super().__init__(settings, folder, train, held_out)
 
     @override
-    def describe_features(self, embeddings: str | None) -> Description:
-        """The pipeline has no place for the model's embeddings, but `focus` can learn from them."""
-        return super().describe_features(embeddings or self.settings.model.embeddings)
-
-    @override
     def _build_tokeniser(self) -> Callable[[str], list[str]]:
         single_words = clone(self._counter).set_params(ngram_range=(1, 1))
         tokenise: Callable[[str], list[str]] = single_words.build_analyzer()
@@ -78,13 +72,7 @@ class VectoriserLearner(BagLearner):
         # A given vocabulary may have words that no text has, and a word may hold a space.
         words_of_terms = [[term] if term in words else term.split(" ") for term in self.terms]
         features = sorted(words.union(*words_of_terms))
-        position = {word: number for number, word in enumerate(features)}
-        longest = max(map(len, words_of_terms))
-        rows = []
-        for own_words in words_of_terms:
-            padded = own_words + own_words[:1] * (longest - len(own_words))
-            rows.append([position[word] for word in padded])
-        return features, np.array(rows, dtype=np.intp)
+        return features, index_split_terms(words_of_terms, features)
 
     @override
     def _learn_scaling(self, counts: Any) -> Scaling:
