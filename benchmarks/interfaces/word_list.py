@@ -9,7 +9,7 @@ from benchmarks.common import time_call
 from benchmarks.interfaces.workspace import time_page
 from benchmarks.servers import ListServer, wait_until
 from benchmarks.worker import answer, list_words, open_client, pass_opening_pages, read_token
-from crowdclean.runner import marking
+from crowdclean.runner.chain import read_chain
 from crowdclean.storage import Store
 
 N_STEPS = 3
@@ -62,4 +62,4 @@ def _time_page(client, page, study):
 
 
 def _wait_for_model(study):
-    wait_until(lambda: marking.read_chain(study).is_up_to_date, seconds=300)
+    wait_until(lambda: read_chain(study).is_up_to_date, seconds=300)

@@ -119,10 +119,11 @@ def _print_status(study: "StoredStudy") -> None:
 
 def print_marks(study: "StoredStudy") -> None:
     """Print how a team's list stands, and what is left to train."""
-    from crowdclean.runner import marking, measure_progress
+    from crowdclean.runner import measure_progress
+    from crowdclean.runner.chain import read_chain
     from crowdclean.tasks.mark.batches import count_marks
 
-    chain = marking.read_chain(study)
+    chain = read_chain(study)
     say(f"  In force: {count_marks(chain.marks)}.")
     if chain.latest_trained:
         lack = "" if chain.is_up_to_date else ", which lacks the latest steps"

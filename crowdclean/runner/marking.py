@@ -9,15 +9,12 @@ from functools import lru_cache
 from crowdclean.core.answers import Answer
 from crowdclean.core.errors import NotFoundError, StudyError, SubmissionError
 from crowdclean.core.states import ModelState, Stage, StudyState, TaskState
-from crowdclean.runner.chain import Chain, Step, read_chain
 from crowdclean.runner.joining import make_key
 from crowdclean.runner.leases import start_lease
 from crowdclean.storage import ArmModel, StoredStudy, Transaction, WorkerRecord
 from crowdclean.tasks import get_task_kind
 from crowdclean.tasks.clean.content import CleanContent
 from crowdclean.tasks.mark.batches import Batch, combine_marks, find_undone, plan_undo
-
-__all__ = ["Chain", "Step", "join_team", "read_chain", "read_vocabulary", "send_marks", "undo_step"]
 
 # The most marks in force under `focus`, which takes memory by the square of their number.
 MAX_FOCUS_MARKS = 5000

@@ -18,6 +18,7 @@ from crowdclean.core.errors import (
 from crowdclean.core.votes import Mark
 from crowdclean.models.saved import load_saved
 from crowdclean.runner import marking
+from crowdclean.runner.chain import read_chain
 from crowdclean.runner.executors import InlineExecutor
 from crowdclean.runner.serving_again import prepare_to_serve
 from crowdclean.runner.start import restore_study, start_study
@@ -105,14 +106,14 @@ def carry_marks_over(planned: Study | StudyFile, db: str | Path | None, old_name
     loaded, prepared = prepare_to_serve(planned, db)
     with Store(db) as store:
         study = start_study(store, loaded)
-        if marking.read_chain(study).steps:
+        if read_chain(study).steps:
             logger.warning("%s has steps already, so it takes none from %s.", study.name, old_name)
             return
         trainer = Trainer(InlineExecutor())
         trainer.adopt(study, prepared)
         trainer.drain(study)
 
-        marks = marking.read_chain(store.get_study(old_name)).marks
+        marks = read_chain(store.get_study(old_name)).marks
         known = [feature for feature in marks if feature in marking.read_vocabulary(study)]
         veto = [feature for feature in known if marks[feature] is Mark.VETO]
         endorse = [feature for feature in known if marks[feature] is Mark.ENDORSE]

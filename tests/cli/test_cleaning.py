@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from benchmarks.servers import find_free_port, wait_until
-from crowdclean.runner import marking
+from crowdclean.runner.chain import read_chain
 from tests.support.marking import mark, start_list
 from tests.support.studies import make_posts
 
@@ -32,9 +32,9 @@ def test_clean_serves_a_file_opens_a_browser_trains_and_says_what_is_next(sqlite
             with httpx.Client(follow_redirects=True, trust_env=False, timeout=60) as client:
                 assert client.get(link).status_code == 200
             study = sqlite_store.get_study("posts")
-            wait_until(lambda: marking.read_chain(study).is_up_to_date)
+            wait_until(lambda: read_chain(study).is_up_to_date)
             mark(study, veto=["alpha"], train=False)
-            wait_until(lambda: marking.read_chain(study).is_up_to_date)
+            wait_until(lambda: read_chain(study).is_up_to_date)
         finally:
             server.send_signal(signal.SIGTERM)
         printed = server.communicate()[0]

@@ -6,6 +6,7 @@ from crowdclean import load_study, runner
 from crowdclean.core.errors import NotFoundError, SettingsError, StudyError, SubmissionError
 from crowdclean.core.states import StudyState
 from crowdclean.runner import marking
+from crowdclean.runner.chain import read_chain
 from crowdclean.runner.jobs import claim_jobs
 from crowdclean.runner.start import start_study
 from tests.support.marking import TEAM, mark, start_list, undo
@@ -27,7 +28,7 @@ def read_decisions(study, step):
 def test_marks_retrain_the_model_and_an_undo_gives_the_first_one_back(study):
     assert mark(study, veto=ALL_SHORTCUTS, endorse=["moon"]) == 1
     assert undo(study, 1, "Bo") == 2
-    chain = marking.read_chain(study)
+    chain = read_chain(study)
     first, second = chain.steps
     assert (chain.start.scores["ood"]["accuracy"], first.scores["ood"]["accuracy"]) == (0, 1)
     assert second.scores == chain.start.scores
@@ -47,7 +48,7 @@ def test_batches_sent_at_once_and_twice_are_each_stored_once(store):
         numbers = list(pool.map(send, sent + sent))
     assert numbers[:6] == numbers[6:]
     assert sorted(numbers[:6]) == [1, 2, 3, 4, 5, 6]
-    assert list(marking.read_chain(study).marks) == sorted(ALL_SHORTCUTS)
+    assert list(read_chain(study).marks) == sorted(ALL_SHORTCUTS)
 
 
 def test_the_last_of_a_burst_is_trained_first_and_has_all_marks(study):
@@ -56,11 +57,11 @@ def test_the_last_of_a_burst_is_trained_first_and_has_all_marks(study):
     mark(study, take_back=["the"], train=False)
     (claim,) = claim_jobs(study, 1)
     assert claim.model.round == 3
-    assert not marking.read_chain(study).is_up_to_date
+    assert not read_chain(study).is_up_to_date
 
     study.store.clock.pass_minutes(1)  # The trainer has died.
     train_all(study)
-    chain = marking.read_chain(study)
+    chain = read_chain(study)
     assert all(step.scores for step in chain.steps)
     decisions = read_decisions(study, chain.last)
     assert (decisions.vetoed, decisions.kept) == (["alpha"], ["moon"])
@@ -86,7 +87,7 @@ def test_a_batch_that_does_not_fit_is_refused_whole(study, monkeypatch, marks, m
     monkeypatch.setattr(marking, "MAX_FOCUS_MARKS", 2)
     with pytest.raises(SubmissionError, match=message):
         mark(study, **marks)
-    assert marking.read_chain(study).steps == []
+    assert read_chain(study).steps == []
 
 
 def test_no_marks_are_taken_before_the_first_model_or_while_paused(sqlite_store):
@@ -109,13 +110,13 @@ def test_an_exclusion_takes_out_only_that_workers_marks_and_can_be_undone(study)
     with pytest.raises(StudyError, match="excluded"):
         mark(study, "Bo", veto=["puck"])
     mark(study, "Ann", veto=["north"])
-    chain = marking.read_chain(study)
+    chain = read_chain(study)
     assert [step.is_excluded for step in chain.steps] == [False, True, False, False]
     assert read_decisions(study, chain.steps[2]).vetoed == ["alpha", "omega"]
 
     runner.restore_worker(study, "Bo")
     train_all(study)
-    chain = marking.read_chain(study)
+    chain = read_chain(study)
     assert read_decisions(study, chain.last).vetoed == ["alpha", "moon", "north", "omega"]
     assert list(chain.marks) == ["alpha", "moon", "north", "omega"]
 

@@ -11,6 +11,7 @@ from crowdclean import load_study, simulate
 from crowdclean.core.errors import CrowdcleanError, SettingsError, StudyError
 from crowdclean.models import saved
 from crowdclean.runner import marking
+from crowdclean.runner.chain import read_chain
 from crowdclean.runner.opening_list import carry_marks_over, plan_list
 from crowdclean.runner.serving_again import prepare_to_serve
 from crowdclean.runner.start import start_study
@@ -49,7 +50,7 @@ def test_a_file_needs_no_settings_and_resumes_without_its_options(open_list):
     assert open_list("posts.csv").settings.model.kind == "naive-bayes"
     Path("posts.csv").unlink()
     Path("posts").mkdir()  # As after `export posts --out posts`.
-    assert list(marking.read_chain(open_list("posts")).marks) == ["alpha"]
+    assert list(read_chain(open_list("posts")).marks) == ["alpha"]
 
 
 def test_a_changed_file_is_refused_with_a_way_out_that_keeps_the_marks(open_list, caplog):
@@ -62,10 +63,10 @@ def test_a_changed_file_is_refused_with_a_way_out_that_keeps_the_marks(open_list
     assert "2 of 3" in caplog.text
     assert "'omega'" in caplog.text
     assert new.settings.splits == ["test", "ood"]
-    assert marking.read_chain(new).marks == {"alpha": "veto", "moon": "endorse"}
+    assert read_chain(new).marks == {"alpha": "veto", "moon": "endorse"}
     mark(new, take_back=["alpha"])
     again = open_list("posts.csv", "posts-2", marks_from="posts")
-    assert marking.read_chain(again).marks == {"moon": "endorse"}
+    assert read_chain(again).marks == {"moon": "endorse"}
 
 
 def test_a_list_takes_a_studys_data_and_model_and_leaves_its_crowd_alone(open_list, sqlite_store):
@@ -93,7 +94,7 @@ def test_a_model_that_was_fitted_again_has_the_same_way_out(open_list):
     save(2)
     with pytest.raises(CrowdcleanError, match=r"has changed.*--marks-from posts"):
         open_list("posts.csv")
-    assert list(marking.read_chain(open_list("posts.csv", "new", "posts")).marks) == ["alpha"]
+    assert list(read_chain(open_list("posts.csv", "new", "posts")).marks) == ["alpha"]
 
 
 def test_columns_of_a_table_are_vetoed(open_list):
@@ -101,7 +102,7 @@ def test_columns_of_a_table_are_vetoed(open_list):
     pd.DataFrame(rows).assign(size=lambda table: table["size"] % 7).to_csv("rows.csv", index=False)
     study = open_list("rows.csv")
     mark(study, veto=["ward"])
-    chain = marking.read_chain(study)
+    chain = read_chain(study)
     assert chain.last.scores["test"]["accuracy"] < chain.start.scores["test"]["accuracy"] == 1
     with pytest.raises(CrowdcleanError, match="no endorsements"):
         mark(study, endorse=["size"])
@@ -112,7 +113,7 @@ def test_a_folder_of_pictures_needs_no_download(open_list):
     study = open_list("bugs")
     assert (study.settings.model.embeddings, study.settings.splits) == ("colours", ["test", "ood"])
     mark(study, veto=[min(marking.read_vocabulary(study))])
-    assert marking.read_chain(open_list("./bugs")).is_up_to_date
+    assert read_chain(open_list("./bugs")).is_up_to_date
     assert open_list("bugs").id == study.id
 
 

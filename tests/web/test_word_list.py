@@ -13,7 +13,7 @@ from crowdclean import runner
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.states import StudyState
 from crowdclean.report.results import Results
-from crowdclean.runner.marking import read_chain
+from crowdclean.runner.chain import read_chain
 from crowdclean.web import create_app
 from crowdclean.web.list_access import make_list_token
 from tests.support.listing import AS_SCRIPT, Member

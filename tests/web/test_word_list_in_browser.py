@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from crowdclean.runner.marking import read_chain
+from crowdclean.runner.chain import read_chain
 from crowdclean.web.list_access import make_list_link
 from tests.support.browsing import PHONE, assert_accessible, list_ticked, list_words
 from tests.support.marking import mark, start_list

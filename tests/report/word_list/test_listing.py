@@ -4,7 +4,7 @@ import pytest
 from crowdclean.core.errors import SettingsError
 from crowdclean.report.word_list.catalogue import open_catalogue
 from crowdclean.report.word_list.listing import Request, choose_features
-from crowdclean.runner.marking import read_chain
+from crowdclean.runner.chain import read_chain
 from crowdclean.storage import Store
 from tests.support.marking import mark, start_list
 from tests.support.own_models import write_model
