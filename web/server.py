@@ -1,5 +1,6 @@
 """The program that runs the web server. `serve` starts it as a process of its own."""
 
+import gc
 import io
 import json
 import os
@@ -77,6 +78,7 @@ def _load_app(options: ServerOptions, parent_id: int) -> WSGIApplication:
     from crowdclean.web.app import create_app
 
     app = create_app(Store(options.url), trust_proxy=options.trust_proxy, analyse_apart=True)
+    gc.freeze()  # What is loaded stays, so no page need wait while it is searched for garbage.
     return _WorkerPagesInTurn(app)
 
 
