@@ -6,6 +6,7 @@ from functools import lru_cache
 from crowdclean.modalities import get_modality
 from crowdclean.modalities.modality import ModalityWording
 from crowdclean.settings import Settings, Wording
+from crowdclean.settings.conditions import Part
 from crowdclean.settings.wording import fill
 from crowdclean.storage import StoredStudy, WorkerRecord
 from crowdclean.tasks.instructions import (
@@ -29,6 +30,8 @@ class StudyTexts:
         instructions: What workers read before the task.
         for_modality: The wording for the kind of documents.
         is_by_arm: Whether each arm has its own instructions and example, which open its task.
+        hidden_in_example: What the worked example leaves out. One that the arms share shows
+            nothing that any of them hides.
     """
 
     wording: Wording
@@ -37,6 +40,7 @@ class StudyTexts:
     instructions: str
     for_modality: ModalityWording
     is_by_arm: bool
+    hidden_in_example: frozenset[Part]
 
 
 def find_texts(study: StoredStudy, worker: WorkerRecord) -> StudyTexts:
@@ -54,13 +58,16 @@ def choose_texts(study: StoredStudy, arm: str) -> StudyTexts:
     """Return what the workers of one arm read."""
     settings = study.settings.for_arm(arm)
     question, class_names = _write_question(settings, study.classes)
+    is_by_arm = not share_instructions(study.settings)
+    readers = [settings.get_arm(arm)] if is_by_arm else settings.arm
     return StudyTexts(
         wording=settings.wording,
         question=question,
         class_names=class_names,
         instructions=write_instructions(settings),
         for_modality=get_modality(settings).choose_wording(settings.wording),
-        is_by_arm=not share_instructions(study.settings),
+        is_by_arm=is_by_arm,
+        hidden_in_example=frozenset(part for reader in readers for part in reader.hidden),
     )
 
 

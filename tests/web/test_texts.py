@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from crowdclean import load_study
@@ -63,6 +64,33 @@ def test_instructions_that_all_arms_share_stay_before_the_task(sqlite_store):
     assert page.text.index("True for all.") < page.text.index("Shared words.")
     assert "Shared example" in page.text
     assert '<details id="instructions">' in worker.post().html
+
+
+def read_example_marks(page):
+    """Return the colours of the highlights in a page's worked example."""
+    example = BeautifulSoup(page.html, "html.parser").select_one(".example")
+    assert "the sauce needs more garlic" in example.text
+    return {mark["class"][0] for mark in example.select("mark")}
+
+
+@pytest.mark.parametrize(
+    ("hide", "colours"),
+    [("highlights", set()), ("prediction", {"neutral"}), ("strengths", {"a"})],
+)
+def test_a_shared_example_shows_nothing_that_an_arm_hides(sqlite_store, hide, colours):
+    start(sqlite_store, [{"name": "all"}, {"name": "less", "hide": [hide]}])
+    worker = Visitor(create_app(sqlite_store))
+    worker.get("/join/tiny")
+    assert read_example_marks(worker.post()) == colours
+    assert read_example_marks(worker.post()) == colours
+
+
+def test_an_arms_own_example_has_highlights_only_if_its_task_has(sqlite_store):
+    start(sqlite_store, [{"name": "lime"}, {"name": "none", "explainer": "none"}])
+    app = create_app(sqlite_store)
+    tasks = [Visitor(app).start() for _ in range(2)]
+    colours = {"words that it relied on" in task.text: read_example_marks(task) for task in tasks}
+    assert colours == {True: {"a"}, False: set()}
 
 
 def test_control_arms_worker_is_never_promised_explanations(sqlite_store):
