@@ -1,6 +1,8 @@
 """Commands that apply a study's model to new documents."""
 
 import json
+import logging
+import shlex
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
@@ -16,6 +18,8 @@ from crowdclean.cli.printing import print_csv, print_table, say
 if TYPE_CHECKING:
     from crowdclean.analysis.snapshot import Snapshot
     from crowdclean.explainers.explanation import Explanation
+
+logger = logging.getLogger(__name__)
 
 # The fields of an explanation that `explain --json` prints. Users' scripts rely on them.
 _JSON_FIELDS = (
@@ -55,6 +59,7 @@ def model(
     from crowdclean.report.export import add_origin, write_csv, write_illustrations
 
     results = crowdclean.open_results(name, db=db)
+    _name_default_model(results.snapshot, model)
     weights = results.weights(model)
     kept = weights[weights["source"].isin(["kept", "endorsed"])]
     unmarked = weights[weights["source"] == "unmarked"]
@@ -82,6 +87,7 @@ def predict(name: Name, documents: Documents, model: Model = None, db: Database 
     results = crowdclean.open_results(name, db=db)
     snapshot = results.snapshot
     ids, contents = snapshot.modality.read_unlabelled(documents, snapshot.settings.data)
+    _name_default_model(snapshot, model)
     predictions = results.predict(contents, model).round(6)
     predictions.insert(0, "document", ids)
     print_csv(add_origin(snapshot, predictions))
@@ -102,12 +108,23 @@ def explain(
     results = crowdclean.open_results(name, db=db)
     snapshot = results.snapshot
     ids, contents = snapshot.modality.read_unlabelled(documents, snapshot.settings.data)
+    _name_default_model(snapshot, model)
     explanations = results.explain(contents, model, method=method, words=words)
     for document_id, explanation in zip(ids, explanations, strict=True):
         if as_json:
             _print_as_json(explanation, document_id, snapshot)
         else:
             _print_as_table(explanation, document_id, snapshot)
+
+
+def _name_default_model(snapshot: "Snapshot", model: str | None) -> None:
+    """Say which of several arms is used. It goes to standard error, so a pipe gets only results."""
+    first, *others = snapshot.settings.arm
+    if others and not model:
+        logger.warning(
+            f"{snapshot.study.name}: using the consensus of the first arm, “{first.name}”. "
+            f"For another, add for example: --model {shlex.quote(others[0].name)}"
+        )
 
 
 def _write_word_list(features: Iterable[str], study_title: str, file: Path) -> None:

@@ -12,7 +12,7 @@ import crowdclean
 from crowdclean.storage import Store
 from tests.support.hand_built import build_marked_example
 from tests.support.own_models import write_model
-from tests.support.studies import Clock, start, write_study
+from tests.support.studies import Clock, describe_study, start, write_study
 
 pytestmark = pytest.mark.usefixtures("plain_install")
 
@@ -47,6 +47,19 @@ def test_a_prediction_is_explained_as_a_table_or_as_json(run, text_study):
         "label probability weights classes document conditions fidelity bias flipped changes "
         "label_after rule remark study"
     )
+
+
+def test_the_default_among_several_arms_is_named_outside_the_results(run, caplog):
+    arms = [{"name": name, "branches": [1]} for name in ("one", "the other")]
+    crowdclean.simulate(describe_study(arms), db="crowdclean.db", jobs=1)
+    for command in (["predict", "tiny", "puck"], ["explain", "tiny", "puck"], ["model", "tiny"]):
+        caplog.clear()
+        assert "first arm" not in run(*command)
+        assert "first arm, “one”. For another, add for example: --model 'the other'" in caplog.text
+
+    caplog.clear()
+    assert ",sport," in run("predict", "tiny", "puck", "--model", "the other")
+    assert "first arm" not in caplog.text
 
 
 def test_a_studys_model_is_written_as_a_pipeline_and_word_lists(run, text_study):
