@@ -51,11 +51,15 @@ def simulate(
 ) -> None:
     """Run a study with simulated workers, and write its tables and report."""
     require_folder(out)
-    with show_progress("Training models") as on_progress:
-        results = crowdclean.simulate(
-            study, db=db, jobs=jobs, scheduler=scheduler, on_progress=on_progress
-        )
-    write_outcome(results, out)
+    try:
+        with show_progress("Training models") as on_progress:
+            results = crowdclean.simulate(
+                study, db=db, jobs=jobs, scheduler=scheduler, on_progress=on_progress
+            )
+        write_outcome(results, out)
+    except KeyboardInterrupt:
+        say("Stopped before the end. The same command starts a new run, from the beginning.")
+        raise
     say(f"Stored as: {results.name}")
 
 

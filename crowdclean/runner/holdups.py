@@ -18,12 +18,20 @@ def explain_holdup(
     tasks: Sequence[TaskRecord],
     workers: Sequence[WorkerRecord],
 ) -> str | None:
-    """Return why an unfinished study stands still, or None if it is finished or moving."""
+    """Return why an unfinished study stands still, or None if it is finished or moving.
+
+    Nothing that is stored tells whether a simulation is moving, so it gets advice for either case.
+    """
     states = {model.state for model in models}
     if states.isdisjoint(UNFINISHED):
         return None
     if transaction.state is not StudyState.RUNNING:
         return f"It is {transaction.state}, so it gives out no tasks. Resume it to go on."
+    if study.simulated:
+        return (
+            "If this simulation was stopped, start a new one. "
+            "Retrying trains its waiting models, but sends no more workers."
+        )
     if study.settings.crowd.together:
         return explain_round_holdup(study.name, read_status(study, transaction))
     leases = [task for task in tasks if task.state is TaskState.LEASED]

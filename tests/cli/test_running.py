@@ -1,7 +1,9 @@
+from contextlib import nullcontext
 from pathlib import Path
 
 import pandas as pd
 
+from crowdclean.cli import running
 from tests.support.studies import write_study
 
 
@@ -46,3 +48,18 @@ def test_a_file_in_the_way_of_the_output_is_refused_before_the_run(run):
     Path("taken").touch()
     assert "a file is in the way" in run("simulate", "demo", "--out", "taken/results")
     assert not Path("crowdclean.db").exists()
+
+
+def test_a_stopped_simulation_says_so_and_status_gives_the_way_on(run, monkeypatch):
+    def press_ctrl_c(n_done, n_total):
+        raise KeyboardInterrupt
+
+    said = []
+    monkeypatch.setattr(running, "show_progress", lambda label: nullcontext(press_ctrl_c))
+    monkeypatch.setattr(running, "say", said.append)
+    assert run("simulate", write_study(), "--jobs", 1) == "FAILED 130"
+    assert "The same command starts a new run" in said[0]
+
+    status = run("status", "tiny")
+    assert "If this simulation was stopped, start a new one." in status
+    assert "new people" not in status
