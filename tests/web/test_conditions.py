@@ -53,6 +53,7 @@ def list_first_words(page):
 def test_a_hidden_part_is_absent_and_the_others_stay(sqlite_store, kind, part):
     page = open_task(sqlite_store, describe_study_of(kind, ONE_TASK | {"hide": [part]})).page
     assert list_traces(page) == TRACES.keys() - {part}
+    assert not re.search(TRACES[part], page.html)  # Nor is it in the worked example.
 
 
 @pytest.mark.parametrize("part", TRACES)
