@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import signal
 import threading
 from concurrent.futures import BrokenExecutor
 from functools import cache
@@ -68,6 +69,8 @@ class AnalysisProcess:
 
 def _prepare_process(parent_id: int) -> None:
     exit_with_parent(parent_id)
+    # Ctrl+C reaches every process of a terminal, and would fail the page that is being made.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):  # Windows has no such call.
         os.nice(10)
     collect_garbage_less_often()

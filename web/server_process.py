@@ -12,6 +12,10 @@ from tenacity import RetryError, Retrying, retry_if_exception_type, wait_fixed
 
 from crowdclean.web.addresses import make_local_url
 
+# While a browser holds a connection open, the server's processes do not end by themselves, and are
+# killed. loky's tracker then frees their semaphores, and would report that as a leak.
+_QUIET_TRACKER = "ignore:resource_tracker:UserWarning"
+
 
 class ModelOptions(NamedTuple):
     """Which version of which study's model to serve, on what terms, and with what token."""
@@ -81,7 +85,7 @@ class ServerProcess:
 def run_server(options: ServerOptions) -> Iterator[ServerProcess]:
     """Start the web server as a child process, and end it when the `with` block ends."""
     # -P keeps the user's files in the working folder from being imported in place of modules.
-    command = [sys.executable, "-P", "-m", "crowdclean.web.server"]
+    command = [sys.executable, "-P", "-W", _QUIET_TRACKER, "-m", "crowdclean.web.server"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, text=True) as process:
         try:
             # The options go through a pipe, because other users can read a command line.
