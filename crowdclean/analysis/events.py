@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from crowdclean.analysis.work import Work
+from crowdclean.settings import Settings
 from crowdclean.storage import Event, EventKind
 
 
@@ -29,11 +30,12 @@ def tabulate_events(work: Work) -> pd.DataFrame:
         worker = None
         if event.worker_id is not None:
             worker = work.workers[event.worker_id].name
-        rows.append(_EventRow(time, hour, event.kind.value, worker, _describe_details(event)))
+        details = _describe_details(event, work.settings)
+        rows.append(_EventRow(time, hour, event.kind.value, worker, details))
     return pd.DataFrame(rows, columns=_EventRow._fields)
 
 
-def _describe_details(event: Event) -> str | None:
+def _describe_details(event: Event, settings: Settings) -> str | None:
     """Name each detail that is shown, so that one which is added later stays private."""
     details = event.details
     if event.kind is EventKind.CHANGED_STATE:
@@ -41,6 +43,8 @@ def _describe_details(event: Event) -> str | None:
     if event.kind is EventKind.CHANGED_SETTING:
         return _describe_change(details["key"], details["old"], details["new"])
     if event.kind is EventKind.EXCLUDED:
+        if settings.crowd.together or settings.is_open_ended:  # These have nothing to regrow.
+            return str(details["reason"])
         slots = "with regrowing" if details["regrow"] else "without regrowing"
         return f"{details['reason']} ({slots})"
     if event.kind is EventKind.STARTED_ROUND:

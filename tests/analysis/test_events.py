@@ -5,8 +5,10 @@ from crowdclean.analysis.events import tabulate_events
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.states import StudyState
 from crowdclean.report.results import Results
+from crowdclean.runner.together.ending import reset_timer
 from crowdclean.storage import EventKind
 from tests.support.hand_built import OOD_LABELS, HandBuilt, list_rows
+from tests.support.studies import arrive, start
 
 
 def test_what_the_researcher_did_is_exported_without_a_participants_id(sqlite_store):
@@ -52,4 +54,16 @@ def test_a_changed_setting_shows_its_values_unless_they_may_be_secret(sqlite_sto
         "recruitment.budget: from null to 80.5",
         "recruitment.return_urls.done",
         "recruitment.participants",
+    ]
+
+
+def test_a_class_records_a_restart_and_an_exclusion_in_its_own_terms(sqlite_store):
+    study = start(sqlite_store, crowd={"together": True, "round_minutes": 5})
+    arrive(study)
+    reset_timer(study)
+    runner.exclude_worker(study, "w0001", reason="prank")
+    assert tabulate_events(Snapshot(study))["details"].tolist() == [
+        "round 1",
+        "round 1 got its whole time again, because the server restarted",
+        "prank",
     ]
