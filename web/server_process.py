@@ -95,3 +95,4 @@ def run_server(options: ServerOptions) -> Iterator[ServerProcess]:
             yield ServerProcess(process, options)
         finally:
             process.terminate()
+            process.wait()  # After Ctrl+C, `Popen` by itself would not wait.

@@ -113,7 +113,7 @@ def _propose_label(table: Table, text: str | None) -> str:
     if not n_values:
         raise DataError(
             f"{table.source}: no column looks like a class among {table.columns}. "
-            "Name it with --label."
+            "A class column has at least two different short values. Name it with --label."
         )
 
     candidates = list(reversed(n_values))

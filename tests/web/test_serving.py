@@ -5,6 +5,7 @@ import os
 import random
 import re
 import shutil
+import signal
 import ssl
 import subprocess
 import sys
@@ -221,6 +222,19 @@ def test_the_server_opens_places_on_prolific_and_checks_arrivals(platform):
     with Server(study) as server:
         wait_until(lambda: platform.study["total_available_places"] == 2)
         assert Visitor(server.url).finish(platform.admit()[1]).code
+
+
+def test_ctrl_c_with_the_dashboard_open_ends_quietly_and_after_the_web_server(capfd):
+    with Server(write_study(), "--no-train") as server, httpx.Client(trust_env=False) as client:
+        client.get(server.researcher_link, follow_redirects=True)
+        client.get(f"{server.url}/researcher/tiny/").raise_for_status()
+        children = psutil.Process(server.process.pid).children()
+        [web_server] = [child for child in children if "crowdclean.web.server" in child.cmdline()]
+
+        os.killpg(server.process.pid, signal.SIGINT)
+        assert server.process.wait() == 0
+        assert not web_server.is_running()
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def make_certificate():
