@@ -18,6 +18,7 @@ ANSWERED = "answered the first questions"
 PASSED = "passed the quiz"
 GOT_TASK = "got a task"
 SENT = "sent it"
+SENT_OR_SAVED = "sent it or saved marks"
 IN_USE = "work in use"
 
 _EXCLUDED = "excluded by the researcher"  # Their reason is free text, and may name someone.
@@ -37,7 +38,12 @@ def list_steps(settings: Settings) -> list[str]:
         steps.append(ANSWERED)
     if settings.quiz:
         steps.append(PASSED)
-    return [*steps, GOT_TASK, SENT, IN_USE]
+    return [*steps, GOT_TASK, name_sending(settings), IN_USE]
+
+
+def name_sending(settings: Settings) -> str:
+    """Return the step after "got a task". The end of a round together takes unsent marks too."""
+    return SENT_OR_SAVED if settings.crowd.together else SENT
 
 
 def tabulate_funnel(work: Work) -> pd.DataFrame:
@@ -51,13 +57,14 @@ def tabulate_funnel(work: Work) -> pd.DataFrame:
         return pd.DataFrame(columns=columns).astype({"reached": bool})
     people = {person.worker.id: person for person in list_people(work)}
     steps = list_steps(work.settings)
+    steps_by_arm = steps[steps.index(GOT_TASK) :]
     n_reached: Counter[tuple[str, str | None]] = Counter()
     n_lost: dict[str, Counter[tuple[str | None, str]]] = {step: Counter() for step in steps}
     for worker in work.workers.values():
         person = people.get(worker.id)
         loss = _find_late_loss(work, person) if person else _find_early_loss(work, worker)
         for step in steps:
-            arm = person.arm if person and step in (GOT_TASK, SENT, IN_USE) else None
+            arm = person.arm if person and step in steps_by_arm else None
             if loss and loss.step == step:
                 n_lost[step][arm, loss.reason] += 1
                 break
@@ -66,7 +73,7 @@ def tabulate_funnel(work: Work) -> pd.DataFrame:
     arms = [arm.name for arm in work.settings.arm]
     rows: list[tuple[str, str | None, bool, str | None, int]] = []
     for step in steps:
-        for arm in arms if step in (GOT_TASK, SENT, IN_USE) else [None]:
+        for arm in arms if step in steps_by_arm else [None]:
             rows.append((step, arm, True, None, n_reached[step, arm]))
         for (arm, reason), n in n_lost[step].most_common():
             rows.append((step, arm, False, reason, n))
@@ -100,17 +107,18 @@ def _find_early_loss(work: Work, worker: WorkerRecord) -> _Loss:
 def _find_late_loss(work: Work, person: Person) -> _Loss | None:
     if person.counted:
         return None
+    sending = name_sending(work.settings)
     sent = [task for task in person.tasks if task.is_submitted]
     if person.worker.exclusion:
-        return _Loss(IN_USE if sent else SENT, _EXCLUDED)
+        return _Loss(IN_USE if sent else sending, _EXCLUDED)
     if sent:
         return _Loss(IN_USE, _explain_disuse(work, sent[0]))
     task = person.tasks[-1]
     if task.is_held(work.now):
-        return _Loss(SENT, "still holds the task")
+        return _Loss(sending, "still holds the task")
     if task.was_cut_short:
-        return _Loss(SENT, "the round ended")
-    return _Loss(SENT, "the lease ended")
+        return _Loss(sending, "the round ended")
+    return _Loss(sending, "the lease ended")
 
 
 def _explain_disuse(work: Work, task: TaskRecord) -> str:

@@ -4,8 +4,12 @@ import pytest
 
 from crowdclean import runner
 from crowdclean.analysis.funnel import list_steps, tabulate_funnel
+from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.states import StudyState
+from crowdclean.report.paper.people import describe_attrition
 from tests.support.hand_built import OOD_LABELS, HandBuilt, build_example, list_rows
+from tests.support.studies import arrive
+from tests.support.together import save, start_class
 
 
 def test_each_loss_has_its_step_and_its_reason(sqlite_store):
@@ -35,6 +39,22 @@ def test_each_loss_has_its_step_and_its_reason(sqlite_store):
         ("sent it", "still holds the task", 1),
         ("work in use", "failed an attention check", 1),
     ]
+
+
+def test_marks_that_the_end_of_a_round_took_are_not_said_to_be_sent(sqlite_store):
+    study = start_class(sqlite_store)
+    save(study, arrive(study), veto=["alpha"])
+    arrive(study)
+    runner.move_on(study, 1)
+    snapshot = Snapshot(study)
+    table = tabulate_funnel(snapshot)
+    assert list_rows(table.fillna({"reason": ""}), "step", "reason", "n")[2:] == [
+        ("got a task", "", 2),
+        ("sent it or saved marks", "", 1),
+        ("sent it or saved marks", "the round ended", 1),
+        ("work in use", "", 1),
+    ]
+    assert "1 sent a task or had saved marks" in next(describe_attrition(snapshot, table))
 
 
 def wander(study, rng):

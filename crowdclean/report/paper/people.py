@@ -6,7 +6,7 @@ from statistics import median
 
 import pandas as pd
 
-from crowdclean.analysis.funnel import CONSENTED, IN_USE, JOINED, PASSED, SENT
+from crowdclean.analysis.funnel import CONSENTED, IN_USE, JOINED, PASSED, SENT, SENT_OR_SAVED
 from crowdclean.analysis.people import list_people
 from crowdclean.analysis.snapshot import Snapshot
 from crowdclean.core.names import join_with_and
@@ -17,7 +17,8 @@ from crowdclean.settings import Chat, Recruitment, Simulate
 from crowdclean.settings.staffing import count_most_tasks, keeps_to_one_arm
 
 _PLATFORMS = {"prolific": "on Prolific", "sona": "through SONA", "connect": "on Connect"}
-_STEPS = {CONSENTED: "consented", PASSED: "passed the quiz", SENT: "sent a task"}
+_SENDING = {SENT: "sent a task", SENT_OR_SAVED: "sent a task or had saved marks when a round ended"}
+_STEPS = {CONSENTED: "consented", PASSED: "passed the quiz", **_SENDING}
 
 
 def describe_dates(snapshot: Snapshot) -> str:
@@ -146,8 +147,8 @@ def describe_attrition(snapshot: Snapshot, funnel: pd.DataFrame) -> Iterator[str
     if not reached[JOINED]:
         yield "No worker has joined."
         return
-    told = [SENT] if snapshot.study.simulated else [step for step in _STEPS if step in reached]
-    steps = [f"{reached[step]:,} {_STEPS[step]}" for step in told]
+    told = _SENDING if snapshot.study.simulated else _STEPS
+    steps = [f"{reached[step]:,} {words}" for step, words in told.items() if step in reached]
     in_use = f"{reached[IN_USE]:,} had work in the analysis"
     by_arm = funnel[funnel["reached"] & (funnel["step"] == IN_USE)]
     if len(by_arm) > 1:
