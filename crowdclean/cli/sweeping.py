@@ -44,18 +44,22 @@ def sweep(
     for option in vary or ():
         key, alternatives = _parse_vary(option)
         values[key] = alternatives
-    with show_progress("Simulating") as on_progress:
-        swept = crowdclean.sweep(
-            study,
-            values,
-            seeds=seeds,
-            power=power,
-            pilot=pilot,
-            db=db,
-            jobs=jobs,
-            scheduler=scheduler,
-            on_progress=on_progress,
-        )
+    try:
+        with show_progress("Simulating") as on_progress:
+            swept = crowdclean.sweep(
+                study,
+                values,
+                seeds=seeds,
+                power=power,
+                pilot=pilot,
+                db=db,
+                jobs=jobs,
+                scheduler=scheduler,
+                on_progress=on_progress,
+            )
+    except KeyboardInterrupt:
+        say("Stopped before the end. No tables were written, and the same command starts afresh.")
+        raise
 
     if pilot is not None:
         origin = swept.crowds["origin"].iloc[0]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from crowdclean.cli import running
+from crowdclean.cli import running, sweeping
 from tests.support.studies import write_study
 
 
@@ -50,10 +50,20 @@ def test_a_file_in_the_way_of_the_output_is_refused_before_the_run(run):
     assert not Path("crowdclean.db").exists()
 
 
-def test_a_stopped_simulation_says_so_and_status_gives_the_way_on(run, monkeypatch):
-    def press_ctrl_c(n_done, n_total):
-        raise KeyboardInterrupt
+def press_ctrl_c(n_done, n_total):
+    raise KeyboardInterrupt
 
+
+def test_a_stopped_sweep_says_so(run, monkeypatch):
+    said = []
+    monkeypatch.setattr(sweeping, "show_progress", lambda label: nullcontext(press_ctrl_c))
+    monkeypatch.setattr(sweeping, "say", said.append)
+    assert run("sweep", write_study({"branches": [1]}), "--jobs", 1) == "FAILED 130"
+    assert "No tables were written" in said[0]
+    assert not Path("results").exists()
+
+
+def test_a_stopped_simulation_says_so_and_status_gives_the_way_on(run, monkeypatch):
     said = []
     monkeypatch.setattr(running, "show_progress", lambda label: nullcontext(press_ctrl_c))
     monkeypatch.setattr(running, "say", said.append)
