@@ -224,8 +224,18 @@ def test_the_server_opens_places_on_prolific_and_checks_arrivals(platform):
         assert Visitor(server.url).finish(platform.admit()[1]).code
 
 
+@pytest.fixture
+def heeding_ctrl_c():
+    """A script's background job ignores SIGINT, and so would every process that it starts."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+@pytest.mark.usefixtures("heeding_ctrl_c")
 def test_ctrl_c_with_the_dashboard_open_ends_quietly_and_after_the_web_server(capfd):
-    with Server(write_study(), "--no-train") as server, httpx.Client(trust_env=False) as client:
+    client = httpx.Client(trust_env=False, timeout=60)  # The first page loads the analysis.
+    with Server(write_study(), "--no-train") as server, client:
         client.get(server.researcher_link, follow_redirects=True)
         client.get(f"{server.url}/researcher/tiny/").raise_for_status()
         children = psutil.Process(server.process.pid).children()
