@@ -82,6 +82,8 @@ def _find_problem(kind: str, hashes: dict[str, str], export: Path, data: Path) -
             return f"{file} is not beside the data"
         if file.resolve().is_relative_to(export):
             return f"{file} lies in the export"
+        if not hashes:  # Release 0.1.0 recorded no code.
+            return f"the study has no record of its code, so only --allow can run {file}"
         if hashes.get(name) != found:
             return f"{file} is not the code that the study recorded"
     return None

@@ -179,6 +179,10 @@ def test_an_own_model_runs_only_from_code_that_the_reader_put_beside_the_data():
     Path("package/model.py").write_text(code)
     with pytest.raises(ModelError, match="lies in the export"):
         crowdclean.replay("package", data="package")
+    stored = json.loads(Path("package/replay.json").read_text())
+    Path("package/replay.json").write_text(json.dumps(stored | {"code": {}}))
+    with pytest.raises(ModelError, match="no record of its code"):
+        crowdclean.replay("package")
     assert not Path("ran").exists()
 
     assert_replays(results, allow=["model:build"])
