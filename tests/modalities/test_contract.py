@@ -160,7 +160,7 @@ def test_its_template_marks_features_and_escapes_documents(modality, example, pr
     assert MARKUP not in page + macros.excerpt(shown)
 
     wording = modality.choose_wording(prepared.settings.wording)
-    macros.example(wording.example_document, wording.example_veto)
+    macros.example(wording.example_document, "a", wording.example_veto)
     assert "2" in wording.progress.format(number=2, total=5)
 
 
