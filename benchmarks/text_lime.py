@@ -4,6 +4,7 @@ import time
 import tracemalloc
 from functools import partial
 
+import numpy as np
 from lime.lime_text import LimeTextExplainer
 
 import crowdclean
@@ -57,7 +58,8 @@ def run():
 def explain_with_lime(pipeline, texts, samples=5000, seed=0):
     """Return the `lime` package's ten words and their weights for each text's predicted class."""
     explainer = LimeTextExplainer(random_state=seed)
-    predicted = pipeline.predict_proba(texts).argmax(axis=1)
+    # An SVM's answer is not always its likeliest class, and we explain its answer.
+    predicted = np.searchsorted(pipeline.classes_, pipeline.predict(texts))
     weights = []
     for text, label in zip(texts, predicted, strict=True):
         explanation = explainer.explain_instance(
