@@ -93,11 +93,14 @@ def write_time(seconds):
     return f"{1000 * seconds:.3g} ms"
 
 
+def write_ratio(ratio):
+    """Return a ratio as text, with at least two digits."""
+    return f"{ratio:,.0f}x" if ratio >= 10 else f"{ratio:#.2g}x"
+
+
 def compare(ours, peer):
     """Return the table cells for our seconds, the peer's, and how many times as fast we are."""
-    ratio = peer / ours
-    written_ratio = f"{ratio:,.0f}x" if ratio >= 10 else f"{ratio:#.2g}x"
-    return {"ours": write_time(ours), "peer": write_time(peer), "ratio": written_ratio}
+    return {"ours": write_time(ours), "peer": write_time(peer), "ratio": write_ratio(peer / ours)}
 
 
 def compare_fidelity(ours, peers, references):

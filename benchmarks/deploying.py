@@ -19,7 +19,7 @@ import psutil
 
 import crowdclean
 from benchmarks.common import MODELS as PIPELINES
-from benchmarks.common import read, write_time
+from benchmarks.common import read, write_ratio, write_time
 from benchmarks.mlflow_app import find_mlflow, serve_mlflow
 from benchmarks.servers import ModelServer
 
@@ -86,7 +86,7 @@ def _compare(mlflow, folder, dataset, model):
                 "documents, clients": f"{n_documents}, {n_clients}",
                 "ours": our_load,
                 "peer": peer_load,
-                "ratio": f"{our_load.requests_per_second / peer_load.requests_per_second:.1f}x",
+                "ratio": write_ratio(our_load.requests_per_second / peer_load.requests_per_second),
             }
 
 

@@ -11,7 +11,7 @@ import aiohttp
 import numpy as np
 
 from benchmarks import worker
-from benchmarks.common import DATA, write_time
+from benchmarks.common import DATA, write_ratio, write_time
 from benchmarks.otree_app import serve_otree
 from benchmarks.servers import Server
 
@@ -70,7 +70,7 @@ def _compare_under_load(n_clients):
         "case": f"{n_clients} clients",
         "ours": str(ours),
         "peer": str(peer),
-        "ratio": f"{ours.cycles_per_second / peer.cycles_per_second:.1f}x",
+        "ratio": write_ratio(ours.cycles_per_second / peer.cycles_per_second),
     }
 
 
