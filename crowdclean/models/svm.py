@@ -9,7 +9,7 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.svm import SVC
 from sklearn.utils.class_weight import compute_sample_weight
-from sklearn.utils.extmath import row_norms
+from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from crowdclean.core.values import Array
 
@@ -115,16 +115,21 @@ class RbfSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _compute_kernel(self, X: Any, vectors: Any) -> Iterator[Array]:
         """Yield exp(-γ|x - v|²), documents by vectors, for a block of documents at a time."""
         # A few common terms make up most of the products, and are far quicker as dense columns.
-        is_common = vectors.getnnz(axis=0) > _COMMON_SHARE * vectors.shape[0]
-        common = vectors[:, is_common].toarray().T
-        rare = vectors[:, ~is_common].T.tocsr()
+        by_term = vectors.T.tocsr()
+        is_common = by_term.getnnz(axis=1) > _COMMON_SHARE * vectors.shape[0]
+        common = by_term[is_common].toarray()
+        rare = sparse.diags(~is_common, dtype=float) @ by_term
         vector_squares = row_norms(vectors, squared=True)
         for start in range(0, X.shape[0], _BLOCK_DOCUMENTS):
             block = X[start : start + _BLOCK_DOCUMENTS]
-            products = block[:, is_common].toarray() @ common
-            products += (block[:, ~is_common] @ rare).toarray()
-            block_squares = row_norms(block, squared=True)[:, None]
-            yield np.exp(self.gamma_ * (2 * products - block_squares - vector_squares))
+            # The array is large, so it is changed in place: from x·v to -γ|x - v|².
+            exponents = safe_sparse_dot(block, rare, dense_output=True)
+            exponents += block[:, is_common].toarray() @ common
+            exponents *= 2
+            exponents -= row_norms(block, squared=True)[:, None]
+            exponents -= vector_squares
+            exponents *= self.gamma_
+            yield np.exp(exponents, out=exponents)
 
 
 def convert_scores_to_probabilities(scores: Array) -> Array:
