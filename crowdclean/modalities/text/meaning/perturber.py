@@ -11,14 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg.blas import strmm
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms
 from typing_extensions import override
 
 from crowdclean.core.errors import ModelError
-from crowdclean.core.threads import one_thread
 from crowdclean.core.values import Array
 from crowdclean.modalities.masking_perturber import MaskingPerturber, split_masks
 from crowdclean.modalities.perturber import Changes, Inputs
@@ -33,6 +31,8 @@ from crowdclean.modalities.text.string_perturber import write_copies
 from crowdclean.modalities.text.terms import share_terms_among_words
 from crowdclean.models.classifier import Answers, Classifier
 from crowdclean.models.linear import read_linear
+
+_BAND_ROWS = 48
 
 
 class _Document(NamedTuple):
@@ -131,13 +131,11 @@ class MeaningPerturber(MaskingPerturber):
         coefficients, intercepts = read_linear(self._logistic)
         n_terms = self.weighed.term_values.shape[1]
         scores = np.empty((len(coefficients), len(rows), masks.shape[1]), dtype=np.float32)
-        # This uses SciPy's threads and NumPy's, which would fight for the cores.
-        with one_thread():
-            for number, row in enumerate(rows):
-                document = self._wire(row, switches[number])
-                by_terms = _score_terms(document, coefficients[:, document.terms], masks)
-                by_meaning = _score_meaning(document.vectors, coefficients[:, n_terms:], masks)
-                scores[:, number] = by_terms + by_meaning
+        for number, row in enumerate(rows):
+            document = self._wire(row, switches[number])
+            by_terms = _score_terms(document, coefficients[:, document.terms], masks)
+            by_meaning = _score_meaning(document.vectors, coefficients[:, n_terms:], masks)
+            scores[:, number] = by_terms + by_meaning
         scores += intercepts.astype(np.float32)[:, None, None]
         return compute_own_probability(scores, self.labels[list(rows)])
 
@@ -206,15 +204,23 @@ def _score_terms(document: _Document, coefficients: Array, masks: Array) -> Arra
 
 
 def _score_meaning(vectors: Array, coefficients: Array, masks: Array) -> Array:
-    """Return the second block's part of the scores: scores by copies.
-
-    The squared length of a copy's sum of vectors is m·Gm, where m is its mask and G holds the
-    vectors' dot products. G is symmetric, so one triangle of it does, which halves the work.
-    """
+    """Return the second block's part of the scores: scores by copies."""
     masks = masks[: len(vectors)]
-    triangle = vectors @ vectors.T
-    triangle.flat[:: len(vectors) + 1] /= 2
-    products = strmm(2, triangle, masks.T, side=1).T
-    squares = np.einsum("ij,ij->j", masks, products)
     sums = sum_over_copies(coefficients.astype(np.float32) @ vectors.T, masks)
-    return np.asarray(sums / measure_lengths_of_sums(squares))
+    return np.asarray(sums / measure_lengths_of_sums(_square_sums(vectors, masks)))
+
+
+def _square_sums(vectors: Array, masks: Array) -> Array:
+    """Return the squared length of each copy's sum of vectors.
+
+    That is m·Gm, where m is the copy's mask and G holds the vectors' dot products. G is symmetric,
+    so each band of its rows stops at the diagonal, and what lies left of the band counts twice.
+    """
+    dot_products = vectors @ vectors.T
+    squares = np.zeros(masks.shape[1], dtype=np.float32)
+    for start in range(0, len(vectors), _BAND_ROWS):
+        end = start + _BAND_ROWS
+        band = dot_products[start:end, :end]
+        band[:, :start] *= 2
+        squares += np.einsum("ij,ij->j", masks[start:end], band @ masks[:end])
+    return squares

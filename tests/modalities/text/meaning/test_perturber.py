@@ -43,6 +43,22 @@ def test_masks_give_what_the_pipeline_says_of_the_shortened_texts(train, kind, d
         assert own == pytest.approx(expected[:, perturber.labels[row]], abs=1e-4)
 
 
+@pytest.mark.parametrize("n_words", [47, 48, 49, 96, 130])
+def test_the_closed_form_holds_for_a_long_text(train, n_words):
+    rng = np.random.default_rng(n_words)
+    clues = ["moon", "galaxy", "goalie", "rink"]
+    words = [*clues, *(f"new{number}" for number in range(n_words - len(clues)))]
+    pipeline = train(vetoed=(), effect="remove").pipeline
+    perturber = make_text_perturber(Classifier.wrap(pipeline), [" ".join(words)])
+    names = np.array([perturber.names[feature] for feature in perturber.list_features(0)])
+    switches = rng.permutation(n_words)
+    masks = (rng.random((n_words, 20)) < 0.5).astype(np.float32)
+    expected = pipeline.predict_proba([" ".join(names[mask[switches] == 1]) for mask in masks.T])
+
+    (own,) = perturber.predict_own_class([0], [switches], masks)
+    assert own == pytest.approx(expected[:, perturber.labels[0]], abs=1e-4)
+
+
 def test_with_ngrams_the_closed_form_equals_the_general_path(train):
     texts = [*TEXTS, *make_posts(4, 1)["text"]]
     perturber = make_text_perturber(Classifier.wrap(train(model={"ngrams": 2}).pipeline), texts)
