@@ -21,6 +21,7 @@ from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.scoring import score_documents
 from crowdclean.report import markdown
 from crowdclean.report.paper.cells import MISSING, write_estimate, write_number
+from crowdclean.report.paper.design import describe_effect
 from crowdclean.report.paper.materials import describe_data, describe_gold, describe_model
 from crowdclean.storage.store import list_versions
 
@@ -89,6 +90,15 @@ class ModelCard:
         else:
             classifier = describe_model(settings.for_arm(self._arm), self._snapshot)
             yield f"Its classifier is {classifier}."
+            yield from self._describe_training()
+
+    def _describe_training(self) -> Iterator[str]:
+        """Yield what sets it apart from a plain fit of that classifier."""
+        if self._model.decisions.evidence:
+            arm = self._snapshot.settings.get_arm(self._arm)
+            yield f"To clean it, {describe_effect(arm, self._snapshot.modality.feature_noun)}."
+        if not getattr(self._model.pipeline[-1], "fit_intercept", True):
+            yield "It was fitted without an intercept."
 
     def _tabulate_classes(self) -> str:
         with self._snapshot.study.read() as transaction:
@@ -197,8 +207,8 @@ class ModelCard:
         versions = list_versions()
         libraries = [f"{name} {versions[name]}" for name in ("crowdclean", "scikit-learn")]
         yield (
-            f"Load its pipeline with {' and '.join(libraries)}, and only from a source that you "
-            "trust, since loading runs code."
+            f"Its pipeline was saved with {' and '.join(libraries)}, and may not load in other "
+            "versions. Load it only from a source that you trust, since loading runs code."
         )
 
 

@@ -50,6 +50,17 @@ def test_a_labelled_gain_is_only_on_the_card_of_the_model_that_was_labelled(sqli
     assert "No labels show yet" in write_card(study)
 
 
+@pytest.mark.parametrize(("effect", "is_focused"), [("focus", True), ("remove", False)])
+def test_a_card_says_what_cleaning_did_to_the_classifier(sqlite_store, effect, is_focused):
+    study = start_list(sqlite_store, {"effect": effect})
+    mark(study, veto=sorted(ALL_SHORTCUTS), endorse=["rocket"] if is_focused else [])
+    card = write_card(study)
+    assert "To clean it, the model was retrained without the vetoed words" in card
+    assert ("with the others weighted" in card) == is_focused
+    assert ("It was fitted without an intercept." in card) == is_focused
+    assert not any(claim in write_card(study, "uncleaned") for claim in ("To clean", "intercept"))
+
+
 def test_before_any_mark_a_card_claims_no_cleaning(sqlite_store):
     card = write_card(start_list(sqlite_store, data={"unlabelled": LIVE[["text"]]}))
     assert "This is the study's uncleaned model." in card
