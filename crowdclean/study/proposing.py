@@ -111,6 +111,9 @@ def _propose_label(table: Table, text: str | None) -> str:
         if name and name != text and _could_be_classes(name, values, len(cells)):
             n_values[name] = len(values)
     if not n_values:
+        for name in table.columns:
+            if normalise_name(name) in _LABEL_NAMES:
+                find_classes(table, name)  # If its values are unfit, this raises and says why.
         raise DataError(
             f"{table.source}: no column looks like a class among {table.columns}. "
             "A class column has at least two different short values. Name it with --label."

@@ -99,6 +99,11 @@ def test_an_existing_study_file_is_left_alone():
     assert Path("study.toml").read_text() == "mine"
 
 
+def test_a_label_column_with_one_class_is_named_as_the_cause():
+    with pytest.raises(DataError, match="the column 'label' has 1 different value"):
+        write_file({"text": TEXTS, "label": ["space"] * len(TEXTS)})
+
+
 def test_without_a_likely_label_the_researcher_is_asked_for_one():
     with pytest.raises(DataError, match="Name it with --label"):
         write_file({"text": TEXTS, "number": range(12)})
