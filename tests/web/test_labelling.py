@@ -89,3 +89,13 @@ def test_one_person_labels_two_pages_by_keyboard_and_a_reload_loses_nothing(sqli
         with page.expect_navigation():
             page.keyboard.press("Enter")
     assert read_outcome(study, labelling).tally == (6, 0, 0, 1, 0)
+    sentences = " ".join(pages.look(sqlite_store, "tiny").sentences)
+    assert "the cleaned model is right on 6 and the uncleaned model on 0." in sentences
+
+
+def test_sending_too_early_brings_the_open_question_into_view(sqlite_store, visit):
+    labelling = start_labels(start_cleaned(sqlite_store))
+    page = visit(make_label_path(labelling).removeprefix("/join/"), viewport=PHONE)
+    page.click("#send")
+    expect(page.locator("[name=label-1]").first).to_be_focused()
+    expect(page.locator(".case legend").first).to_be_in_viewport(ratio=1)

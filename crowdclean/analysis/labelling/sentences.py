@@ -33,7 +33,7 @@ def describe_outcome(snapshot: Snapshot, outcome: Outcome) -> list[str]:
     if outcome.is_void:
         return sentences
     if outcome.is_finished:
-        sentences += _describe_labels(outcome)
+        sentences += _describe_labels(snapshot, outcome)
         if reset := write_reset_sentence(snapshot, outcome):
             sentences.append(reset)
     if outcome.is_finished and outcome.stands and outcome.labellers == PEOPLE:
@@ -108,7 +108,7 @@ def _write_gain(gain: Gain) -> str:
     return f"{write_signed_points(gain.estimate)} points (95% interval {interval})"
 
 
-def _describe_labels(outcome: Outcome) -> Iterator[str]:
+def _describe_labels(snapshot: Snapshot, outcome: Outcome) -> Iterator[str]:
     design, tally = outcome.design, outcome.tally
     if design.n_differing == 0:
         yield "They give the same answer for every document, so there is nothing to label."
@@ -116,7 +116,9 @@ def _describe_labels(outcome: Outcome) -> Iterator[str]:
     drawn = f"{len(design.sample)} of those were drawn at random"
     if len(design.sample) == design.n_differing:
         drawn = "all of those were taken"
-    counts = f"the former is right on {tally.n_new_right} and the latter on {tally.n_old_right}"
+    new = _name_model(snapshot, design.new)
+    old = _name_model(snapshot, design.old)
+    counts = f"{new} is right on {tally.n_new_right} and {old} on {tally.n_old_right}"
     if tally.n_both_wrong:
         counts += f", and both are wrong on {tally.n_both_wrong}"
     yield f"They differ on {design.n_differing:,}, and {drawn}. By the labels, {counts}."
