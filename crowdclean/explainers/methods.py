@@ -52,7 +52,7 @@ def explain(
 ) -> list[Explanation]:
     """Return an explanation of the model's predicted class for each document, in their order.
 
-    It needs no study. The same arguments always give the same explanations.
+    It needs no study. The same arguments always give the same explanations, up to rounding.
 
     Args:
         model: A trained scikit-learn classifier or pipeline, or a function that takes documents
