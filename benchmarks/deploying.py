@@ -23,7 +23,8 @@ from benchmarks.common import read, write_ratio, write_time
 from benchmarks.mlflow_app import find_mlflow, serve_mlflow
 from benchmarks.servers import ModelServer
 
-SECONDS = 2
+SECONDS = 1
+N_TURNS = 5  # The servers take turns, so that a slow spell of the machine hits both.
 LOADS = [(1, 1), (1, 16), (100, 4)]  # Documents in a request, and clients.
 MODELS = {
     "religion, logistic": ("religion", {}),
@@ -37,17 +38,25 @@ _MOST_TRAINING_DOCUMENTS = 2000  # More would only make the servers slower to st
 
 
 class _Load(NamedTuple):
-    """What the clients measured, and the processor time that the server spent on a request."""
+    """Each request's seconds, the seconds that all took, and the server's processor time."""
 
-    requests_per_second: float
-    percentile_99_seconds: float
-    processor_seconds: float
+    latencies: tuple = ()
+    elapsed: float = 0
+    processor_seconds: float = 0
+
+    @property
+    def requests_per_second(self):
+        """How many requests were answered in a second."""
+        return len(self.latencies) / self.elapsed
+
+    def add(self, other):
+        """Return this load and another as one."""
+        return _Load(*(own + more for own, more in zip(self, other, strict=True)))
 
     def __str__(self):
-        return (
-            f"{self.requests_per_second:,.1f}/s, 99% under "
-            f"{write_time(self.percentile_99_seconds)}, {write_time(self.processor_seconds)} of CPU"
-        )
+        slowest = write_time(np.percentile(self.latencies, 99))
+        spent = write_time(self.processor_seconds / len(self.latencies))
+        return f"{self.requests_per_second:,.1f}/s, 99% under {slowest}, {spent} of CPU"
 
 
 def run():
@@ -80,8 +89,10 @@ def _compare(mlflow, folder, dataset, model):
         peer = _Target(f"{peer_url}/invocations", "inputs", {}, peer_id)
         _require_same_answers(ours, peer, texts[:20])
         for n_documents, n_clients in LOADS:
-            our_load = ours.measure(texts, n_documents, n_clients)
-            peer_load = peer.measure(texts, n_documents, n_clients)
+            our_load = peer_load = _Load()
+            for _ in range(N_TURNS):
+                our_load = our_load.add(ours.measure(texts, n_documents, n_clients))
+                peer_load = peer_load.add(peer.measure(texts, n_documents, n_clients))
             yield {
                 "documents, clients": f"{n_documents}, {n_clients}",
                 "ours": our_load,
@@ -123,7 +134,7 @@ class _Target(NamedTuple):
         seconds = asyncio.run(self._apply_load(cycle(bodies), n_clients, start + SECONDS))
         elapsed = time.perf_counter() - start
         spent = self._count_processor_seconds() - processor_before
-        return _Load(len(seconds) / elapsed, np.percentile(seconds, 99), spent / len(seconds))
+        return _Load(tuple(seconds), elapsed, spent)
 
     async def _apply_load(self, bodies, n_clients, deadline):
         seconds = []
