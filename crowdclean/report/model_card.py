@@ -21,7 +21,6 @@ from crowdclean.modalities.learner import TrainedModel
 from crowdclean.models.scoring import score_documents
 from crowdclean.report import markdown
 from crowdclean.report.paper.cells import MISSING, write_estimate, write_number
-from crowdclean.report.paper.design import describe_effect
 from crowdclean.report.paper.materials import describe_data, describe_gold, describe_model
 from crowdclean.storage.store import list_versions
 
@@ -95,10 +94,23 @@ class ModelCard:
     def _describe_training(self) -> Iterator[str]:
         """Yield what sets it apart from a plain fit of that classifier."""
         if self._model.decisions.evidence:
-            arm = self._snapshot.settings.get_arm(self._arm)
-            yield f"To clean it, {describe_effect(arm, self._snapshot.modality.feature_noun)}."
+            yield from self._describe_cleaning()
         if not getattr(self._model.pipeline[-1], "fit_intercept", True):
             yield "It was fitted without an intercept."
+
+    def _describe_cleaning(self) -> Iterator[str]:
+        """Yield what the votes did, read from the weights, as an arm's effect may not apply."""
+        noun = self._snapshot.modality.feature_noun
+        weights = self._model.weighting.weights
+        if self._snapshot.settings.get_arm(self._arm).control:
+            yield f"As a control, the workers' decisions were shuffled among the {noun}s shown."
+        if self._model.is_empty:
+            yield f"No {noun} is left to it, so it always answers with the commonest class."
+            return
+        if n_removed := int((weights == 0).sum()):
+            yield f"It was retrained without {n_removed:,} of the {len(weights):,} {noun}s."
+        if ((weights > 0) & (weights < 1)).any():
+            yield f"Its {noun}s are weighted by a relevance that was learnt from the votes."
 
     def _tabulate_classes(self) -> str:
         with self._snapshot.study.read() as transaction:

@@ -50,15 +50,44 @@ def test_a_labelled_gain_is_only_on_the_card_of_the_model_that_was_labelled(sqli
     assert "No labels show yet" in write_card(study)
 
 
-@pytest.mark.parametrize(("effect", "is_focused"), [("focus", True), ("remove", False)])
-def test_a_card_says_what_cleaning_did_to_the_classifier(sqlite_store, effect, is_focused):
-    study = start_list(sqlite_store, {"effect": effect})
-    mark(study, veto=sorted(ALL_SHORTCUTS), endorse=["rocket"] if is_focused else [])
-    card = write_card(study)
-    assert "To clean it, the model was retrained without the vetoed words" in card
-    assert ("with the others weighted" in card) == is_focused
-    assert ("It was fitted without an intercept." in card) == is_focused
-    assert not any(claim in write_card(study, "uncleaned") for claim in ("To clean", "intercept"))
+VETOES = {"veto": sorted(ALL_SHORTCUTS)}
+ENDORSEMENTS = {"endorse": ["rocket"]}
+CLAIMS = {"retrained without", "are weighted", "without an intercept", "commonest", "shuffled"}
+
+
+def list_claims(card):
+    return {claim for claim in CLAIMS if claim in card.split("## Data")[0]}
+
+
+@pytest.mark.parametrize(
+    ("effect", "kind", "marks", "claims"),
+    [
+        ("remove", "logistic", VETOES, {"retrained without"}),
+        ("focus", "logistic", VETOES, {"retrained without"}),
+        ("focus", "logistic", ENDORSEMENTS, set()),
+        ("focus", "logistic", VETOES | ENDORSEMENTS, CLAIMS - {"commonest", "shuffled"}),
+        ("focus", "forest", VETOES | ENDORSEMENTS, {"retrained without"}),
+    ],
+)
+def test_a_card_says_only_what_cleaning_did(sqlite_store, effect, kind, marks, claims):
+    study = start_list(sqlite_store, {"effect": effect}, model={"kind": kind})
+    mark(study, **marks)
+    assert list_claims(write_card(study)) == claims
+    assert not list_claims(write_card(study, "uncleaned"))
+
+
+def test_a_card_counts_the_removed_words_and_says_when_none_is_left(sqlite_store):
+    study = start_list(sqlite_store)
+    mark(study, **VETOES)
+    words = Results(Snapshot(study)).weights()["feature"].tolist()
+    assert f"without {len(ALL_SHORTCUTS)} of the {len(words)} words." in write_card(study)
+    mark(study, veto=words)
+    assert list_claims(write_card(study)) == {"commonest"}
+
+
+def test_the_card_of_a_control_says_that_its_decisions_were_shuffled():
+    assert "shuffled" in list_claims(simulate({"control": "random-vetoes"}).card())
+    assert "shuffled" not in list_claims(simulate().card())
 
 
 def test_before_any_mark_a_card_claims_no_cleaning(sqlite_store):

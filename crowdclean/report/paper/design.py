@@ -153,7 +153,10 @@ def describe_effect(arm: Arm, noun: str) -> str:
     """Return a clause on what the votes did to the model."""
     effect = f"the model was retrained without the vetoed {noun}s"
     if arm.effect == "focus":
-        effect += ", and with the others weighted by a relevance that was learnt from the votes"
+        effect += (
+            " and, once there were votes on both sides, with the others weighted by a relevance "
+            "that was learnt from the votes"
+        )
     if arm.embeddings:
         effect += f" and from the embeddings {arm.embeddings}"
     return effect
