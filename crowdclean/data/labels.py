@@ -19,19 +19,14 @@ _TYPED_LIST = re.compile(r"""\[\s*(['"].*['"]|\d+)?\s*\]""")
 _TYPED_NUMBERS = re.compile(r"\[[\d\s,]+\]")
 
 
-def list_classes(table: Table, column: str) -> list[str]:
-    """Return the values in a column of labels, sorted, each in its commonest spelling."""
-    labels = filter(None, map(tidy, _read_cells(table, column)))
-    return sorted(choose_spellings(labels).values())
-
-
 def find_classes(table: Table, column: str) -> list[str]:
-    """Return `list_classes` for the training data.
+    """Return the classes of the training data, sorted, each in its commonest spelling.
 
     Raises:
         DataError: The column has too few, too many or too long values to be a label.
     """
-    classes = list_classes(table, column)
+    labels = filter(None, map(tidy, _read_cells(table, column)))
+    classes = sorted(choose_spellings(labels).values())
     if 2 <= len(classes) <= MAX_CLASSES and max(map(len, classes)) <= MAX_NAME:
         return classes
     if table.is_folder:

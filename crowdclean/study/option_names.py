@@ -1,7 +1,7 @@
 """Rewording messages about a study file for somebody who has typed only options.
 
-Readers and models name the keys of a study file in their errors and notes, and `crowdclean clean`
-sets those keys from its options.
+Readers and models name the keys of a study file in their errors and notes, and `clean` and `init`
+set those keys from their options.
 """
 
 import re

@@ -10,7 +10,7 @@ from crowdclean.core.errors import DataError
 from crowdclean.core.notes import write_count
 from crowdclean.data.folders import holds_pictures
 from crowdclean.data.formats import read_table
-from crowdclean.data.labels import MAX_CLASSES, find_classes, list_classes
+from crowdclean.data.labels import MAX_CLASSES, find_classes
 from crowdclean.data.table import Table, normalise_name
 from crowdclean.modalities import MODALITIES, Modality
 from crowdclean.modalities.image.layout import find_splits, unwrap
@@ -68,7 +68,7 @@ def inspect_data(
     table = read_table(data, wanted=named_columns, sheet=sheet, encoding=encoding)
     label = label or _propose_label(table, text)
     modality, proposal = _propose_modality(table, label, text)
-    classes = list_classes(table, label)
+    classes = find_classes(table, label)
 
     given = {"label": label, "sheet": sheet, "encoding": encoding}
     keys = proposal.data | {key: value for key, value in given.items() if value}
@@ -105,30 +105,40 @@ def _propose_label(table: Table, text: str | None) -> str:
     different values does. In a tie the last one wins, because labels tend to stand last.
     """
     n_values = {}
+    unvarying = []
     columns = zip(*table.rows, strict=True)
     for name, cells in zip(table.columns, columns, strict=False):
+        if not name or name == text:
+            continue
         values = set(map(normalise_name, set(cells))) - {""}
-        if name and name != text and _could_be_classes(name, values, len(cells)):
+        if len(values) < 2:
+            unvarying.append(name)
+        elif _could_be_classes(name, values, len(cells)):
             n_values[name] = len(values)
-    if not n_values:
-        for name in table.columns:
-            if normalise_name(name) in _LABEL_NAMES:
-                find_classes(table, name)  # If its values are unfit, this raises and says why.
+
+    candidates = list(reversed(n_values))
+    # A label that never varies is refused later. Passing it over would train on another column.
+    for names in (candidates, unvarying):
+        if usual := _find_usual_name(names):
+            return usual
+    if not candidates:
         raise DataError(
             f"{table.source}: no column looks like a class among {table.columns}. "
             "A class column has at least two different short values. Name it with --label."
         )
-
-    candidates = list(reversed(n_values))
-    for usual_name in _LABEL_NAMES:
-        for name in candidates:
-            if normalise_name(name) == usual_name:
-                return name
     return min(candidates, key=lambda name: n_values[name])
 
 
+def _find_usual_name(columns: Sequence[str]) -> str | None:
+    for usual_name in _LABEL_NAMES:
+        for name in columns:
+            if normalise_name(name) == usual_name:
+                return name
+    return None
+
+
 def _could_be_classes(column: str, values: set[str], n_rows: int) -> bool:
-    if len(values) < 2 or max(map(len, values)) > _MAX_LABEL_LENGTH:
+    if max(map(len, values)) > _MAX_LABEL_LENGTH:
         return False
     are_few = len(values) <= min(MAX_CLASSES, n_rows / 2)
     return are_few or normalise_name(column) in _LABEL_NAMES

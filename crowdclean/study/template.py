@@ -7,6 +7,7 @@ from crowdclean.core.documents import TRAIN
 from crowdclean.core.errors import DataError, SettingsError
 from crowdclean.modalities.modality import Proposal
 from crowdclean.settings import Settings
+from crowdclean.study.option_names import rewording_errors
 from crowdclean.study.proposing import inspect_data, propose_name
 
 SCHEMA_FILE = "crowdclean.schema.json"
@@ -50,7 +51,8 @@ def write_study_file(
         raise SettingsError(f"{out} exists already. Choose another name with --out.")
     if unlabelled and not unlabelled.exists():
         raise DataError(f"{unlabelled}: there is no such file or folder. Check the path.")
-    found = inspect_data(data, text=text, label=label, sheet=sheet, encoding=encoding)
+    with rewording_errors():
+        found = inspect_data(data, text=text, label=label, sheet=sheet, encoding=encoding)
     train = _quote(write_path(found.splits[TRAIN], out.parent))
     values = {
         "schema": SCHEMA_FILE,

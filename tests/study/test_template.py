@@ -57,7 +57,8 @@ def test_a_file_without_prose_becomes_a_table():
         ({"label": THREE, "topic": TWO}, "label"),
         ({"flag": TWO, "group": THREE}, "flag"),
         ({"flag": TWO, "verdict": TWO}, "verdict"),
-        ({"group": THREE, "label": ["same"] * 12}, "group"),
+        ({"group": THREE, "source": ["same"] * 12}, "group"),
+        ({"topic": THREE, "label": ["same"] * 12}, "topic"),
         ({"group": THREE, "label": ["x" * 81, "y"] * 6}, "group"),
         ({"class": list("abcdefghijkl"), "flag": TWO}, "class"),
     ],
@@ -99,9 +100,18 @@ def test_an_existing_study_file_is_left_alone():
     assert Path("study.toml").read_text() == "mine"
 
 
-def test_a_label_column_with_one_class_is_named_as_the_cause():
-    with pytest.raises(DataError, match="the column 'label' has 1 different value"):
-        write_file({"text": TEXTS, "label": ["space"] * len(TEXTS)})
+@pytest.mark.parametrize(
+    ("columns", "options"),
+    [
+        ({"text": TEXTS}, {}),
+        ({"text": TEXTS}, {"label": "label"}),
+        ({"text": TEXTS, "source": TWO}, {}),
+        ({"topic": TEXTS}, {"text": "topic"}),
+    ],
+)
+def test_a_label_column_with_one_class_is_named_as_the_cause(columns, options):
+    with pytest.raises(DataError, match=r"'label' has 1 different value.* that --label names"):
+        write_file(columns | {"label": ["space"] * len(TEXTS)}, **options)
 
 
 def test_without_a_likely_label_the_researcher_is_asked_for_one():
