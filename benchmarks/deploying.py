@@ -89,10 +89,12 @@ def _compare(mlflow, folder, dataset, model):
         peer = _Target(f"{peer_url}/invocations", "inputs", {}, peer_id)
         _require_same_answers(ours, peer, texts[:20])
         for n_documents, n_clients in LOADS:
+            our_bodies = ours.cycle_bodies(texts, n_documents)
+            peer_bodies = peer.cycle_bodies(texts, n_documents)
             our_load = peer_load = _Load()
             for _ in range(N_TURNS):
-                our_load = our_load.add(ours.measure(texts, n_documents, n_clients))
-                peer_load = peer_load.add(peer.measure(texts, n_documents, n_clients))
+                our_load = our_load.add(ours.measure(our_bodies, n_clients))
+                peer_load = peer_load.add(peer.measure(peer_bodies, n_clients))
             yield {
                 "documents, clients": f"{n_documents}, {n_clients}",
                 "ours": our_load,
@@ -122,16 +124,19 @@ class _Target(NamedTuple):
             reply = client.post(self.url, json={self.key: texts})
         return reply.raise_for_status().json()["predictions"]
 
-    def measure(self, texts, n_documents, n_clients):
-        """Have each client send one request after another for `SECONDS`. Any error stops it."""
+    def cycle_bodies(self, texts, n_documents):
+        """Return requests that go through the texts again and again."""
         bodies = []
         for start in range(0, len(texts), n_documents):
             batch = list(islice(cycle(texts), start, start + n_documents))
             bodies.append(json.dumps({self.key: batch}).encode())
+        return cycle(bodies)
 
+    def measure(self, bodies, n_clients):
+        """Have each client send one request after another for `SECONDS`. Any error stops it."""
         processor_before = self._count_processor_seconds()
         start = time.perf_counter()
-        seconds = asyncio.run(self._apply_load(cycle(bodies), n_clients, start + SECONDS))
+        seconds = asyncio.run(self._apply_load(bodies, n_clients, start + SECONDS))
         elapsed = time.perf_counter() - start
         spent = self._count_processor_seconds() - processor_before
         return _Load(tuple(seconds), elapsed, spent)
