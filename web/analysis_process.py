@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from crowdclean.core.garbage import collect_garbage_less_often
-from crowdclean.core.processes import exit_with_parent
+from crowdclean.core.processes import exit_with_parent, make_process_pool
 from crowdclean.report.drawing import prepare_to_draw
 from crowdclean.storage import Store
 
@@ -54,14 +54,10 @@ class AnalysisProcess:
             raise
 
     def _ensure_pool(self) -> Any:
-        import loky
-
         with self._lock:
             pool = self._pool
             if pool is None:
-                pool = loky.ProcessPoolExecutor(
-                    1, initializer=_prepare_process, initargs=(os.getpid(),)
-                )
+                pool = make_process_pool(_prepare_process)
                 pool.submit(int)  # Any call starts the process.
                 self._pool = pool
             return pool

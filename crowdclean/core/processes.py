@@ -1,13 +1,28 @@
-"""Keeping child processes from outliving a parent that was killed."""
+"""Starting child processes, and keeping them from outliving a parent that was killed."""
 
 import os
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import psutil
 
 _POLL_SECONDS = 0.2
+
+# loky takes a growth of 300 MB for a leak, and replaces the process. Ours hold whole studies on
+# purpose, and would load a large one again for every call.
+_NEVER_A_LEAK = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}
+
+
+def make_process_pool(prepare: Callable[[int], None]) -> Any:
+    """Return a pool of one process, which first calls `prepare` with this process's id."""
+    import loky
+
+    return loky.ProcessPoolExecutor(
+        1, initializer=prepare, initargs=(os.getpid(),), env=_NEVER_A_LEAK
+    )
 
 
 def exit_with_parent(parent_id: int) -> None:

@@ -1,17 +1,14 @@
 """One local process that makes calls, and that can be killed without harm to any other."""
 
 import importlib
-import os
 import pickle
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Future
 from typing import Any, NamedTuple
 
-import loky
-
 from crowdclean.core.garbage import collect_garbage_less_often
-from crowdclean.core.processes import exit_with_parent
+from crowdclean.core.processes import exit_with_parent, make_process_pool
 from crowdclean.core.time_limit import TimeLimit, TimeLimitError
 from crowdclean.runner.executors.executor import T
 
@@ -67,9 +64,7 @@ class Process:
             self._pool.shutdown(kill_workers=True)
 
     def _start(self) -> None:
-        self._pool = loky.ProcessPoolExecutor(
-            1, initializer=_prepare_process, initargs=(os.getpid(),)
-        )
+        self._pool = make_process_pool(_prepare_process)
         self._ready = self._pool.submit(int)  # Any call starts the process.
 
     def _restart(self) -> None:
