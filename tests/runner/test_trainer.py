@@ -19,9 +19,8 @@ ONE_SLOT = {"branches": [1]}
 
 
 def test_a_fit_that_hangs_holds_up_no_other_study_and_fails_at_the_limit(sqlite_store):
-    model = write_model(before_fit=HANG_IN_C)
-
     def serve(name, minutes):
+        model = write_model(before_fit=HANG_IN_C, file=f"{name}.py")
         given = describe_study(ONE_SLOT, name=name, model=model, training_minutes=minutes)
         return start_study(sqlite_store, load_study(given))
 
@@ -30,7 +29,8 @@ def test_a_fit_that_hangs_holds_up_no_other_study_and_fails_at_the_limit(sqlite_
     send(hasty, arrive(hasty))
     hasty = serve("hasty", minutes=0.02)
     hanging = serve("hanging", minutes=5)
-    Path("hang").touch()
+    Path("hasty.hang").touch()
+    Path("hanging.hang").touch()
 
     with closing(LocalExecutor(1)) as executor:
         trainer = Trainer(executor)
@@ -38,7 +38,7 @@ def test_a_fit_that_hangs_holds_up_no_other_study_and_fails_at_the_limit(sqlite_
             trainer.step([hanging, hasty], wait_seconds=0.1)
         assert "crowd/1 of hasty did not end within training_minutes = 0.02" in failures["crowd/1"]
 
-        Path("hang").unlink()
+        Path("hasty.hang").unlink()
         hasty = serve("hasty", minutes=5)
         runner.retry_failed(hasty)
         while runner.measure_progress(hasty).n_waiting:

@@ -26,10 +26,10 @@ class Own(ClassifierMixin, BaseEstimator):
         return self.inner_.predict(X)
 """
 
-# A line of `fit` that hangs while the file "hang" is there. Its pattern holds the interpreter's
-# lock, as code that only a kill can stop does.
+# A line of `fit` that hangs if a file like its module's is there, with the ending ".hang". Its
+# pattern holds the interpreter's lock, as code that only a kill can stop does.
 HANG_IN_C = (
-    "import pathlib, re; pathlib.Path(__file__).with_name('hang').exists() "
+    "import pathlib, re; pathlib.Path(__file__).with_suffix('.hang').exists() "
     "and re.match('(a+)+$', 'a' * 60 + '!')"
 )
 
