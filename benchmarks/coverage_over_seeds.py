@@ -47,14 +47,13 @@ def list_designs():
     return {
         "demo, trust: share right": demo | trust,
         "religion, pool 60: greedy minus LIME": religion | _set_against_each_other(pool=60),
-        "religion, default pool: greedy minus LIME": religion | _set_against_each_other(),
     }
 
 
-def _set_against_each_other(**keys):
+def _set_against_each_other(pool):
     arms = []
     for explainer in ("lime", "greedy"):
-        arms.append({"name": explainer, "explainer": explainer, "branches": [10], **keys})
+        arms.append({"name": explainer, "explainer": explainer, "branches": [10], "pool": pool})
     return {"arm": arms}
 
 
